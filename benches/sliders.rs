@@ -30,8 +30,8 @@ fn main() {
         Arguments::parse_from(std::env::args().filter(|word| word != "--bench"));
     let inputs = if inputs.is_empty() { vec!["sample:harbour".into()] } else { inputs };
     let mut window = Window::open(Start {
-        inputs,
-        settings: common.project(&[]).unwrap().settings,
+        project: common.project(&inputs).unwrap(),
+        drafts: None,
         tiles: TileOptions::new(TileSource::None, true),
     });
     for (workspace, sliders) in SLIDERS {

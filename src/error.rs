@@ -30,8 +30,6 @@ pub enum Fault {
          Choose with --date-order dmy or --date-order mdy."
     )]
     DateOrder(String),
-    #[error("the project's input is no longer there. Name its new path after the project's.")]
-    Moved,
     #[error("{0}")]
     Other(String),
 }

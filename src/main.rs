@@ -20,8 +20,12 @@ fn open_window(Arguments { inputs, common, .. }: Arguments) -> Result<()> {
     use whither::basemap::TileOptions;
     common.limit_threads()?;
     let project = common.project(&inputs)?;
-    let tiles = TileOptions::new(project.tiles.clone(), common.offline);
-    whither::app::run(whither::app::Start { inputs, settings: project.settings, tiles })
+    let tiles = TileOptions::new(common.tiles.unwrap_or_default(), common.offline);
+    whither::app::run(whither::app::Start {
+        project,
+        tiles,
+        drafts: whither::project::Draft::home(),
+    })
 }
 
 #[cfg(not(feature = "gui"))]

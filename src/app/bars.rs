@@ -14,12 +14,15 @@ use crate::scene::Workspace;
 use crate::worker::{Lane, Worker};
 
 /// Each entry's key goes with Ctrl, or Cmd on a Mac.
-pub(super) const FILE_MENU: [(&str, Option<Key>, Action); 7] = [
+pub(super) const FILE_MENU: [(&str, Option<Key>, Action); 10] = [
     ("Open files…", Some(Key::O), Action::ChooseFiles),
     ("Open folders…", None, Action::ChooseFolder),
     ("Open a path…", Some(Key::L), Action::AskForPath),
-    ("Save project…", Some(Key::S), Action::SaveProject),
+    ("Save project", Some(Key::S), Action::SaveProject),
+    ("Save project as…", None, Action::SaveProjectAs),
     ("Export…", Some(Key::E), Action::Export),
+    ("Copy the window as image", Some(Key::I), Action::CopyView),
+    ("Base map and overlay…", Some(Key::B), Action::ChooseBaseMap),
     ("Close", Some(Key::W), Action::Close),
     ("Quit", Some(Key::Q), Action::Quit),
 ];
@@ -58,11 +61,13 @@ pub(super) fn top(ui: &mut Ui, session: Option<&Session>, actions: &mut Vec<Acti
                 if icon_button(ui, icon, name).clicked() {
                     ui.ctx().set_theme(other);
                 }
-                let Some(Session { loaded, .. }) = session else { return };
-                if let Some(sample) = loaded.samples.iter().find(|sample| sample.is_simulated()) {
+                let Some(session) = session else { return };
+                if let Some(sample) =
+                    session.loaded.samples.iter().find(|sample| sample.is_simulated())
+                {
                     badge(ui, "Simulated", t.warning).on_hover_text(sample.provenance());
                 }
-                ui.add(Label::new(RichText::new(&loaded.title).color(t.weak)).truncate());
+                ui.add(Label::new(RichText::new(session.title()).color(t.weak)).truncate());
             },
         );
 
@@ -70,8 +75,10 @@ pub(super) fn top(ui: &mut Ui, session: Option<&Session>, actions: &mut Vec<Acti
         ui.scope_builder(UiBuilder::new().max_rect(tabs), |ui| {
             ui.spacing_mut().item_spacing.x = GAP_XS;
             for workspace in Workspace::ALL {
-                let tab =
-                    Button::selectable(session.view.workspace == workspace, workspace.title());
+                let tab = Button::selectable(
+                    session.document.project.view.workspace == workspace,
+                    workspace.title(),
+                );
                 if ui
                     .add_sized([TAB_WIDTH, tabs.height()], tab)
                     .on_hover_text(workspace.question())

@@ -1,20 +1,16 @@
 //! The dialog that writes a result for other tools, or a plot as a figure or a table.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use egui::{Context, Id, Modal};
+use egui::Context;
 
-use super::figure::in_studio;
-use super::opening::{dialog_frame, dialog_heading};
 use super::session::Desk;
-use super::widgets::{SaveField, combo, note, plot};
-use crate::engine::Staged;
+use super::widgets::{SaveField, answers, combo, dialog, note, plot};
 use crate::error::Result;
 use crate::export::{Output, Studio, results};
-use crate::import::Loaded;
 use crate::scene::Plot;
 use crate::scene::figure::{Figure, Sources};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::worker::Worker;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
@@ -25,7 +21,6 @@ enum Subject {
     Evaluation,
 }
 
-const FIRST_NAME: &str = "result.csv";
 const SUBJECTS: [(Subject, &str); 5] = [
     (Subject::Fixes, "Prepared fixes"),
     (Subject::Places, "Places"),
@@ -35,64 +30,45 @@ const SUBJECTS: [(Subject, &str); 5] = [
 ];
 
 pub(super) struct Exporting {
-    pub is_open: bool,
     subject: Subject,
-    /// Stands in for the subject.
-    plot: Option<Plot>,
-    field: SaveField,
-    to_write: Option<PathBuf>,
-    writing: Mailbox<PathBuf, ()>,
+    /// While the dialog is open: its field, and a plot that stands in for the subject.
+    open: Option<(SaveField, Option<Plot>)>,
+    worker: Worker,
 }
 
 impl Exporting {
     pub fn new(worker: &Worker) -> Self {
-        Self {
-            is_open: false,
-            subject: Subject::Places,
-            plot: None,
-            field: SaveField::new(FIRST_NAME),
-            to_write: None,
-            writing: Mailbox::new(worker, "Writing", Lane::Background),
-        }
+        Self { subject: Subject::Places, open: None, worker: worker.clone() }
     }
 
-    pub fn show(&mut self, ctx: &Context, desk: &Desk, loaded: &Staged<Loaded>) {
+    pub fn open(&mut self) {
+        self.open = Some((SaveField::new(&self.worker, "result.csv"), None));
+    }
+
+    pub fn show(&mut self, ctx: &Context, desk: &Desk) {
         if let Some(plot) = plot::take_request(ctx) {
-            (self.plot, self.is_open) = (Some(plot), true);
+            self.open = Some((SaveField::new(&self.worker, "plot.pdf"), Some(plot)));
         }
-        if !self.is_open {
-            return;
-        }
-        let modal = Modal::new(Id::unique("export")).frame(dialog_frame(ctx)).show(ctx, |ui| {
-            dialog_heading(ui, self.plot.as_ref().map_or("Export", |plot| &plot.title));
-            if self.plot.is_some() {
+        let Some((field, plot)) = &mut self.open else { return };
+        let stays = dialog(ctx, plot.as_ref().map_or("Export", |plot| &plot.title), |ui| {
+            if plot.is_some() {
                 note(ui, "As .pdf, .svg or .png, or its numbers as .csv.");
             } else {
                 combo(ui, "What", &mut self.subject, &SUBJECTS);
                 note(ui, "As .csv, .geojson, .md or .tex. Places are those of the right side.");
             }
-            self.to_write = self.field.show(ui, "File").or(self.to_write.take());
-            ui.button(if self.to_write.is_some() { "Cancel" } else { "Done" }).clicked()
+            field.show(ui, "File", || {
+                let (job, subject, plot) = (desk.studio(), self.subject, plot.clone());
+                move |path, watch| {
+                    job(watch, &|studio| match &plot {
+                        Some(plot) => write_plot(studio, plot, path),
+                        None => write(studio, subject, path),
+                    })
+                }
+            });
+            answers::<()>(ui, if field.is_writing() { "Cancel" } else { "Done" }, &[]);
         });
-        if modal.inner || modal.should_close() {
-            (self.is_open, self.plot, self.to_write) = (false, None, None);
-            self.field = SaveField::new(FIRST_NAME);
-            self.writing.rest();
-        }
-
-        let Some(path) = self.to_write.clone() else { return };
-        let (job, subject, plot) = (in_studio(desk, loaded), self.subject, self.plot.clone());
-        self.writing.want(path.clone(), move |path, watch| {
-            job(watch, &|studio| match &plot {
-                Some(plot) => write_plot(studio, plot, path),
-                None => write(studio, subject, path),
-            })
-        });
-        if let Some(outcome) = self.writing.take_outcome() {
-            self.field.finish(&path, outcome);
-            self.to_write = None;
-            ctx.request_repaint();
-        }
+        self.open.take_if(|_| !stays);
     }
 }
 

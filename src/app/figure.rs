@@ -1,8 +1,5 @@
 //! The Figure workspace: the page as it will be printed, and saving it.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use egui::{Button, ColorImage, Image, ScrollArea, Sense, TextEdit, TextureHandle, Ui, Vec2};
 
 use super::session::Desk;
@@ -10,13 +7,11 @@ use super::theme::{GAP_L, GAP_S, ROW, tokens};
 use super::widgets::{
     self, Dial, SaveField, combo, heading, note, segmented, settings_panel, warning,
 };
-use crate::cancel::Watch;
-use crate::engine::{Settings, Staged};
-use crate::error::Result;
-use crate::export::{Drawing, Studio, methods_text};
-use crate::import::Loaded;
+use crate::basemap::TileSource;
+use crate::engine::Settings;
+use crate::export::{Drawing, methods_text};
 use crate::scene::View;
-use crate::scene::figure::{FigureChoice, Kind, MapOf, Sources};
+use crate::scene::figure::{FigureChoice, Kind, MapOf};
 use crate::worker::{Lane, Mailbox, Worker};
 
 /// The window's points in an inch of a usual screen.
@@ -42,15 +37,13 @@ const MAPS: [(MapOf, &str); 4] = [
 
 pub(super) struct Workspace {
     /// The number is the preview's dots per inch.
-    preview: Mailbox<(Settings, View, u32), Preview>,
-    saving: Mailbox<PathBuf, ()>,
-    to_save: Option<PathBuf>,
+    preview: Mailbox<(Settings, View, TileSource, u32), Preview>,
     field: SaveField,
-    typed_overlay: String,
 }
 
 struct Preview {
     drawing: Drawing,
+    image: ColorImage,
     texture: TextureHandle,
     methods: String,
 }
@@ -59,36 +52,31 @@ impl Workspace {
     pub fn new(worker: &Worker) -> Self {
         Self {
             preview: Mailbox::new(worker, "Drawing the figure", Lane::Analysis),
-            saving: Mailbox::new(worker, "Saving the figure", Lane::Background),
-            to_save: None,
-            field: SaveField::new("figure.pdf"),
-            typed_overlay: String::new(),
+            field: SaveField::new(worker, "figure.pdf"),
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, loaded: &Staged<Loaded>) {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         settings_panel(ui, |ui| {
             choices(ui, &mut desk.view.figure);
-            self.overlay(ui, desk);
-            self.saving(ui);
+            self.saving(ui, desk);
         });
-        self.save(desk, loaded);
         let widest = MOST_PIXELS * 25.4 / desk.view.figure.width_mm;
         let dpi = f64::from(POINTS_PER_INCH * ui.pixels_per_point() * 2.0).min(widest) as u32;
-        let (ctx, job) = (ui.ctx().clone(), in_studio(desk, loaded));
-        self.preview.want((desk.settings.clone(), desk.view.clone(), dpi), move |_, watch| {
-            job(watch, &|studio| {
-                let drawing = studio.draw()?;
-                let taller = f64::from(drawing.size[1] / drawing.size[0]).max(1.0);
-                let (rgba, size) = drawing.pixels(f64::from(dpi).min(widest / taller))?;
-                let texture = ctx.load_texture(
-                    "figure",
-                    ColorImage::from_rgba_unmultiplied(size, &rgba),
-                    Default::default(),
-                );
-                Ok(Preview { drawing, texture, methods: methods_text(&studio.sources)? })
-            })
-        });
+        let (ctx, job) = (ui.ctx().clone(), desk.studio());
+        self.preview.want(
+            (desk.settings.clone(), desk.view.clone(), desk.base.options.source.clone(), dpi),
+            move |_, watch| {
+                job(watch, &|studio| {
+                    let drawing = studio.draw()?;
+                    let taller = f64::from(drawing.size[1] / drawing.size[0]).max(1.0);
+                    let (rgba, size) = drawing.pixels(f64::from(dpi).min(widest / taller))?;
+                    let image = ColorImage::from_rgba_unmultiplied(size, &rgba);
+                    let texture = ctx.load_texture("figure", image.clone(), Default::default());
+                    Ok(Preview { drawing, image, texture, methods: methods_text(&studio.sources)? })
+                })
+            },
+        );
 
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).raised);
         ScrollArea::both()
@@ -125,61 +113,23 @@ impl Workspace {
         drawing.warning().into_iter().for_each(|sentence| warning(ui, sentence));
     }
 
-    fn overlay(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        heading(ui, "Overlay");
-        note(ui, "A GeoJSON file, drawn on every map.");
-        let chosen = widgets::path_field(ui, ("Overlay's file", "Open"), &mut self.typed_overlay).1;
-        desk.view.overlay = chosen.or(desk.view.overlay.take());
-        if desk.view.overlay.is_some() && ui.button("Remove overlay").clicked() {
-            desk.view.overlay = None;
-        }
-    }
-
-    fn saving(&mut self, ui: &mut Ui) {
+    fn saving(&mut self, ui: &mut Ui, desk: &Desk) {
         heading(ui, "Save");
         note(ui, "As .pdf, .svg or .png; a replay also as .gif.");
-        if let Some(path) = self.field.show(ui, "Figure's file") {
-            self.to_save = Some(path);
-        }
+        self.field.show(ui, "Figure's file", || {
+            let job = desk.studio();
+            move |path, watch| job(watch, &|studio| studio.save(path).map(drop))
+        });
         ui.add_space(GAP_S);
         let preview = self.preview.value().filter(|_| !self.preview.is_stale());
-        let button =
-            Button::new("Copy methods text").min_size(Vec2::new(ui.available_width(), ROW));
-        if ui.add_enabled(preview.is_some(), button).clicked()
-            && let Some(preview) = preview
-        {
-            ui.copy_text(preview.methods.clone());
-        }
-    }
-
-    fn save(&mut self, desk: &Desk, loaded: &Staged<Loaded>) {
-        let Some(path) = self.to_save.clone() else { return };
-        let job = in_studio(desk, loaded);
-        self.saving.want(path.clone(), move |path, watch| {
-            job(watch, &|studio| studio.save(path).map(drop))
-        });
-        if let Some(outcome) = self.saving.take_outcome() {
-            self.field.finish(&path, outcome);
-
-            self.to_save = None;
-        }
-    }
-}
-
-type Work<'a, T> = &'a dyn Fn(&Studio) -> Result<T>;
-
-/// Lets a job work with the settings of this frame.
-pub(super) fn in_studio<T>(
-    desk: &Desk,
-    loaded: &Staged<Loaded>,
-) -> impl Fn(&Watch, Work<T>) -> Result<T> + use<T> {
-    let (engine, atlas, loaded) = (Arc::clone(desk.engine), desk.atlas.clone(), loaded.clone());
-    let (settings, view, tiles) =
-        (desk.settings.clone(), desk.view.clone(), desk.base.options.clone());
-    move |watch, work| {
-        let sources =
-            Sources { engine: &engine, atlas: &atlas, settings: &settings, view: &view, watch };
-        work(&Studio { sources, loaded: &loaded, tiles: &tiles })
+        let mut pressed = |name| {
+            let button = Button::new(name).min_size(Vec2::new(ui.available_width(), ROW));
+            let is_pressed = ui.add_enabled(preview.is_some(), button).clicked();
+            preview.filter(|_| is_pressed)
+        };
+        let (image, text) = (pressed("Copy as image"), pressed("Copy methods text"));
+        image.into_iter().for_each(|preview| ui.ctx().copy_image(preview.image.clone()));
+        text.into_iter().for_each(|preview| ui.copy_text(preview.methods.clone()));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The window. It draws state and edits settings; the worker and the engine do the rest.
 
 mod bars;
+mod document;
 mod exporting;
 mod figure;
 mod map;
@@ -20,20 +21,24 @@ use std::time::Duration;
 use egui::{CentralPanel, Context, Key, Modifiers, Ui, ViewportBuilder, ViewportCommand};
 
 use crate::basemap::{TileOptions, TileSource};
-use crate::engine::Settings;
 use crate::error::{Error, Result};
+use crate::project::Project;
 use crate::scene::Workspace;
 use crate::worker::{Lane, Worker};
-use map::BaseMap;
-use opening::Opening;
+use document::{Document, Parting};
+use map::{BaseMap, MapChoice};
+use opening::{Opened, Opening};
 use session::Session;
+use widgets::clipboard;
 
 /// What the command line asks the window for.
 pub struct Start {
-    pub inputs: Vec<PathBuf>,
-    /// For the first data that is opened.
-    pub settings: Settings,
+    /// With no inputs, its settings are for the first data that is opened.
+    pub project: Project,
+    /// The base map that the user named, which a project's own may replace.
     pub tiles: TileOptions,
+    /// The folder that keeps unsaved work against a crash.
+    pub drafts: Option<PathBuf>,
 }
 
 /// Opens the window, and returns when it is closed.
@@ -56,18 +61,33 @@ enum Action {
     ChooseFiles,
     ChooseFolder,
     SaveProject,
+    SaveProjectAs,
     Export,
+    CopyView,
+    ChooseBaseMap,
     Close,
     Switch(Workspace),
     Cancel,
     Quit,
 }
 
+/// What takes the place of the open data.
+enum Next {
+    Data(Box<Opened>),
+    Welcome,
+    Nothing,
+}
+
 pub struct App {
     worker: Worker,
     base: BaseMap,
+    map_choice: Option<MapChoice>,
     opening: Opening,
     session: Option<Session>,
+    /// It waits while the user is asked about unsaved work.
+    next: Option<Next>,
+    drafts: Option<PathBuf>,
+    title: String,
 }
 
 impl App {
@@ -76,8 +96,16 @@ impl App {
         theme::install(ctx);
         let repaint = ctx.clone();
         let worker = Worker::new(move || repaint.request_repaint());
-        let opening = Opening::new(&worker, start.inputs, start.settings);
-        Self { base: BaseMap::new(start.tiles, &worker, ctx), opening, session: None, worker }
+        Self {
+            base: BaseMap::new(start.tiles, &worker, ctx),
+            map_choice: None,
+            opening: Opening::new(&worker, start.project, start.drafts.as_deref()),
+            session: None,
+            next: None,
+            drafts: start.drafts,
+            title: String::new(),
+            worker,
+        }
     }
 
     /// Tells what is under way.
@@ -89,16 +117,15 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.worker.set_dragging(ctx.dragged_id().is_some());
-        if let Some((loaded, mut project)) = self.opening.poll() {
-            let notice = project.forget_host().or(project.change(&loaded));
-            if project.tiles != TileSource::default() {
-                let options =
-                    TileOptions { source: project.tiles.clone(), ..self.base.options.clone() };
-                self.base = BaseMap::new(options, &self.worker, &ctx);
-            }
-            ctx.send_viewport_cmd(ViewportCommand::Title(format!("{} – whither", loaded.title)));
-            self.session = Some(Session::new(loaded, project, notice, &self.worker));
+        if let Some(opened) = self.opening.poll() {
+            self.next = Some(Next::Data(opened.into()));
         }
+        if self.session.is_some() && ctx.input(|input| input.viewport().close_requested()) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.next = Some(Next::Nothing);
+        }
+        self.move_on(&ctx);
+        clipboard::serve(&ctx);
 
         let mut actions = shortcuts(&ctx);
         let pointer = self.base.pointer;
@@ -121,6 +148,8 @@ impl App {
         });
         self.opening.dialogs(&ctx, &mut actions);
         self.base.end(&ctx);
+        self.choose_map(&ctx);
+        self.entitle(&ctx);
 
         if !actions.is_empty() || pointer != self.base.pointer {
             ctx.request_repaint();
@@ -133,24 +162,94 @@ impl App {
     }
 
     fn apply(&mut self, action: Action, ctx: &Context) {
-        match action {
-            Action::Open(inputs) => self.opening.open(inputs),
-            Action::AskForPath => self.opening.ask_for_path(),
-            Action::ChooseFiles => self.opening.chooser.start(ctx, |dialog| dialog.pick_files()),
-            Action::ChooseFolder => self.opening.chooser.start(ctx, |dialog| dialog.pick_folders()),
-            Action::SaveProject => self.session.iter_mut().for_each(Session::ask_to_save),
-            Action::Export => {
-                self.session.iter_mut().for_each(|session| session.exporting.is_open = true)
+        match (action, &mut self.session) {
+            (Action::Open(inputs), _) => self.opening.open(&inputs),
+            (Action::AskForPath, _) => self.opening.ask_for_path(),
+            (Action::ChooseFiles, _) => {
+                self.opening.chooser.start(ctx, |dialog| dialog.pick_files())
             }
-            Action::Close => {
-                self.session = None;
-                ctx.send_viewport_cmd(ViewportCommand::Title("whither".into()));
+            (Action::ChooseFolder, _) => {
+                self.opening.chooser.start(ctx, |dialog| dialog.pick_folders())
             }
-            Action::Switch(workspace) => {
-                self.session.iter_mut().for_each(|session| session.view.workspace = workspace)
+            (Action::Cancel, _) => self.worker.cancel(),
+            (Action::Quit, _) => self.next = Some(Next::Nothing),
+            (_, None) => {}
+            (Action::SaveProject, Some(session)) => session.document.save(),
+            (Action::SaveProjectAs, Some(session)) => session.document.save_as(),
+            (Action::Export, Some(session)) => session.exporting.open(),
+            (Action::CopyView, _) => clipboard::request(ctx, ctx.content_rect()),
+            (Action::ChooseBaseMap, _) => {
+                self.map_choice = Some(MapChoice::new(&self.base.options.source))
             }
-            Action::Cancel => self.worker.cancel(),
-            Action::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            (Action::Close, _) => self.next = Some(Next::Welcome),
+            (Action::Switch(workspace), Some(session)) => {
+                session.document.project.view.workspace = workspace
+            }
+        }
+    }
+
+    /// Leaves the open data for what is next, unless the user holds on to unsaved work.
+    fn move_on(&mut self, ctx: &Context) {
+        let Some(next) = self.next.take() else { return };
+        if let Some(Session { document, .. }) = &mut self.session {
+            match document.part(ctx) {
+                Parting::Undecided => return self.next = Some(next),
+                Parting::Stay => return,
+                Parting::Leave => document.discard_draft(),
+            }
+        }
+        (self.session, self.map_choice) = (None, None);
+        match next {
+            Next::Welcome => {}
+            Next::Nothing => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Next::Data(opened) => {
+                let Opened { loaded, mut project, draft } = *opened;
+                self.adopt_tiles(&mut project.tiles, ctx);
+                let document = Document::new(project, draft, self.drafts.clone(), &self.worker);
+                self.session = Some(Session::new(loaded, document, &self.worker));
+            }
+        }
+    }
+
+    /// A project may come from a stranger: only the user names a new host.
+    fn adopt_tiles(&mut self, tiles: &mut TileSource, ctx: &Context) {
+        let current = &self.base.options.source;
+        if *tiles == TileSource::default() || tiles.without_secrets() == current.without_secrets() {
+            *tiles = current.clone();
+        } else if tiles.is_served() {
+            self.map_choice = Some(MapChoice::asking(tiles));
+            self.use_tiles(TileSource::None, ctx);
+        } else {
+            self.use_tiles(tiles.clone(), ctx);
+        }
+    }
+
+    fn use_tiles(&mut self, source: TileSource, ctx: &Context) {
+        self.base =
+            BaseMap::new(TileOptions { source, ..self.base.options.clone() }, &self.worker, ctx);
+        ctx.request_repaint();
+    }
+
+    fn choose_map(&mut self, ctx: &Context) {
+        let Some((choice, session)) = self.map_choice.as_mut().zip(self.session.as_mut()) else {
+            return;
+        };
+        let stays = choice.show(ctx, &mut session.document.project);
+        if let Some(source) = choice.chosen.take() {
+            session.document.project.tiles = source.clone();
+            self.use_tiles(source, ctx);
+        }
+        self.map_choice.take_if(|_| !stays);
+    }
+
+    fn entitle(&mut self, ctx: &Context) {
+        let title = self
+            .session
+            .as_ref()
+            .map_or("whither".into(), |session| format!("{} – whither", session.title()));
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
         }
     }
 }

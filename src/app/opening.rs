@@ -1,164 +1,166 @@
 //! Getting data in. What is open stays untouched until the new data has been read whole.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use egui::{Align, Align2, Context, Id, LayerId, Layout, Modal, Order, Ui, vec2};
+use egui::{Align2, Context, Id, Label, LayerId, Order, Ui};
 
 use super::Action;
-use super::theme::{GAP_M, GAP_XL, bold, tokens};
-use super::widgets::{Chooser, path_field};
-use crate::basemap::TileSource;
+use super::theme::bold;
+use super::widgets::{Chooser, Entered, PathEntry, answers, dialog, path_field};
 use crate::engine::{Engine, Settings, Staged};
-use crate::error::{Error, Fault};
+use crate::error::{Error, Fault, Result};
 use crate::import::{DateOrder, Loaded, ReadOptions};
-use crate::project::Project;
+use crate::project::{Draft, Project};
 use crate::worker::{Lane, Mailbox, Worker};
-
-const DIALOG_WIDTH: f32 = 460.0;
 
 pub(super) struct Opening {
     reading: Mailbox<(Vec<PathBuf>, ReadOptions), Staged<Loaded>>,
-    wanted: Vec<PathBuf>,
-    /// For the next data that opens.
-    settings: Settings,
-    /// What `wanted` came from, or why that could not be read.
-    project: Result<Project, Error>,
+    step: Step,
+    /// The command line's settings, which wait for the first plain data.
+    first: Option<Settings>,
+    /// The draft that is offered, or being restored.
+    draft: Option<Draft>,
     pub chooser: Chooser,
     typed: String,
-    asks_for_path: bool,
+}
+
+enum Step {
+    Idle,
+    AskingForPath,
+    /// A draft, and then what the command line asked for.
+    Offering(Project),
+    Locating(Project, PathEntry),
+    Reading(Project),
+    Failed(Error),
+}
+
+pub(super) struct Opened {
+    pub loaded: Staged<Loaded>,
+    pub project: Project,
+    /// The draft that it was restored from.
+    pub draft: Option<Draft>,
 }
 
 impl Opening {
-    /// `settings` hold for `inputs`, also where those name a project.
-    pub fn new(worker: &Worker, inputs: Vec<PathBuf>, settings: Settings) -> Self {
-        let reading = Mailbox::new(worker, "Reading", Lane::Analysis);
+    pub fn new(worker: &Worker, project: Project, drafts: Option<&Path>) -> Self {
         let mut opening = Self {
-            reading,
-            wanted: Vec::new(),
-            settings: Settings::default(),
-            project: Ok(Project::default()),
+            reading: Mailbox::new(worker, "Reading", Lane::Analysis),
+            step: Step::Idle,
+            first: project.inputs.is_empty().then(|| project.settings.clone()),
+            draft: drafts.and_then(Draft::orphan),
             chooser: Chooser::default(),
             typed: String::new(),
-            asks_for_path: false,
         };
-        opening.open(inputs);
-        // The command line has settled the base map.
-        opening.project.iter_mut().for_each(|project| project.tiles = TileSource::default());
-        Self { settings, ..opening }
+        if opening.draft.is_some() {
+            opening.step = Step::Offering(project);
+        } else {
+            opening.begin(Ok(project));
+        }
+        opening
     }
 
-    pub fn open(&mut self, inputs: Vec<PathBuf>) {
-        self.reading.retry();
-        self.project =
-            Project::of(&inputs).and_then(|project| project.check_inputs().map(|()| project));
-        let project = self.project.as_ref().ok();
-        if let Some(project) =
-            project.filter(|_| inputs.iter().any(|input| Project::is_named_by(input)))
-        {
-            self.settings = project.settings.clone();
+    pub fn open(&mut self, inputs: &[PathBuf]) {
+        let mut project = Project::of(inputs);
+        if let Some(plain) = project.as_mut().ok().filter(|project| project.file.is_none()) {
+            plain.settings = self.first.clone().unwrap_or_default();
         }
-        (self.wanted, self.asks_for_path) =
-            (project.map_or(Vec::new(), |project| project.inputs.clone()), false);
+        self.draft = None;
+        self.begin(project);
+    }
+
+    fn begin(&mut self, project: Result<Project>) {
+        self.reading.retry();
+        self.step = match project {
+            Err(error) => Step::Failed(error),
+            Ok(project) if project.inputs.is_empty() => Step::Idle,
+            Ok(mut project) => match project.missing() {
+                Some(_) => Step::Locating(project, PathEntry::default()),
+                None => Step::Reading(project),
+            },
+        };
     }
 
     pub fn is_reading(&self) -> bool {
-        !self.wanted.is_empty() && self.reading.failure().is_none()
+        matches!(self.step, Step::Reading(_)) && self.reading.failure().is_none()
     }
 
     pub fn ask_for_path(&mut self) {
-        self.asks_for_path = true;
+        self.step = Step::AskingForPath;
     }
 
-    /// The new data with its first settings, once it has been read.
-    pub fn poll(&mut self) -> Option<(Staged<Loaded>, Project)> {
+    /// The new data, once it has been read.
+    pub fn poll(&mut self) -> Option<Opened> {
         match self.chooser.poll() {
             Some(inputs) if inputs.is_empty() => self.ask_for_path(),
-            Some(inputs) => self.open(inputs),
+            Some(inputs) => self.open(&inputs),
             None => {}
         }
-        if self.wanted.is_empty() {
+        let Step::Reading(project) = &self.step else {
+            self.reading.rest();
+            self.reading.take();
             return None;
-        }
-        let request = (self.wanted.clone(), self.settings.reading.clone());
+        };
+        let project = project.clone();
+        let request = (project.inputs.clone(), project.settings.reading.clone());
         self.reading.want(request, |(inputs, options), watch| Engine::load(inputs, options, watch));
         if self.reading.failure() == Some(&Error::Cancelled) {
-            self.give_up();
+            self.step = Step::Idle;
         }
         let (_, loaded) = self.reading.take().filter(|_| !self.reading.is_stale())?;
-        self.wanted.clear();
-        let next = Settings { seed: self.settings.seed, ..Settings::default() };
-        Some((
-            loaded,
-            Project {
-                settings: std::mem::replace(&mut self.settings, next),
-                ..self.project.clone().ok()?
-            },
-        ))
-    }
-
-    fn give_up(&mut self) {
-        self.open(Vec::new());
-        self.settings = Settings { seed: self.settings.seed, ..Settings::default() };
+        (self.step, self.first) = (Step::Idle, None);
+        Some(Opened { loaded, project, draft: self.draft.take() })
     }
 
     pub fn dialogs(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
-        if let Some(error) = self.project.as_ref().err().or(self.reading.failure()).cloned() {
-            if Modal::new(Id::unique("failure"))
-                .frame(dialog_frame(ctx))
-                .show(ctx, |ui| self.failure(ui, &error))
-                .should_close()
-            {
-                self.give_up();
+        let failure = self.reading.failure().cloned();
+        let stays = match (&mut self.step, failure) {
+            (Step::Idle, _) | (Step::Reading(_), None) => true,
+            (Step::Failed(error), _) => failed(ctx, error, &mut None),
+            (Step::Reading(project), Some(error)) => {
+                failed(ctx, &error, &mut project.settings.reading.date_order)
             }
-        } else if self.asks_for_path {
-            let modal = Modal::new(Id::unique("path")).frame(dialog_frame(ctx)).show(ctx, |ui| {
-                dialog_heading(ui, "Open a path");
+            (Step::AskingForPath, _) => dialog(ctx, "Open a path", |ui| {
                 self.chooser.say_if_missing(ui);
                 let field = self.path_field(ui, actions);
                 if ui.memory(|memory| memory.focused().is_none()) {
                     field.request_focus();
                 }
-            });
-            self.asks_for_path = !modal.should_close();
+            }),
+            (Step::Offering(asked), _) => {
+                let asked = asked.clone();
+                self.offer(ctx, asked);
+                true
+            }
+            (Step::Locating(project, entry), _) => {
+                let before = project.clone();
+                let stays = dialog(ctx, "Locate a file", |ui| locate(ui, project, entry));
+                if *project != before {
+                    let project = project.clone();
+                    self.begin(Ok(project));
+                }
+                stays
+            }
+        };
+        if !stays {
+            self.step = Step::Idle;
         }
         if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
-            let (painter, visuals) = (
-                ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))),
-                ctx.global_style().visuals.clone(),
-            );
-            painter.rect_filled(ctx.content_rect(), 0, visuals.panel_fill.gamma_multiply(0.85));
-            painter.text(
-                ctx.content_rect().center(),
-                Align2::CENTER_CENTER,
-                "Drop to open",
-                bold(24.0),
-                visuals.hyperlink_color,
-            );
+            invite_drop(ctx);
         }
     }
 
-    fn failure(&mut self, ui: &mut Ui, error: &Error) {
-        dialog_heading(ui, "This could not be opened");
-        ui.add(egui::Label::new(error.to_string()).wrap().selectable(true));
-        ui.allocate_ui_with_layout(
-            vec2(DIALOG_WIDTH, GAP_XL),
-            Layout::right_to_left(Align::Center),
-            |ui| {
-                if ui.button("Close").clicked() {
-                    ui.close();
-                }
-                if matches!(error, Error::File { fault: Fault::DateOrder(_), .. }) {
-                    for (order, name) in
-                        [(DateOrder::Mdy, "Month first"), (DateOrder::Dmy, "Day first")]
-                    {
-                        if ui.button(name).clicked() {
-                            self.settings.reading.date_order = Some(order);
-                            ui.request_repaint();
-                        }
-                    }
-                }
-            },
-        );
+    fn offer(&mut self, ctx: &Context, asked: Project) {
+        let mut restores = None;
+        let stays = dialog(ctx, "Restore unsaved work?", |ui| {
+            ui.label("whither ended before your last changes were saved.");
+            restores = answers(ui, "Later", &[(false, "Discard"), (true, "Restore")]);
+        });
+        if let Some(draft) = self.draft.as_ref().filter(|_| restores == Some(true)) {
+            self.begin(draft.read());
+        } else if restores.is_some() || !stays {
+            self.draft.take().into_iter().filter(|_| restores.is_some()).for_each(Draft::discard);
+            self.begin(Ok(asked));
+        }
     }
 
     /// A field for a path, with its button.
@@ -169,12 +171,40 @@ impl Opening {
     }
 }
 
-pub(super) fn dialog_frame(ctx: &Context) -> egui::Frame {
-    egui::Frame::window(&ctx.global_style())
+fn failed(ctx: &Context, error: &Error, date_order: &mut Option<DateOrder>) -> bool {
+    dialog(ctx, "This could not be opened", |ui| {
+        ui.add(Label::new(error.to_string()).wrap().selectable(true));
+        let orders = [(DateOrder::Mdy, "Month first"), (DateOrder::Dmy, "Day first")];
+        let is_open = matches!(error, Error::File { fault: Fault::DateOrder(_), .. });
+        *date_order = answers(ui, "Close", if is_open { &orders } else { &[] }).or(*date_order);
+    })
 }
 
-pub(super) fn dialog_heading(ui: &mut Ui, text: &str) {
-    ui.set_width(DIALOG_WIDTH);
-    ui.spacing_mut().item_spacing.y = GAP_M;
-    ui.heading(egui::RichText::new(text).color(tokens(ui).strong));
+fn locate(ui: &mut Ui, project: &mut Project, entry: &mut PathEntry) {
+    let missing = project.missing().cloned().unwrap_or_default();
+    ui.add(Label::new(format!("{} is not there. Where is it now?", missing.display())).wrap());
+    let pick: fn(rfd::FileDialog, &Path) -> _ = match missing.extension() {
+        Some(_) => |dialog, _| dialog.pick_file(),
+        None => |dialog, _| dialog.pick_folder(),
+    };
+    if let Some(found) = entry.show(ui, ("New path", "Open"), pick).map(Entered::path) {
+        project.locate(&found);
+    }
+    let without = (!project.inputs.contains(&missing)).then_some(((), "Go on without it"));
+    if answers(ui, "Cancel", without.as_slice()).is_some() {
+        project.drop_missing_maps();
+    }
+}
+
+fn invite_drop(ctx: &Context) {
+    let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop")));
+    let (visuals, whole) = (ctx.global_style().visuals.clone(), ctx.content_rect());
+    painter.rect_filled(whole, 0, visuals.panel_fill.gamma_multiply(0.85));
+    painter.text(
+        whole.center(),
+        Align2::CENTER_CENTER,
+        "Drop to open",
+        bold(24.0),
+        visuals.hyperlink_color,
+    );
 }

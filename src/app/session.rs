@@ -3,33 +3,31 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::util::undoer::Undoer;
-use egui::{Id, Key, Modal, Modifiers, Ui};
+use egui::Ui;
 
+use super::document::Document;
 use super::exporting::Exporting;
 use super::map::BaseMap;
-use super::opening::{dialog_frame, dialog_heading};
 use super::theme::tokens;
-use super::widgets::{self, SaveField, settings_panel};
+use super::widgets::{self, settings_panel};
 use super::{figure, places, predict, routes, trips};
 use crate::analysis::predict::Predictor;
+use crate::cancel::Watch;
 use crate::engine::{Engine, Settings, Staged, Study};
+use crate::error::Result;
+use crate::export::Studio;
 use crate::import::{Loaded, Overlay};
 use crate::project::Project;
+use crate::scene::figure::Sources;
 use crate::scene::{Atlas, View, Workspace};
 use crate::trajectory::Preparation;
 use crate::worker::{Lane, Mailbox, Worker};
 
 pub(super) struct Session {
     pub loaded: Staged<Loaded>,
-    pub view: View,
-    settings: Settings,
-    inputs: Vec<PathBuf>,
+    pub document: Document,
     /// What the user must know about the project that was opened.
     notice: Option<String>,
-    history: Undoer<Settings>,
-    project_file: SaveField,
-    asks_to_save: bool,
     pub exporting: Exporting,
     overlay: Mailbox<Option<PathBuf>, Arc<Overlay>>,
     /// Its own, so that all stages are freed with the data.
@@ -53,11 +51,14 @@ struct Analyses {
 /// What a workspace works with in one frame. It edits `settings` and `view`, and nothing else.
 pub(super) struct Desk<'a> {
     pub engine: &'a Arc<Engine>,
+    pub loaded: &'a Staged<Loaded>,
     pub atlas: &'a Staged<Atlas>,
     pub settings: &'a mut Settings,
     pub view: &'a mut View,
     pub base: &'a mut BaseMap,
 }
+
+type Work<'a, T> = &'a dyn Fn(&Studio) -> Result<T>;
 
 impl Desk<'_> {
     pub fn study(&self) -> Study {
@@ -66,6 +67,19 @@ impl Desk<'_> {
 
     pub fn shown_predictors(&self) -> Vec<Predictor> {
         self.view.shown_predictors(&self.study())
+    }
+
+    /// Lets a job make figures and tables with the settings of this frame.
+    pub fn studio<T>(&self) -> impl Fn(&Watch, Work<T>) -> Result<T> + use<T> {
+        let (engine, atlas, loaded) =
+            (self.engine.clone(), self.atlas.clone(), self.loaded.clone());
+        let (settings, view, tiles) =
+            (self.settings.clone(), self.view.clone(), self.base.options.clone());
+        move |watch, work| {
+            let sources =
+                Sources { engine: &engine, atlas: &atlas, settings: &settings, view: &view, watch };
+            work(&Studio { sources, loaded: &loaded, tiles: &tiles })
+        }
     }
 }
 
@@ -82,20 +96,12 @@ impl Analyses {
 }
 
 impl Session {
-    pub fn new(
-        loaded: Staged<Loaded>,
-        project: Project,
-        notice: Option<String>,
-        worker: &Worker,
-    ) -> Self {
+    pub fn new(loaded: Staged<Loaded>, mut document: Document, worker: &Worker) -> Self {
+        let notice = document.project.change(&loaded);
+        document.project.checksum = Some(loaded.checksum());
         Self {
+            document,
             notice,
-            view: project.view,
-            settings: project.settings,
-            inputs: project.inputs,
-            history: Undoer::default(),
-            project_file: SaveField::new("study.whither"),
-            asks_to_save: false,
             exporting: Exporting::new(worker),
             overlay: Mailbox::new(worker, "Overlay", Lane::Drawing),
             engine: Arc::default(),
@@ -109,105 +115,62 @@ impl Session {
     }
 
     pub fn show(&mut self, ui: &mut Ui, base: &mut BaseMap) {
-        let before = (self.settings.clone(), self.view.clone());
+        let before = self.document.project.clone();
         let (engine, loaded) = (self.engine.clone(), self.loaded.clone());
         let prepare = move |how: &Preparation, watch: &_| {
             Ok(Staged::unique(Atlas::new(engine.prepare(&loaded, how, watch)?)))
         };
-        if self.preparing.want(self.settings.preparation.clone(), prepare) {
+        if self.preparing.want(before.settings.preparation.clone(), prepare) {
             self.analyses = Analyses::new(&self.worker);
             self.trips.forget_selection();
         }
 
-        self.overlay.want(self.view.overlay.clone(), |path, _| {
+        self.overlay.want(before.view.overlay.clone(), |path, _| {
             Ok(Arc::new(path.as_deref().map(Overlay::read).transpose()?.unwrap_or_default()))
         });
         base.overlay = self.overlay.value().filter(|_| !self.overlay.is_stale()).cloned();
 
         let atlas = self.preparing.value().filter(|_| self.preparing.failure().is_none()).cloned();
-        if self.view.workspace == Workspace::Trips || atlas.is_none() {
-            settings_panel(ui, |ui| {
-                self.choices.show(ui, &mut self.settings.preparation, &mut self.view)
-            });
+        let Project { settings, view, .. } = &mut self.document.project;
+        if view.workspace == Workspace::Trips || atlas.is_none() {
+            settings_panel(ui, |ui| self.choices.show(ui, &mut settings.preparation, view));
         }
         match atlas {
             Some(atlas) => self.workspace(ui, &atlas, base),
             None => self.nothing_prepared(ui),
         }
-        self.undo_or_redo(ui);
-        if self.asks_to_save {
-            self.save_dialog(ui, base);
-        }
-        if (&self.settings, &self.view) != (&before.0, &before.1) {
+        self.document.keep_up(ui);
+        if self.document.project != before {
             ui.request_repaint();
         }
     }
 
+    /// The project's name or the data's, with a dot while there are unsaved changes.
+    pub fn title(&self) -> String {
+        let name = self.document.project.file.as_ref().and_then(|file| file.file_name());
+        let name = name.map_or((&self.loaded.title).into(), |name| name.to_string_lossy());
+        format!("{name}{}", if self.document.is_unsaved() { " •" } else { "" })
+    }
+
     pub fn notice(&self) -> Option<String> {
-        self.overlay.failure().map(ToString::to_string).or(self.notice.clone())
-    }
-
-    pub fn ask_to_save(&mut self) {
-        self.asks_to_save = true;
-    }
-
-    fn save_dialog(&mut self, ui: &Ui, base: &BaseMap) {
-        let modal =
-            Modal::new(Id::unique("save")).frame(dialog_frame(ui.ctx())).show(ui.ctx(), |ui| {
-                dialog_heading(ui, "Save the project");
-                if let Some(path) = self.project_file.show(ui, "Project's file") {
-                    let project = Project {
-                        inputs: self.inputs.clone(),
-                        checksum: Some(self.loaded.checksum()),
-                        tiles: base.options.source.clone(),
-                        settings: self.settings.clone(),
-                        view: self.view.clone(),
-                    };
-                    self.project_file.finish(&path, project.save(&path));
-                }
-                ui.button("Done").clicked()
-            });
-        self.asks_to_save = !(modal.inner || modal.should_close());
-    }
-
-    fn undo_or_redo(&mut self, ui: &Ui) {
-        // A whole drag is one step, and a text field has an undo of its own.
-        if ui.ctx().dragged_id().is_some() || ui.ctx().text_edit_focused() {
-            return;
-        }
-        self.history.feed_state(ui.input(|input| input.time), &self.settings);
-        self.history.add_undo(&self.settings);
-        let pressed = |modifiers| ui.input_mut(|input| input.consume_key(modifiers, Key::Z));
-        let other = if pressed(Modifiers::COMMAND | Modifiers::SHIFT) {
-            self.history.redo(&self.settings)
-        } else if pressed(Modifiers::COMMAND) {
-            self.history.undo(&self.settings)
-        } else {
-            None
-        };
-        if let Some(other) = other {
-            self.settings = other.clone();
-        }
+        let overlay = self.overlay.failure().map(ToString::to_string);
+        self.document.trouble().or(overlay).or(self.notice.clone())
     }
 
     fn workspace(&mut self, ui: &mut Ui, atlas: &Staged<Atlas>, base: &mut BaseMap) {
         let Analyses { places, figure, routes, predict, groundwork } = &mut self.analyses;
-        let workspace = self.view.workspace;
-        let mut desk = Desk {
-            engine: &self.engine,
-            atlas,
-            settings: &mut self.settings,
-            view: &mut self.view,
-            base,
-        };
+        let Project { settings, view, .. } = &mut self.document.project;
+        let workspace = view.workspace;
+        let mut desk =
+            Desk { engine: &self.engine, loaded: &self.loaded, atlas, settings, view, base };
         ui.push_id(workspace.title(), |ui| match workspace {
             Workspace::Trips => self.trips.show(ui, &mut desk),
             Workspace::Places => places.show(ui, &mut desk),
             Workspace::Routes => routes.show(ui, &mut desk, groundwork),
             Workspace::Predict => predict.show(ui, &mut desk, groundwork),
-            Workspace::Figure => figure.show(ui, &mut desk, &self.loaded),
+            Workspace::Figure => figure.show(ui, &mut desk),
         });
-        self.exporting.show(ui.ctx(), &desk, &self.loaded);
+        self.exporting.show(ui.ctx(), &desk);
     }
 
     fn nothing_prepared(&mut self, ui: &mut Ui) {

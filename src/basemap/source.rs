@@ -70,6 +70,11 @@ impl TileSource {
         Self::Xyz(parts.collect::<Vec<_>>().join("/") + &query)
     }
 
+    /// Whether its tiles come over the network.
+    pub fn is_served(&self) -> bool {
+        self.template().is_some()
+    }
+
     pub fn lacks_key(&self) -> bool {
         matches!(self, Self::Xyz(template) if template.contains(KEY))
     }

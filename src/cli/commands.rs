@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::args::Command;
 use crate::analysis::routes::Steps;
-use crate::basemap::TileOptions;
+use crate::basemap::{TileOptions, TileSource};
 use crate::cancel::Watch;
 use crate::engine::{Engine, PredictSettings, Settings, Staged};
 use crate::error::Result;
@@ -31,9 +31,19 @@ pub(super) struct Run<'a> {
 pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
     let (engine, common) = (Engine::default(), command.common());
     let project = common.project(&command.input().paths)?;
+    project.check_inputs()?;
     let loaded = Engine::load(&project.inputs, &project.settings.reading, watch)?;
     project.change(&loaded).inspect(|sentence| eprintln!("{sentence}"));
-    let Project { settings, view, tiles, .. } = project;
+    let Project { settings, view, mut tiles, .. } = project;
+    // A project may come from a stranger: only the user names a new host.
+    if common.tiles.is_none() && tiles.host().is_some() {
+        if matches!(command, Command::Figure { .. }) {
+            eprintln!(
+                "The project's tile server is not contacted. Name it with --tiles to use it."
+            );
+        }
+        tiles = TileSource::None;
+    }
     let data = engine.prepare(&loaded, &settings.preparation, watch)?;
     let run = Run {
         engine,

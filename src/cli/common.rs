@@ -139,11 +139,7 @@ impl Common {
         set(&mut reading.date_order, self.date_order);
         set(&mut reading.time_zone, self.input_time_zone.clone());
         set(seed, self.seed);
-        if self.tiles.is_none() {
-            project.forget_host().inspect(|sentence| eprintln!("{sentence}"));
-        }
         set(&mut project.tiles, self.tiles.clone());
-        project.check_inputs()?;
         Ok(project)
     }
 

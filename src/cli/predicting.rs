@@ -4,20 +4,19 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::Args;
-use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
 use super::commands::{Run, warn_of_skipped, write};
 use super::common::set;
 use super::placing::PlaceFlags;
 use crate::analysis::evaluate::{
-    COMPLETIONS, Curves, Estimate, Moments, SearchKind, SplitBy, Variant, percent_of,
+    COMPLETIONS, Curves, Estimate, SearchKind, SplitBy, Variant, percent_of,
 };
 use crate::analysis::places::Swept;
 use crate::analysis::predict::{Features, MixtureLimits, Predictor, Threshold};
 use crate::analysis::routes::Steps;
 use crate::engine::{Engine, Study};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::export::{Output, results};
 
 #[derive(Debug, Args)]
@@ -137,28 +136,14 @@ impl Run<'_> {
         warn_of_skipped(&loaded, &unfinished);
 
         let (study, predictor) = (self.study(&flags.models, None), flags.predictor);
-        // Every predictor's circles come from the neighbours.
-        let models =
-            engine.train(&study, &self.all_trips(), &[predictor, Predictor::Neighbours], watch)?;
         advise(&study, &[predictor], data.trip_count());
-        let trips: Vec<_> = (0..unfinished.trip_count()).collect();
-        let evidence = engine.evidence(&models, &unfinished, &trips, Moments::LastFix, watch)?;
-        let guesses = evidence.par_iter().enumerate().map(|(number, evidence)| {
-            let (guess, trip) =
-                (predictor.guess(&evidence[0], study.settings.threshold)?, unfinished.trip(number));
-            let neighbours = models.neighbours.as_ref()?;
-            let circles = neighbours
-                .circles(&neighbours.cloud(&trip, trip.positions.len() - 1), guess.destination);
-            Some(((guess.destination, circles), guess.fell_back))
-        });
-        let (guesses, fell_back): (Vec<_>, Vec<_>) =
-            guesses.collect::<Option<_>>().ok_or(Error::Bug("a trip got no prediction".into()))?;
+        let guesses = engine.guesses(&study, predictor, &unfinished, watch)?;
         results::guesses(&unfinished, &guesses).write(output)?;
 
         let mut fields = json!({ "predictor": predictor, "trained_on": data.trip_count(), "predicted": guesses.len() });
         if predictor.needs_dpts() {
             fields["fell_back_to_bdp"] =
-                fell_back.into_iter().filter(|&fell_back| fell_back).count().into();
+                guesses.iter().filter(|(guess, _)| guess.fell_back).count().into();
         }
         Ok(fields)
     }

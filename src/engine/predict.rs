@@ -6,7 +6,8 @@ use super::routes::need_trips;
 use super::{Engine, PredictSettings, Staged};
 use crate::analysis::evaluate::Moments;
 use crate::analysis::predict::{
-    Classifier, ClusterModel, Evidence, Features, Forecast, Neighbours, Predictor, Verdict,
+    Circles, Classifier, ClusterModel, Evidence, Features, Forecast, Guess, Neighbours, Predictor,
+    Verdict,
 };
 use crate::analysis::routes::{MOST_TRIPS, Steps};
 use crate::cancel::Watch;
@@ -33,6 +34,30 @@ pub struct Models {
 type AtMoments<T> = Vec<Option<Vec<T>>>;
 
 impl Engine {
+    /// Trains on all of the study's trips, and says where each `unfinished` one will end.
+    pub fn guesses(
+        &self,
+        study: &Study,
+        predictor: Predictor,
+        unfinished: &Staged<Dataset>,
+        watch: &Watch,
+    ) -> Result<Vec<(Guess, Circles)>> {
+        let all = |data: &Dataset| (0..data.trip_count()).collect::<Vec<_>>();
+        // Every predictor's circles come from the neighbours.
+        let models =
+            self.train(study, &all(&study.data), &[predictor, Predictor::Neighbours], watch)?;
+        let evidence =
+            self.evidence(&models, unfinished, &all(unfinished), Moments::LastFix, watch)?;
+        let guesses = evidence.par_iter().enumerate().map(|(number, evidence)| {
+            let (guess, trip) =
+                (predictor.guess(&evidence[0], study.settings.threshold)?, unfinished.trip(number));
+            let neighbours = models.neighbours.as_ref()?;
+            let cloud = neighbours.cloud(&trip, trip.positions.len() - 1);
+            Some((guess, neighbours.circles(&cloud, guess.destination)))
+        });
+        guesses.collect::<Option<_>>().ok_or(Error::Bug("a trip got no prediction".into()))
+    }
+
     /// Trains what `predictors` need on the `trips` with these numbers.
     pub fn train(
         &self,

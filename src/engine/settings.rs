@@ -13,6 +13,7 @@ use crate::numbers::counted;
 use crate::trajectory::{Cutting, Dataset, Preparation};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Settings {
     pub reading: ReadOptions,
     pub preparation: Preparation,

@@ -3,7 +3,7 @@
 use super::{Cell, Geometry, Row, Table};
 use crate::analysis::evaluate::{COMPLETIONS, Evaluation, Search, percent_of};
 use crate::analysis::places::{Clustering, Place, Tuning, Visits};
-use crate::analysis::predict::Circles;
+use crate::analysis::predict::{Circles, Guess};
 use crate::analysis::routes::Routes;
 use crate::geo::LatLon;
 use crate::scene::{Plot, Shape};
@@ -85,8 +85,9 @@ pub fn clusters<'a>(data: &'a Dataset, routes: &Routes) -> Table<'a> {
     Table::new(["object", "trip", "cluster"], rows)
 }
 
-pub fn guesses<'a>(unfinished: &'a Dataset, guesses: &'a [(LatLon, Circles)]) -> Table<'a> {
-    let rows = unfinished.trips().zip(guesses).map(|(trip, &(guess, circles))| {
+pub fn guesses<'a>(unfinished: &'a Dataset, guesses: &'a [(Guess, Circles)]) -> Table<'a> {
+    let rows = unfinished.trips().zip(guesses).map(|(trip, (guess, circles))| {
+        let guess = guess.destination;
         let radii = [circles.half_m, circles.most_m].map(|metres| Cell::rounded(metres, 1));
         Row {
             cells: ids(&trip.leg.label).into_iter().chain(degrees(guess)).chain(radii).collect(),

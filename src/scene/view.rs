@@ -65,6 +65,7 @@ pub struct Side {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct View {
     pub workspace: Workspace,
     /// `None` frames the data.
@@ -105,6 +106,12 @@ impl Default for View {
 }
 
 impl View {
+    /// These choices, seen from where `other` is looking. Looking around is no change to undo or save.
+    pub fn seen_as(&self, other: &Self) -> Self {
+        let &Self { workspace, camera, replay_camera, replayed, predict_mode, .. } = other;
+        Self { workspace, camera, replay_camera, replayed, predict_mode, ..self.clone() }
+    }
+
     /// The predictors that the data allows and the user has not hidden.
     pub fn shown_predictors(&self, study: &Study) -> Vec<Predictor> {
         let mut possible = study.possible_predictors();

@@ -5,6 +5,10 @@ mod commands;
 mod driver;
 mod engine;
 mod formats;
+#[cfg(feature = "gui")]
+mod hands;
+#[cfg(feature = "gui")]
+mod keeping;
 mod layering;
 mod predicting;
 mod program;

@@ -74,7 +74,7 @@ fn a_project_holds_no_key_and_names_no_host_for_us() {
     let tiles = "http://127.0.0.1:9/{z}/{x}/{y}.png?token=SECRET".parse().unwrap();
     save_project(&scratch, |project| project.tiles = tiles);
     assert!(!scratch.read("study.whither").contains("SECRET"));
-    let notes = scratch.run("info study.whither").stderr;
+    let notes = scratch.run("figure study.whither --out f.svg").stderr;
     assert!(String::from_utf8(notes).unwrap().contains("not contacted"));
 }
 
@@ -87,4 +87,74 @@ fn a_moved_input_and_a_newer_project_are_named() {
     assert_eq!(scratch.json("info study.whither moved")["trips"], 60);
     scratch.write("new.whither", r#"{"whither_project": 99}"#);
     assert!(scratch.refusal("info new.whither").contains("newer"));
+}
+
+#[test]
+fn a_project_of_format_1_opens_whole() {
+    let saved = include_str!("../projects/format-1.whither");
+    let scratch =
+        Scratch::with(&[("data/trips.csv", &forking_trips(60, 12)), ("old.whither", saved)]);
+    Project::of(&[scratch.path("old.whither")])
+        .unwrap()
+        .save(&scratch.path("new.whither"))
+        .unwrap();
+    fn assert_kept(old: &Value, new: &Value) {
+        match old.as_object() {
+            Some(fields) => fields.iter().for_each(|(name, old)| assert_kept(old, &new[name])),
+            None => assert_eq!(old, new),
+        }
+    }
+    let [old, new] =
+        [saved, &scratch.read("new.whither")].map(|text| serde_json::from_str(text).unwrap());
+    assert_kept(&old, &new);
+    assert_eq!(scratch.json("places old.whither")["parameters"]["epsilon"], 12.5);
+}
+
+/// The share of a PNG's pixels for which `holds` does.
+fn share_of(scratch: &Scratch, name: &str, holds: fn([u8; 3]) -> bool) -> f64 {
+    let image = image::open(scratch.path(name)).unwrap().into_rgb8();
+    image.pixels().filter(|pixel| holds(pixel.0)).count() as f64 / image.pixels().len() as f64
+}
+
+#[test]
+fn a_pmtiles_file_is_zoomed_past_its_last_level_and_says_so() {
+    use pmtiles2::{Compression, PMTiles, TileType};
+    let (scratch, mut archive) = (forks(), PMTiles::new(TileType::Png, Compression::None));
+    archive.add_tile(pmtiles2::util::tile_id(0, 0, 0), crate::server::png()).unwrap();
+    archive.to_writer(&mut std::fs::File::create(scratch.path("green.pmtiles")).unwrap()).unwrap();
+    let figure = "figure data --kind map --dpi 60 --out f.png --tiles";
+    assert!(
+        scratch.json(&format!("{figure} green.pmtiles"))["base_map_dpi"].as_f64().unwrap() < 1.0
+    );
+    assert!(share_of(&scratch, "f.png", |[r, g, _]| g.saturating_sub(r) > 10) > 0.7);
+    scratch.write("cut.pmtiles", "PMTiles");
+    assert!(scratch.refusal(&format!("{figure} cut.pmtiles")).contains("cut.pmtiles"));
+}
+
+#[test]
+fn an_overlay_is_drawn_and_a_broken_one_is_named() {
+    let scratch = forks();
+    scratch.write(
+        "line.geojson",
+        r#"{"type":"LineString","coordinates":[[8.52,47.375],[8.56,47.375]]}"#,
+    );
+    let ink = |flags: &str| {
+        scratch.json(&format!("figure data --kind map --dpi 100 --out f.png {flags}"));
+        share_of(&scratch, "f.png", |rgb| rgb.iter().all(|&value| value < 200))
+    };
+    assert!(ink("--overlay line.geojson") > ink(""));
+    scratch.write("line.geojson", "{");
+    assert!(
+        scratch.refusal("figure data --out f.png --overlay line.geojson").contains("line.geojson")
+    );
+}
+
+#[test]
+fn each_run_of_a_sweep_is_what_places_gives() {
+    let scratch = forks();
+    let run = &scratch.json("sweep data --over epsilon")["runs"][8];
+    let (epsilon, omega) = (&run["parameters"]["epsilon"], &run["parameters"]["omega"]);
+    let alone = scratch.json(&format!("places data --epsilon {epsilon} --omega {omega}"));
+    assert!(run["kept"].as_u64() > Some(0));
+    ["kept", "places", "silhouette"].iter().for_each(|field| assert_eq!(run[field], alone[field]));
 }

@@ -76,7 +76,7 @@ fn respond(mut stream: &TcpStream, status: &str, body: &[u8]) {
     let _ = stream.write_all(&[head.as_bytes(), body].concat());
 }
 
-fn png() -> Vec<u8> {
+pub fn png() -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     image::RgbaImage::from_pixel(256, 256, TILE_COLOUR.into())
         .write_to(&mut bytes, image::ImageFormat::Png)

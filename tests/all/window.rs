@@ -3,80 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use egui::accesskit::Role;
-use egui::{Key, Modifiers, vec2};
+use egui::{Key, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
-use whither::app::Start;
-use whither::basemap::{TileOptions, TileSource};
-use whither::engine::Settings;
 
 use crate::driver::Window;
+use crate::hands::{forks, opened, opened_with};
 use crate::program::{Scratch, forking_trips};
 use crate::server::{Answer, Server, eventually};
-
-fn opened_with(inputs: &[PathBuf], tiles: TileOptions) -> Window {
-    Window::open(Start { inputs: inputs.to_vec(), settings: Settings::default(), tiles })
-}
-
-fn opened(inputs: &[PathBuf]) -> Window {
-    opened_with(inputs, TileOptions { cache: None, ..TileOptions::new(TileSource::None, true) })
-}
-
-fn forks(workspace: &str) -> (Scratch, Window) {
-    let scratch = Scratch::with(&[("trips.csv", &forking_trips(60, 12))]);
-    let mut window = opened(&[scratch.path("trips.csv")]);
-    window.click(workspace);
-    (scratch, window)
-}
-
-impl Window {
-    /// The first text on the screen that contains `part`.
-    fn text(&self, part: &str) -> Option<String> {
-        let texts = self
-            .0
-            .query_all_by_role(Role::Label)
-            .filter_map(|node| node.value().or(node.accesskit_node().label()));
-        texts.into_iter().find(|text| text.contains(part))
-    }
-
-    fn shows(&self, part: &str) -> bool {
-        self.text(part).is_some()
-    }
-
-    /// Drags a slider, and keeps holding it.
-    fn hold(&mut self, slider: &str, share: f32) {
-        self.press(self.along(slider, 0.5), true);
-        self.0.hover_at(self.along(slider, share));
-        self.settle();
-    }
-
-    fn drag(&mut self, slider: &str, share: f32) {
-        self.hold(slider, share);
-        self.press(self.along(slider, share), false);
-        self.settle();
-    }
-
-    fn choose(&mut self, list: &str, choice: &str) {
-        self.0.get_by_role_and_label(Role::ComboBox, list).click();
-        self.settle();
-        self.click(choice);
-    }
-
-    fn click_at(&mut self, name: &str, shares: [f32; 2]) {
-        let pos = self.0.get_all_by_label(name).last().unwrap().rect().lerp_inside(shares);
-        self.press(pos, true);
-        self.press(pos, false);
-        self.settle();
-    }
-
-    fn type_path(&mut self, path: &Path) {
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::L);
-        self.settle();
-        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.0.get_by_label("Path").type_text(path.to_str().unwrap());
-        self.0.key_press(Key::Enter);
-        self.settle();
-    }
-}
 
 #[test]
 fn the_welcome_screen_opens_a_sample_that_is_labelled_simulated() {

@@ -131,7 +131,7 @@ impl BaseMap {
             Some(reason) => {
                 Some(format!("Map tiles are unavailable: {reason}. Trying again later."))
             }
-            None => (self.options.offline && self.options.source != TileSource::None)
+            None => (self.options.offline && self.options.source.is_served())
                 .then(|| "Offline: cached tiles and the built-in map".into()),
         }
     }

@@ -2,6 +2,7 @@
 
 mod base;
 mod bulk;
+mod choice;
 mod furniture;
 mod sheet;
 
@@ -10,8 +11,10 @@ use walkers::{MapMemory, Position};
 
 pub use base::BaseMap;
 pub use bulk::Bulk;
+pub(super) use choice::MapChoice;
 pub use sheet::Sheet;
 
+use super::widgets::clipboard;
 use crate::geo::{LatLon, WorldPoint, wrap_degrees};
 use crate::scene::Camera;
 
@@ -80,6 +83,8 @@ impl Maps {
                 painter: ui.painter_at(rects[number]),
                 response,
             };
+            let all = rects.into_iter().fold(Rect::NOTHING, |all, rect| all | rect);
+            sheet.response.context_menu(|ui| clipboard::entry(ui, all));
             let ink = super::theme::tokens(ui).strong;
             for line in base.overlay.iter().flat_map(|overlay| &overlay.0) {
                 match line[..] {

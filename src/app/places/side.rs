@@ -23,10 +23,9 @@ pub(super) struct Side {
 
 impl Side {
     pub fn new(method: PlaceMethod, worker: &Worker) -> Self {
-        let name = if method == PlaceMethod::Dbscan { "DBSCAN" } else { "D-DBSCAN" };
         Self {
             method,
-            finding: Mailbox::new(worker, name, Lane::Analysis),
+            finding: Mailbox::new(worker, "Finding places", Lane::Analysis),
             bulk: Bulk::new(worker),
         }
     }

@@ -11,13 +11,14 @@ use crate::analysis::predict::{Predictor, Sketch};
 use crate::app::map::Maps;
 use crate::app::routes::Groundwork;
 use crate::app::session::Desk;
-use crate::app::theme::{GAP_S, GAP_XS, ROW, icon, tokens};
+use crate::app::theme::{GAP_S, GAP_XS, ROW, tokens};
 use crate::app::trips::trip_name;
 use crate::app::widgets::{
-    Chooser, Dial, heading, inspector, note, path_field, segmented, warning,
+    Dial, PathEntry, SaveField, heading, inspector, note, segmented, warning,
 };
 use crate::engine::{Engine, Models, Staged, Study};
 use crate::error::Error;
+use crate::export::{Output, results};
 use crate::geo::LatLon;
 use crate::numbers::{count, length};
 use crate::scene::Playhead;
@@ -43,8 +44,8 @@ pub(super) struct Mode {
     /// The file of unfinished trips, and the number of the one that is shown.
     file: Option<(Vec<PathBuf>, usize)>,
     reading: Mailbox<Vec<PathBuf>, Staged<Dataset>>,
-    chooser: Chooser,
-    typed: String,
+    entry: PathEntry,
+    saving: SaveField,
 }
 
 impl Mode {
@@ -57,12 +58,12 @@ impl Mode {
             sketch: Sketch { points: Vec::new(), clock: Clock { hour: FIRST_HOUR, weekday: 0 } },
             file: None,
             reading: Mailbox::new(worker, "Reading", Lane::Analysis),
-            chooser: Chooser::default(),
-            typed: String::new(),
+            entry: PathEntry::default(),
+            saving: SaveField::new(worker, "predictions.csv"),
         }
     }
 
-    pub fn controls(&mut self, ui: &mut Ui) {
+    pub fn controls(&mut self, ui: &mut Ui, desk: &Desk) {
         heading(ui, "Draw the start of a trip");
         let mut hour = Some(usize::from(self.sketch.clock.hour));
         Dial::new("Starts at", "h", 0.0..=23.0, "The local hour in which the drawn trip starts.")
@@ -82,35 +83,17 @@ impl Mode {
                 }
             });
         });
-        self.file_controls(ui);
+        self.file_controls(ui, desk);
     }
 
-    fn file_controls(&mut self, ui: &mut Ui) {
+    fn file_controls(&mut self, ui: &mut Ui, desk: &Desk) {
         heading(ui, "Or open unfinished trips");
-        let entered = ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = GAP_XS;
-            if ui
-                .add_sized([ROW + GAP_XS; 2], Button::new(icon::FILE))
-                .accessible_name("Choose files")
-                .on_hover_text("Choose files")
-                .clicked()
-            {
-                self.chooser.start(ui.ctx(), |dialog| dialog.pick_files());
-            }
-            path_field(ui, ("Path of unfinished trips", "Open"), &mut self.typed).1
-        });
-        if let Some(paths) = entered
-            .inner
-            .map(|path| vec![path])
-            .or(self.chooser.poll())
-            .filter(|paths| !paths.is_empty())
-        {
-            self.file = Some((paths, 0));
+        if let Some(path) = self.entry.open(ui, ("Path of unfinished trips", "Open")) {
+            self.file = Some((vec![path], 0));
             self.reading.take();
             self.reading.retry();
         }
-        self.chooser.say_if_missing(ui);
-        let Some((_, current)) = &mut self.file else { return };
+        let Some((paths, current)) = &mut self.file else { return };
         if let Some(error) = self.reading.failure() {
             warning(ui, error.to_string());
         } else if let Some(trips) = self.reading.value() {
@@ -119,6 +102,17 @@ impl Mode {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     *current = stepper(ui, *current, trips.trip_count()).unwrap_or(*current)
                 })
+            });
+            let (predictor, trips) = (desk.view.explained, trips.clone());
+            note(ui, format!("Save what {} says of all of them:", predictor.name()));
+            self.saving.show(ui, "Predictions' file", || {
+                let (engine, study) = (desk.engine.clone(), desk.study());
+                let inputs = [&desk.loaded.files[..], paths].concat();
+                move |path, watch| {
+                    let output = Output::new(path, Output::MAP_TABLES, &inputs)?;
+                    results::guesses(&trips, &engine.guesses(&study, predictor, &trips, watch)?)
+                        .write(output)
+                }
             });
         }
     }

@@ -119,11 +119,7 @@ impl Mode {
             "{name}\nMean error {}. Click to replay it.",
             length(map.error_m(scored))
         ));
-        sheet.response.clicked().then_some(Example {
-            fold: scored.fold,
-            trip: scored.trip,
-            completion: 0.0,
-        })
+        sheet.response.clicked().then_some(Example { trip: scored.trip, completion: 0.0 })
     }
 }
 
@@ -159,11 +155,7 @@ fn curves(ui: &mut Ui, desk: &mut Desk, evaluation: &Evaluation) -> Option<Examp
         if on_errors.is_some() { y } else { nearest.error_m[step].value },
     )?;
     desk.view.explained = nearest.predictor;
-    Some(Example {
-        fold: scored.fold,
-        trip: scored.trip,
-        completion: percent_of(step) as f64 / 100.0,
-    })
+    Some(Example { trip: scored.trip, completion: percent_of(step) as f64 / 100.0 })
 }
 
 fn inspect(ui: &mut Ui, desk: &mut Desk, evaluation: Option<&Evaluation>) {

@@ -50,7 +50,7 @@ impl Workspace {
             segmented(ui, &mut desk.view.predict_mode, &MODES);
             match desk.view.predict_mode {
                 PredictMode::Search => self.search.controls(ui, desk),
-                PredictMode::Ask => self.ask.controls(ui),
+                PredictMode::Ask => self.ask.controls(ui, desk),
                 PredictMode::Replay | PredictMode::Evaluate => {}
             }
             sliders::show(ui, desk, self.replay.trained());
@@ -72,7 +72,6 @@ impl Workspace {
 /// An unseen trip to open in the replay.
 #[derive(Clone, Copy)]
 struct Example {
-    fold: usize,
     trip: usize,
     completion: f64,
 }

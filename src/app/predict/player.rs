@@ -17,8 +17,6 @@ const SECONDS_PER_TRIP: f64 = 14.0;
 
 #[derive(Default)]
 pub(super) struct Player {
-    /// The number of the trip that was asked for.
-    trip: Option<usize>,
     /// The trip that is on the screen, and how far it has come.
     place: Option<(usize, Playhead)>,
     /// A completion to go to, once the trip that was asked for is there.
@@ -31,7 +29,7 @@ impl Player {
     /// The trip to replay, which is always one that the trial's models never saw.
     pub fn trip_of(&mut self, desk: &mut Desk, trial: &Trial) -> usize {
         let unseen = &trial.fold.unseen;
-        self.trip.filter(|trip| unseen.binary_search(trip).is_ok()).unwrap_or_else(|| {
+        desk.view.replayed.filter(|trip| unseen.binary_search(trip).is_ok()).unwrap_or_else(|| {
             let trip = typical(&desk.atlas.data, unseen);
             self.pick(desk, trip, 0.0);
             trip
@@ -39,7 +37,8 @@ impl Player {
     }
 
     pub fn pick(&mut self, desk: &mut Desk, trip: usize, completion: f64) {
-        (self.trip, self.goal, desk.view.replay_camera) = (Some(trip), Some(completion), None);
+        (desk.view.replayed, self.goal, desk.view.replay_camera) =
+            (Some(trip), Some(completion), None);
         self.is_playing &= completion == 0.0;
     }
 
@@ -54,9 +53,9 @@ impl Player {
     }
 
     /// Moves on by this frame's time and keys.
-    pub fn advance(&mut self, ui: &Ui, replay: &Replay) {
+    pub fn advance(&mut self, ui: &Ui, desk: &Desk, replay: &Replay) {
         let (mut playhead, last) = (self.playhead(replay), replay.last_fix());
-        if let Some(completion) = self.goal.take_if(|_| self.trip == Some(replay.number)) {
+        if let Some(completion) = self.goal.take_if(|_| desk.view.replayed == Some(replay.number)) {
             playhead = if completion == 0.0 {
                 Playhead::default()
             } else {

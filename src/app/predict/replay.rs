@@ -5,7 +5,7 @@ use egui::Ui;
 use super::player::Player;
 use super::scenery::Scenery;
 use super::{Example, facts, lay_groundwork};
-use crate::analysis::evaluate::Score;
+use crate::analysis::evaluate::{Score, Split};
 use crate::app::map::Maps;
 use crate::app::routes::Groundwork;
 use crate::app::session::Desk;
@@ -20,8 +20,8 @@ use crate::worker::{Lane, Mailbox, Worker};
 pub(super) struct Mode {
     maps: Maps,
     scenery: Scenery,
-    /// The number of the fold whose trips are replayed.
-    fold: usize,
+    /// The fold of the trip that is replayed, which takes a pass over all trips to find.
+    fold: (Option<(Split, usize)>, usize),
     training: Mailbox<(Study, usize), Staged<Trial>>,
     telling: Mailbox<(Staged<Trial>, usize), Staged<Replay>>,
     player: Player,
@@ -32,7 +32,7 @@ impl Mode {
         Self {
             maps: Maps::default(),
             scenery: Scenery::new(worker),
-            fold: 0,
+            fold: (None, 0),
             training: Mailbox::new(worker, "Training", Lane::Analysis),
             telling: Mailbox::new(worker, "Replay", Lane::Drawing),
             player: Player::default(),
@@ -45,7 +45,6 @@ impl Mode {
     }
 
     pub fn open(&mut self, desk: &mut Desk, example: Example) {
-        self.fold = example.fold;
         self.player.pick(desk, example.trip, example.completion);
     }
 
@@ -60,7 +59,7 @@ impl Mode {
             .map(|((trial, _), replay)| (trial.clone(), replay.clone()));
         let (shown, tone) = (desk.shown_predictors(), tokens(ui).tone);
         if let Some((_, replay)) = &told {
-            self.player.advance(ui, replay);
+            self.player.advance(ui, desk, replay);
         }
         let moment = told.as_ref().map(|(_, replay)| (replay, self.player.playhead(replay)));
         let outlook = self.scenery.outlook(desk, moment);
@@ -137,16 +136,21 @@ impl Mode {
     }
 
     fn request(&mut self, desk: &mut Desk, groundwork: &mut Groundwork) {
-        self.fold %= desk.settings.predict.split.fold_count();
-        if !lay_groundwork(desk, groundwork, Some(self.fold)) {
+        let asked = desk.view.replayed.map(|trip| (desk.settings.predict.split, trip));
+        if self.fold.0 != asked {
+            let fold = asked.and_then(|(split, trip)| split.fold_of(&desk.atlas.data, trip));
+            self.fold = (asked, fold.unwrap_or(0));
+        }
+        let fold = self.fold.1;
+        if !lay_groundwork(desk, groundwork, Some(fold)) {
             return;
         }
         let engine = desk.engine.clone();
-        self.training.want((desk.study(), self.fold), move |(study, fold), watch| {
+        self.training.want((desk.study(), fold), move |(study, fold), watch| {
             engine.trial(study, *fold, &study.possible_predictors(), watch).map(Staged::unique)
         });
         let Some(((study, _), trial)) =
-            self.training.answer().filter(|((_, fold), _)| *fold == self.fold)
+            self.training.answer().filter(|((_, trained), _)| *trained == fold)
         else {
             return;
         };

@@ -1,7 +1,9 @@
 //! The window's own controls, in one design.
 
+pub mod clipboard;
 mod controls;
 mod dial;
+mod dialog;
 mod layout;
 mod path;
 pub mod plot;
@@ -10,9 +12,10 @@ pub mod table;
 
 pub use controls::{checkbox, combo, failure, icon_button, segmented, swatch};
 pub use dial::Dial;
+pub use dialog::{answers, dialog};
 pub use layout::{
     badge, card, columns_row, columns_titles, fact, heading, inspector, note, plots_panel,
     settings_panel, warning,
 };
-pub use path::{Chooser, path_field};
+pub use path::{Chooser, Entered, PathEntry, path_field};
 pub use save::SaveField;

@@ -8,7 +8,7 @@ use egui::{Align, Button, Context, Key, Layout, Response, TextEdit, Ui, vec2};
 use rfd::FileDialog;
 
 use super::warning;
-use crate::app::theme::{GAP_S, GAP_XS, ROW};
+use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
 
 /// Nobody dismisses a dialog this fast: the system has none to show.
 const INSTANTLY: Duration = Duration::from_millis(400);
@@ -21,10 +21,14 @@ pub struct Chooser {
 }
 
 impl Chooser {
-    pub fn start(&mut self, ctx: &Context, pick: fn(FileDialog) -> Option<Vec<PathBuf>>) {
+    pub fn start(
+        &mut self,
+        ctx: &Context,
+        pick: impl FnOnce(FileDialog) -> Option<Vec<PathBuf>> + Send + 'static,
+    ) {
         let (ctx, (sender, chosen)) = (ctx.clone(), mpsc::channel());
         std::thread::spawn(move || {
-            if sender.send(pick(FileDialog::new().set_title("Open trajectories"))).is_ok() {
+            if sender.send(pick(FileDialog::new())).is_ok() {
                 ctx.request_repaint();
             }
         });
@@ -45,6 +49,63 @@ impl Chooser {
         if self.is_missing {
             warning(ui, "This system has no file dialog. Type a path instead.");
         }
+    }
+}
+
+/// A path that is picked in the system's dialog, or typed.
+#[derive(Default)]
+pub struct PathEntry {
+    pub typed: String,
+    chooser: Chooser,
+}
+
+/// How a [`PathEntry`] was answered.
+pub enum Entered {
+    Picked(PathBuf),
+    Typed(PathBuf),
+}
+
+impl Entered {
+    pub fn path(self) -> PathBuf {
+        let (Self::Picked(path) | Self::Typed(path)) = self;
+        path
+    }
+}
+
+impl PathEntry {
+    pub fn with(typed: String) -> Self {
+        Self { typed, ..Self::default() }
+    }
+
+    /// `names` are those of the field and of its button. `pick` gets what has been typed.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        names: (&str, &str),
+        pick: fn(FileDialog, &Path) -> Option<PathBuf>,
+    ) -> Option<Entered> {
+        let row = ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP_XS;
+            let browse = ui.add_sized([ROW + GAP_XS; 2], Button::new(icon::FOLDER));
+            if browse
+                .accessible_name(format!("Browse: {}", names.0))
+                .on_hover_text("Browse")
+                .clicked()
+            {
+                let typed = typed_path(&self.typed);
+                self.chooser.start(ui.ctx(), move |dialog| Some(vec![pick(dialog, &typed)?]));
+            }
+            path_field(ui, names, &mut self.typed).1
+        });
+        let picked = self.chooser.poll().and_then(|mut paths| paths.pop());
+        picked.iter().for_each(|path| self.typed = path.display().to_string());
+        self.chooser.say_if_missing(ui);
+        picked.map(Entered::Picked).or(row.inner.map(Entered::Typed))
+    }
+
+    /// [`Self::show`] for a file that exists.
+    pub fn open(&mut self, ui: &mut Ui, names: (&str, &str)) -> Option<PathBuf> {
+        self.show(ui, names, |dialog, _| dialog.pick_file()).map(Entered::path)
     }
 }
 

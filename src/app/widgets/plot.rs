@@ -16,6 +16,7 @@ pub fn take_request(ctx: &egui::Context) -> Option<Plot> {
 
 /// Fills the space that is left. Returns the point under the pointer while its button is down.
 pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
+    let whole = ui.available_rect_before_wrap();
     header(ui, plot);
     let t = tokens(ui);
     let ([(left, right), (low, high)], scale) = (plot.ranges(), |y| plot.y.scaled(y));
@@ -110,6 +111,7 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
     }
     let response = shown.response.accessible_name(&plot.title);
     response.context_menu(|ui| {
+        super::clipboard::entry(ui, whole.expand(GAP_XS));
         if ui.button("Save this plot…").clicked() {
             ui.data_mut(|data| {
                 data.insert_temp(egui::Id::unique(TO_SAVE), Some(plot.clone()));

@@ -1,49 +1,85 @@
-//! A field for the name of a file to write. It asks before it replaces one.
+//! A field for the name of a file, which the worker then writes. It asks before it replaces one.
 
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
 
-use super::{note, path_field, warning};
+use super::path::Entered;
+use super::{PathEntry, note, warning};
+use crate::cancel::Watch;
 use crate::error::Result;
+use crate::worker::{Lane, Mailbox, Worker};
 
 pub struct SaveField {
-    typed: String,
+    entry: PathEntry,
     /// The file that is there already, while the user is asked.
     to_replace: Option<PathBuf>,
-    outcome: Option<Result<String>>,
+    to_write: Option<PathBuf>,
+    writing: Mailbox<PathBuf, ()>,
+    outcome: Option<Result<PathBuf>>,
 }
 
 impl SaveField {
-    pub fn new(name: &str) -> Self {
+    pub fn new(worker: &Worker, name: impl AsRef<Path>) -> Self {
+        let name = name.as_ref();
         Self {
-            typed: std::path::absolute(name).unwrap_or(name.into()).display().to_string(),
+            entry: PathEntry::with(
+                std::path::absolute(name).unwrap_or(name.into()).display().to_string(),
+            ),
             to_replace: None,
+            to_write: None,
+            writing: Mailbox::new(worker, "Writing", Lane::Background),
             outcome: None,
         }
     }
 
-    /// Returns the path to write to, once.
-    pub fn show(&mut self, ui: &mut Ui, name: &str) -> Option<PathBuf> {
-        let (field, mut path) = path_field(ui, (name, "Save"), &mut self.typed);
-        if field.changed() || path.is_some() {
-            (self.to_replace, self.outcome) = (path.take_if(|path| path.exists()), None);
-        }
-        if self.to_replace.is_some() {
-            warning(ui, "This file exists.");
-            if ui.button("Replace it").clicked() {
-                path = self.to_replace.take();
-            }
-        }
+    pub fn is_writing(&self) -> bool {
+        self.to_write.is_some()
+    }
+
+    /// `job` is asked for the work when there is a file to write. Returns that file once it is whole.
+    pub fn show<Work>(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        job: impl FnOnce() -> Work,
+    ) -> Option<PathBuf>
+    where
+        Work: FnOnce(&Path, &Watch) -> Result<()> + Send + 'static,
+    {
+        let asked = self.ask(ui, name);
+        self.to_write = self.to_write.take().or(asked);
         match &self.outcome {
-            Some(Ok(sentence)) => drop(note(ui, sentence)),
+            Some(Ok(path)) => drop(note(ui, format!("Saved {}.", path.display()))),
             Some(Err(error)) => warning(ui, error.to_string()),
             None => {}
         }
-        path
+        let (path, work) = (self.to_write.clone()?, job());
+        self.writing.want(path.clone(), |path, watch| work(path, watch));
+        let outcome = self.writing.take_outcome()?.map(|()| path);
+        (self.outcome, self.to_write) = (Some(outcome.clone()), None);
+        ui.request_repaint();
+        outcome.ok()
     }
 
-    pub fn finish(&mut self, path: &Path, outcome: Result<()>) {
-        self.outcome = Some(outcome.map(|()| format!("Saved {}.", path.display())));
+    fn ask(&mut self, ui: &mut Ui, name: &str) -> Option<PathBuf> {
+        let before = self.entry.typed.clone();
+        let entered = self.entry.show(ui, (name, "Save"), |dialog, typed| {
+            let name = typed.file_name().unwrap_or_default().to_string_lossy();
+            dialog.set_directory(typed.parent().unwrap_or(typed)).set_file_name(name).save_file()
+        });
+        if entered.is_some() || self.entry.typed != before {
+            (self.to_replace, self.outcome) = (None, None);
+        }
+        match entered {
+            // The system's dialog has asked already.
+            Some(Entered::Typed(path)) if path.exists() => self.to_replace = Some(path),
+            Some(entered) => return Some(entered.path()),
+            None => {}
+        }
+        self.to_replace.as_ref()?;
+        warning(ui, "This file exists.");
+        let replaces = ui.button("Replace it").clicked();
+        self.to_replace.take_if(|_| replaces)
     }
 }

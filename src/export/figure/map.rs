@@ -34,20 +34,22 @@ impl Press<'_> {
         self.framed(page, panel, main)?;
         page.frames.push(main);
 
-        let count = panel.insets.len().max(3) as f32;
-        let side = (width - (count - 1.0) * INSET_GAP) / count;
+        // The insets fill their row: fewer than three are wider than high.
+        let share = |count: usize| (width + INSET_GAP) / count as f32 - INSET_GAP;
+        let (wide, side) = (share(panel.insets.len().max(1)), share(panel.insets.len().max(3)));
         for ((number, &centre), letter) in panel.insets.iter().enumerate().zip('A'..) {
             let ([x, y], boxed) = (
                 main.place(centre),
                 (panel.inset_side * main.camera.scale()) as f32 * PRINTED_POINT,
             );
+            let across = boxed * wide / side;
             page.svg.clipped(corner, size, |svg| {
-                svg.frame([x - boxed / 2.0, y - boxed / 2.0], [boxed; 2], BLACK, 0.7);
+                svg.frame([x - across / 2.0, y - boxed / 2.0], [across, boxed], BLACK, 0.7);
                 let above = y - boxed / 2.0 - 8.0;
                 lettered(
                     svg,
                     [
-                        x - boxed / 2.0 - 0.35,
+                        x - across / 2.0 - 0.35,
                         if above < corner[1] { y + boxed / 2.0 } else { above },
                     ],
                     letter,
@@ -56,10 +58,10 @@ impl Press<'_> {
             let camera = Camera { centre, zoom: main.camera.zoom + f64::from(side / boxed).log2() };
             let inset = MapFrame {
                 corner: [
-                    corner[0] + number as f32 * (side + INSET_GAP),
+                    corner[0] + number as f32 * (wide + INSET_GAP),
                     corner[1] + size[1] + INSET_GAP,
                 ],
-                size: [side; 2],
+                size: [wide, side],
                 camera,
             };
             self.framed(page, panel, inset)?;

@@ -1,14 +1,19 @@
 //! Projects: `NAME.whither`, readable JSON with the inputs by relative path and all that the user chose.
 
-use std::path::{Component, Path, PathBuf};
+mod draft;
+mod paths;
+
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use draft::Draft;
+
 use crate::analysis::predict::MixtureLimits;
 use crate::basemap::TileSource;
 use crate::engine::Settings;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::export::Output;
 use crate::import::Loaded;
 use crate::scene::figure::FigureChoice;
@@ -27,6 +32,9 @@ pub struct Project {
     pub tiles: TileSource,
     pub settings: Settings,
     pub view: View,
+    /// Where it was opened from or last saved.
+    #[serde(skip)]
+    pub file: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -79,9 +87,9 @@ impl Project {
         if let Some(name) = project.invalid_value() {
             return Err(Error::file(path.display(), format!("its {name} is out of range.")));
         }
-        let folder = path.parent().unwrap_or(Path::new(""));
-        project.paths().for_each(|relative| *relative = folder.join(&*relative));
-        Ok(project)
+        let folder = paths::folder_of(path)?;
+        project.paths().for_each(|stored| *stored = paths::resolved(stored, &folder));
+        Ok(Self { file: Some(path.to_owned()), ..project })
     }
 
     /// What the flags and sliders would never allow.
@@ -123,16 +131,9 @@ impl Project {
     /// Whole or not at all, and without the key of a tile address.
     pub fn save(&self, path: &Path) -> Result<()> {
         let output = Output::new(path, &[EXTENSION], [])?;
-        let whole =
-            |path: &Path| std::path::absolute(path).map(|path| path.canonicalize().unwrap_or(path));
-        let folder = whole(
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")),
-        );
-        let folder = folder.map_err(|error| Error::file(path.display(), error))?;
+        let folder = paths::folder_of(path)?;
         let mut project = Self { tiles: self.tiles.without_secrets(), ..self.clone() };
-        project.paths().for_each(|path| {
-            *path = whole(path).map_or(path.clone(), |whole| relative(&whole, &folder))
-        });
+        project.paths().for_each(|path| *path = paths::relative(path, &folder));
         output.write(|out| {
             serde_json::to_writer_pretty(
                 &mut *out,
@@ -151,6 +152,29 @@ impl Project {
             .chain(&mut self.view.overlay)
     }
 
+    /// The first file of a saved project that is no longer there. Base maps and overlays count too.
+    pub fn missing(&mut self) -> Option<&mut PathBuf> {
+        let was_saved = self.checksum.is_some();
+        self.paths().find(|path| was_saved && !path.exists())
+    }
+
+    /// Puts `found` in place of the first missing file, and looks for the other missing ones beside it.
+    pub fn locate(&mut self, found: &Path) {
+        self.missing().into_iter().for_each(|missing| *missing = found.to_owned());
+        for path in self.paths().filter(|path| !path.exists()) {
+            let beside = path.file_name().map(|name| found.with_file_name(name));
+            *path = beside.filter(|beside| beside.exists()).unwrap_or(path.clone());
+        }
+    }
+
+    /// Goes on without the missing base map or overlay.
+    pub fn drop_missing_maps(&mut self) {
+        self.view.overlay.take_if(|path| !path.exists());
+        if matches!(&self.tiles, TileSource::File(path) if !path.exists()) {
+            self.tiles = TileSource::None;
+        }
+    }
+
     /// An error for the first input of a saved project that is no longer there.
     pub fn check_inputs(&self) -> Result<()> {
         let missing = self
@@ -158,16 +182,10 @@ impl Project {
             .iter()
             .find(|input| self.checksum.is_some() && !is_sample(input) && !input.exists());
         missing.map_or(Ok(()), |input| {
-            Err(Error::File { file: input.display().to_string(), line: None, fault: Fault::Moved })
-        })
-    }
-
-    /// A project may come from a stranger: only the user names a new host. Says if one was dropped.
-    pub fn forget_host(&mut self) -> Option<String> {
-        let is_new = self.tiles.host().is_some() && self.tiles != TileSource::default();
-        is_new.then(|| {
-            self.tiles = TileSource::None;
-            "The project's tile server is not contacted. Name it with --tiles to use it.".into()
+            Err(Error::file(
+                input.display(),
+                "the project's input is no longer there. Name its new path after the project's.",
+            ))
         })
     }
 
@@ -182,18 +200,4 @@ impl Project {
 
 fn is_sample(input: &Path) -> bool {
     input.to_str().is_some_and(|text| text.starts_with("sample:"))
-}
-
-/// The way from `folder` to `path`, with slashes on every system. Both must be absolute.
-fn relative(path: &Path, folder: &Path) -> PathBuf {
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    if shared == 0 {
-        return path.to_owned();
-    }
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let parts: Vec<_> = up
-        .chain(path.components().skip(shared))
-        .map(|part| part.as_os_str().to_string_lossy())
-        .collect();
-    if parts.is_empty() { ".".into() } else { parts.join("/").into() }
 }

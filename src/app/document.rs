@@ -1,0 +1,176 @@
+//! The open project: undoing changes, saving them, and keeping a draft of them against a crash.
+
+use std::path::{Path, PathBuf};
+
+use egui::util::undoer::Undoer;
+use egui::{Context, Key, Modifiers, Ui};
+
+use super::widgets::{SaveField, answers, dialog};
+use crate::basemap::TileSource;
+use crate::engine::Settings;
+use crate::error::Error;
+use crate::project::{Draft, Project};
+use crate::scene::View;
+use crate::worker::{Lane, Mailbox, Worker};
+
+/// What the user chose, apart from where they are looking.
+type Choices = (Settings, View);
+
+pub(super) struct Document {
+    pub project: Project,
+    /// `None` for work that was restored from a draft.
+    saved: Option<(Choices, TileSource)>,
+    history: Undoer<Choices>,
+    /// The field of the dialog, while that is open.
+    saving: Option<SaveField>,
+    drafts: Option<PathBuf>,
+    draft: Option<Draft>,
+    drafting: Mailbox<(PathBuf, Project), ()>,
+    trouble: Option<Error>,
+    worker: Worker,
+}
+
+/// What the user says to losing unsaved work.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Parting {
+    Undecided,
+    Stay,
+    Leave,
+}
+
+impl Document {
+    /// `restored` is the draft that `project` came from. New ones go to the folder `drafts`.
+    pub fn new(
+        project: Project,
+        restored: Option<Draft>,
+        drafts: Option<PathBuf>,
+        worker: &Worker,
+    ) -> Self {
+        Self {
+            saved: restored.is_none().then(|| (choices(&project), project.tiles.clone())),
+            project,
+            history: Undoer::default(),
+            saving: None,
+            drafts,
+            draft: restored,
+            drafting: Mailbox::new(worker, "Keeping a draft", Lane::Drawing),
+            trouble: None,
+            worker: worker.clone(),
+        }
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.saved.as_ref().is_none_or(|(chosen, tiles)| {
+            *chosen != choices(&self.project) || *tiles != self.project.tiles
+        })
+    }
+
+    pub fn trouble(&self) -> Option<String> {
+        let drafting = self.drafting.failure().filter(|_| self.draft.is_some());
+        self.trouble.as_ref().or(drafting).map(|error| format!("Not saved: {error}"))
+    }
+
+    /// To the project's file; if it has none, or that fails, the user is asked for one.
+    pub fn save(&mut self) {
+        match self.project.file.clone().map(|file| self.project.save(&file).map(|()| file)) {
+            Some(Ok(file)) => self.was_saved(file),
+            failure => {
+                self.trouble = failure.and_then(Result::err);
+                self.save_as();
+            }
+        }
+    }
+
+    pub fn save_as(&mut self) {
+        let name = self.project.file.as_deref().unwrap_or(Path::new("study.whither"));
+        self.saving = Some(SaveField::new(&self.worker, name));
+    }
+
+    fn was_saved(&mut self, file: PathBuf) {
+        self.saved = Some((choices(&self.project), self.project.tiles.clone()));
+        (self.project.file, self.saving, self.trouble) = (Some(file), None, None);
+    }
+
+    /// Call it on every frame, after the workspace.
+    pub fn keep_up(&mut self, ui: &Ui) {
+        // A whole drag is one step, and a text field has an undo of its own.
+        if ui.ctx().dragged_id().is_none() && !ui.ctx().text_edit_focused() {
+            self.undo_or_redo(ui);
+        }
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.keep_draft();
+        }
+        let Some(field) = &mut self.saving else { return };
+        let (project, mut saved) = (self.project.clone(), None);
+        let stays = dialog(ui.ctx(), "Save the project", |ui| {
+            saved = field.show(ui, "Project's file", || move |path, _| project.save(path));
+            answers::<()>(ui, "Cancel", &[]);
+        });
+        self.saving.take_if(|_| !stays);
+        saved.into_iter().for_each(|file| self.was_saved(file));
+    }
+
+    fn undo_or_redo(&mut self, ui: &Ui) {
+        let now = choices(&self.project);
+        self.history.feed_state(ui.input(|input| input.time), &now);
+        self.history.add_undo(&now);
+        let pressed = |modifiers| ui.input_mut(|input| input.consume_key(modifiers, Key::Z));
+        let other = if pressed(Modifiers::COMMAND | Modifiers::SHIFT) {
+            self.history.redo(&now)
+        } else if pressed(Modifiers::COMMAND) {
+            self.history.undo(&now)
+        } else {
+            None
+        };
+        if let Some((settings, view)) = other {
+            (self.project.settings, self.project.view) =
+                (settings.clone(), view.seen_as(&self.project.view));
+        }
+    }
+
+    fn keep_draft(&mut self) {
+        if !self.is_unsaved() {
+            return self.discard_draft();
+        }
+        if let Some(home) =
+            self.drafts.as_ref().filter(|_| self.draft.is_none() && self.trouble.is_none())
+        {
+            match Draft::new(home, self.project.file.as_deref()) {
+                Ok(draft) => self.draft = Some(draft),
+                Err(error) => self.trouble = Some(error),
+            }
+        }
+        if let Some(draft) = &self.draft {
+            self.drafting.want((draft.path(), self.project.clone()), |(path, project), _| {
+                project.save(path)
+            });
+        }
+    }
+
+    pub fn discard_draft(&mut self) {
+        self.draft.take().into_iter().for_each(Draft::discard);
+    }
+
+    /// Asks about unsaved work, if there is any. Call it on every frame until it is decided.
+    pub fn part(&mut self, ctx: &Context) -> Parting {
+        if !self.is_unsaved() {
+            return Parting::Leave;
+        }
+        let mut saves = None;
+        let stays = self.saving.is_some()
+            || dialog(ctx, "Save your changes?", |ui| {
+                ui.label("The settings have changed since they were opened or saved.");
+                saves = answers(ui, "Cancel", &[(false, "Don't save"), (true, "Save")]);
+            });
+        match saves {
+            Some(false) => return Parting::Leave,
+            Some(true) => self.save(),
+            None => {}
+        }
+        if stays { Parting::Undecided } else { Parting::Stay }
+    }
+}
+
+fn choices(project: &Project) -> Choices {
+    (project.settings.clone(), project.view.seen_as(&View::default()))
+}

@@ -1,0 +1,41 @@
+//! A dialog over the whole window.
+
+use egui::{Align, Context, Frame, Id, Layout, Modal, RichText, Ui, vec2};
+
+use crate::app::theme::{GAP_M, GAP_S, GAP_XL, tokens};
+
+const WIDTH: f32 = 460.0;
+
+/// Returns whether it stays open. `contents` closes it with `ui.close()`.
+pub fn dialog(ctx: &Context, title: &str, contents: impl FnOnce(&mut Ui)) -> bool {
+    let modal = Modal::new(Id::unique(title)).frame(Frame::window(&ctx.global_style()));
+    let shown = modal.show(ctx, |ui| {
+        ui.set_width(WIDTH);
+        ui.spacing_mut().item_spacing.y = GAP_M;
+        ui.heading(RichText::new(title).color(tokens(ui).strong));
+        contents(ui);
+    });
+    let closes = shown.should_close();
+    if closes {
+        ctx.request_repaint();
+    }
+    !closes
+}
+
+/// A dialog's last row, from the right: a button that closes it, then the `choices`.
+pub fn answers<T: Copy>(ui: &mut Ui, close: &str, choices: &[(T, &str)]) -> Option<T> {
+    let row = ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), GAP_XL),
+        Layout::right_to_left(Align::Center),
+        |ui| {
+            ui.spacing_mut().item_spacing.x = GAP_S;
+            if ui.button(close).clicked() {
+                ui.close();
+            }
+            choices.iter().fold(None, |chosen, &(choice, name)| {
+                ui.button(name).clicked().then_some(choice).or(chosen)
+            })
+        },
+    );
+    row.inner.inspect(|_| ui.request_repaint())
+}
