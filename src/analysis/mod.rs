@@ -1,6 +1,8 @@
-//! The methods: places, routes and destinations. Pure functions of a data set and settings.
+//! The methods: places, routes, destinations and next places. Pure functions of a data set and settings.
 
 pub mod evaluate;
+mod median;
+pub mod next_place;
 pub mod places;
 pub mod predict;
 pub mod routes;

@@ -18,7 +18,7 @@ use crate::worker::{Lane, Mailbox, Worker};
 const POINTS_PER_INCH: f32 = 96.0;
 /// The widest preview in pixels: any graphics card holds it.
 const MOST_PIXELS: f64 = 2000.0;
-const KINDS: [(Kind, &str); 8] = [
+const KINDS: [(Kind, &str); 9] = [
     (Kind::Strips, "Places compared"),
     (Kind::Map, "Map"),
     (Kind::Replay, "Replay"),
@@ -27,6 +27,7 @@ const KINDS: [(Kind, &str); 8] = [
     (Kind::Error, "Error"),
     (Kind::Accuracy, "Accuracy"),
     (Kind::Threshold, "Thresholds"),
+    (Kind::Window, "Windows"),
 ];
 const MAPS: [(MapOf, &str); 4] = [
     (MapOf::Trips, "Trips"),

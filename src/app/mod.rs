@@ -5,6 +5,7 @@ mod document;
 mod exporting;
 mod figure;
 mod map;
+mod next_place;
 mod opening;
 mod places;
 mod predict;
@@ -263,7 +264,7 @@ impl eframe::App for App {
 /// What the keyboard and dropped files ask for.
 fn shortcuts(ctx: &Context) -> Vec<Action> {
     ctx.input_mut(|input| {
-        let workspaces = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5]
+        let workspaces = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6]
             .into_iter()
             .zip(Workspace::ALL.map(Action::Switch));
         let keys = bars::FILE_MENU

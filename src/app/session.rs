@@ -10,7 +10,7 @@ use super::exporting::Exporting;
 use super::map::BaseMap;
 use super::theme::tokens;
 use super::widgets::{self, settings_panel};
-use super::{figure, places, predict, routes, trips};
+use super::{figure, next_place, places, predict, routes, trips};
 use crate::analysis::predict::Predictor;
 use crate::cancel::Watch;
 use crate::engine::{Engine, Settings, Staged, Study};
@@ -44,6 +44,7 @@ struct Analyses {
     places: places::Workspace,
     routes: routes::Workspace,
     predict: predict::Workspace,
+    next_place: next_place::Workspace,
     figure: figure::Workspace,
     groundwork: routes::Groundwork,
 }
@@ -89,6 +90,7 @@ impl Analyses {
             places: places::Workspace::new(worker),
             routes: routes::Workspace::new(worker),
             predict: predict::Workspace::new(worker),
+            next_place: next_place::Workspace::new(worker),
             figure: figure::Workspace::new(worker),
             groundwork: routes::Groundwork::new(worker),
         }
@@ -158,7 +160,8 @@ impl Session {
     }
 
     fn workspace(&mut self, ui: &mut Ui, atlas: &Staged<Atlas>, base: &mut BaseMap) {
-        let Analyses { places, figure, routes, predict, groundwork } = &mut self.analyses;
+        let Analyses { places, figure, routes, predict, next_place, groundwork } =
+            &mut self.analyses;
         let Project { settings, view, .. } = &mut self.document.project;
         let workspace = view.workspace;
         let mut desk =
@@ -168,6 +171,7 @@ impl Session {
             Workspace::Places => places.show(ui, &mut desk),
             Workspace::Routes => routes.show(ui, &mut desk, groundwork),
             Workspace::Predict => predict.show(ui, &mut desk, groundwork),
+            Workspace::NextPlace => next_place.show(ui, &mut desk),
             Workspace::Figure => figure.show(ui, &mut desk),
         });
         self.exporting.show(ui.ctx(), &desk);

@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use super::common::Common;
 use super::figure::FigureFlags;
+use super::next_place::NextPlaceFlags;
 use super::placing::PlacesFlags;
 use super::predicting::{EvaluateFlags, PredictFlags, SweepFlags};
 use crate::analysis::routes::Steps;
@@ -69,7 +70,14 @@ pub enum Command {
         #[command(flatten)]
         input: Input,
     },
-    /// Search the settings of D-DBSCAN or of DPTS
+    /// Train models of where each object goes next, and score them on its last fifth
+    NextPlace {
+        #[command(flatten)]
+        flags: NextPlaceFlags,
+        #[command(flatten)]
+        input: Input,
+    },
+    /// Search the settings of D-DBSCAN, of DPTS or of the next place's networks
     Sweep {
         #[command(flatten)]
         flags: SweepFlags,
@@ -86,6 +94,7 @@ pub enum Command {
 }
 
 #[derive(Debug, Args)]
+#[command(next_help_heading = None::<&str>)]
 pub struct Input {
     /// Files, folders, sample:harbour or sample:city
     #[arg(value_name = "INPUT", required = true)]
@@ -103,6 +112,7 @@ impl Command {
             | Self::Routes { input, .. }
             | Self::Predict { input, .. }
             | Self::Evaluate { input, .. }
+            | Self::NextPlace { input, .. }
             | Self::Figure { input, .. }
             | Self::Sweep { input, .. } => input,
         }

@@ -64,6 +64,7 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
         Command::Routes { steps, labels, .. } => run.routes(steps.clone(), labels.as_deref())?,
         Command::Predict { flags, .. } => run.predict(flags)?,
         Command::Evaluate { flags, .. } => run.evaluate(flags)?,
+        Command::NextPlace { flags, .. } => run.next_place(flags)?,
         Command::Sweep { flags, .. } => run.sweep(flags)?,
         Command::Figure { flags, .. } => run.figure(flags)?,
     };

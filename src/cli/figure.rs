@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::commands::Run;
 use super::common::{positive, set};
+use super::next_place::SequenceFlags;
 use super::placing::PlaceFlags;
 use super::predicting::{ModelFlags, SplitFlags};
 use crate::analysis::predict::Predictor;
@@ -51,6 +52,8 @@ pub struct FigureFlags {
     split: SplitFlags,
     #[command(flatten)]
     models: ModelFlags,
+    #[command(flatten)]
+    sequences: SequenceFlags,
 }
 
 fn width(text: &str) -> Result<f64, String> {
@@ -66,6 +69,7 @@ impl Run<'_> {
         let settings = Settings {
             places: flags.places.over(self.settings.places),
             predict: self.study(&flags.models, Some(&flags.split)).settings,
+            next_place: flags.sequences.over(self.settings.next_place),
             ..self.settings.clone()
         };
         let mut view = self.view.clone();

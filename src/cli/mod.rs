@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod common;
 mod figure;
+mod next_place;
 mod placing;
 mod predicting;
 mod printing;

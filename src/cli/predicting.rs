@@ -8,10 +8,12 @@ use serde_json::{Map, Value, json};
 
 use super::commands::{Run, warn_of_skipped, write};
 use super::common::set;
+use super::next_place::SequenceFlags;
 use super::placing::PlaceFlags;
 use crate::analysis::evaluate::{
     COMPLETIONS, Curves, Estimate, SearchKind, SplitBy, Variant, percent_of,
 };
+use crate::analysis::next_place::Model;
 use crate::analysis::places::Swept;
 use crate::analysis::predict::{Features, MixtureLimits, Predictor, Threshold};
 use crate::analysis::routes::Steps;
@@ -64,6 +66,16 @@ pub struct SweepFlags {
     places: PlaceFlags,
     #[command(flatten)]
     models: ModelFlags,
+    /// The models whose window is swept
+    #[arg(
+        long = "models",
+        value_name = "A,B",
+        value_delimiter = ',',
+        default_value = "attention-rnn"
+    )]
+    networks: Vec<Model>,
+    #[command(flatten)]
+    sequences: SequenceFlags,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -76,6 +88,8 @@ enum Over {
     Steps,
     /// Static α in steps of 0.05, and dynamic α in steps of 0.1
     Threshold,
+    /// The window of the next place's networks, from 5 to 50 visits
+    Window,
 }
 
 #[derive(Debug, Args)]
@@ -188,6 +202,9 @@ impl Run<'_> {
         let kind = match flags.over {
             Over::Omega => return self.tune(Swept::Omega, &flags.places, out),
             Over::Epsilon => return self.tune(Swept::EpsilonAndOmega, &flags.places, out),
+            Over::Window => {
+                return self.sweep_windows((&flags.places, &flags.sequences), &flags.networks, out);
+            }
             Over::Steps => SearchKind::Steps,
             Over::Threshold => SearchKind::Threshold,
         };

@@ -9,6 +9,7 @@ type Fields = Map<String, Value>;
 pub(super) fn readable(result: &Value) -> String {
     let mut fields = result.as_object().cloned().unwrap_or_default();
     curves_as_tables(&mut fields);
+    models_as_tables(&mut fields);
     let width = fields.keys().map(String::len).max().unwrap_or(0);
     let mut text = String::new();
     for (name, value) in &fields {
@@ -52,6 +53,20 @@ fn curves_as_tables(fields: &mut Fields) {
     });
     fields.insert("predictors".into(), summaries.collect());
     fields.extend(seconds.map(|seconds| ("seconds".to_owned(), seconds)));
+}
+
+/// `next-place` has each model's measures within each group and object. People want rows, of MAE alone for those.
+fn models_as_tables(fields: &mut Fields) {
+    for (field, title) in [("objects", "object"), ("groups", "group"), ("models", "model")] {
+        let Some(Value::Object(all)) = fields.get(field) else { continue };
+        let row = |(name, inner): (&String, &Value)| {
+            let cells = inner.as_object().into_iter().flatten().map(|(column, value)| {
+                (column.clone(), value.get("mae_m").unwrap_or(value).clone())
+            });
+            [(title.to_owned(), name.as_str().into())].into_iter().chain(cells).collect::<Fields>()
+        };
+        fields[field] = all.iter().map(row).collect();
+    }
 }
 
 fn lines(value: &Value) -> Vec<String> {

@@ -4,10 +4,12 @@
 //! load → prepare → index, regions → places → measures
 //!                → distances → linkage → cut → mixtures → evidence → scores
 //!                → neighbours ───────────────────────────┘
+//!                → training part → places → histories → forecasts → scores
 //! ```
 
 mod cache;
 mod evaluate;
+mod next_place;
 mod places;
 mod predict;
 mod routes;
@@ -18,9 +20,10 @@ use std::path::PathBuf;
 
 pub use cache::Staged;
 pub use evaluate::Trial;
+pub use next_place::Experiment;
 pub use places::{KDistancePlot, Places};
 pub use predict::{Models, Study};
-pub use settings::{PlaceMethod, PlaceSettings, PredictSettings, Settings};
+pub use settings::{NextPlaceSettings, PlaceMethod, PlaceSettings, PredictSettings, Settings};
 
 use crate::cancel::Watch;
 use crate::error::{Error, Result};

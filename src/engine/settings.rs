@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::evaluate::{Split, Variant};
+use crate::analysis::next_place::{Sequence, Training};
 use crate::analysis::places::{FirstValues, Method, Per, RegionRule};
 use crate::analysis::predict::{Features, MixtureLimits, Predictor, Threshold};
 use crate::analysis::routes::Steps;
@@ -19,6 +20,7 @@ pub struct Settings {
     pub preparation: Preparation,
     pub places: PlaceSettings,
     pub predict: PredictSettings,
+    pub next_place: NextPlaceSettings,
     pub seed: u64,
 }
 
@@ -80,6 +82,34 @@ impl Default for PlaceSettings {
             per: Per::default(),
             stay_radius_m: Cutting::default().stay_radius_m,
             stay_s: Cutting::default().stay_s,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NextPlaceSettings {
+    /// With the values of [`PlaceSettings`], always for each object alone.
+    pub method: PlaceMethod,
+    pub sequence: Sequence,
+    /// Places within twice this of each other are one.
+    pub visit_radius_m: f64,
+    pub training: Training,
+    /// How many times each network is trained.
+    pub seeds: usize,
+}
+
+impl NextPlaceSettings {
+    pub const MOST_SEEDS: usize = 20;
+}
+
+impl Default for NextPlaceSettings {
+    fn default() -> Self {
+        Self {
+            method: PlaceMethod::DDbscan,
+            sequence: Sequence::default(),
+            visit_radius_m: 50.0,
+            training: Training::default(),
+            seeds: 3,
         }
     }
 }

@@ -1,8 +1,9 @@
 //! A paragraph for a paper's methods: the parameters, the version, and where we depart from the papers.
 
+use crate::analysis::next_place::Sequence;
 use crate::analysis::places::{Method, RegionRule};
 use crate::analysis::predict::Predictor;
-use crate::engine::PlaceMethod;
+use crate::engine::{NextPlaceSettings, PlaceMethod};
 use crate::error::Result;
 use crate::numbers::counted;
 use crate::scene::figure::{Kind, MapOf, Sources};
@@ -34,6 +35,10 @@ pub fn methods_text(sources: &Sources) -> Result<String> {
         (Kind::KDistance | Kind::Omega, _) => {
             sentences.extend([places(live(PlaceMethod::DDbscan)?), MEASURES.into()])
         }
+        (Kind::Window, _) => sentences.extend([
+            places(engine.histories(&atlas.data, settings, watch)?.method),
+            next_place(&settings.next_place),
+        ]),
         (Kind::Map, MapOf::Routes) => sentences.push(steps(sources)),
         _ => sentences.extend([steps(sources), prediction(sources)]),
     }
@@ -97,5 +102,18 @@ fn prediction(Sources { atlas, settings, view, .. }: &Sources) -> String {
         limits.components,
         limits.fixes,
         predict.split
+    )
+}
+
+fn next_place(
+    &NextPlaceSettings { sequence, visit_radius_m, training, seeds, .. }: &NextPlaceSettings,
+) -> String {
+    format!(
+        "They came from the first 80% of each object's fixes, and were merged within {} m. A step was {} within {visit_radius_m} m of a place. Each object's attention RNN had {} hidden units, was trained {} by Adam for at most {} epochs with early stopping on the last eighth of that part, and was scored on the other 20%. Departing from the paper, it reads each position with its sinusoidal encoding and its step, gets each step's own turn coefficient, and predicts the offset from the current place with the distance as its loss.",
+        2.0 * visit_radius_m,
+        if sequence == Sequence::Fixes { "every fix" } else { "a change of place, on passing" },
+        training.hidden,
+        counted(seeds, "time"),
+        training.epochs
     )
 }

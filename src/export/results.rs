@@ -2,6 +2,7 @@
 
 use super::{Cell, Geometry, Row, Table};
 use crate::analysis::evaluate::{COMPLETIONS, Evaluation, Search, percent_of};
+use crate::analysis::next_place::{Group, Scores};
 use crate::analysis::places::{Clustering, Place, Tuning, Visits};
 use crate::analysis::predict::{Circles, Guess};
 use crate::analysis::routes::Routes;
@@ -188,6 +189,40 @@ pub fn tuning(tuning: &Tuning) -> Table<'_> {
         )
     });
     Table::new(["epsilon", "omega", "kept", "places", "silhouette", "strip_share"], rows)
+}
+
+/// A row for each model, group and, in a sweep, window. Low and high are over the seeds.
+pub fn next_places(runs: &[Scores]) -> Table<'_> {
+    let groups = || Group::ALL.map(Some).into_iter().chain([None]);
+    let rows = runs.iter().flat_map(move |run| {
+        groups().filter_map(move |group| {
+            let score = run.of_group(group)?;
+            let names = [
+                Cell::text(run.model.name()),
+                Cell::count(run.window),
+                Cell::text(group.map_or("all", Group::name)),
+            ];
+            let metres =
+                [score.mae_m, score.rmse_m].into_iter().flat_map(|m| [m.mean, m.low, m.high]);
+            Some(plain(
+                names.into_iter().chain(metres.map(|metres| Cell::rounded(metres, 0))).collect(),
+            ))
+        })
+    });
+    Table::new(
+        [
+            "model",
+            "window",
+            "recordings",
+            "mae_m",
+            "mae_low_m",
+            "mae_high_m",
+            "rmse_m",
+            "rmse_low_m",
+            "rmse_high_m",
+        ],
+        rows,
+    )
 }
 
 /// A row for each point. A band has its lower edge under the y axis's title, and its upper one under `up to`.

@@ -12,7 +12,7 @@ pub use draft::Draft;
 
 use crate::analysis::predict::MixtureLimits;
 use crate::basemap::TileSource;
-use crate::engine::Settings;
+use crate::engine::{NextPlaceSettings, Settings};
 use crate::error::{Error, Result};
 use crate::export::Output;
 use crate::import::Loaded;
@@ -94,11 +94,12 @@ impl Project {
 
     /// What the flags and sliders would never allow.
     fn invalid_value(&self) -> Option<&'static str> {
-        let (Settings { places, predict, .. }, figure) = (&self.settings, &self.view.figure);
+        let (Settings { places, predict, next_place, .. }, figure) =
+            (&self.settings, &self.view.figure);
         let positive = [places.eps_m, places.epsilon_m2ps, places.omega_mps]
             .into_iter()
             .flatten()
-            .chain([places.stay_radius_m, places.stay_s]);
+            .chain([places.stay_radius_m, places.stay_s, next_place.visit_radius_m]);
         let limits = predict.limits;
         let checks = [
             (
@@ -106,6 +107,11 @@ impl Project {
                 places.min_pts > 0 && positive.into_iter().all(|value| value > 0.0),
             ),
             ("list of steps", predict.steps.as_ref().is_none_or(|steps| !steps.0.is_empty())),
+            (
+                "setting of next places",
+                next_place.training == next_place.training.limited()
+                    && (1..=NextPlaceSettings::MOST_SEEDS).contains(&next_place.seeds),
+            ),
             ("number of folds", predict.split.folds > 1),
             (
                 "limit of mixtures",

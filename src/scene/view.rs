@@ -19,12 +19,13 @@ pub enum Workspace {
     Places,
     Routes,
     Predict,
+    NextPlace,
     Figure,
 }
 
 impl Workspace {
-    pub const ALL: [Self; 5] =
-        [Self::Trips, Self::Places, Self::Routes, Self::Predict, Self::Figure];
+    pub const ALL: [Self; 6] =
+        [Self::Trips, Self::Places, Self::Routes, Self::Predict, Self::NextPlace, Self::Figure];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -32,6 +33,7 @@ impl Workspace {
             Self::Places => "Places",
             Self::Routes => "Routes",
             Self::Predict => "Predict",
+            Self::NextPlace => "Next place",
             Self::Figure => "Figure",
         }
     }
@@ -42,6 +44,7 @@ impl Workspace {
             Self::Places => "Which places matter?",
             Self::Routes => "Which ways do trips go?",
             Self::Predict => "Where is this trip going?",
+            Self::NextPlace => "Where does this one go next?",
             Self::Figure => "How do I publish this?",
         }
     }
@@ -55,6 +58,24 @@ pub enum PredictMode {
     Evaluate,
     Search,
     Ask,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NextPlaceMode {
+    #[default]
+    Replay,
+    Models,
+    Windows,
+}
+
+/// The network that the Next place workspace trains and replays.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NextPlaceView {
+    /// `None` is the one with the longest history.
+    pub object: Option<String>,
+    pub semantic: bool,
+    pub attention: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,6 +105,8 @@ pub struct View {
     /// The predictor whose reasons, circles and errors the map shows.
     pub explained: Predictor,
     pub hidden_predictors: Vec<Predictor>,
+    pub next_place_mode: NextPlaceMode,
+    pub next_place: NextPlaceView,
 }
 
 impl Default for View {
@@ -101,6 +124,8 @@ impl Default for View {
             predict_mode: PredictMode::default(),
             explained: Predictor::Neighbours,
             hidden_predictors: vec![Predictor::BdpWeighted, Predictor::Stay],
+            next_place_mode: NextPlaceMode::default(),
+            next_place: NextPlaceView { object: None, semantic: true, attention: true },
         }
     }
 }
@@ -108,8 +133,18 @@ impl Default for View {
 impl View {
     /// These choices, seen from where `other` is looking. Looking around is no change to undo or save.
     pub fn seen_as(&self, other: &Self) -> Self {
-        let &Self { workspace, camera, replay_camera, replayed, predict_mode, .. } = other;
-        Self { workspace, camera, replay_camera, replayed, predict_mode, ..self.clone() }
+        let &Self {
+            workspace, camera, replay_camera, replayed, predict_mode, next_place_mode, ..
+        } = other;
+        Self {
+            workspace,
+            camera,
+            replay_camera,
+            replayed,
+            predict_mode,
+            next_place_mode,
+            ..self.clone()
+        }
     }
 
     /// The predictors that the data allows and the user has not hidden.

@@ -70,6 +70,24 @@ impl Dataset {
         data
     }
 
+    /// Each leg up to its first fix that is not `kept`.
+    pub fn beginnings(&self, kept: impl Fn(usize) -> bool) -> Self {
+        let mut part = Self::default();
+        for leg in &self.legs {
+            let fixes =
+                leg.fixes.start..leg.fixes.clone().find(|&fix| !kept(fix)).unwrap_or(leg.fixes.end);
+            if fixes.is_empty() {
+                continue;
+            }
+            part.trip_legs.extend(leg.label.is_trip().then_some(part.legs.len()));
+            part.legs.push(Leg { fixes: part.len()..part.len() + fixes.len(), ..leg.clone() });
+            part.positions.extend(&self.positions[fixes.clone()]);
+            part.times.extend(&self.times[fixes.clone()]);
+            part.speeds_mps.extend(&self.speeds_mps[fixes]);
+        }
+        part
+    }
+
     /// The number of fixes.
     pub fn len(&self) -> usize {
         self.positions.len()

@@ -50,6 +50,12 @@ pub struct Clock {
     pub weekday: u8,
 }
 
+impl Clock {
+    pub fn is_weekend(self) -> bool {
+        self.weekday >= 5
+    }
+}
+
 impl From<ZonedDateTime> for Clock {
     fn from(time: ZonedDateTime) -> Self {
         Self { hour: time.hour() as u8, weekday: time.weekday().to_monday_zero_offset() as u8 }

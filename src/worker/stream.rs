@@ -18,7 +18,7 @@ pub struct Stream<Request, Value> {
 
 impl<Request, Value> Stream<Request, Value>
 where
-    Request: Clone + PartialEq + Send + 'static,
+    Request: Clone + PartialEq + Send + Sync + 'static,
     Value: Send + Sync + 'static,
 {
     pub fn new(worker: &Worker, name: &'static str) -> Self {
@@ -29,7 +29,7 @@ where
     pub fn want(
         &mut self,
         request: Request,
-        work: impl FnOnce(&Request, &dyn Fn(Value), &Watch) -> Result<Value> + Send + 'static,
+        work: impl FnOnce(&Request, &(dyn Fn(Value) + Sync), &Watch) -> Result<Value> + Send + 'static,
     ) -> Option<Arc<Value>> {
         let partial = self.partial.clone();
         self.mailbox.want(request.clone(), move |request, watch| {

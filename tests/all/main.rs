@@ -10,6 +10,7 @@ mod hands;
 #[cfg(feature = "gui")]
 mod keeping;
 mod layering;
+mod next_place;
 mod predicting;
 mod program;
 mod publishing;

@@ -4,6 +4,7 @@ mod base;
 mod bulk;
 mod choice;
 mod furniture;
+pub mod markers;
 mod sheet;
 
 use egui::{Rect, Ui, UiBuilder};

@@ -3,9 +3,9 @@
 use egui::{Button, Color32, RichText, Sense, Stroke, Ui, Vec2};
 
 use super::scenery::Moment;
-use super::stage::draw_marker;
 use crate::analysis::evaluate::Estimate;
 use crate::analysis::predict::Predictor;
+use crate::app::map::markers::draw_marker;
 use crate::app::session::Desk;
 use crate::app::theme::{self, GAP_M, GAP_XS, tokens};
 use crate::app::widgets::{columns_row, columns_titles, combo, fact, heading, note, warning};

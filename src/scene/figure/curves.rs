@@ -2,12 +2,14 @@
 
 use super::{Figure, Kind, Sources, TONE};
 use crate::analysis::evaluate::{Curves, Evaluation};
+use crate::analysis::next_place::Model;
 use crate::analysis::places::Swept;
 use crate::analysis::predict::{Predictor, Threshold};
-use crate::engine::PlaceMethod;
+use crate::engine::{Experiment, PlaceMethod};
 use crate::error::Result;
 use crate::numbers::counted;
 use crate::scene::evaluation::{accuracy_plot, error_plot};
+use crate::scene::next_place::window_plot;
 use crate::scene::palette::{self, Ramp};
 use crate::scene::places::{k_distance_plot, omega_plots};
 use crate::scene::{Plot, Series, Shape};
@@ -46,6 +48,22 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             Ok(Figure { note, ..Figure::of_plots(omega_plots(&tuning, TONE)) })
         }
         Kind::Accuracy => evaluated(&[Predictor::Bdp, Predictor::Dpts], accuracy_plot),
+        Kind::Window => {
+            let histories = engine.histories(&atlas.data, settings, watch)?;
+            let runs = engine.experiment(
+                &histories,
+                &Experiment::over_windows(&[Model::AttentionRnn], settings),
+                &|_| {},
+                watch,
+            )?;
+            let (objects, seeds) = (
+                counted(histories.usable.len(), "object"),
+                counted(settings.next_place.seeds, "seed"),
+            );
+            let note =
+                format!("Over the last fifth of the history of {objects}. The band spans {seeds}.");
+            Ok(Figure { note, ..Figure::of_plots([window_plot(&runs, TONE)]) })
+        }
         Kind::Threshold => thresholds(sources),
         _ => evaluated(&view.shown_predictors(&sources.study()), error_plot),
     }

@@ -38,6 +38,8 @@ pub enum Kind {
     Accuracy,
     /// DPTS's error against completion under several thresholds
     Threshold,
+    /// The attention RNN's error against its window
+    Window,
 }
 
 /// Whose map the kind `map` shows.
@@ -154,9 +156,12 @@ impl Figure {
             Kind::Strips => strips::figure(sources),
             Kind::Map => maps::figure(sources),
             Kind::Replay => Ok(ReplayFilm::new(sources)?.stills()),
-            Kind::KDistance | Kind::Omega | Kind::Error | Kind::Accuracy | Kind::Threshold => {
-                curves::figure(sources)
-            }
+            Kind::KDistance
+            | Kind::Omega
+            | Kind::Error
+            | Kind::Accuracy
+            | Kind::Threshold
+            | Kind::Window => curves::figure(sources),
         }
     }
 

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::memory::Memory;
 use super::situation::Situation;
 use super::tree::Tree;
+use crate::analysis::median::{LANES, weiszfeld};
 use crate::geo::{LatLon, Plane};
 
-const LANES: usize = 8;
 const MEDIAN_ROUNDS: usize = 24;
 
 /// How neighbours are taken and used.
@@ -99,7 +99,11 @@ impl Cloud {
 
     /// The geometric median, which has the least mean distance to the cloud; the mean does not.
     pub fn median(&self) -> LatLon {
-        self.position(weiszfeld([&self.east_m, &self.north_m, &self.weights], self.grain_m))
+        self.position(weiszfeld(
+            [&self.east_m, &self.north_m, &self.weights],
+            self.grain_m,
+            MEDIAN_ROUNDS,
+        ))
     }
 
     pub(super) fn point(&self, position: LatLon) -> [f32; 2] {
@@ -181,30 +185,6 @@ fn turned(way: [f32; 2], from: [f32; 2], to: [f32; 2]) -> [f32; 2] {
     } else {
         [cos * way[0] - sin * way[1], sin * way[0] + cos * way[1]]
     }
-}
-
-/// Weiszfeld's iteration from the mean. The columns are padded to whole lanes.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn weiszfeld(columns: [&[f32]; 3], grain_m: f32) -> [f32; 2] {
-    let [east, north, weights] = columns.map(|column| column.as_chunks::<LANES>().0);
-    // From this far away all points weigh the same, so the first round gives the mean.
-    let (mut centre, mut floor) = ([0.0; 2], 1e18);
-    for _ in 0..MEDIAN_ROUNDS {
-        let mut sums = [[0.0; LANES]; 3];
-        for ((x, y), weights) in east.iter().zip(north).zip(weights) {
-            for lane in 0..LANES {
-                let pull = weights[lane]
-                    / ((x[lane] - centre[0]).powi(2) + (y[lane] - centre[1]).powi(2) + floor)
-                        .sqrt();
-                sums[0][lane] += pull * x[lane];
-                sums[1][lane] += pull * y[lane];
-                sums[2][lane] += pull;
-            }
-        }
-        let [x, y, pull] = sums.map(|lanes| lanes.iter().sum::<f32>());
-        (centre, floor) = ([x / pull, y / pull], grain_m * grain_m);
-    }
-    centre
 }
 
 #[cfg(test)]

@@ -1,0 +1,29 @@
+//! Choosing a model for one object, by its validation part alone.
+
+use super::{Forecast, History};
+
+/// A rival's gain must be this many standard errors. Validation parts are short, and among seven
+/// rivals one often wins by luck.
+const CLEARLY: f64 = 2.0;
+
+/// The `usual` forecast, unless a rival is clearly better; then the best of those.
+pub fn choose<'a>(
+    history: &History,
+    usual: (&'static str, &'a Forecast),
+    rivals: impl Iterator<Item = (&'static str, &'a Forecast)>,
+) -> Forecast {
+    let errors_m =
+        |forecast: &'a Forecast| history.errors_m(history.validation().start, &forecast.validation);
+    let gain_m = |rival| {
+        let gains: Vec<_> =
+            errors_m(usual.1).zip(errors_m(rival)).map(|(usual, rival)| usual - rival).collect();
+        let count = gains.len() as f64;
+        let mean = gains.iter().sum::<f64>() / count;
+        let variance = gains.iter().map(|gain| (gain - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        (mean > CLEARLY * (variance / count).sqrt()).then_some(mean)
+    };
+    let winners = rivals.filter_map(|rival| Some((gain_m(rival.1)?, rival)));
+    let (name, forecast) =
+        winners.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(usual, |(_, rival)| rival);
+    Forecast { chosen: Some(name), ..forecast.clone() }
+}

@@ -1,0 +1,40 @@
+//! The two baselines that every table shows.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::{Forecast, History};
+
+/// The next place is the current one.
+pub fn stay(history: &History) -> Forecast {
+    Forecast::by(history, |part| part.map(|visit| history.position(visit - 1)).collect())
+}
+
+/// The place that most often followed the last two, else the last one, else the current place.
+pub fn markov(history: &History) -> Forecast {
+    let place = |visit: usize| history.visits[visit].place;
+    let contexts = |visit: usize| {
+        [(visit.checked_sub(2).map(place), place(visit - 1)), (None, place(visit - 1))]
+    };
+    Forecast::by(history, |part: Range<usize>| {
+        let (mut counts, mut likeliest) = (HashMap::new(), HashMap::new());
+        for visit in 1..part.start {
+            for context in &contexts(visit)[usize::from(visit == 1)..] {
+                let count = counts.entry((*context, place(visit))).or_insert(0);
+                *count += 1;
+                // Of two that are as frequent, the more recent.
+                let best = likeliest.entry(*context).or_insert((0, 0));
+                if *count >= best.0 {
+                    *best = (*count, place(visit));
+                }
+            }
+        }
+        let guess = |visit| {
+            contexts(visit)
+                .iter()
+                .find_map(|context| likeliest.get(context))
+                .map_or(place(visit - 1), |best| best.1)
+        };
+        part.map(|visit| history.places[guess(visit)]).collect()
+    })
+}

@@ -1,0 +1,21 @@
+//! Where one object goes next: the attention RNN of Pan, Li and Chong (2020,
+//! doi:10.3390/ijgi9050302), its rivals, baselines, and our own model.
+
+mod adam;
+mod auto;
+mod history;
+mod markov;
+mod model;
+mod network;
+mod precedents;
+mod scores;
+#[cfg(test)]
+mod tests;
+
+pub use auto::choose;
+pub use history::{Group, Histories, History, LeftOut, Sequence, Visit, training_part};
+pub use markov::{markov, stay};
+pub use model::{Design, Epoch, Forecast, Model, Training};
+pub use network::train;
+pub use precedents::precedents;
+pub use scores::{Errors, Score, Scores, Spread};

@@ -1,0 +1,165 @@
+//! The models by name, and what each of them gives.
+
+use std::ops::{Range, RangeInclusive};
+
+use serde::{Deserialize, Serialize};
+
+use super::History;
+use crate::geo::LatLon;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+pub enum Model {
+    /// The current place
+    Stay,
+    /// Second-order transitions, backing off to first order
+    Markov,
+    /// An Elman network on positions
+    Rnn,
+    /// Embedded places and hours, with a softmax over places
+    StfRnn,
+    /// Matrices for the time gap and the distance
+    StRnn,
+    /// rnn with the semantic input: weekday or weekend
+    RnnSi,
+    /// rnn-si with turn coefficients
+    AttentionRnn,
+    /// The geometric median of what followed in like situations
+    Precedents,
+    /// The best of the others for each object, by its validation part
+    Auto,
+}
+
+impl Model {
+    pub const ALL: [Self; 9] = [
+        Self::Stay,
+        Self::Markov,
+        Self::Rnn,
+        Self::StfRnn,
+        Self::StRnn,
+        Self::RnnSi,
+        Self::AttentionRnn,
+        Self::Precedents,
+        Self::Auto,
+    ];
+    /// Every table has these.
+    pub const BASELINES: [Self; 2] = [Self::Stay, Self::Markov];
+    /// The paper's Table 4.
+    pub const RIVALS: [Self; 4] = [Self::Rnn, Self::StfRnn, Self::StRnn, Self::AttentionRnn];
+    /// Its Table 5.
+    pub const ABLATION: [Self; 3] = [Self::Rnn, Self::RnnSi, Self::AttentionRnn];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Stay => "stay",
+            Self::Markov => "markov",
+            Self::Rnn => "rnn",
+            Self::StfRnn => "stf-rnn",
+            Self::StRnn => "st-rnn",
+            Self::RnnSi => "rnn-si",
+            Self::AttentionRnn => "attention-rnn",
+            Self::Precedents => "precedents",
+            Self::Auto => "auto",
+        }
+    }
+
+    /// `None` unless it is a network.
+    pub fn design(self) -> Option<Design> {
+        match self {
+            Self::Rnn => Some(Design::Elman { semantic: false, attention: false }),
+            Self::RnnSi => Some(Design::Elman { semantic: true, attention: false }),
+            Self::AttentionRnn => Some(Design::Elman { semantic: true, attention: true }),
+            Self::StfRnn => Some(Design::Stf),
+            Self::StRnn => Some(Design::St),
+            Self::Stay | Self::Markov | Self::Precedents | Self::Auto => None,
+        }
+    }
+}
+
+/// What a network sees, and how it answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Design {
+    Elman {
+        semantic: bool,
+        attention: bool,
+    },
+    /// Al-Molegi, Jabreel and Ghaleb (2016).
+    Stf,
+    /// Liu, Wu, Wang and Tan (2016).
+    St,
+}
+
+impl Design {
+    pub fn name(self) -> &'static str {
+        let model = Model::ALL.into_iter().find(|model| model.design() == Some(self));
+        model.map_or("rnn + attention", Model::name)
+    }
+}
+
+/// How networks are sized and trained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Training {
+    /// The visits that a prediction sees.
+    pub window: usize,
+    pub hidden: usize,
+    /// At most; training stops earlier once the validation part no longer gains.
+    pub epochs: usize,
+}
+
+impl Training {
+    pub const WINDOWS: RangeInclusive<usize> = 1..=200;
+    pub const HIDDEN: RangeInclusive<usize> = 1..=512;
+    pub const EPOCHS: RangeInclusive<usize> = 1..=10_000;
+    /// Those of the paper's figure 5.
+    pub const SWEPT_WINDOWS: [usize; 6] = [5, 10, 20, 30, 40, 50];
+
+    /// The nearest that is within the limits.
+    pub fn limited(self) -> Self {
+        let within =
+            |value: usize, range: RangeInclusive<usize>| value.clamp(*range.start(), *range.end());
+        Self {
+            window: within(self.window, Self::WINDOWS),
+            hidden: within(self.hidden, Self::HIDDEN),
+            epochs: within(self.epochs, Self::EPOCHS),
+        }
+    }
+}
+
+impl Default for Training {
+    fn default() -> Self {
+        Self { window: 10, hidden: 64, epochs: 100 }
+    }
+}
+
+/// The mean errors of one pass over the training windows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Epoch {
+    pub training_m: f64,
+    pub validation_m: f64,
+}
+
+/// One model's guesses for one history.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Forecast {
+    /// For each visit of the validation part, learned from the visits before that part.
+    pub validation: Vec<LatLon>,
+    /// For each scored visit.
+    pub scored: Vec<LatLon>,
+    /// A network's training, and the epoch whose weights were kept.
+    pub epochs: Vec<Epoch>,
+    pub best_epoch: usize,
+    /// The learned δ of the attention.
+    pub delta: Option<f32>,
+    /// What `auto` took.
+    pub chosen: Option<&'static str>,
+}
+
+impl Forecast {
+    /// `guess` gets the visits to predict, and may learn from those before them.
+    pub(super) fn by(history: &History, guess: impl Fn(Range<usize>) -> Vec<LatLon>) -> Self {
+        Self {
+            validation: guess(history.validation()),
+            scored: guess(history.scored()),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! Our model: what followed the earlier visits to this place, weighted by how alike they were.
+//!
+//! A precedent's weight is a softmax over its likenesses. How much each likeness counts is learned
+//! for each object. The guess is the weighted geometric median, which minimises the mean error.
+//! Where precedents are few, staying put and the moves made at places nearby outweigh them.
+
+use std::collections::BTreeMap;
+
+use super::adam::Adam;
+use super::history::offset_m;
+use super::{Forecast, History};
+use crate::analysis::{median::geometric_median, seeded_sample};
+use crate::cancel::Watch;
+use crate::error::Result;
+use crate::geo::{LatLon, Plane, Xyz, squared_chord_m2};
+
+const LIKENESSES: usize = 9;
+/// What each likeness counts before learning, and what a short history keeps close to.
+const PRIOR: [f32; LIKENESSES] = [1.5, 0.5, 0.5, 2.0, 0.5, 0.3, 0.5, 0.3, 0.0];
+const MOST_PRECEDENTS: usize = 200;
+const MOST_LESSONS: usize = 3000;
+/// A visit learns only from other stretches of the history: its own trip would give it away.
+const STRETCHES: usize = 16;
+
+/// What staying put, and all the moves nearby, weigh in precedents.
+const STAYING: f32 = 0.7;
+const NEARBY: f32 = 1.0;
+/// Moves nearby are the latest of the nearest places, and fade over this many usual steps.
+const NEARBY_PLACES: usize = 12;
+const NEARBY_MOVES: usize = 30;
+const FADING_STEPS: f32 = 3.0;
+
+type Likeness = [f32; LIKENESSES];
+
+/// One visit's precedents, each with whether it was followed by the right place.
+type Lesson = Vec<(Likeness, bool)>;
+
+/// The visits that may serve as precedents.
+struct Memory<'a> {
+    history: &'a History,
+    /// For each place, the visits to it whose follower is known.
+    by_place: Vec<Vec<usize>>,
+    log_gaps: Vec<f32>,
+    /// For each place, the nearest ones, itself included, with their weights.
+    nearby: Vec<Vec<(usize, f32)>>,
+}
+
+pub fn precedents(history: &History, watch: &Watch) -> Result<Forecast> {
+    let guesses = |part: std::ops::Range<usize>| {
+        let memory = Memory::new(history, part.start);
+        let weights = learn(&memory.lessons(part.start), watch)?;
+        part.map(|visit| watch.check().map(|()| memory.guess(visit - 1, &weights)))
+            .collect::<Result<_>>()
+    };
+    Ok(Forecast {
+        validation: guesses(history.validation())?,
+        scored: guesses(history.scored())?,
+        ..Forecast::default()
+    })
+}
+
+impl<'a> Memory<'a> {
+    fn new(history: &'a History, known: usize) -> Self {
+        let mut by_place = vec![Vec::new(); history.places.len()];
+        (0..known - 1).for_each(|visit| by_place[history.visits[visit].place].push(visit));
+        for visits in &mut by_place {
+            *visits = seeded_sample(visits.len(), MOST_PRECEDENTS, 0)
+                .into_iter()
+                .map(|i| visits[i])
+                .collect();
+        }
+        let log_gaps =
+            (0..history.visits.len()).map(|visit| history.gap_s(visit).ln_1p()).collect();
+        let (centres, fading_m): (Vec<_>, _) = (
+            history.places.iter().map(|place| place.xyz()).collect(),
+            FADING_STEPS * history.usual_step_m(known),
+        );
+        let nearest = |&centre: &Xyz| {
+            let mut places: Vec<_> = centres
+                .iter()
+                .map(|&other| squared_chord_m2(centre, other) as f32)
+                .enumerate()
+                .collect();
+            let count = NEARBY_PLACES.min(places.len());
+            places.select_nth_unstable_by(count - 1, |a, b| a.1.total_cmp(&b.1));
+            places[..count]
+                .iter()
+                .map(|&(place, m2)| (place, (-m2.sqrt() / fading_m).exp()))
+                .collect()
+        };
+        Self { history, by_place, log_gaps, nearby: centres.iter().map(nearest).collect() }
+    }
+
+    fn of(&self, now: usize) -> impl Iterator<Item = usize> {
+        self.by_place[self.history.visits[now].place].iter().copied()
+    }
+
+    fn likeness(&self, now: usize, then: usize) -> Likeness {
+        let visits = &self.history.visits;
+        let same = |back: usize| {
+            now.min(then) >= back && visits[now - back].place == visits[then - back].place
+        };
+        let shared = (1..=8).take_while(|&back| same(back)).count() as f32;
+        let (a, b) = (&visits[now], &visits[then]);
+        let (hours, weekend) = a.clock.zip(b.clock).map_or((0.0, 0.0), |(a, b)| {
+            let apart = a.hour.abs_diff(b.hour);
+            (f32::from(apart.min(24 - apart)), f32::from(a.is_weekend() == b.is_weekend()))
+        });
+        let days = a.time.seconds_since(b.time).unwrap_or(0.0).abs() as f32 / 86_400.0;
+        [
+            shared.min(1.0),
+            (shared - 1.0).clamp(0.0, 1.0),
+            (shared - 2.0).max(0.0) / 6.0,
+            a.alignment(b),
+            (-hours / 2.0).exp(),
+            weekend,
+            -(self.log_gaps[now] - self.log_gaps[then]).abs().min(4.0) / 2.0,
+            -days.ln_1p(),
+            f32::from(a.heading == b.heading),
+        ]
+    }
+
+    fn lessons(&self, known: usize) -> Vec<Lesson> {
+        let (visits, stretch) = (&self.history.visits, |visit| visit * STRETCHES / known);
+        let lesson = |now: usize| -> Lesson {
+            let others = self.of(now).filter(|&then| stretch(then) != stretch(now));
+            others
+                .map(|then| {
+                    (self.likeness(now, then), visits[then + 1].place == visits[now + 1].place)
+                })
+                .collect()
+        };
+        let teaches = |lesson: &Lesson| {
+            [true, false].iter().all(|kind| lesson.iter().any(|(_, right)| right == kind))
+        };
+        seeded_sample(known - 1, MOST_LESSONS, 0).into_iter().map(lesson).filter(teaches).collect()
+    }
+
+    /// The place after the visit `now`.
+    fn guess(&self, now: usize, weights: &[f32]) -> LatLon {
+        let (History { visits, places, .. }, here) = (self.history, self.history.position(now));
+        let (mut own, mut squares) = (BTreeMap::new(), 0.0);
+        for then in self.of(now) {
+            let strength = strength(&self.likeness(now, then), weights);
+            *own.entry((visits[now].place, visits[then + 1].place)).or_insert(0.0) += strength;
+            squares += strength * strength;
+        }
+        let mut near = BTreeMap::new();
+        for &(place, nearness) in &self.nearby[visits[now].place] {
+            for &then in self.by_place[place].iter().rev().take(NEARBY_MOVES) {
+                let weight = nearness * (2.0 * (visits[now].alignment(&visits[then]) - 1.0)).exp();
+                *near.entry((place, visits[then + 1].place)).or_insert(0.0) += weight;
+            }
+        }
+        // Together the precedents weigh their effective number.
+        let scales =
+            [own.values().sum::<f32>() / squares, NEARBY / (near.values().sum::<f32>() + 1e-9)];
+        let moves = [own, near].into_iter().zip(scales).flat_map(|(moves, scale)| {
+            moves.into_iter().map(move |((from, to), weight)| {
+                (offset_m(places[from], places[to]), weight * scale)
+            })
+        });
+        Plane::at(here)
+            .unproject(geometric_median(moves.chain([([0.0; 2], STAYING)])).map(f64::from))
+    }
+}
+
+fn strength(likeness: &Likeness, weights: &[f32]) -> f32 {
+    likeness
+        .iter()
+        .zip(weights)
+        .map(|(like, weight)| like * weight)
+        .sum::<f32>()
+        .clamp(-35.0, 35.0)
+        .exp()
+}
+
+fn learn(lessons: &[Lesson], watch: &Watch) -> Result<Likeness> {
+    let (mut weights, mut adam) = (PRIOR, Adam::new(LIKENESSES));
+    for _ in 0..60 {
+        watch.check()?;
+        let (_, gradient) = loss(lessons, &weights);
+        adam.step(&mut weights, &gradient, 0.1);
+    }
+    Ok(weights)
+}
+
+/// The mean of minus the log of the right precedents' share, with a pull to the prior; and its gradient.
+fn loss(lessons: &[Lesson], weights: &[f32]) -> (f32, Likeness) {
+    let mut gradient: Likeness = std::array::from_fn(|k| weights[k] - PRIOR[k]);
+    let mut loss = gradient.iter().map(|off| off * off / 2.0).sum::<f32>();
+    for lesson in lessons {
+        let [mut all, mut right] = [(0.0, [0.0; LIKENESSES]); 2];
+        for (likeness, is_right) in lesson {
+            let strength = strength(likeness, weights);
+            for (total, sums) in [&mut all, &mut right].into_iter().take(1 + usize::from(*is_right))
+            {
+                *total += strength;
+                sums.iter_mut().zip(likeness).for_each(|(sum, like)| *sum += strength * like);
+            }
+        }
+        loss -= (right.0 / all.0).ln();
+        (0..LIKENESSES).for_each(|k| gradient[k] += all.1[k] / all.0 - right.1[k] / right.0);
+    }
+    let count = lessons.len().max(1) as f32;
+    (loss / count, gradient.map(|slope| slope / count))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::adam::tests::assert_gradient;
+    use super::super::tests::wanderer;
+    use super::*;
+
+    #[test]
+    fn the_gradient_matches_numerical_differences() {
+        let history = wanderer();
+        let (lessons, weights) =
+            (Memory::new(&history, 60).lessons(60), PRIOR.map(|weight| 0.7 - weight / 2.0));
+        assert_gradient(&weights, &loss(&lessons, &weights).1, 0..LIKENESSES, |weights| {
+            loss(&lessons, weights).0
+        });
+    }
+}

@@ -1,0 +1,139 @@
+//! Errors in metres, pooled over windows and spread over seeds.
+
+use std::sync::Arc;
+
+use super::{Forecast, Group, History, Model};
+use crate::geo::LatLon;
+
+/// Sums over some windows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Errors {
+    windows: f64,
+    sum_m: f64,
+    squares_m2: f64,
+}
+
+impl Errors {
+    /// Of `guesses`, the first of which is for the visit `first`.
+    pub fn new(history: &History, first: usize, guesses: &[LatLon]) -> Self {
+        Self::pooled(history.errors_m(first, guesses).map(|m| Self {
+            windows: 1.0,
+            sum_m: m,
+            squares_m2: m * m,
+        }))
+    }
+
+    fn pooled(parts: impl Iterator<Item = Self>) -> Self {
+        parts.fold(Self::default(), |all, one| Self {
+            windows: all.windows + one.windows,
+            sum_m: all.sum_m + one.sum_m,
+            squares_m2: all.squares_m2 + one.squares_m2,
+        })
+    }
+
+    pub fn mae_m(self) -> f64 {
+        self.sum_m / self.windows
+    }
+
+    pub fn rmse_m(self) -> f64 {
+        (self.squares_m2 / self.windows).sqrt()
+    }
+}
+
+/// The mean, the least and the most over the seeds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spread {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Spread {
+    fn of(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
+        let (low, high) =
+            (values.clone().fold(f64::INFINITY, f64::min), values.clone().fold(0.0, f64::max));
+        Self {
+            mean: (values.clone().sum::<f64>() / values.len() as f64).clamp(low, high),
+            low,
+            high,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Score {
+    pub mae_m: Spread,
+    pub rmse_m: Spread,
+    pub validation_mae_m: f64,
+}
+
+/// One model's result for every history and seed.
+#[derive(Clone)]
+pub struct Scores {
+    pub model: Model,
+    pub window: usize,
+    histories: Vec<Arc<History>>,
+    /// For each seed and history: the scored part, and the validation part.
+    errors: Vec<Vec<[Errors; 2]>>,
+    /// For each history, what `auto` took under the first seed.
+    pub chosen: Vec<Option<&'static str>>,
+}
+
+impl Scores {
+    /// `forecasts` has every history of the first seed, then those of the next.
+    pub fn new(
+        model: Model,
+        window: usize,
+        histories: &[Arc<History>],
+        forecasts: &[Arc<Forecast>],
+    ) -> Self {
+        let both = |(history, forecast): (&Arc<History>, &Arc<Forecast>)| {
+            [
+                Errors::new(history, history.first_scored, &forecast.scored),
+                Errors::new(history, history.validation().start, &forecast.validation),
+            ]
+        };
+        Self {
+            model,
+            window,
+            histories: histories.to_vec(),
+            errors: forecasts
+                .chunks(histories.len())
+                .map(|seed| histories.iter().zip(seed).map(both).collect())
+                .collect(),
+            chosen: forecasts[..histories.len()].iter().map(|forecast| forecast.chosen).collect(),
+        }
+    }
+
+    /// Over all windows of the histories that `count`, if there are any.
+    fn among(&self, counts: impl Fn(&History) -> bool) -> Option<Score> {
+        self.histories.iter().find(|history| counts(history))?;
+        let pooled = |part: usize| -> Vec<_> {
+            let of_seed = |seed: &Vec<[Errors; 2]>| {
+                Errors::pooled(
+                    self.histories
+                        .iter()
+                        .zip(seed)
+                        .filter(|(history, _)| counts(history))
+                        .map(|(_, both)| both[part]),
+                )
+            };
+            self.errors.iter().map(of_seed).collect()
+        };
+        let (scored, validation) = (pooled(0), pooled(1));
+        Some(Score {
+            mae_m: Spread::of(scored.iter().map(|errors| errors.mae_m())),
+            rmse_m: Spread::of(scored.iter().map(|errors| errors.rmse_m())),
+            validation_mae_m: Errors::pooled(validation.into_iter()).mae_m(),
+        })
+    }
+
+    /// Of one group, or of all.
+    pub fn of_group(&self, group: Option<Group>) -> Option<Score> {
+        self.among(|history| group.is_none_or(|group| group == history.group))
+    }
+
+    pub fn of_object(&self, object: &str) -> Option<Score> {
+        self.among(|history| &*history.object == object)
+    }
+}

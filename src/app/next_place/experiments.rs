@@ -1,0 +1,191 @@
+//! The paper's experiments over all objects: its tables 4 and 5, and its figure 5.
+
+use egui::{Ui, vec2};
+
+use super::page;
+use crate::analysis::next_place::{Group, Histories, Model, Scores, Spread};
+use crate::app::session::Desk;
+use crate::app::theme::{GAP_L, GAP_S, ROW};
+use crate::app::widgets::table::{self, Column, Order, Rows};
+use crate::app::widgets::{
+    SaveField, combo, fact, failure, heading, inspector, note, plot, segmented,
+};
+use crate::engine::{Experiment, Staged};
+use crate::export::{Output, results};
+use crate::numbers::{count, counted};
+use crate::scene::NextPlaceMode;
+use crate::scene::next_place::window_plot;
+use crate::worker::{Stream, Worker};
+
+const TABLES: [(&[Model], &str); 3] = [
+    (&Model::ALL, "All models"),
+    (&Model::RIVALS, "Rivals: the paper's Table 4"),
+    (&Model::ABLATION, "Ablation: its Table 5"),
+];
+const GROUPS: [Option<Group>; 4] =
+    [Some(Group::Long), Some(Group::Medium), Some(Group::Short), None];
+const COLUMNS: [Column; 5] = [
+    Column::text("Model", 0.2),
+    Column::number("Over a month", 0.2),
+    Column::number("Week to month", 0.2),
+    Column::number("Under a week", 0.2),
+    Column::number("All", 0.2),
+];
+
+pub(super) struct Mode {
+    running: Stream<(Staged<Histories>, Experiment), Vec<Scores>>,
+    models: &'static [Model],
+    swept: Model,
+    order: Order,
+    saving: SaveField,
+}
+
+impl Mode {
+    pub fn new(worker: &Worker) -> Self {
+        Self {
+            running: Stream::new(worker, "Training"),
+            models: TABLES[0].0,
+            swept: Model::AttentionRnn,
+            order: Order::rising(0),
+            saving: SaveField::new(worker, "next-place.csv"),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, histories: &Staged<Histories>) {
+        let is_sweep = desk.view.next_place_mode == NextPlaceMode::Windows;
+        let plan = match is_sweep {
+            true => Experiment::over_windows(&[self.swept], desk.settings),
+            false => Experiment::table(self.models, desk.settings),
+        };
+        let engine = desk.engine.clone();
+        let runs =
+            self.running.want((histories.clone(), plan), move |(histories, plan), post, watch| {
+                engine.experiment(histories, plan, post, watch)
+            });
+        // The other mode's result may still be up.
+        let fits =
+            |runs: &[Scores]| runs.iter().any(|run| run.window != runs[0].window) == is_sweep;
+        let runs = runs.filter(|runs| fits(runs)).unwrap_or_default();
+        inspector(ui, |ui| {
+            inspect(ui, histories, &runs, desk.settings.next_place.seeds);
+            heading(ui, "Save");
+            note(ui, "The errors as .csv, .md or .tex, once all are in.");
+            ui.add_enabled_ui(!self.running.is_unfinished(), |ui| {
+                self.saving.show(ui, "Table's file", || {
+                    let (runs, inputs) = (runs.clone(), desk.loaded.files.clone());
+                    move |path, _| {
+                        results::next_places(&runs).write(Output::new(
+                            path,
+                            Output::TABLES,
+                            &inputs,
+                        )?)
+                    }
+                })
+            });
+        });
+        page(ui, |ui| {
+            if is_sweep {
+                let networks: Vec<_> = Model::ALL
+                    .into_iter()
+                    .filter(|model| model.design().is_some())
+                    .map(|model| (model, model.name()))
+                    .collect();
+                ui.allocate_ui(vec2(220.0, ROW), |ui| {
+                    combo(ui, "Model", &mut self.swept, &networks)
+                });
+            } else {
+                segmented(ui, &mut self.models, &TABLES);
+            }
+            ui.add_space(GAP_S);
+            if failure(ui, self.running.failure()) {
+                self.running.retry();
+            } else if self.running.is_unfinished() && self.running.failure().is_none() {
+                note(ui, "Training…");
+            } else {
+                note(
+                    ui,
+                    if is_sweep {
+                        "Click a window to use it."
+                    } else {
+                        "Objects are grouped by how long they recorded."
+                    },
+                );
+            }
+            if !is_sweep {
+                return self.tables(ui, &runs);
+            }
+            let clicked = plot::show(
+                ui,
+                &window_plot(&runs, crate::app::theme::tokens(ui).tone),
+                Some(desk.settings.next_place.training.window as f64),
+            );
+            clicked.into_iter().for_each(|[window, _]| {
+                desk.settings.next_place.training.window = window.round() as usize
+            });
+        });
+    }
+
+    fn tables(&mut self, ui: &mut Ui, runs: &[Scores]) {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (number, title) in
+                ["Mean absolute error, in metres", "Root mean square error, in metres"]
+                    .into_iter()
+                    .enumerate()
+            {
+                let spread = |run: usize, column: usize| {
+                    runs[run]
+                        .of_group(GROUPS[column - 1])
+                        .map(|score| [score.mae_m, score.rmse_m][number])
+                };
+                let (mut items, order): (Vec<_>, _) = ((0..runs.len()).collect(), self.order);
+                let key = |run: usize| {
+                    if order.column == 0 {
+                        run as f64
+                    } else {
+                        spread(run, order.column).map_or(0.0, |spread| spread.mean)
+                    }
+                };
+                items.sort_by(|&a, &b| order.directed(key(a).total_cmp(&key(b))));
+                let cell = |run: usize, column| match column {
+                    0 => runs[run].model.name().into(),
+                    _ => spread(run, column).map_or("–".into(), with_spread),
+                };
+                heading(ui, title);
+                ui.allocate_ui(
+                    vec2(ui.available_width(), (runs.len() + 1) as f32 * ROW + GAP_L),
+                    |ui| {
+                        let rows =
+                            Rows { items: &items, selected: None, scrolls_to_selected: false };
+                        ui.push_id(title, |ui| {
+                            table::show(ui, &COLUMNS, &mut self.order, rows, cell)
+                        });
+                    },
+                );
+            }
+        });
+    }
+}
+
+fn with_spread(Spread { mean, low, high }: Spread) -> String {
+    let [mean, low, high] = [mean, low, high].map(|metres| count(metres.round() as usize));
+    if low == high { mean } else { format!("{mean} ({low}–{high})") }
+}
+
+fn inspect(ui: &mut Ui, histories: &Histories, runs: &[Scores], seeds: usize) {
+    heading(ui, "Scored");
+    fact(ui, "Objects", count(histories.usable.len()));
+    fact(ui, "Windows", count(histories.usable.iter().map(|history| history.scored().len()).sum()));
+    note(
+        ui,
+        format!(
+            "Each object has models of its own, scored on its last fifth. A range is over {}: where two ranges overlap, the gain may be noise.",
+            counted(seeds, "seed")
+        ),
+    );
+    let Some(auto) = runs.iter().find(|run| run.model == Model::Auto) else { return };
+    heading(ui, "What auto chose");
+    for name in Model::ALL.map(Model::name) {
+        let objects = auto.chosen.iter().filter(|&&chosen| chosen == Some(name)).count();
+        (objects > 0).then(|| fact(ui, name, counted(objects, "object")));
+    }
+}

@@ -1,0 +1,264 @@
+//! Training one object's network, and stepping through the part of its history that it never saw.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
+
+use super::stage::{self, Contender};
+use crate::analysis::next_place::{Design, Forecast, Histories, History, Model, Training};
+use crate::app::map::Maps;
+use crate::app::session::Desk;
+use crate::app::theme::{self, GAP_S, GAP_XS, ROW, icon, tokens};
+use crate::app::widgets::{
+    columns_row, columns_titles, fact, heading, icon_button, inspector, note, plot, plots_panel,
+    swatch,
+};
+use crate::engine::Staged;
+use crate::geo::WorldPoint;
+use crate::numbers::{count, length};
+use crate::scene::next_place::{colour, errors_plot, loss_plot};
+use crate::scene::{Camera, Plot};
+use crate::worker::{Lane, Mailbox, Stream, Worker};
+
+const SECONDS_PER_VISIT: f64 = 0.7;
+
+/// A history by its number, and how to train on it.
+type Lesson = (Staged<Histories>, usize, Training, u64);
+
+pub(super) struct Mode {
+    maps: Maps,
+    /// `None` follows the window.
+    camera: Option<Camera>,
+    training: Stream<(Lesson, Design), Trained>,
+    baselines: Mailbox<Lesson, Vec<Contender>>,
+    auto: Mailbox<Lesson, Contender>,
+    /// The history that is shown, and how many of its scored visits lie behind.
+    place: Option<(Arc<History>, usize)>,
+    /// While playing: when the next step is due.
+    due: Option<f64>,
+    turns: Vec<f32>,
+}
+
+/// While it trains, it has only epochs.
+struct Trained {
+    history: Arc<History>,
+    forecast: Arc<Forecast>,
+    contender: Option<Contender>,
+}
+
+impl Mode {
+    pub fn new(worker: &Worker) -> Self {
+        Self {
+            maps: Maps::default(),
+            camera: None,
+            training: Stream::new(worker, "Training"),
+            baselines: Mailbox::new(worker, "Baselines", Lane::Analysis),
+            auto: Mailbox::new(worker, "Training the other networks", Lane::Background),
+            place: None,
+            due: None,
+            turns: Vec::new(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, histories: &Staged<Histories>) {
+        let number = histories.number_of(desk.view.next_place.object.as_deref());
+        let history = &histories.usable[number];
+        if !self.place.as_ref().is_some_and(|(shown, _)| Arc::ptr_eq(shown, history)) {
+            (self.place, self.camera, self.turns) =
+                (Some((history.clone(), 0)), None, history.turns());
+        }
+        let lesson =
+            (histories.clone(), number, desk.settings.next_place.training, desk.settings.seed);
+        let (trained, contenders) = self.request(desk, &lesson);
+        let mut step = self.place.as_ref().map_or(0, |&(_, step)| step);
+        let (visit, tone) = (history.first_scored + step, tokens(ui).tone);
+
+        inspector(ui, |ui| inspect(ui, history, step, &contenders, trained.as_deref()));
+        plots_panel(ui, "next place", ROW, |ui| {
+            self.controls(ui, history, &mut step);
+            let lines = contenders
+                .iter()
+                .filter(|one| one.is_on_map())
+                .map(|one| (one.name, colour(one.model, tone), one.errors_m.to_vec()));
+            let plots: [Plot; 2] = [
+                loss_plot(trained.as_ref().map_or(&[], |trained| &trained.forecast.epochs), tone),
+                errors_plot(lines),
+            ];
+            ui.columns_const(|[left, right]: &mut [Ui; 2]| {
+                plot::show(left, &plots[0], None);
+                if let Some([at, _]) = plot::show(right, &plots[1], Some(step as f64 + 1.0)) {
+                    (step, self.due) =
+                        ((at.round() as usize).clamp(1, history.scored().len()) - 1, None);
+                }
+            });
+        });
+        if history.first_scored + step != visit {
+            self.place = Some((history.clone(), step));
+            ui.request_repaint();
+        }
+
+        let window = visit.saturating_sub(lesson.2.window)..visit;
+        let extent: Vec<WorldPoint> = stage::extent(history, window.clone());
+        let [sheet] = self.maps.show(
+            ui,
+            [ui.available_rect_before_wrap()],
+            desk.base,
+            &mut self.camera,
+            &extent,
+        );
+        stage::draw(ui, &sheet, history, (window, &self.turns), &contenders);
+        let detail = "Discs grow with the turn coefficient. The flag is the true next place.";
+        sheet.title(ui, &history.object, detail, self.training.is_unfinished());
+        if sheet.failure(ui, self.training.failure().or(self.baselines.failure())) {
+            self.training.retry();
+            self.baselines.retry();
+            self.auto.retry();
+        }
+        sheet.furnish(ui, desk.base, &mut self.camera);
+    }
+
+    /// The network, and the guesses that there are for this history.
+    fn request(&mut self, desk: &Desk, lesson: &Lesson) -> (Option<Arc<Trained>>, Vec<Contender>) {
+        let (view, engine) = (&desk.view.next_place, desk.engine.clone());
+        let design = Design::Elman { semantic: view.semantic, attention: view.attention };
+        let trained = self.training.want(
+            (lesson.clone(), design),
+            move |&((ref histories, number, training, seed), design), post, watch| {
+                let history = &histories.usable[number];
+                let so_far = |epochs: &[_]| {
+                    let forecast =
+                        Arc::new(Forecast { epochs: epochs.to_vec(), ..Forecast::default() });
+                    post(Trained { history: history.clone(), forecast, contender: None });
+                };
+                let forecast = engine
+                    .network((histories, number), (design, training, seed), &so_far, watch)?
+                    .shared();
+                let contender = Some(Contender {
+                    name: design.name(),
+                    ..Contender::new(Model::AttentionRnn, history, forecast.clone())
+                });
+                Ok(Trained { history: history.clone(), forecast, contender })
+            },
+        );
+        let contender = |model| {
+            let engine = desk.engine.clone();
+            move |&(ref histories, number, training, seed): &Lesson, watch: &_| {
+                let forecast =
+                    engine.forecast((histories, number), (model, training, seed), watch)?;
+                Ok(Contender::new(model, &histories.usable[number], forecast.shared()))
+            }
+        };
+        let baselines = Model::BASELINES.map(contender);
+        self.baselines.want(lesson.clone(), move |lesson, watch| {
+            baselines.iter().map(|baseline| baseline(lesson, watch)).collect()
+        });
+        // It trains every network, so the one on show goes first.
+        if self.training.is_unfinished() {
+            self.auto.rest();
+        } else {
+            self.auto.want(lesson.clone(), contender(Model::Auto));
+        }
+
+        let is_ours = |asked: &Lesson| (&asked.0, asked.1) == (&lesson.0, lesson.1);
+        let trained =
+            trained.filter(|trained| Arc::ptr_eq(&trained.history, &lesson.0.usable[lesson.1]));
+        let baselines = self
+            .baselines
+            .answer()
+            .filter(|(asked, _)| is_ours(asked))
+            .into_iter()
+            .flat_map(|(_, both)| both);
+        let auto = self.auto.answer().filter(|(asked, _)| is_ours(asked)).map(|(_, auto)| auto);
+        let contenders = baselines
+            .chain(trained.iter().flat_map(|trained| &trained.contender))
+            .chain(auto)
+            .cloned()
+            .collect();
+        (trained, contenders)
+    }
+
+    fn controls(&mut self, ui: &mut Ui, history: &History, step: &mut usize) {
+        let (last, now) = (history.scored().len() - 1, ui.input(|input| input.time));
+        // A focused control has its own use for these keys.
+        let is_free = ui.memory(|memory| memory.focused().is_none());
+        let [mut toggles, mut back, mut on] = [Key::Space, Key::ArrowLeft, Key::ArrowRight]
+            .map(|key| is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP_XS;
+            let (icon, verb) =
+                if self.due.is_some() { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Play") };
+            let play = ui
+                .add_sized([80.0, ROW], Button::new((icon, verb)).selected(true))
+                .accessible_name(verb);
+            toggles |= play.on_hover_text("Space plays and pauses; the arrow keys step.").clicked();
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                on |= icon_button(ui, icon::NEXT, "Next visit").clicked();
+                ui.label(
+                    RichText::new(format!(
+                        "Unseen visit {} of {}",
+                        count(*step + 1),
+                        count(last + 1)
+                    ))
+                    .color(tokens(ui).weak),
+                );
+                back |= icon_button(ui, icon::PREVIOUS, "Previous visit").clicked();
+            });
+        });
+        if back || on {
+            (*step, self.due) =
+                ((*step + usize::from(on)).saturating_sub(back.into()).min(last), None);
+        } else if toggles && self.due.take().is_none() {
+            (*step, self.due) = (*step % last, Some(now + SECONDS_PER_VISIT));
+        } else if self.due.is_some_and(|due| now >= due) {
+            *step = last.min(*step + 1);
+            self.due = (*step < last).then_some(now + SECONDS_PER_VISIT);
+        }
+        self.due.inspect(|due| ui.request_repaint_after(Duration::from_secs_f64(due - now)));
+    }
+}
+
+fn inspect(
+    ui: &mut Ui,
+    history: &History,
+    step: usize,
+    contenders: &[Contender],
+    trained: Option<&Trained>,
+) {
+    const COLUMN: f32 = 68.0;
+    heading(ui, "Error");
+    columns_titles(ui, COLUMN, "", &["Now", "MAE"]);
+    for one in contenders {
+        let cells = [one.errors_m[step], one.all.mae_m()].map(|metres| length(metres.round()).into());
+        columns_row(ui, COLUMN, &cells, |ui| {
+            swatch(ui, theme::colour(colour(one.model, tokens(ui).tone)));
+            ui.label(one.name);
+        });
+    }
+    ui.add_space(GAP_S);
+    let chosen = contenders
+        .iter()
+        .find_map(|one| one.forecast.chosen)
+        .map(|name| format!(" auto chose {name}."));
+    note(
+        ui,
+        format!("MAE is over all unseen visits, with one seed.{}", chosen.unwrap_or_default()),
+    );
+
+    heading(ui, "Training");
+    if let Some(Trained { forecast, contender, .. }) = trained {
+        fact(ui, "Epochs", count(forecast.epochs.len()));
+        contender.as_ref().map(|_| fact(ui, "Weights kept from", count(forecast.best_epoch + 1)));
+        forecast.delta.map(|delta| fact(ui, "Learned δ", format!("{delta:.2}")));
+    }
+    heading(ui, "History");
+    fact(ui, "Places", count(history.places.len()));
+    fact(ui, "Visits to train", count(history.first_scored));
+    fact(ui, "Of those, to validate", count(history.validation().len()));
+    fact(ui, "Unseen visits", count(history.scored().len()));
+    heading(ui, "Turn coefficient");
+    note(
+        ui,
+        "sin(β/2) for a change of direction β: 0 straight on, 1 for turning back. It is an angle, not a learned importance.",
+    );
+}

@@ -1,0 +1,114 @@
+//! One step of the replay on the map: the window's places, the guesses and the truth.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::{Pos2, Rect, Stroke, Ui, Vec2, vec2};
+
+use crate::analysis::next_place::{Errors, Forecast, History, Model};
+use crate::analysis::predict::Predictor;
+use crate::app::map::Sheet;
+use crate::app::map::markers::{draw_flag, draw_marker, free_place};
+use crate::app::theme::{self, GAP_L, GAP_XL, tokens};
+use crate::geo::{Plane, WorldPoint};
+use crate::numbers::{length, significant};
+use crate::scene::marks;
+use crate::scene::next_place::colour;
+
+/// One model's guesses for the history on show.
+#[derive(Clone)]
+pub(super) struct Contender {
+    /// Whose look it has.
+    pub model: Model,
+    pub name: &'static str,
+    pub forecast: Arc<Forecast>,
+    pub errors_m: Arc<[f64]>,
+    pub all: Errors,
+}
+
+impl Contender {
+    pub fn new(model: Model, history: &History, forecast: Arc<Forecast>) -> Self {
+        let errors_m = history.errors_m(history.first_scored, &forecast.scored).collect();
+        let all = Errors::new(history, history.first_scored, &forecast.scored);
+        Self { model, name: model.name(), forecast, errors_m, all }
+    }
+
+    /// `stay` would only hide the current place.
+    pub fn is_on_map(&self) -> bool {
+        self.model != Model::Stay
+    }
+}
+
+/// The window and the visit after it, with room around them for the guesses.
+pub(super) fn extent(history: &History, window: Range<usize>) -> Vec<WorldPoint> {
+    let (here, next) = (history.position(window.end - 1), history.position(window.end));
+    let room_m = (0.5 * here.distance_m(next)).clamp(400.0, 1e5);
+    let around = [here, next]
+        .into_iter()
+        .flat_map(|at| [-room_m, room_m].map(|metres| Plane::at(at).unproject([metres; 2])));
+    window.map(|visit| history.position(visit)).chain(around).map(WorldPoint::from).collect()
+}
+
+pub(super) fn draw(
+    ui: &Ui,
+    sheet: &Sheet,
+    history: &History,
+    (window, turns): (Range<usize>, &[f32]),
+    contenders: &[Contender],
+) {
+    let (t, painter) = (tokens(ui), &sheet.painter);
+    for at in
+        history.places.iter().map(|&place| sheet.at(place)).filter(|&at| sheet.rect.contains(at))
+    {
+        painter.circle_filled(at, 2.0, t.weak);
+    }
+    let at = |visit: usize| sheet.at(history.position(visit));
+    sheet.path(window.clone().map(at), Stroke::new(2.0, t.strong));
+    let (here, flag, mut hovered) = (at(window.end - 1), at(window.end), None);
+    for visit in window.clone() {
+        // A window's first two steps have no direction before them.
+        let turn = if visit < window.start + 2 { 0.0 } else { turns[visit] };
+        let radius = 3.5 + 11.0 * turn;
+        painter.circle(at(visit), radius, t.panel.gamma_multiply(0.7), (1.5, t.strong));
+        hovered = sheet
+            .response
+            .hover_pos()
+            .filter(|pointer| pointer.distance(at(visit)) <= radius + 3.0)
+            .map(|_| turn)
+            .or(hovered);
+    }
+    painter.circle_filled(here, 5.0, t.strong);
+    hovered.map(|turn| {
+        sheet
+            .response
+            .clone()
+            .on_hover_text_at_pointer(format!("Turn coefficient {}", significant(turn.into(), 2)))
+    });
+
+    let step = window.end - history.first_scored;
+    let shown = || {
+        contenders
+            .iter()
+            .filter(|one| one.is_on_map())
+            .map(|one| (one, sheet.at(one.forecast.scored[step])))
+    };
+    let around = |at: Pos2| Rect::from_center_size(at, Vec2::splat(GAP_XL - 2.0));
+    let mut taken: Vec<_> = shown().map(|(_, at)| at).chain(window.map(at)).map(around).collect();
+    taken.push(Rect::from_min_max(flag - vec2(6.0, 28.0), flag + vec2(20.0, 6.0)));
+    for (one, at) in shown() {
+        // The shapes of the other replay, each inside the one before.
+        let like = match one.model {
+            Model::Markov => Predictor::Bdp,
+            Model::Auto => Predictor::BdpMean,
+            _ => Predictor::Neighbours,
+        };
+        let (marker, colour) = (marks::marker(like), theme::colour(colour(one.model, t.tone)));
+        sheet.dashes([at, flag], Stroke::new(1.5, colour));
+        draw_marker(painter, marker.corners, at, marker.radius, colour, Stroke::new(1.5, t.panel));
+        let text = format!("{}  {}", one.name, length(one.errors_m[step].round()));
+        let rect = free_place(sheet, at, &text, GAP_L + 2.0, &taken);
+        sheet.tag(rect, &text, colour, t);
+        taken.push(rect);
+    }
+    draw_flag(painter, flag, t);
+}
