@@ -25,11 +25,6 @@ pub enum Fault {
     /// It holds no track. Inside a folder, such a file is passed over.
     #[error("{0}")]
     NoTracks(String),
-    #[error(
-        "\"{0}\" could be day first or month first, and no date in the file settles it. \
-         Choose with --date-order dmy or --date-order mdy."
-    )]
-    DateOrder(String),
     #[error("{0}")]
     Other(String),
 }

@@ -7,6 +7,12 @@ pub fn quantile<T: Copy + PartialOrd>(values: &mut [T], share: f64) -> Option<T>
     Some(*values.select_nth_unstable_by(rank, order).1)
 }
 
+/// A finite number, with a decimal point or comma.
+pub fn parse_number(text: &str) -> Option<f64> {
+    let typed = || text.replace(',', ".").replace(['−', '–'], "-").parse();
+    text.parse().or_else(|_| typed()).ok().filter(|value: &f64| value.is_finite())
+}
+
 /// Rounds to `digits` significant digits, so that the value shown is the value used.
 pub fn significant(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse().unwrap_or(value)

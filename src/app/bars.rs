@@ -14,10 +14,11 @@ use crate::scene::Workspace;
 use crate::worker::{Lane, Worker};
 
 /// Each entry's key goes with Ctrl, or Cmd on a Mac.
-pub(super) const FILE_MENU: [(&str, Option<Key>, Action); 10] = [
+pub(super) const FILE_MENU: [(&str, Option<Key>, Action); 11] = [
     ("Open files…", Some(Key::O), Action::ChooseFiles),
     ("Open folders…", None, Action::ChooseFolder),
     ("Open a path…", Some(Key::L), Action::AskForPath),
+    ("How the data is read…", Some(Key::R), Action::Reconsider),
     ("Save project", Some(Key::S), Action::SaveProject),
     ("Save project as…", None, Action::SaveProjectAs),
     ("Export…", Some(Key::E), Action::Export),

@@ -18,7 +18,7 @@ type Choices = (Settings, View);
 
 pub(super) struct Document {
     pub project: Project,
-    /// `None` for work that was restored from a draft.
+    /// `None` for work that was restored from a draft, or whose files were located.
     saved: Option<(Choices, TileSource)>,
     history: Undoer<Choices>,
     /// The field of the dialog, while that is open.
@@ -26,7 +26,8 @@ pub(super) struct Document {
     drafts: Option<PathBuf>,
     draft: Option<Draft>,
     drafting: Mailbox<(PathBuf, Project), ()>,
-    trouble: Option<Error>,
+    saving_trouble: Option<Error>,
+    drafting_trouble: Option<Error>,
     worker: Worker,
 }
 
@@ -54,9 +55,14 @@ impl Document {
             drafts,
             draft: restored,
             drafting: Mailbox::new(worker, "Keeping a draft", Lane::Drawing),
-            trouble: None,
+            saving_trouble: None,
+            drafting_trouble: None,
             worker: worker.clone(),
         }
+    }
+
+    pub fn mark_unsaved(&mut self) {
+        self.saved = None;
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -67,7 +73,11 @@ impl Document {
 
     pub fn trouble(&self) -> Option<String> {
         let drafting = self.drafting.failure().filter(|_| self.draft.is_some());
-        self.trouble.as_ref().or(drafting).map(|error| format!("Not saved: {error}"))
+        self.saving_trouble
+            .as_ref()
+            .or(self.drafting_trouble.as_ref())
+            .or(drafting)
+            .map(|error| format!("Not saved: {error}"))
     }
 
     /// To the project's file; if it has none, or that fails, the user is asked for one.
@@ -75,7 +85,7 @@ impl Document {
         match self.project.file.clone().map(|file| self.project.save(&file).map(|()| file)) {
             Some(Ok(file)) => self.was_saved(file),
             failure => {
-                self.trouble = failure.and_then(Result::err);
+                self.saving_trouble = failure.and_then(Result::err);
                 self.save_as();
             }
         }
@@ -88,7 +98,7 @@ impl Document {
 
     fn was_saved(&mut self, file: PathBuf) {
         self.saved = Some((choices(&self.project), self.project.tiles.clone()));
-        (self.project.file, self.saving, self.trouble) = (Some(file), None, None);
+        (self.project.file, self.saving, self.saving_trouble) = (Some(file), None, None);
     }
 
     /// Call it on every frame, after the workspace.
@@ -123,8 +133,9 @@ impl Document {
             None
         };
         if let Some((settings, view)) = other {
-            (self.project.settings, self.project.view) =
-                (settings.clone(), view.seen_as(&self.project.view));
+            // The data stays as it was read.
+            self.project.settings = Settings { reading: now.0.reading, ..settings.clone() };
+            self.project.view = view.seen_as(&self.project.view);
         }
     }
 
@@ -133,11 +144,11 @@ impl Document {
             return self.discard_draft();
         }
         if let Some(home) =
-            self.drafts.as_ref().filter(|_| self.draft.is_none() && self.trouble.is_none())
+            self.drafts.as_ref().filter(|_| self.draft.is_none() && self.drafting_trouble.is_none())
         {
             match Draft::new(home, self.project.file.as_deref()) {
                 Ok(draft) => self.draft = Some(draft),
-                Err(error) => self.trouble = Some(error),
+                Err(error) => self.drafting_trouble = Some(error),
             }
         }
         if let Some(draft) = &self.draft {

@@ -7,7 +7,7 @@ use egui::Context;
 use super::session::Desk;
 use super::widgets::{SaveField, answers, combo, dialog, note, plot};
 use crate::error::Result;
-use crate::export::{Output, Studio, results};
+use crate::export::{Output, Studio, results, write_fixes};
 use crate::scene::Plot;
 use crate::scene::figure::{Figure, Sources};
 use crate::worker::Worker;
@@ -55,7 +55,10 @@ impl Exporting {
                 note(ui, "As .pdf, .svg or .png, or its numbers as .csv.");
             } else {
                 combo(ui, "What", &mut self.subject, &SUBJECTS);
-                note(ui, "As .csv, .geojson, .md or .tex. Places are those of the right side.");
+                note(
+                    ui,
+                    "As .csv, .geojson, .parquet, .md or .tex; fixes also as .gpx. Places are those of the right side.",
+                );
             }
             field.show(ui, "File", || {
                 let (job, subject, plot) = (desk.studio(), self.subject, plot.clone());
@@ -85,14 +88,18 @@ fn write_plot(studio: &Studio, plot: &Plot, path: &Path) -> Result<()> {
 fn write(studio: &Studio, subject: Subject, path: &Path) -> Result<()> {
     let (sources, formats) = (
         &studio.sources,
-        if subject == Subject::Evaluation { Output::TABLES } else { Output::MAP_TABLES },
+        match subject {
+            Subject::Fixes | Subject::Labels => Output::FIXES,
+            Subject::Places | Subject::Routes => Output::MAP_TABLES,
+            Subject::Evaluation => Output::TABLES,
+        },
     );
     let Sources { engine, atlas, settings, view, watch } = sources;
     let (output, data) = (Output::new(path, formats, studio.inputs())?, &atlas.data);
     match subject {
-        Subject::Fixes => results::fixes(data, None).write(output),
+        Subject::Fixes => write_fixes(data, None, output),
         Subject::Labels => {
-            results::fixes(data, Some(&sources.places(view.sides[1])?.clustering)).write(output)
+            write_fixes(data, Some(&sources.places(view.sides[1])?.clustering), output)
         }
         Subject::Places => {
             let found = sources.places(view.sides[1])?;

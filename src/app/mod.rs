@@ -9,6 +9,7 @@ mod next_place;
 mod opening;
 mod places;
 mod predict;
+mod questions;
 mod routes;
 mod session;
 mod theme;
@@ -66,6 +67,7 @@ enum Action {
     Export,
     CopyView,
     ChooseBaseMap,
+    Reconsider,
     Close,
     Switch(Workspace),
     Cancel,
@@ -82,6 +84,8 @@ enum Next {
 pub struct App {
     worker: Worker,
     base: BaseMap,
+    /// What the user last chose, by a flag or in the dialog.
+    named_tiles: TileSource,
     map_choice: Option<MapChoice>,
     opening: Opening,
     session: Option<Session>,
@@ -98,6 +102,7 @@ impl App {
         let repaint = ctx.clone();
         let worker = Worker::new(move || repaint.request_repaint());
         Self {
+            named_tiles: start.tiles.source.clone(),
             base: BaseMap::new(start.tiles, &worker, ctx),
             map_choice: None,
             opening: Opening::new(&worker, start.project, start.drafts.as_deref()),
@@ -118,12 +123,20 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.worker.set_dragging(ctx.dragged_id().is_some());
-        if let Some(opened) = self.opening.poll() {
-            self.next = Some(Next::Data(opened.into()));
-        }
-        if self.session.is_some() && ctx.input(|input| input.viewport().close_requested()) {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.next = Some(Next::Nothing);
+        match (self.opening.poll(), self.session.take()) {
+            (
+                Some(Opened { loaded, project, is_reread: true, .. }),
+                Some(Session { mut document, .. }),
+            ) => {
+                (document.project.settings.reading, document.project.checksum) =
+                    (project.settings.reading, None);
+                document.project.view.camera = None;
+                self.session = Some(Session::new(loaded, document, &self.worker));
+            }
+            (opened, session) => {
+                self.session = session;
+                self.next = opened.map(|opened| Next::Data(opened.into())).or(self.next.take());
+            }
         }
         self.move_on(&ctx);
         clipboard::serve(&ctx);
@@ -147,7 +160,7 @@ impl App {
             Some(session) => session.show(ui, &mut self.base),
             None => welcome::show(ui, &mut self.opening, &mut actions),
         });
-        self.opening.dialogs(&ctx, &mut actions);
+        self.opening.dialogs(&ctx, &mut self.base, &mut actions);
         self.base.end(&ctx);
         self.choose_map(&ctx);
         self.entitle(&ctx);
@@ -182,6 +195,9 @@ impl App {
             (Action::ChooseBaseMap, _) => {
                 self.map_choice = Some(MapChoice::new(&self.base.options.source))
             }
+            (Action::Reconsider, Some(session)) => {
+                self.opening.reconsider(&session.document.project)
+            }
             (Action::Close, _) => self.next = Some(Next::Welcome),
             (Action::Switch(workspace), Some(session)) => {
                 session.document.project.view.workspace = workspace
@@ -191,12 +207,23 @@ impl App {
 
     /// Leaves the open data for what is next, unless the user holds on to unsaved work.
     fn move_on(&mut self, ctx: &Context) {
-        let Some(next) = self.next.take() else { return };
+        let Some(mut next) = self.next.take() else { return };
         if let Some(Session { document, .. }) = &mut self.session {
             match document.part(ctx) {
                 Parting::Undecided => return self.next = Some(next),
                 Parting::Stay => return,
                 Parting::Leave => document.discard_draft(),
+            }
+            // The project that waits may be the very one that has just been saved.
+            let real = |project: &Project| project.file.as_ref()?.canonicalize().ok();
+            if let Next::Data(opened) = &mut next
+                && real(&opened.project).is_some_and(|file| Some(file) == real(&document.project))
+                && !document.is_unsaved()
+                && let Ok(saved) = Project::of(opened.project.file.as_slice())
+                && (&saved.settings, &saved.view, &saved.tiles)
+                    != (&opened.project.settings, &opened.project.view, &opened.project.tiles)
+            {
+                return self.opening.open(saved.file.as_slice());
             }
         }
         (self.session, self.map_choice) = (None, None);
@@ -204,19 +231,23 @@ impl App {
             Next::Welcome => {}
             Next::Nothing => ctx.send_viewport_cmd(ViewportCommand::Close),
             Next::Data(opened) => {
-                let Opened { loaded, mut project, draft } = *opened;
-                self.adopt_tiles(&mut project.tiles, ctx);
-                let document = Document::new(project, draft, self.drafts.clone(), &self.worker);
+                let Opened { loaded, mut project, draft, was_located, .. } = *opened;
+                self.adopt_tiles(&mut project, ctx);
+                let mut document = Document::new(project, draft, self.drafts.clone(), &self.worker);
+                was_located.then(|| document.mark_unsaved());
                 self.session = Some(Session::new(loaded, document, &self.worker));
             }
         }
     }
 
     /// A project may come from a stranger: only the user names a new host.
-    fn adopt_tiles(&mut self, tiles: &mut TileSource, ctx: &Context) {
-        let current = &self.base.options.source;
-        if *tiles == TileSource::default() || tiles.without_secrets() == current.without_secrets() {
-            *tiles = current.clone();
+    fn adopt_tiles(&mut self, project: &mut Project, ctx: &Context) {
+        let (tiles, named) = (&mut project.tiles, self.named_tiles.clone());
+        if *tiles == TileSource::default() && project.checksum.is_none() {
+            *tiles = named.clone();
+        }
+        if *tiles == TileSource::default() || tiles.without_secrets() == named.without_secrets() {
+            self.use_tiles(named, ctx);
         } else if tiles.is_served() {
             self.map_choice = Some(MapChoice::asking(tiles));
             self.use_tiles(TileSource::None, ctx);
@@ -226,6 +257,9 @@ impl App {
     }
 
     fn use_tiles(&mut self, source: TileSource, ctx: &Context) {
+        if source == self.base.options.source {
+            return;
+        }
         self.base =
             BaseMap::new(TileOptions { source, ..self.base.options.clone() }, &self.worker, ctx);
         ctx.request_repaint();
@@ -237,7 +271,7 @@ impl App {
         };
         let stays = choice.show(ctx, &mut session.document.project);
         if let Some(source) = choice.chosen.take() {
-            session.document.project.tiles = source.clone();
+            (session.document.project.tiles, self.named_tiles) = (source.clone(), source.clone());
             self.use_tiles(source, ctx);
         }
         self.map_choice.take_if(|_| !stays);
@@ -256,6 +290,25 @@ impl App {
 }
 
 impl eframe::App for App {
+    /// Unlike `ui`, this also runs while the window is minimised.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        let Some(Session { document, .. }) = &mut self.session else { return };
+        match (ctx.input(|input| input.viewport().close_requested()), document.is_unsaved()) {
+            (true, true) => {
+                [
+                    ViewportCommand::CancelClose,
+                    ViewportCommand::Minimized(false),
+                    ViewportCommand::Focus,
+                ]
+                .into_iter()
+                .for_each(|command| ctx.send_viewport_cmd(command));
+                self.next = Some(Next::Nothing);
+            }
+            (true, false) => document.discard_draft(),
+            (false, _) => {}
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

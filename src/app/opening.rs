@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use egui::{Align2, Context, Id, Label, LayerId, Order, Ui};
 
 use super::Action;
+use super::map::BaseMap;
+use super::questions::Questions;
 use super::theme::bold;
 use super::widgets::{Chooser, Entered, PathEntry, answers, dialog, path_field};
 use crate::engine::{Engine, Settings, Staged};
-use crate::error::{Error, Fault, Result};
-use crate::import::{DateOrder, Loaded, ReadOptions};
+use crate::error::{Error, Result};
+use crate::import::{Loaded, ReadOptions};
 use crate::project::{Draft, Project};
 use crate::worker::{Lane, Mailbox, Worker};
 
@@ -22,15 +24,20 @@ pub(super) struct Opening {
     draft: Option<Draft>,
     pub chooser: Chooser,
     typed: String,
+    was_located: bool,
+    is_reread: bool,
+    worker: Worker,
 }
 
 enum Step {
     Idle,
     AskingForPath,
     /// A draft, and then what the command line asked for.
-    Offering(Project),
+    Offering(String, Project),
     Locating(Project, PathEntry),
     Reading(Project),
+    /// The user settles what the data leaves open.
+    Asking(Project, Box<Questions>),
     Failed(Error),
 }
 
@@ -39,6 +46,10 @@ pub(super) struct Opened {
     pub project: Project,
     /// The draft that it was restored from.
     pub draft: Option<Draft>,
+    /// It is not as its file has it.
+    pub was_located: bool,
+    /// It is the open data, read in another way.
+    pub is_reread: bool,
 }
 
 impl Opening {
@@ -50,11 +61,15 @@ impl Opening {
             draft: drafts.and_then(Draft::orphan),
             chooser: Chooser::default(),
             typed: String::new(),
+            was_located: false,
+            is_reread: false,
+            worker: worker.clone(),
         };
-        if opening.draft.is_some() {
-            opening.step = Step::Offering(project);
-        } else {
-            opening.begin(Ok(project));
+        match opening.draft.as_ref().map(Draft::describe) {
+            Some(described) => {
+                opening.step = Step::Offering(described.unwrap_or("a project".into()), project)
+            }
+            None => opening.begin(Ok(project)),
         }
         opening
     }
@@ -64,8 +79,17 @@ impl Opening {
         if let Some(plain) = project.as_mut().ok().filter(|project| project.file.is_none()) {
             plain.settings = self.first.clone().unwrap_or_default();
         }
-        self.draft = None;
+        (self.draft, self.was_located, self.is_reread) = (None, false, false);
         self.begin(project);
+    }
+
+    /// Asks how the open data is to be read.
+    pub fn reconsider(&mut self, project: &Project) {
+        self.is_reread = true;
+        self.step = Step::Asking(
+            project.clone(),
+            Questions::new(&self.worker, None, &project.settings.reading).into(),
+        );
     }
 
     fn begin(&mut self, project: Result<Project>) {
@@ -81,7 +105,7 @@ impl Opening {
     }
 
     pub fn is_reading(&self) -> bool {
-        matches!(self.step, Step::Reading(_)) && self.reading.failure().is_none()
+        matches!(self.step, Step::Reading(_))
     }
 
     pub fn ask_for_path(&mut self) {
@@ -103,38 +127,59 @@ impl Opening {
         let project = project.clone();
         let request = (project.inputs.clone(), project.settings.reading.clone());
         self.reading.want(request, |(inputs, options), watch| Engine::load(inputs, options, watch));
-        if self.reading.failure() == Some(&Error::Cancelled) {
-            self.step = Step::Idle;
+        match self.reading.failure().cloned() {
+            Some(Error::Cancelled) => self.step = Step::Idle,
+            Some(error) => {
+                let questions =
+                    Questions::new(&self.worker, Some(error), &project.settings.reading);
+                self.step = Step::Asking(project.clone(), questions.into());
+            }
+            None => {}
         }
         let (_, loaded) = self.reading.take().filter(|_| !self.reading.is_stale())?;
         (self.step, self.first) = (Step::Idle, None);
-        Some(Opened { loaded, project, draft: self.draft.take() })
+        Some(Opened {
+            loaded,
+            project,
+            draft: self.draft.take(),
+            was_located: self.was_located,
+            is_reread: self.is_reread,
+        })
     }
 
-    pub fn dialogs(&mut self, ctx: &Context, actions: &mut Vec<Action>) {
-        let failure = self.reading.failure().cloned();
-        let stays = match (&mut self.step, failure) {
-            (Step::Idle, _) | (Step::Reading(_), None) => true,
-            (Step::Failed(error), _) => failed(ctx, error, &mut None),
-            (Step::Reading(project), Some(error)) => {
-                failed(ctx, &error, &mut project.settings.reading.date_order)
+    pub fn dialogs(&mut self, ctx: &Context, base: &mut BaseMap, actions: &mut Vec<Action>) {
+        let stays = match &mut self.step {
+            Step::Idle | Step::Reading(_) => true,
+            Step::Failed(error) => dialog(ctx, "This could not be opened", |ui| {
+                ui.add(Label::new(error.to_string()).wrap().selectable(true));
+                answers::<()>(ui, "Close", &[]);
+            }),
+            Step::Asking(project, questions) => {
+                let (stays, is_settled) =
+                    questions.show(ctx, &project.inputs, &mut project.settings.reading, base);
+                if is_settled {
+                    let project = project.clone();
+                    self.begin(Ok(project));
+                }
+                stays
             }
-            (Step::AskingForPath, _) => dialog(ctx, "Open a path", |ui| {
+            Step::AskingForPath => dialog(ctx, "Open a path", |ui| {
                 self.chooser.say_if_missing(ui);
                 let field = self.path_field(ui, actions);
                 if ui.memory(|memory| memory.focused().is_none()) {
                     field.request_focus();
                 }
             }),
-            (Step::Offering(asked), _) => {
-                let asked = asked.clone();
-                self.offer(ctx, asked);
+            Step::Offering(draft, asked) => {
+                let (draft, asked) = (draft.clone(), asked.clone());
+                self.offer(ctx, &draft, asked);
                 true
             }
-            (Step::Locating(project, entry), _) => {
+            Step::Locating(project, entry) => {
                 let before = project.clone();
                 let stays = dialog(ctx, "Locate a file", |ui| locate(ui, project, entry));
-                if *project != before {
+                self.was_located |= *project != before;
+                if *project != before || project.missing().is_none() {
                     let project = project.clone();
                     self.begin(Ok(project));
                 }
@@ -149,10 +194,10 @@ impl Opening {
         }
     }
 
-    fn offer(&mut self, ctx: &Context, asked: Project) {
+    fn offer(&mut self, ctx: &Context, draft: &str, asked: Project) {
         let mut restores = None;
         let stays = dialog(ctx, "Restore unsaved work?", |ui| {
-            ui.label("whither ended before your last changes were saved.");
+            ui.label(format!("whither ended with unsaved changes to {draft}."));
             restores = answers(ui, "Later", &[(false, "Discard"), (true, "Restore")]);
         });
         if let Some(draft) = self.draft.as_ref().filter(|_| restores == Some(true)) {
@@ -169,15 +214,6 @@ impl Opening {
         actions.extend(entered.map(|path| Action::Open(vec![path])));
         field
     }
-}
-
-fn failed(ctx: &Context, error: &Error, date_order: &mut Option<DateOrder>) -> bool {
-    dialog(ctx, "This could not be opened", |ui| {
-        ui.add(Label::new(error.to_string()).wrap().selectable(true));
-        let orders = [(DateOrder::Mdy, "Month first"), (DateOrder::Dmy, "Day first")];
-        let is_open = matches!(error, Error::File { fault: Fault::DateOrder(_), .. });
-        *date_order = answers(ui, "Close", if is_open { &orders } else { &[] }).or(*date_order);
-    })
 }
 
 fn locate(ui: &mut Ui, project: &mut Project, entry: &mut PathEntry) {

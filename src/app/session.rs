@@ -167,7 +167,7 @@ impl Session {
         let mut desk =
             Desk { engine: &self.engine, loaded: &self.loaded, atlas, settings, view, base };
         ui.push_id(workspace.title(), |ui| match workspace {
-            Workspace::Trips => self.trips.show(ui, &mut desk),
+            Workspace::Trips => self.trips.show(ui, &mut desk, &mut self.choices),
             Workspace::Places => places.show(ui, &mut desk),
             Workspace::Routes => routes.show(ui, &mut desk, groundwork),
             Workspace::Predict => predict.show(ui, &mut desk, groundwork),

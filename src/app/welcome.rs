@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, opening: &mut Opening, actions: &mut Vec<Action>
             }
             opening.path_field(ui, actions);
         });
-        note(ui, "Or drop them on this window. Delimited text, GPX, GeoLife, Cabspotting and Porto's taxi file are read. Your data never leaves this computer.");
+        note(ui, "Or drop them on this window. Tables, workbooks, Parquet, GPX, KML, FIT, GeoJSON, Google's Timeline and more are read, also in archives. Your data never leaves this computer.");
     });
 }
 

@@ -46,28 +46,55 @@ impl TileSource {
         template.split(['/', '?', '#', '\\']).nth(2)?.rsplit('@').next()
     }
 
-    /// The same source with `{key}` for all that may be a secret: a password, the values of the
-    /// query, and any long word in the path.
+    /// The same source with `{key}` for all that may be a secret: a password, each value of the query
+    /// that is not known to choose the map, and whatever else looks random.
     pub fn without_secrets(&self) -> Self {
+        const HARMLESS: &str = "service request version layer layers lyrs style styles format tilematrixset scale lang hl";
         let (Self::Xyz(template), Some(host)) = (self, self.host()) else { return self.clone() };
-        let (address, query) = template.split_once('?').unwrap_or((template, ""));
-        let hide = |part: &str, is_secret: bool| {
-            if is_secret && !part.contains('{') { KEY.to_owned() } else { part.to_owned() }
+        let looks_random = |text: &str| {
+            let mut words = text.split(|c: char| !c.is_ascii_alphanumeric());
+            words.any(|word| {
+                word.len() >= 18
+                    || word.len() >= 8
+                        && word.contains(|c: char| c.is_ascii_digit())
+                        && word.contains(char::is_alphabetic)
+            })
         };
+        // Placeholders, which are every second piece, stay.
+        let hide = |text: &str, is_secret: &dyn Fn(&str) -> bool| -> String {
+            let piece = |(number, piece): (usize, &str)| match number % 2 {
+                1 => format!("{{{piece}}}"),
+                _ if !piece.is_empty() && is_secret(piece) => KEY.into(),
+                _ => piece.into(),
+            };
+            text.split(['{', '}']).enumerate().map(piece).collect()
+        };
+        let (address, query) = template
+            .split_once('?')
+            .map_or((&**template, None), |(address, query)| (address, Some(query)));
         let parts = address.split('/').enumerate().map(|(number, part)| match number {
-            2 if part != host => format!("{KEY}@{host}"),
-            _ => hide(part, number > 2 && part.len() >= 16),
+            2 => {
+                let labels: Vec<_> = host
+                    .split('.')
+                    .map(|label| hide(label, &|label| label.len() >= 16 && looks_random(label)))
+                    .collect();
+                if part == host { labels.join(".") } else { format!("{KEY}@{}", labels.join(".")) }
+            }
+            _ => hide(part, &looks_random),
         });
         let pair = |pair: &str| {
-            pair.split_once('=')
-                .map_or(hide(pair, true), |(name, value)| format!("{name}={}", hide(value, true)))
+            let (name, value) = pair.split_at(pair.find('=').map_or(0, |sign| sign + 1));
+            let is_harmless = HARMLESS
+                .split(' ')
+                .any(|known| name.trim_end_matches('=').eq_ignore_ascii_case(known));
+            name.to_owned()
+                + &hide(value, &|piece| {
+                    !is_harmless && (!value.contains('{') || looks_random(piece))
+                })
         };
-        let query = if query.is_empty() {
-            String::new()
-        } else {
-            format!("?{}", query.split('&').map(pair).collect::<Vec<_>>().join("&"))
-        };
-        Self::Xyz(parts.collect::<Vec<_>>().join("/") + &query)
+        let query = query
+            .map(|query| format!("?{}", query.split('&').map(pair).collect::<Vec<_>>().join("&")));
+        Self::Xyz(parts.collect::<Vec<_>>().join("/") + &query.unwrap_or_default())
     }
 
     /// Whether its tiles come over the network.
@@ -141,7 +168,7 @@ mod tests {
     #[test]
     fn keys_are_taken_out_of_an_address() {
         let safe = |address: &str| address.parse::<TileSource>().unwrap().without_secrets();
-        let plain = "https://example.org/light/{z}/{x}/{y}@2x.png";
+        let plain = "https://example.org/World_Street_Map/{z}/{x}/{y}@2x.png?LAYER=grey&m=EPSG:{z}";
         assert_eq!(safe(plain), TileSource::Xyz(plain.into()));
         let secret =
             safe("https://me:pw@example.org/0123456789abcdef0123/{z}/{x}?row={y}&token=abc");

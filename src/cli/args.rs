@@ -31,7 +31,7 @@ pub enum Command {
         #[command(flatten)]
         input: Input,
     },
-    /// Write the prepared fixes as CSV or GeoJSON
+    /// Write the prepared fixes as CSV, Parquet, GeoJSON or GPX
     Convert {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,

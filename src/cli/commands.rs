@@ -10,7 +10,7 @@ use crate::basemap::{TileOptions, TileSource};
 use crate::cancel::Watch;
 use crate::engine::{Engine, PredictSettings, Settings, Staged};
 use crate::error::Result;
-use crate::export::{Output, Table, results};
+use crate::export::{Output, Table, results, write_fixes};
 use crate::import::Loaded;
 use crate::numbers::count;
 use crate::project::Project;
@@ -116,6 +116,7 @@ impl Run<'_> {
             "bounds": summary.bounds.map(|b| [b.west, b.south, b.east, b.north]),
             "length_m": summary.length_m,
             "time_zone": summary.time_zone,
+            "attributes": self.data.attributes.names,
             "skipped": self.data.report.skipped,
             "assumed": self.data.report.assumed,
         })
@@ -123,7 +124,7 @@ impl Run<'_> {
 
     fn convert(&self, out: &Path) -> Result<Value> {
         self.watch.begin("Writing", 0);
-        write(self.output(Some(out), Output::MAP_TABLES)?, || results::fixes(&self.data, None))?;
+        write_fixes(&self.data, None, Output::new(out, Output::FIXES, &self.loaded.files)?)?;
         Ok(json!({ "fixes": self.data.len(), "trips": self.data.trip_count() }))
     }
 

@@ -40,6 +40,9 @@ pub struct FigureFlags {
     /// What colours a map of trips [default: speed]
     #[arg(long)]
     colour: Option<Colouring>,
+    /// A column that colours a map of trips
+    #[arg(long, value_name = "COLUMN", conflicts_with = "colour")]
+    colour_by: Option<String>,
     /// A GeoJSON file to lay over the maps
     #[arg(long, value_name = "FILE")]
     overlay: Option<PathBuf>,
@@ -79,6 +82,8 @@ impl Run<'_> {
         set(&mut view.figure.title, flags.title.clone());
         set(&mut view.figure.map_of, flags.map);
         set(&mut view.colouring, flags.colour);
+        view.colour_column =
+            flags.colour_by.clone().or(view.colour_column.filter(|_| flags.colour.is_none()));
         set(&mut view.overlay, flags.overlay.clone());
         if let Some(shown) = &flags.predictors {
             view.hidden_predictors =

@@ -7,6 +7,7 @@ mod figure;
 mod next_place;
 mod placing;
 mod predicting;
+mod preparing;
 mod printing;
 mod progress;
 

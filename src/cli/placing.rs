@@ -11,7 +11,7 @@ use super::common::{positive, set};
 use crate::analysis::places::{self, Method, Per, RegionRule, Swept, Trial};
 use crate::engine::{PlaceMethod, PlaceSettings, Settings};
 use crate::error::Result;
-use crate::export::{Output, results};
+use crate::export::{Output, results, write_fixes};
 
 #[derive(Debug, Args)]
 pub struct PlacesFlags {
@@ -72,13 +72,13 @@ impl PlaceFlags {
 impl Run<'_> {
     pub(super) fn places(&self, flags: &PlacesFlags) -> Result<Value> {
         let Self { engine, data, watch, settings: Settings { seed, .. }, .. } = self;
-        let labels = self.output(flags.labels.as_deref(), Output::MAP_TABLES)?;
+        let labels = self.output(flags.labels.as_deref(), Output::FIXES)?;
         let out = self.output(flags.out.as_deref(), Output::MAP_TABLES)?;
         let settings = flags.values.over(self.settings.places);
         let method = engine.method(data, flags.method, &settings, *seed, watch)?;
         let found = engine.places(data, method, watch)?;
         let measures = engine.measures(data, &found, *seed, watch)?;
-        write(labels, || results::fixes(data, Some(&found.clustering)))?;
+        labels.map(|labels| write_fixes(data, Some(&found.clustering), labels)).transpose()?;
         if let Some(out) = out {
             results::places(&found.places, &engine.visits(data, &found, watch)?).write(out)?;
         }

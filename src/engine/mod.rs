@@ -65,6 +65,7 @@ impl Engine {
         // Cutting or selecting would lose trips for being unfinished.
         let whole = Preparation {
             cutting: None,
+            cut_by: None,
             fixes: <_>::default(),
             trips: <_>::default(),
             ..training.clone()
@@ -79,6 +80,17 @@ impl Engine {
         Ok(data)
     }
 
+    /// The fixes that preparing drops for `reason`.
+    pub fn dropped(
+        loaded: &Loaded,
+        how: &Preparation,
+        reason: &'static str,
+        watch: &Watch,
+    ) -> Result<Staged<Dataset>> {
+        trajectory::dropped((&loaded.tracks, &loaded.attributes), how, reason, watch)
+            .map(Staged::unique)
+    }
+
     pub fn prepare(
         &self,
         loaded: &Staged<Loaded>,
@@ -89,7 +101,12 @@ impl Engine {
         let bytes = |data: &Dataset| 32 * data.len() + size_of_val(&data.legs[..]);
         self.cache.get(key, bytes, watch, || {
             watch.timed("prepare", || {
-                trajectory::prepare(&loaded.tracks, &loaded.report, how, watch)
+                trajectory::prepare(
+                    (&loaded.tracks, &loaded.attributes),
+                    &loaded.report,
+                    how,
+                    watch,
+                )
             })
         })
     }

@@ -88,7 +88,7 @@ impl Engine {
         let longest = histories.left_out.iter().max_by_key(|short| short.training);
         match longest.filter(|_| histories.usable.is_empty()) {
             Some(longest) => Err(Error::unsuitable(format!(
-                "No object has enough visits. The longest: {longest}. Widen the radius of places, or lower MinPts."
+                "No object has enough visits. The longest: {longest}. Choose values that give more places, or a wider visit radius."
             ))),
             None => Ok(histories),
         }

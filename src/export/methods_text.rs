@@ -57,7 +57,15 @@ fn preparation(how: &Preparation) -> impl Iterator<Item = String> {
     let smoothed = (how.median_fixes > 1).then(|| {
         format!("Each coordinate was smoothed by a median of {} fixes.", how.median_fixes)
     });
-    [cleaned, cut, smoothed].into_iter().flatten()
+    let shifted =
+        how.from_gcj02.then(|| "Positions were shifted from GCJ-02 to WGS 84.".to_owned());
+    let cut_by =
+        how.cut_by.as_ref().map(|column| format!("Tracks were cut where \"{column}\" changed."));
+    let resampled =
+        how.resample_s.map(|step_s| format!("Tracks were resampled to a fix every {step_s} s."));
+    let speed =
+        how.speed.as_ref().map(|column| format!("Speeds were the recorded \"{}\".", column.name));
+    [shifted, cleaned, cut_by, cut, smoothed, resampled, speed].into_iter().flatten()
 }
 
 fn places(method: Method) -> String {

@@ -1,12 +1,15 @@
 //! Files out. Each is written whole or not at all, and never over an input.
 
 mod figure;
+mod fixes;
+mod gpx;
 mod methods_text;
 mod output;
 pub mod results;
 mod table;
 
 pub use figure::{Drawing, MapFrame, Studio};
+pub use fixes::write_fixes;
 pub use methods_text::methods_text;
 pub use output::Output;
 pub use table::{Cell, Geometry, Row, Table};

@@ -18,7 +18,8 @@ pub struct Output {
 
 impl Output {
     pub const TABLES: &[&str] = &["csv", "md", "tex"];
-    pub const MAP_TABLES: &[&str] = &["csv", "geojson", "md", "tex"];
+    pub const MAP_TABLES: &[&str] = &["csv", "geojson", "parquet", "md", "tex"];
+    pub const FIXES: &[&str] = &["csv", "geojson", "parquet", "gpx", "md", "tex"];
     pub const FIGURES: &[&str] = &["pdf", "svg", "png"];
     pub const REPLAYS: &[&str] = &["pdf", "svg", "png", "gif"];
 
@@ -58,7 +59,10 @@ impl Output {
     }
 
     /// Fills the file, and puts it in place.
-    pub fn write(self, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    pub fn write(
+        self,
+        content: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+    ) -> Result<()> {
         let Self { path, draft, .. } = self;
         let finish = || -> io::Result<()> {
             let mut writer = BufWriter::new(draft.as_file());

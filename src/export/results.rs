@@ -3,14 +3,14 @@
 use super::{Cell, Geometry, Row, Table};
 use crate::analysis::evaluate::{COMPLETIONS, Evaluation, Search, percent_of};
 use crate::analysis::next_place::{Group, Scores};
-use crate::analysis::places::{Clustering, Place, Tuning, Visits};
+use crate::analysis::places::{Place, Tuning, Visits};
 use crate::analysis::predict::{Circles, Guess};
 use crate::analysis::routes::Routes;
 use crate::geo::LatLon;
 use crate::scene::{Plot, Shape};
 use crate::trajectory::{Dataset, Label};
 
-fn ids(label: &Label) -> [Cell<'_>; 2] {
+pub(super) fn ids(label: &Label) -> [Cell<'_>; 2] {
     [Cell::text(&*label.object), Cell::text(&*label.trip)]
 }
 
@@ -20,38 +20,6 @@ fn degrees(at: LatLon) -> [Cell<'static>; 2] {
 
 fn plain(cells: Vec<Cell>) -> Row {
     Row { cells, geometry: Geometry::None }
-}
-
-/// `object,trip,time,lat,lon`, then the trips' mode and attributes, then `place` if `places` is given.
-pub fn fixes<'a>(data: &'a Dataset, places: Option<&'a Clustering>) -> Table<'a> {
-    let (first, last) = (["object", "trip", "time", "lat", "lon"], places.map(|_| "place"));
-    let mut attributes = data.attribute_names();
-    attributes.retain(|name| !first.iter().chain(&last).any(|own| own.eq_ignore_ascii_case(name)));
-    let columns: Vec<_> = first.into_iter().chain(attributes.clone()).chain(last).collect();
-    let rows = data.legs.iter().flat_map(move |leg| {
-        let values: Vec<_> = attributes
-            .iter()
-            .map(|name| Cell::text(leg.label.attribute(name).unwrap_or_default()))
-            .collect();
-        leg.fixes.clone().map(move |fix| {
-            let (at, time) =
-                (data.positions[fix], data.times[fix].timestamp().map(|time| time.to_string()));
-            let own =
-                [Cell::text(time.unwrap_or_default()), Cell::Number(at.lat), Cell::Number(at.lon)];
-            let place =
-                places.map(|places| Cell::count(places.place_of(fix).map(|place| place + 1)));
-            Row {
-                cells: ids(&leg.label)
-                    .into_iter()
-                    .chain(own)
-                    .chain(values.clone())
-                    .chain(place)
-                    .collect(),
-                geometry: Geometry::Point(at),
-            }
-        })
-    });
-    Table::new(columns, rows)
 }
 
 pub fn places<'a>(places: &'a [Place], visits: &'a [Visits]) -> Table<'a> {

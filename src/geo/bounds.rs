@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::LatLon;
+use super::{LatLon, wrap_degrees};
 
 /// A box in degrees, edges included. It crosses the antimeridian when `west` exceeds `east`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,6 +47,19 @@ impl Bounds {
             past_west || before_east
         };
         between && (self.south..=self.north).contains(&lat)
+    }
+
+    /// Whether the straight step between two positions touches it.
+    pub fn is_met_by(&self, from: LatLon, to: LatLon) -> bool {
+        let half = [self.width() / 2.0, (self.north - self.south) / 2.0];
+        let start = [wrap_degrees(from.lon - self.west - half[0]), from.lat - self.south - half[1]];
+        let step = [wrap_degrees(to.lon - from.lon), to.lat - from.lat];
+        // The shares of the step that lie between each pair of edges must overlap.
+        let (enters, leaves) = (0..2).fold((0.0f64, 1.0f64), |(enters, leaves), axis| {
+            let [a, b] = [-half[axis], half[axis]].map(|edge| (edge - start[axis]) / step[axis]);
+            (enters.max(a.min(b)), leaves.min(a.max(b)))
+        });
+        enters <= leaves
     }
 
     pub fn diagonal_m(&self) -> f64 {

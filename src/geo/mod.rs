@@ -1,12 +1,14 @@
 //! Positions, distances and projections on a sphere.
 
 mod bounds;
+mod gcj02;
 mod mercator;
 mod plane;
 mod position;
 mod zone;
 
 pub use bounds::Bounds;
+pub use gcj02::from_gcj02;
 pub use mercator::WorldPoint;
 pub use plane::Plane;
 pub use position::{EARTH_RADIUS_M, LatLon, Xyz, arc_m, chord_m, squared_chord_m2, wrap_degrees};

@@ -5,12 +5,15 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{Sample, Source, geolife};
+use super::source::Store;
+use super::studies::geolife;
+use super::{Sample, Source};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
 
-/// What is looked at inside a folder.
-const EXTENSIONS: [&str; 6] = ["csv", "tsv", "txt", "gpx", "plt", "gz"];
+/// What is looked at inside a folder or an archive, beside files without an ending.
+const ENDINGS: &str = "csv tsv tab txt dat log xlsx xlsm xls ods parquet geoparquet pq gpx kml kmz tcx xml fit nmea nma \
+    json geojson geojsonl geojsons jsonl ndjson mfjson plt gz zip";
 
 /// What one reader reads at a time.
 pub(super) enum Unit {
@@ -43,23 +46,38 @@ pub(super) fn expand(inputs: &[PathBuf], watch: &Watch) -> Result<Vec<Unit>> {
         let identity = |source: &Source| source.path.canonicalize().unwrap_or(source.path.clone());
         sources.extend(found.into_iter().filter(|source| seen.insert(identity(source))));
     }
-    tell_namesakes_apart(&mut sources);
+    Ok(units(sources))
+}
 
-    let (recordings, mut others): (Vec<_>, Vec<_>) =
-        sources.into_iter().partition(|source| has_extension(&source.path, &["plt"]));
-    let users = geolife::users(recordings);
-    let is_labels = |s: &Source| {
-        users.iter().flat_map(|u| &u.labels).any(|l| {
-            s.path.ends_with("labels.txt") && s.path.canonicalize().is_ok_and(|path| path == l.path)
-        })
-    };
-    others.retain(|source| !is_labels(source));
-    Ok(others.into_iter().map(Unit::File).chain(users.into_iter().map(Unit::GeolifeUser)).collect())
+pub(super) fn units(mut sources: Vec<Source>) -> Vec<Unit> {
+    tell_namesakes_apart(&mut sources);
+    let (recordings, mut others): (Vec<_>, Vec<_>) = sources.into_iter().partition(is_plt);
+    let users = geolife::users(recordings, &mut others);
+    others.into_iter().map(Unit::File).chain(users.into_iter().map(Unit::GeolifeUser)).collect()
+}
+
+/// Also what Office, macOS and Spark leave beside files.
+pub(super) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') && name != "."
+        || name.starts_with("~$")
+        || ["__MACOSX", "_SUCCESS", "_metadata", "_common_metadata", "_delta_log", "_temporary"]
+            .contains(&name)
+}
+
+pub(super) fn may_hold_tracks(path: &Path) -> bool {
+    path.extension().is_none_or(|found| {
+        ENDINGS.split_whitespace().any(|ending| found.eq_ignore_ascii_case(ending))
+    })
+}
+
+fn is_plt(source: &Source) -> bool {
+    let name = source.path.file_name().unwrap_or_default().to_ascii_lowercase();
+    name.to_str().is_some_and(|name| name.trim_end_matches(".gz").ends_with(".plt"))
 }
 
 fn files_under(input: &Path, watch: &Watch) -> Result<Vec<Source>> {
     let visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
     };
     let mut sources = Vec::new();
     for entry in
@@ -71,7 +89,7 @@ fn files_under(input: &Path, watch: &Watch) -> Result<Vec<Source>> {
             Error::file(error.path().unwrap_or(input).display(), cause)
         })?;
         let in_folder = entry.depth() > 0;
-        let wanted = entry.file_type().is_file() && has_extension(entry.path(), &EXTENSIONS);
+        let wanted = entry.file_type().is_file() && may_hold_tracks(entry.path());
         if if in_folder { wanted } else { !entry.file_type().is_dir() } {
             sources.push(file(entry.into_path(), in_folder));
         }
@@ -80,21 +98,14 @@ fn files_under(input: &Path, watch: &Watch) -> Result<Vec<Source>> {
 }
 
 pub(super) fn file(path: PathBuf, in_folder: bool) -> Source {
-    let unzipped =
-        if has_extension(&path, &["gz"]) { path.with_extension("") } else { path.clone() };
-    let name = unzipped.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let bytes = path.metadata().map_or(0, |metadata| metadata.len() as usize);
-    Source { path, name, bytes, sample: None, in_folder }
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|e| found.eq_ignore_ascii_case(e)))
+    Source::new(path, Store::Disk, bytes, in_folder)
 }
 
 /// `anna/track.gpx` and `ben/track.gpx` are two objects.
 fn tell_namesakes_apart(sources: &mut [Source]) {
     let mut bearers = HashMap::<String, Vec<&mut Source>>::new();
-    for source in sources.iter_mut().filter(|source| !has_extension(&source.path, &["plt"])) {
+    for source in sources.iter_mut().filter(|source| !is_plt(source)) {
         bearers.entry(source.name.clone()).or_default().push(source);
     }
     for namesakes in bearers.into_values().filter(|namesakes| namesakes.len() > 1) {

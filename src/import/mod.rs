@@ -1,37 +1,42 @@
-//! Reading files, folders and samples into tracks. Each format has a file of its own.
+//! Reading files, folders, archives and samples into tracks. Each format has a file of its own.
 
-mod cabspotting;
-mod columns;
+mod archive;
+mod crs;
+mod devices;
+mod documents;
 mod fields;
-mod geolife;
-mod gpx;
+mod formats;
 mod inputs;
 mod join;
+mod limits;
 mod overlay;
-mod owners;
-mod porto;
-mod rows;
+mod peek;
 mod sample;
 mod source;
-mod table;
-mod timeline;
+mod studies;
+mod tables;
 mod times;
+mod xml;
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use columns::ColumnChoice;
+pub use crs::Crs;
 pub use fields::guard_cell;
 pub use overlay::Overlay;
+pub use peek::{Glimpse, Peek, peek};
 pub use sample::Sample;
+pub use tables::ColumnChoice;
 pub use times::DateOrder;
 
 use crate::cancel::Watch;
 use crate::error::{Error, Fault, Result};
 use crate::numbers::counted;
-use crate::trajectory::{Report, Track};
+use crate::trajectory::{Attributes, Block, Report, Track};
 use inputs::Unit;
 use join::{Ids, Joined};
 use source::Source;
@@ -43,13 +48,18 @@ pub struct ReadOptions {
     pub date_order: Option<DateOrder>,
     /// The zone of times without an offset; by default that of where the data lies.
     pub time_zone: Option<String>,
+    /// Of the coordinates in tables, GeoJSON and KML; by default the file's own, or degrees.
+    pub crs: Option<Crs>,
+    /// Such as `windows-1252`; by default that which the start of a file shows.
+    pub encoding: Option<String>,
 }
 
 /// Every valid fix of the inputs, each track sorted by time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Loaded {
     pub title: String,
     pub tracks: Vec<Track>,
+    pub attributes: Arc<Attributes>,
     pub report: Report,
     pub samples: Vec<Sample>,
     /// The files that were read.
@@ -60,51 +70,102 @@ pub struct Loaded {
 #[derive(Default)]
 struct Part {
     tracks: Vec<Track>,
+    /// The rows that the fixes point to.
+    cells: Block,
     report: Report,
     ids: Ids,
 }
 
-/// Reads `inputs`: paths of files or folders, or `sample:NAME`.
-pub fn load(inputs: &[PathBuf], options: &ReadOptions, watch: &Watch) -> Result<Loaded> {
-    watch.begin("Looking for files", 0);
-    let units = inputs::expand(inputs, watch)?;
-    watch.begin("Reading", units.iter().flat_map(Unit::sources).map(|s| s.bytes).sum());
-    let parts: Vec<_> = units.par_iter().map(|unit| read(unit, options, watch)).collect();
-    watch.check()?;
-
-    let sources = || units.iter().flat_map(Unit::sources);
-    let mut loaded = Loaded {
-        title: inputs::title(inputs),
-        tracks: Vec::new(),
-        report: Report::default(),
-        samples: sources().filter_map(|source| source.sample).collect(),
-        files: sources().filter(|s| s.sample.is_none()).map(|s| s.path.clone()).collect(),
-    };
-    let mut passed_over = Vec::new();
-    let mut joined = Joined::default();
-    for (unit, part) in units.iter().zip(parts) {
-        let part = match part {
-            Err(error @ Error::File { fault: Fault::NoTracks(_), .. }) if unit.was_in_folder() => {
-                passed_over.push(error);
-                continue;
-            }
-            part => part?,
-        };
-        loaded.report.absorb(part.report);
-        joined.add(part.tracks, part.ids);
-    }
-    loaded.tracks = joined.tracks;
-    if loaded.tracks.is_empty() {
-        return Err(passed_over.into_iter().next().unwrap_or_else(|| {
-            Error::file(&loaded.title, format!("nothing here holds tracks. {FORMATS}"))
-        }));
-    }
-    loaded.finish(&passed_over);
-    Ok(loaded)
+/// What all readers of one load share.
+struct Job<'a> {
+    options: &'a ReadOptions,
+    watch: &'a Watch,
+    fixes: AtomicUsize,
+    /// Set if only the start of the data is wanted.
+    glimpse: Option<std::sync::OnceLock<Glimpse>>,
 }
 
-const FORMATS: &str =
-    "whither reads delimited text, GPX, GeoLife, Cabspotting and Porto's taxi file.";
+/// The parts of some files, and why each of the others has none.
+#[derive(Default)]
+struct Found {
+    parts: Vec<Part>,
+    passed_over: Vec<Error>,
+}
+
+impl From<Part> for Found {
+    fn from(part: Part) -> Self {
+        Self { parts: vec![part], passed_over: Vec::new() }
+    }
+}
+
+/// Reads `inputs`: paths of files or folders, or `sample:NAME`.
+pub fn load(inputs: &[PathBuf], options: &ReadOptions, watch: &Watch) -> Result<Loaded> {
+    Job { options, watch, fixes: AtomicUsize::new(0), glimpse: None }.load(inputs)
+}
+
+impl Job<'_> {
+    fn load(&self, inputs: &[PathBuf]) -> Result<Loaded> {
+        self.watch.begin("Looking for files", 0);
+        let units = inputs::expand(inputs, self.watch)?;
+        let sources = || units.iter().flat_map(Unit::sources);
+        self.watch.begin("Reading", sources().map(|source| source.bytes).sum());
+        let Found { parts, passed_over } = self.read_all(&units)?;
+
+        let (mut report, mut joined, mut attributes) = <(Report, Joined, Attributes)>::default();
+        for mut part in parts {
+            attributes.add(part.cells, part.tracks.iter_mut().flat_map(|track| &mut track.fixes));
+            report.absorb(part.report);
+            joined.add(part.tracks, part.ids);
+        }
+        let title = inputs::title(inputs);
+        if joined.tracks.is_empty() {
+            let nothing =
+                || Error::file(&title, format!("nothing here holds tracks. {}", formats::KNOWN));
+            return Err(passed_over.into_iter().next().unwrap_or_else(nothing));
+        }
+        let mut loaded = Loaded {
+            title,
+            tracks: joined.tracks,
+            attributes: Arc::new(attributes),
+            report,
+            samples: sources().filter_map(Source::sample).collect(),
+            files: sources().filter(|s| s.sample().is_none()).map(|s| s.path.clone()).collect(),
+        };
+        loaded.finish(&passed_over);
+        Ok(loaded)
+    }
+
+    fn read_all(&self, units: &[Unit]) -> Result<Found> {
+        let read = |unit: &Unit| match unit {
+            Unit::GeolifeUser(user) => studies::geolife::read(user, self).map(Found::from),
+            Unit::File(source) => formats::read(source, self),
+        };
+        // A glimpse goes file by file, and ends with the first that holds tracks.
+        let mut found = Found::default();
+        for batch in units.chunks(if self.glimpse.is_some() { 1 } else { usize::MAX }) {
+            let outcomes: Vec<_> = batch.par_iter().map(read).collect();
+            self.watch.check()?;
+            for (unit, outcome) in batch.iter().zip(outcomes) {
+                match outcome {
+                    Ok(more) => {
+                        found.parts.extend(more.parts);
+                        found.passed_over.extend(more.passed_over);
+                    }
+                    Err(error @ Error::File { fault: Fault::NoTracks(_), .. })
+                        if unit.was_in_folder() =>
+                    {
+                        found.passed_over.push(error)
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+            if !found.parts.is_empty() {
+                break;
+            }
+        }
+        Ok(found)
+    }
+}
 
 impl Loaded {
     /// Changes with any fix, time or id, and with nothing else.
@@ -137,28 +198,5 @@ impl Loaded {
         for sample in &self.samples {
             self.report.assume(sample.provenance());
         }
-    }
-}
-
-fn read(unit: &Unit, options: &ReadOptions, watch: &Watch) -> Result<Part> {
-    match unit {
-        Unit::GeolifeUser(user) => geolife::read(user, watch),
-        Unit::File(source) => read_by_content(source, options, watch),
-    }
-}
-
-fn read_by_content(source: &Source, options: &ReadOptions, watch: &Watch) -> Result<Part> {
-    let (head, text) = source.open_with_head(watch)?;
-    let start = head.trim_start();
-    if start.is_empty() {
-        Err(source.no_tracks("the file is empty."))
-    } else if start.starts_with('<') && start.contains("<gpx") {
-        gpx::read(source, text)
-    } else if start.starts_with(['<', '{']) || start.contains('\0') {
-        Err(source.no_tracks(format!("this format is not supported. {FORMATS}")))
-    } else if cabspotting::recognises(start) {
-        cabspotting::read(source, text)
-    } else {
-        table::read(source, &head, text, options)
     }
 }

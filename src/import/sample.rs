@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Source;
+use super::source::{Source, Store};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,6 +76,6 @@ impl Sample {
 
     pub(super) fn source(self) -> Source {
         let (name, bytes) = (self.name().to_owned(), self.gzipped_table().len());
-        Source { path: self.input(), name, bytes, sample: Some(self), in_folder: false }
+        Source { path: self.input(), name, bytes, store: Store::Sample(self), in_folder: false }
     }
 }

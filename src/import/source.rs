@@ -1,60 +1,129 @@
-//! One file or sample, opened as UTF-8 text.
+//! One file, sample or member of an archive, opened as bytes or as text.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
 use std::path::PathBuf;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use super::Sample;
-use crate::cancel::Watch;
+use super::archive::Archive;
+use super::limits::{self, Meter};
+use super::{Job, Sample};
 use crate::error::{Error, Fault, Result};
 
 /// Enough of a file to tell its format and find its header.
-const HEAD_BYTES: u64 = 64 * 1024;
+const HEAD_BYTES: usize = 64 * 1024;
 
-pub(super) type Text<'a> = Box<dyn BufRead + 'a>;
-
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Source {
+    /// For a member, it goes on from its archive's.
     pub path: PathBuf,
     /// The object's name where the file gives none.
     pub name: String,
+    /// As it is stored.
     pub bytes: usize,
-    pub sample: Option<Sample>,
-    /// Found in a folder, not named by the user.
+    pub store: Store,
+    /// Found in a folder or an archive, not named by the user.
     pub in_folder: bool,
 }
 
+#[derive(Clone)]
+pub(super) enum Store {
+    Disk,
+    Sample(Sample),
+    Member(Archive, usize),
+}
+
+/// A source's bytes, unzipped if they were gzipped.
+pub(super) struct Stream<'a> {
+    pub head: Vec<u8>,
+    rest: Box<dyn Read + 'a>,
+    was_gzipped: bool,
+}
+
+/// UTF-8, with U+FFFD for what could not be decoded.
+pub(super) struct Text<'a> {
+    pub head: String,
+    pub reader: BufReader<Box<dyn Read + 'a>>,
+    /// Reset it after each line or element.
+    pub meter: Meter,
+    /// What it was decoded from, unless that is Unicode.
+    pub legacy: Option<&'static Encoding>,
+}
+
+fn head_of(reader: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut head = Vec::with_capacity(HEAD_BYTES);
+    reader.take(HEAD_BYTES as u64).read_to_end(&mut head).map(|_| head)
+}
+
 impl Source {
-    pub fn open<'a>(&self, watch: &'a Watch) -> Result<Text<'a>> {
-        let stored: Box<dyn Read> = match self.sample {
-            Some(sample) => Box::new(sample.gzipped_table()),
-            None => Box::new(File::open(&self.path).map_err(|error| self.fault(None, error))?),
+    pub fn new(path: PathBuf, store: Store, bytes: usize, in_folder: bool) -> Self {
+        let is_gzipped = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
+        let unzipped = if is_gzipped { path.with_extension("") } else { path.clone() };
+        let name = unzipped.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        Self { path, name, bytes, store, in_folder }
+    }
+
+    pub fn sample(&self) -> Option<Sample> {
+        if let Store::Sample(sample) = self.store { Some(sample) } else { None }
+    }
+
+    /// How many times their size on the disk the archives around it have become.
+    pub fn growth(&self) -> f64 {
+        if let Store::Member(archive, _) = &self.store { archive.growth } else { 1.0 }
+    }
+
+    pub fn open<T>(&self, job: &Job, read: impl FnOnce(Stream) -> Result<T>) -> Result<T> {
+        let (mut archive, damaged) = (None, |error| self.fault(None, error));
+        let stored: Box<dyn Read> = match &self.store {
+            Store::Disk => Box::new(File::open(&self.path).map_err(damaged)?),
+            Store::Sample(sample) => Box::new(sample.gzipped_table()),
+            Store::Member(shared, number) => {
+                Box::new(archive.insert(shared.clone()).member(*number).map_err(damaged)?)
+            }
         };
-        let mut bytes: Box<dyn Read> = Box::new(Watched { stored, watch });
-        if self.sample.is_some()
-            || self.path.extension().is_some_and(|e| e.eq_ignore_ascii_case("gz"))
-        {
-            bytes = Box::new(MultiGzDecoder::new(bytes));
+        // A member's progress is that of its archive.
+        let (packed, is_outermost) = (Meter::default(), !matches!(self.store, Store::Member(..)));
+        let report =
+            |read, _| job.watch.advance(read * usize::from(is_outermost)).map_err(io::Error::other);
+        let mut rest: Box<dyn Read> = Box::new(packed.around(stored, report));
+        let mut head = head_of(&mut rest).map_err(damaged)?;
+        let was_gzipped = head.starts_with(b"\x1f\x8b");
+        if was_gzipped {
+            let unzipped = MultiGzDecoder::new(Cursor::new(head).chain(rest));
+            let check = move |_, unpacked| {
+                limits::growth(self.growth(), packed.bytes(), unpacked).map(drop)
+            };
+            rest = Box::new(Meter::default().around(unzipped, check));
+            head = head_of(&mut rest).map_err(damaged)?;
         }
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        Ok(Box::new(BufReader::with_capacity(HEAD_BYTES as usize, text)))
+        read(Stream { head, rest, was_gzipped })
     }
 
-    /// The start of the text, and the whole of it.
-    pub fn open_with_head<'a>(&self, watch: &'a Watch) -> Result<(String, Text<'a>)> {
-        let (mut text, mut head) = (self.open(watch)?, Vec::new());
-        text.by_ref().take(HEAD_BYTES).read_to_end(&mut head).map_err(|e| self.fault(None, e))?;
-        Ok((String::from_utf8_lossy(&head).into_owned(), Box::new(Cursor::new(head).chain(text))))
-    }
-
-    pub fn read_all(&self, mut text: Text) -> Result<String> {
-        let mut bytes = Vec::with_capacity(self.bytes);
-        text.read_to_end(&mut bytes).map_err(|error| self.fault(None, error))?;
-        Ok(String::from_utf8(bytes)
-            .unwrap_or_else(|e| String::from_utf8_lossy(e.as_bytes()).into()))
+    /// Calls `visit` with each line that is not empty, and its number.
+    pub fn lines(
+        &self,
+        mut text: Text,
+        mut visit: impl FnMut(u64, &str) -> Result<()>,
+    ) -> Result<()> {
+        let mut line = String::new();
+        for number in 1.. {
+            line.clear();
+            text.meter.reset();
+            if text.reader.read_line(&mut line).map_err(|error| self.fault(Some(number), error))?
+                == 0
+            {
+                break;
+            }
+            line.split('\r')
+                .map(str::trim)
+                .filter(|line| !line.is_empty())
+                .try_for_each(|line| visit(number, line))?;
+        }
+        Ok(())
     }
 
     pub fn error(&self, line: Option<u64>, fault: Fault) -> Error {
@@ -70,16 +139,47 @@ impl Source {
     }
 }
 
-/// Reports the bytes that pass, and stops when the job is cancelled.
-struct Watched<'a> {
-    stored: Box<dyn Read>,
-    watch: &'a Watch,
-}
+impl<'a> Stream<'a> {
+    pub fn bytes(self) -> impl Read + 'a {
+        Cursor::new(self.head).chain(self.rest)
+    }
 
-impl Read for Watched<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.stored.read(buffer)?;
-        self.watch.advance(read).map_err(io::Error::other)?;
-        Ok(read)
+    /// For formats that are not read from start to end. What is packed goes to a file with no name.
+    pub fn seekable(self, source: &Source) -> Result<File> {
+        let file = || {
+            if matches!(source.store, Store::Disk) && !self.was_gzipped && source.path.is_file() {
+                return File::open(&source.path);
+            }
+            let mut file = tempfile::tempfile()?;
+            io::copy(&mut self.bytes(), &mut file)?;
+            file.rewind().map(|()| file)
+        };
+        file().map_err(|error| source.fault(None, error))
+    }
+
+    pub fn text(self, source: &Source, job: &Job) -> Result<Text<'a>> {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&self.head, false);
+        let named =
+            job.options.encoding.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
+        let encoding = named.unwrap_or_else(|| detector.guess(None, Utf8Detection::Allow));
+        let legacy = Some(encoding)
+            .filter(|&encoding| encoding != UTF_8 && Encoding::for_bom(&self.head).is_none());
+        let mut decoded = DecodeReaderBytesBuilder::new()
+            .encoding(Some(encoding))
+            .bom_override(true)
+            .strip_bom(true)
+            .build(self.bytes());
+        let (head, meter) =
+            (head_of(&mut decoded).map_err(|error| source.fault(None, error))?, Meter::default());
+        Ok(Text {
+            head: String::from_utf8_lossy(&head).into_owned(),
+            reader: BufReader::with_capacity(
+                HEAD_BYTES,
+                Box::new(meter.limiting(Cursor::new(head).chain(decoded))),
+            ),
+            meter,
+            legacy,
+        })
     }
 }

@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::fields;
-use crate::trajectory::Time;
+use crate::trajectory::{Fix, Time};
 
 /// Whether 03/04/2024 is in April or in March.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -17,6 +17,8 @@ pub enum DateOrder {
     Dmy,
     /// Month first
     Mdy,
+    /// A year of two digits first
+    Ymd,
 }
 
 /// A time before the rest of its file is known.
@@ -26,16 +28,42 @@ pub(super) enum Written {
     Instant(Time),
     /// A count since some epoch, in a unit that its size tells.
     Number(f64),
-    /// A reading of a clock, with its offset if one was written.
-    Clock(DateTime, Option<Offset>),
-    /// The year came last. At least one of the two readings exists.
-    YearLast {
-        dmy: Option<Date>,
-        mdy: Option<Date>,
+    /// A reading of a clock, and what was written of its zone.
+    Clock(DateTime, Zoning),
+    /// The order of the date is open. It has a reading for each [`DateOrder`], of which one or more exist.
+    Doubtful {
+        dates: [Option<Date>; 3],
         time: jiff::civil::Time,
-        offset: Option<Offset>,
+        zoning: Zoning,
     },
 }
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Zoning {
+    Unsaid,
+    Offset(Offset),
+    /// One that several zones share, such as CST: it counts where the data's own zone has it.
+    Abbreviation([u8; 3]),
+}
+
+/// The abbreviations that mean one thing, with their hours east of UTC.
+const ABBREVIATIONS: [(&str, i8); 15] = [
+    ("UTC GMT UT Z WET", 0),
+    ("CET MEZ WEST", 1),
+    ("CEST MESZ EET SAST", 2),
+    ("EEST MSK", 3),
+    ("HKT SGT AWST", 8),
+    ("JST KST", 9),
+    ("AEST", 10),
+    ("AEDT", 11),
+    ("NZST", 12),
+    ("NZDT", 13),
+    ("EDT", -4),
+    ("EST CDT", -5),
+    ("MDT", -6),
+    ("MST PDT", -7),
+    ("PST AKDT", -8),
+];
 
 impl Written {
     /// `None` if the text is no time.
@@ -44,11 +72,13 @@ impl Written {
             return Some(Self::Missing);
         }
         let compact =
-            matches!(text.len(), 8 | 14) && (text.starts_with("19") || text.starts_with("20"));
+            matches!(text.len(), 8 | 12 | 14) && (text.starts_with("19") || text.starts_with("20"));
         if compact && let Ok(clock) = DateTime::strptime("%Y%m%d%H%M%S", format!("{text:0<14}")) {
-            return Some(Self::Clock(clock, None));
+            return Some(Self::Clock(clock, Zoning::Unsaid));
         }
-        fields::number(text).map(Self::Number).or_else(|| iso(text)).or_else(|| typed(text))
+        // Most times have a colon, and no number has.
+        let number = if text.contains(':') { None } else { fields::number(text) };
+        number.map(Self::Number).or_else(|| iso(text)).or_else(|| typed(text))
     }
 
     /// The time in a format that is in UTC unless it says otherwise.
@@ -57,19 +87,21 @@ impl Written {
             Self::Missing => Some(Time::UNKNOWN),
             Self::Instant(time) => Some(time),
             Self::Number(count) => Epoch::of(count).time(count),
-            Self::Clock(clock, offset) => {
-                Some(offset.unwrap_or(Offset::UTC).to_timestamp(clock).ok()?.into())
-            }
-            Self::YearLast { .. } => None,
+            Self::Clock(clock, Zoning::Unsaid) => at(Offset::UTC, clock),
+            Self::Clock(clock, Zoning::Offset(offset)) => at(offset, clock),
+            Self::Clock(_, Zoning::Abbreviation(_)) | Self::Doubtful { .. } => None,
         }
     }
 
-    /// Settles day and month. `None` if the date does not exist in that order.
+    /// Settles the order of the date. `None` if the date does not exist in that order.
     pub fn ordered(self, order: DateOrder) -> Option<Self> {
-        let Self::YearLast { dmy, mdy, time, offset } = self else { return Some(self) };
-        let date = if order == DateOrder::Dmy { dmy } else { mdy };
-        Some(Self::Clock(date?.to_datetime(time), offset))
+        let Self::Doubtful { dates, time, zoning } = self else { return Some(self) };
+        Some(Self::Clock(dates[order as usize]?.to_datetime(time), zoning))
     }
+}
+
+fn at(offset: Offset, clock: DateTime) -> Option<Time> {
+    offset.to_timestamp(clock).ok().map(Time::from)
 }
 
 fn iso(text: &str) -> Option<Written> {
@@ -77,43 +109,127 @@ fn iso(text: &str) -> Option<Written> {
     let clock = pieces.date().to_datetime(pieces.time().unwrap_or_default());
     match (pieces.to_numeric_offset(), pieces.to_time_zone().ok()?) {
         (None, Some(zone)) => Some(Written::Instant(zone.to_timestamp(clock).ok()?.into())),
-        (offset, _) => Some(Written::Clock(clock, offset)),
+        (offset, _) => Some(Written::Clock(clock, offset.map_or(Zoning::Unsaid, Zoning::Offset))),
     }
 }
 
-/// Forms such as `15.06.2024 12:00`, `6/15/24 1:05:00 PM` and `2024/06/15 12:00:00 UTC`.
+/// Such as `+02:00`, `GMT+0200` or `CEST`.
+fn offset(text: &str) -> Option<Offset> {
+    let named = ABBREVIATIONS.iter().find(|(names, _)| names.split(' ').any(|name| name == text));
+    named.map(|&(_, hours)| jiff::tz::offset(hours)).or_else(|| {
+        let text = text.trim_start_matches("UTC").trim_start_matches("GMT");
+        let digits = text.strip_prefix(['+', '-', '−'])?;
+        let (hours, minutes) =
+            digits.split_once(':').or(digits.split_at_checked(if digits.len() > 2 {
+                digits.len() - 2
+            } else {
+                digits.len()
+            }))?;
+        let (hours, minutes): (u8, u8) =
+            (hours.parse().ok()?, if minutes.is_empty() { 0 } else { minutes.parse().ok()? });
+        let sign = if text.starts_with('+') { 1 } else { -1 };
+        Offset::from_seconds(sign * (i32::from(hours) * 3600 + i32::from(minutes) * 60))
+            .ok()
+            .filter(|_| hours <= 14 && minutes < 60)
+    })
+}
+
+/// A zone by its name or its offset.
+pub(super) fn zone(text: &str) -> Option<TimeZone> {
+    offset(text)
+        .map(TimeZone::fixed)
+        .or_else(|| TimeZone::get(text).ok().filter(|_| text.contains('/')))
+}
+
+/// Forms such as `15.06.2024 12:00`, `6/15/24 1:05:00 PM` and `Sat Jun 15 12:00:00 CEST 2024`.
 fn typed(text: &str) -> Option<Written> {
-    let text = text.replace(['\u{a0}', '\u{202f}'], " ").to_ascii_uppercase();
+    const WEEKDAYS: &str = "MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY";
+    // JavaScript explains its offset in brackets.
+    let text = text
+        .split_once(" (")
+        .filter(|(before, _)| before.contains("GMT"))
+        .map_or(text, |(before, _)| before);
+    let text = text.replace(['\u{a0}', '\u{202f}'], " ").to_ascii_uppercase().replace(".M.", "M");
     // The time of day begins with the digits before the first colon.
     let hour = text
         .find(':')
         .map(|colon| text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let (date, rest) = hour.map_or((&*text, "0:00"), |hour| text.split_at(hour));
-    let (time, offset) = time_of_day(rest)?;
-    let parts = date.strip_suffix('T').unwrap_or(date).split(['-', '/', '.', ',', ' ']);
-    let date = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
-    let parsed = |format: &str| Date::strptime(format, &date).ok();
-    if date.find('-') == Some(4)
-        && let Some(date) = parsed("%Y-%m-%d")
-    {
-        return Some(Written::Clock(date.to_datetime(time), offset));
+    let (digits, rest) = rest.split_at(
+        rest.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(rest.len()),
+    );
+    let date = date
+        .strip_suffix('T')
+        .filter(|date| date.ends_with(|c: char| c.is_ascii_digit()))
+        .unwrap_or(date);
+    let is_filler = |part: &str| {
+        part.is_empty()
+            || part == "AT"
+            || part.len() >= 3 && WEEKDAYS.split(' ').any(|day| day.starts_with(part))
+    };
+    let mut parts: Vec<_> = date
+        .split(['-', '/', '.', ',', ' ', '年', '月', '日'])
+        .filter(|part| !is_filler(part))
+        .collect();
+
+    let (mut half, mut zoning, mut named) = ("", Zoning::Unsaid, None);
+    for word in rest.split_whitespace().map(|word| word.trim_matches(['(', ')', '[', ']'])) {
+        match (word, offset(word), <[u8; 3]>::try_from(word.as_bytes())) {
+            ("AM" | "PM", ..) => half = word,
+            // In `+0200 CEST` and in `UTC +2`, the number counts.
+            (_, Some(offset), _) if zoning == Zoning::Unsaid || word.contains(['+', '-']) => {
+                zoning = Zoning::Offset(offset)
+            }
+            _ if parts.len() == 2 && word.len() == 4 && word.parse::<u16>().is_ok() => {
+                parts.push(word)
+            }
+            _ if zoning != Zoning::Unsaid && word.chars().all(char::is_alphabetic) => {}
+            (.., Ok(letters @ [_, _, b'T'])) => zoning = Zoning::Abbreviation(letters),
+            _ => named = Some(zone(word)?),
+        }
     }
-    let year = if date.rsplit('-').next()?.len() == 2 { "%y" } else { "%Y" };
-    let before_year = |start: &str| parsed(&format!("{start}-{year}"));
-    let [dmy, mdy] = ["%d-%m", "%m-%d"].map(before_year);
-    match ["%d-%b", "%d-%B", "%b-%d", "%B-%d"].into_iter().find_map(before_year) {
-        Some(date) => Some(Written::Clock(date.to_datetime(time), offset)),
-        None => dmy.or(mdy).map(|_| Written::YearLast { dmy, mdy, time, offset }),
+    let formats =
+        if half.is_empty() { ["%H:%M:%S%.f", "%H:%M"] } else { ["%I:%M:%S%.f%p", "%I:%M%p"] };
+    let time = formats.iter().find_map(|format| {
+        jiff::civil::Time::strptime(format, digits.replace(',', ".") + half).ok()
+    })?;
+    let dates = dates(&parts)?;
+    if let Some(zone) = named.filter(|_| zoning == Zoning::Unsaid) {
+        zoning = Zoning::Offset(
+            zone.to_ambiguous_timestamp(dates.iter().flatten().next()?.to_datetime(time))
+                .compatible()
+                .map(|at| zone.to_offset(at))
+                .ok()?,
+        );
     }
+    Some(match dates {
+        [Some(date), second, third] if second == Some(date) && third == Some(date) => {
+            Written::Clock(date.to_datetime(time), zoning)
+        }
+        _ => Written::Doubtful { dates, time, zoning },
+    })
 }
 
-fn time_of_day(text: &str) -> Option<(jiff::civil::Time, Option<Offset>)> {
-    let utc = ["UTC", "GMT", "Z"].iter().find_map(|suffix| text.strip_suffix(suffix));
-    let bare = utc.unwrap_or(text).replace(' ', "").replace(',', ".");
-    let formats =
-        ["%H:%M:%S%.f", "%H:%M", "%I:%M:%S%.f%p", "%I:%M%p", "%H:%M:%S%.f%z", "%H:%M:%S%.f%:z"];
-    let parsed = formats.iter().find_map(|format| jiff::fmt::strtime::parse(format, &bare).ok())?;
-    Some((parsed.to_time().ok()?, parsed.offset().or(utc.map(|_| Offset::UTC))))
+/// The date in each order, if it exists in any.
+fn dates(parts: &[&str]) -> Option<[Option<Date>; 3]> {
+    let (&[first, _, last], date) = (parts.as_array()?, parts.join("-").replace("SEPT-", "SEP-"));
+    let parsed = |format: &str| Date::strptime(format, &date).ok();
+    let year = if last.len() == 2 { "%y" } else { "%Y" };
+    let before_year =
+        |start: &str| parsed(&format!("{start}-{year}")).filter(|_| matches!(last.len(), 2 | 4));
+    let sure = match first.len() {
+        4 if first.parse::<u16>().is_ok() => ["%Y-%m-%d", "%Y-%b-%d"].into_iter().find_map(parsed),
+        _ => ["%d-%b", "%d-%B", "%b-%d", "%B-%d"].into_iter().find_map(before_year),
+    };
+    let open = || {
+        [
+            before_year("%d-%m"),
+            before_year("%m-%d"),
+            parsed("%y-%m-%d").filter(|_| first.len() == 2 && last.len() == 2),
+        ]
+    };
+    Some(sure.map_or_else(open, |date| [Some(date); 3]))
+        .filter(|dates| dates.iter().any(Option::is_some))
 }
 
 /// What a bare number counts.
@@ -153,24 +269,32 @@ impl Epoch {
 pub(super) fn spreadsheet_day(days: f64) -> Option<Written> {
     let epoch = jiff::civil::date(1899, 12, 30).at(0, 0, 0, 0);
     let since = SignedDuration::from_secs((days * 86_400.0).round() as i64);
-    Some(Written::Clock(epoch.checked_add(since).ok()?, None))
+    Some(Written::Clock(epoch.checked_add(since).ok()?, Zoning::Unsaid))
 }
 
 /// The instant at which the clocks of `zone` showed `clock`.
 ///
-/// In the hour that the clock repeats, it is the reading nearer to the row before.
-pub(super) fn on_local_clock(clock: DateTime, zone: &TimeZone, previous: Time) -> Option<Time> {
-    let at = |offset: Offset| offset.to_timestamp(clock).ok().map(Time::from);
-    match zone.to_ambiguous_timestamp(clock).offset() {
+/// In the hour that the clock repeats, it is the reading that goes on from the rows `before`,
+/// whether they run forwards or backwards.
+pub(super) fn on_local_clock(clock: DateTime, zone: &TimeZone, before: &[Fix]) -> Option<Time> {
+    let (first, second) = match zone.to_ambiguous_timestamp(clock).offset() {
         AmbiguousOffset::Unambiguous { offset } | AmbiguousOffset::Gap { before: offset, .. } => {
-            at(offset)
+            return at(offset, clock);
         }
-        AmbiguousOffset::Fold { before, after } => {
-            let (first, second) = (at(before)?, at(after)?);
-            let apart = |time: Time| time.seconds_since(previous).map(f64::abs);
-            Some(if apart(second) < apart(first) { second } else { first })
-        }
-    }
+        AmbiguousOffset::Fold { before, after } => (at(before, clock)?, at(after, clock)?),
+    };
+    let Some(last) = before.last().map(|fix| fix.time).filter(|&time| time != Time::UNKNOWN) else {
+        return Some(first);
+    };
+    let mut steps_s =
+        before.array_windows().rev().take(100).filter_map(|[a, b]| b.time.seconds_since(a.time));
+    let is_sparse = steps_s.clone().next().is_some_and(|step_s| step_s.abs() >= 1800.0);
+    let runs_back =
+        steps_s.find(|&step_s| step_s != 0.0).map_or(last > second, |step_s| step_s < 0.0);
+    let (near, far, sign) = if runs_back { (second, first, -1.0) } else { (first, second, 1.0) };
+    // A row a little out of order has not gone round the hour, but an hourly fix with the same time has.
+    let ahead_s = sign * near.seconds_since(last)?;
+    Some(if ahead_s < -120.0 || ahead_s == 0.0 && is_sparse { far } else { near })
 }
 
 #[cfg(test)]
@@ -191,6 +315,15 @@ mod tests {
             "15 Jun 2024 1:05 PM",
             "June 15, 2024, 13:05",
             "20240615130500",
+            "2024-06-15 15:05:00 CEST",
+            "2024-06-15 15:05:00 +0200 CEST",
+            "2024-06-15 09:05:00 America/New_York",
+            "2024-06-15 18:35:00 UTC+5:30",
+            "Sat, 15 Jun 2024 13:05:00 GMT",
+            "Sat Jun 15 06:05:00 PDT 2024",
+            "Sat Jun 15 2024 15:05:00 GMT+0200 (Central European Summer Time)",
+            "Saturday, June 15, 2024 at 1:05:00 p.m.",
+            "2024年6月15日 13:05",
             "1718456700",
             "1718456700000000",
         ] {

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use super::Project;
 use crate::error::{Error, Result};
@@ -41,12 +42,12 @@ impl Draft {
     /// The newest draft that no running window owns.
     pub fn orphan(home: &Path) -> Option<Self> {
         let adopt = |folder: PathBuf| {
-            let saved = folder.join(PROJECT).metadata().ok()?.modified().ok()?;
             let lock = File::open(folder.join(LOCK)).ok()?;
-            lock.try_lock().ok().map(|()| (saved, Self { folder, lock }))
+            Some(Self { folder, lock })
+                .filter(|draft| draft.saved().is_some() && draft.lock.try_lock().is_ok())
         };
         let orphans = fs::read_dir(home).ok()?.filter_map(|entry| adopt(entry.ok()?.path()));
-        orphans.max_by_key(|&(saved, _)| saved).map(|(_, draft)| draft)
+        orphans.max_by_key(Self::saved)
     }
 
     /// Where to save the project.
@@ -59,10 +60,23 @@ impl Draft {
         lock.rewind()
             .and_then(|()| lock.read_to_string(&mut file))
             .map_err(|error| Error::file(self.folder.display(), error))?;
-        Ok(Project {
-            file: (!file.is_empty()).then(|| file.into()),
-            ..Project::read(&self.path())?
-        })
+        // A project that was saved after the crash must not be replaced unasked.
+        let is_older =
+            |file: &PathBuf| file.metadata().and_then(|file| file.modified()).ok() <= self.saved();
+        let file = Some(PathBuf::from(&file)).filter(|path| !file.is_empty() && is_older(path));
+        Ok(Project { file, ..Project::read(&self.path())? })
+    }
+
+    fn saved(&self) -> Option<SystemTime> {
+        self.path().metadata().ok()?.modified().ok()
+    }
+
+    /// Such as `study.whither, 15 Jun 2024, 13:05`.
+    pub fn describe(&self) -> Option<String> {
+        let (project, saved) =
+            (self.read().ok()?, jiff::ZonedDateTime::try_from(self.saved()?).ok()?);
+        let name = project.file.as_ref().or(project.inputs.first())?.file_name()?;
+        Some(format!("{}, {}", name.display(), saved.strftime("%-d %b %Y, %H:%M")))
     }
 
     pub fn discard(self) {

@@ -99,11 +99,12 @@ impl Project {
         let positive = [places.eps_m, places.epsilon_m2ps, places.omega_mps]
             .into_iter()
             .flatten()
-            .chain([places.stay_radius_m, places.stay_s, next_place.visit_radius_m]);
+            .chain([places.stay_radius_m, places.stay_s, next_place.visit_radius_m])
+            .chain(self.settings.preparation.resample_s);
         let limits = predict.limits;
         let checks = [
             (
-                "setting of places",
+                "radius, duration or count",
                 places.min_pts > 0 && positive.into_iter().all(|value| value > 0.0),
             ),
             ("list of steps", predict.steps.as_ref().is_none_or(|steps| !steps.0.is_empty())),

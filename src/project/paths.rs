@@ -16,10 +16,11 @@ pub(super) fn relative(path: &Path, folder: &Path) -> PathBuf {
     let is_inside =
         plain.starts_with(folder) && !plain.components().any(|c| c == Component::ParentDir);
     let real = || Some(folder_of(&plain).ok()?.join(plain.file_name()?));
-    let path = real().filter(|_| !is_inside).unwrap_or(plain);
+    let path = real().filter(|_| !is_inside).unwrap_or(plain.clone());
     let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    // On another drive.
     if shared == 0 {
-        return path;
+        return plain;
     }
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     let parts: Vec<_> = up

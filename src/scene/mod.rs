@@ -2,6 +2,7 @@
 
 mod atlas;
 mod camera;
+mod column_colours;
 pub mod evaluation;
 pub mod figure;
 mod hues;
@@ -13,6 +14,7 @@ pub mod palette;
 pub mod places;
 mod playhead;
 mod plot;
+mod preview;
 pub mod raster;
 pub mod replay;
 pub mod routes;
@@ -21,10 +23,12 @@ mod view;
 
 pub use atlas::Atlas;
 pub use camera::{Camera, Viewport};
+pub use column_colours::ColumnColours;
 pub use hues::Hues;
 pub use layer::{Layer, Line};
 pub use outlook::Outlook;
 pub use palette::Colour;
 pub use playhead::Playhead;
 pub use plot::{Axis, Band, Histogram, Plot, Series, Shape};
+pub use preview::Preview;
 pub use view::{NextPlaceMode, NextPlaceView, PredictMode, Side, View, Workspace};

@@ -35,10 +35,8 @@ impl Colouring {
         (Self::Density, "Density"),
     ];
 
-    /// Pauses lie grey under the trips.
     pub fn layer(self, atlas: &Atlas, tone: Tone) -> Layer {
         let (data, Atlas { summary, .. }) = (&atlas.data, atlas);
-        let (width_points, opacity) = Line::weight(data.trip_count());
         let shade = |share: f64| (share * 255.0) as u8;
         let (shades, ramp) = match self {
             Self::Density => return Layer::Density(Ramp::density(tone)),
@@ -58,28 +56,13 @@ impl Colouring {
             }
         };
         let mut objects = HashMap::new();
-        let mut line = |leg: &Leg| {
+        let of_object = |leg: &Leg| {
             let next = objects.len();
-            let colour = if !leg.label.is_trip() {
-                Some(palette::faint(tone).with_opacity(opacity))
-            } else if self == Self::Object {
-                Some(
-                    palette::hue(*objects.entry(leg.label.object.clone()).or_insert(next), tone)
-                        .with_opacity(opacity),
-                )
-            } else {
-                None
-            };
-            Line { fixes: leg.fixes.clone(), colour, width_points }
+            (self == Self::Object).then(|| {
+                palette::hue(*objects.entry(leg.label.object.clone()).or_insert(next), tone)
+            })
         };
-        let (trips, pauses): (Vec<_>, Vec<_>) =
-            data.legs.iter().partition(|leg| leg.label.is_trip());
-        let lines = pauses.into_iter().chain(trips).map(&mut line).collect();
-        Layer::Lines {
-            lines,
-            shades,
-            palette: ramp.shades().into_iter().map(|colour| colour.with_opacity(opacity)).collect(),
-        }
+        shaded_lines(atlas, shades, ramp.shades(), of_object, tone)
     }
 
     pub fn legend(self, atlas: &Atlas, tone: Tone) -> Option<Legend> {
@@ -104,6 +87,29 @@ impl Colouring {
         };
         Some(Legend { ramp, ends })
     }
+}
+
+/// Each trip in its `own` colour, or else in the shades of its fixes. Pauses lie grey underneath.
+pub(super) fn shaded_lines(
+    atlas: &Atlas,
+    shades: Vec<u8>,
+    colours: Vec<Colour>,
+    mut own: impl FnMut(&Leg) -> Option<Colour>,
+    tone: Tone,
+) -> Layer {
+    let (width_points, opacity) = Line::weight(atlas.data.trip_count());
+    let line = |leg: &Leg| {
+        let colour = if leg.label.is_trip() { own(leg) } else { Some(palette::faint(tone)) };
+        Line {
+            fixes: leg.fixes.clone(),
+            colour: colour.map(|colour| colour.with_opacity(opacity)),
+            width_points,
+        }
+    };
+    let (trips, pauses): (Vec<_>, Vec<_>) =
+        atlas.data.legs.iter().partition(|leg| leg.label.is_trip());
+    let palette = colours.into_iter().map(|colour| colour.with_opacity(opacity)).collect();
+    Layer::Lines { lines: pauses.into_iter().chain(trips).map(line).collect(), shades, palette }
 }
 
 /// How many of each named set of trips start in each local hour.

@@ -94,6 +94,8 @@ pub struct View {
     /// `None` frames the trip that is replayed.
     pub replay_camera: Option<Camera>,
     pub colouring: Colouring,
+    /// A column that colours the trips in its place.
+    pub colour_column: Option<String>,
     /// The left and the right map of places.
     pub sides: [Side; 2],
     /// A GeoJSON file that is drawn over every map.
@@ -116,6 +118,7 @@ impl Default for View {
             camera: None,
             replay_camera: None,
             colouring: Colouring::default(),
+            colour_column: None,
             sides: [PlaceMethod::Dbscan, PlaceMethod::DDbscan]
                 .map(|method| Side { method, pinned: None }),
             overlay: None,

@@ -1,6 +1,7 @@
 //! Dropping fixes that a receiver repeated or invented.
 
-use super::{Fix, Report, Time};
+use super::bin::Bin;
+use super::{Fix, Time};
 
 pub(super) const LEAPS: &str = "leaps away and back";
 const LONGEST_LEAP_FIXES: usize = 3;
@@ -9,19 +10,14 @@ const SLOWEST_LEAP_MPS: f64 = 50.0;
 const LEAP_FACTOR: f64 = 10.0;
 
 /// Drops repeats of the fix before, and short leaps away and back.
-pub(super) fn clean(fixes: &mut Vec<Fix>, report: &mut Report) {
-    let before = fixes.len();
-    fixes.dedup_by(|fix, previous| fix == previous && fix.time != Time::UNKNOWN);
-    report.skip("repeats the fix before", before - fixes.len());
-
-    let (mut kept, mut next) = (fixes.len().min(1), 1);
-    while next < fixes.len() {
-        next += leap_length(fixes[kept - 1], &fixes[next..]);
-        fixes[kept] = fixes[next];
-        (kept, next) = (kept + 1, next + 1);
-    }
-    report.skip(LEAPS, fixes.len() - kept);
-    fixes.truncate(kept);
+pub(super) fn clean(fixes: &mut Vec<Fix>, bin: &mut Bin) {
+    let repeats = |last: &Fix, fix: &Fix| {
+        (last.position, last.time) == (fix.position, fix.time) && fix.time != Time::UNKNOWN
+    };
+    bin.sift("repeats the fix before", fixes, |last, ahead| {
+        last.is_some_and(|last| repeats(last, &ahead[0])).into()
+    });
+    bin.sift(LEAPS, fixes, |last, ahead| last.map_or(0, |&last| leap_length(last, ahead)));
 }
 
 /// How many of the fixes `ahead` are a leap; 0 if none are.
@@ -47,11 +43,11 @@ fn speed_mps(from: Fix, to: Fix) -> f64 {
 }
 
 /// Keeps the first fix of each second.
-pub(super) fn one_fix_a_second(fixes: &mut Vec<Fix>, report: &mut Report) {
-    let before = fixes.len();
+pub(super) fn one_fix_a_second(fixes: &mut Vec<Fix>, bin: &mut Bin) {
     let second = |fix: &Fix| fix.time.ms().map(|ms| ms.div_euclid(1000));
-    fixes.dedup_by(|fix, previous| second(fix).is_some() && second(fix) == second(previous));
-    report.skip("shares its second with the fix before", before - fixes.len());
+    bin.sift("shares its second with the fix before", fixes, |last, ahead| {
+        last.and_then(second).is_some_and(|last| Some(last) == second(&ahead[0])).into()
+    });
 }
 
 #[cfg(test)]
@@ -61,9 +57,9 @@ mod tests {
 
     fn cleaned(metres: &[f64]) -> usize {
         let mut fixes = northward((0..).step_by(10).zip(metres.iter().copied()));
-        let mut report = Report::default();
-        clean(&mut fixes, &mut report);
-        assert_eq!(report.skipped.values().sum::<usize>(), metres.len() - fixes.len());
+        let mut bin = Bin::default();
+        clean(&mut fixes, &mut bin);
+        assert_eq!(bin.report.skipped.values().sum::<usize>(), metres.len() - fixes.len());
         fixes.len()
     }
 

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use jiff::{ZonedDateTime, tz::TimeZone};
 use rayon::prelude::*;
 
-use super::{Clock, Fix, Label, Report, Time, Track, track};
+use super::{Attributes, Clock, Fix, Label, Report, Time, Track, track};
+use crate::error::Result;
 use crate::geo::{LatLon, zone_at};
 
 /// A trip or a pause: at least one fix, in order of time.
@@ -24,6 +26,9 @@ pub struct Dataset {
     pub positions: Vec<LatLon>,
     pub times: Vec<Time>,
     pub speeds_mps: Vec<f64>,
+    /// Each fix's row in `attributes`. Empty if there are none.
+    pub(super) rows: Vec<u32>,
+    pub attributes: Arc<Attributes>,
     pub legs: Vec<Leg>,
     /// The legs that are trips. A trip's number is its position here.
     trip_legs: Vec<usize>,
@@ -50,6 +55,8 @@ impl Dataset {
             })
             .collect();
         let total = tracks.iter().map(|track| track.fixes.len()).sum();
+        let has_rows =
+            tracks.iter().flat_map(|track| &track.fixes).any(|fix| fix.row != Fix::NO_ROW);
         let mut data = Self {
             positions: Vec::with_capacity(total),
             times: Vec::with_capacity(total),
@@ -62,6 +69,7 @@ impl Dataset {
             data.positions.extend(fixes.iter().map(|fix| fix.position));
             data.times.extend(fixes.iter().map(|fix| fix.time));
             data.speeds_mps.extend(speeds);
+            data.rows.extend(fixes.iter().take_while(|_| has_rows).map(|fix| fix.row));
             if label.is_trip() {
                 data.trip_legs.push(data.legs.len());
             }
@@ -112,20 +120,31 @@ impl Dataset {
         (0..self.trip_count()).map(|number| self.trip(number))
     }
 
-    /// The names that [`Label::attribute`] knows for some trip.
+    /// The names that [`Self::cells`] knows.
     pub fn attribute_names(&self) -> Vec<&str> {
-        let mut names = vec!["object"];
-        for label in self.trips().map(|trip| &trip.leg.label) {
-            for name in label
-                .attributes
-                .iter()
-                .map(|(name, _)| &**name)
-                .chain(label.mode.as_ref().map(|_| "mode"))
-            {
-                names.extend(Some(name).filter(|name| !names.contains(name)));
+        let mode = self.legs.iter().any(|leg| leg.label.mode.is_some()).then_some("mode");
+        ["object"]
+            .into_iter()
+            .chain(mode)
+            .chain(self.attributes.names.iter().map(|name| &**name))
+            .collect()
+    }
+
+    /// Gives each fix's value of an attribute, or its object or mode. It is empty where there is none.
+    pub fn cells<'a>(
+        &'a self,
+        name: &str,
+    ) -> Result<Box<dyn Fn(usize) -> &'a str + Send + Sync + 'a>> {
+        Ok(match (self.attributes.column(name), &*name.to_lowercase()) {
+            (Ok(column), _) => {
+                Box::new(move |fix| self.rows.get(fix).map_or("", |&row| column.get(row)))
             }
-        }
-        names
+            (_, "object") => Box::new(|fix| &self.leg_of(fix).label.object),
+            (_, "mode") => {
+                Box::new(|fix| self.leg_of(fix).label.mode.as_deref().unwrap_or_default())
+            }
+            (Err(error), _) => return Err(error),
+        })
     }
 
     /// Whether any trip has times.
@@ -158,7 +177,7 @@ impl Dataset {
     }
 
     pub fn fix(&self, fix: usize) -> Fix {
-        Fix { position: self.positions[fix], time: self.times[fix] }
+        Fix::new(self.positions[fix], self.times[fix])
     }
 }
 

@@ -1,25 +1,36 @@
 //! Fixes and legs, and their preparation: cleaning, cutting, selecting and smoothing.
 
+mod attributes;
+mod bin;
 mod clean;
+mod condition;
 mod cut;
 mod dataset;
 mod prepare;
 mod preset;
 mod report;
+mod resample;
 mod select;
 mod smooth;
+mod speeds;
 mod stays;
 mod summary;
 mod time;
 mod track;
 
+pub use attributes::{Attributes, Block, Column, Lookup};
+pub use condition::Condition;
 pub use cut::Cutting;
 pub use dataset::{Dataset, Leg, Trip};
-pub use prepare::{Preparation, prepare};
+pub use prepare::{Preparation, dropped, prepare};
 pub use preset::Preset;
 pub use report::Report;
 pub use select::{FixSelection, TripSelection};
+pub use speeds::{SpeedColumn, SpeedUnit};
 pub use stays::stays;
 pub use summary::Summary;
 pub use time::{Clock, Time, WEEKDAYS};
 pub use track::{Fix, Kind, Label, Track};
+
+/// Fixes are numbered in 32 bits.
+pub const MOST_FIXES: usize = 500_000_000;

@@ -1,35 +1,50 @@
 //! From tracks as they were read to a data set: clean, cut, select, smooth.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Cutting, Dataset, Fix, FixSelection, Kind, Report, Track, TripSelection};
-use super::{clean, cut, smooth};
+use super::bin::Bin;
+use super::{
+    Attributes, Condition, Cutting, Dataset, Fix, FixSelection, Kind, Lookup, Report, SpeedColumn,
+    Track, TripSelection,
+};
+use super::{MOST_FIXES, clean, cut, resample, smooth};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
-use crate::geo::zone_at;
+use crate::geo::{from_gcj02, zone_at};
 
 /// How fixes become trips.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Preparation {
+    /// The positions are in GCJ-02, and are shifted back.
+    #[serde(default)]
+    pub from_gcj02: bool,
+    /// Keeps the fixes that Movebank's `visible` marks as outliers.
+    #[serde(default)]
+    pub keeps_hidden: bool,
     pub clean: bool,
     pub one_fix_a_second: bool,
     /// Applies only where the file has no trips of its own.
     pub cutting: Option<Cutting>,
+    /// A column at whose every change a track is cut.
+    pub cut_by: Option<String>,
     pub fixes: FixSelection,
     pub trips: TripSelection,
     /// The median filter's window; 1 leaves the fixes alone.
     pub median_fixes: usize,
+    pub resample_s: Option<f64>,
+    pub speed: Option<SpeedColumn>,
     /// The zone of hours, weekdays and dates; by default that of where each trip starts.
     pub time_zone: Option<String>,
 }
 
 impl Default for Preparation {
     fn default() -> Self {
-        Self { clean: true, cutting: Some(Cutting::default()), ..Self::raw() }
+        Self { keeps_hidden: false, clean: true, cutting: Some(Cutting::default()), ..Self::raw() }
     }
 }
 
@@ -37,6 +52,11 @@ impl Preparation {
     /// Every valid fix, and the file's own trips.
     pub fn raw() -> Self {
         Self {
+            from_gcj02: false,
+            keeps_hidden: true,
+            cut_by: None,
+            resample_s: None,
+            speed: None,
             clean: false,
             one_fix_a_second: false,
             cutting: None,
@@ -50,86 +70,179 @@ impl Preparation {
 
 /// Prepares `tracks`, adding to the `report` of their reading. Fails if no fix is left.
 pub fn prepare(
-    tracks: &[Track],
+    (tracks, attributes): (&[Track], &Arc<Attributes>),
     report: &Report,
     how: &Preparation,
     watch: &Watch,
 ) -> Result<Dataset> {
-    let zone = how.time_zone.as_deref().map(TimeZone::get).transpose();
-    let zone = zone.map_err(|error| Error::unsuitable(error.to_string()))?;
+    let plan = Plan::new(how, attributes, None)?;
+    let (mut legs, bin) = plan.legs(tracks, watch)?;
     let mut report = report.clone();
-    let total = |tracks: &[Track]| tracks.iter().map(|track| track.fixes.len()).sum::<usize>();
-
-    // Objects and modes are whole tracks, so choosing them first changes nothing but the cost.
-    let chosen: Vec<&Track> = tracks.iter().filter(|t| how.fixes.admits(&t.label)).collect();
-    let chosen_fixes: usize = chosen.iter().map(|track| track.fixes.len()).sum();
-    report.skip("of another object or mode", total(tracks) - chosen_fixes);
-    let steps_s = how.cutting.map(|_| median_steps_s(&chosen)).unwrap_or_default();
-
-    watch.begin("Preparing trips", chosen_fixes);
-    let pieces = chosen.par_iter().map(|&track| {
-        watch.advance(track.fixes.len())?;
-        let step_s = steps_s.get(&*track.label.object).copied().unwrap_or(0.0);
-        Ok(prepare_track(track.clone(), step_s, zone.as_ref(), how))
-    });
-    let mut legs = Vec::new();
-    for (pieces, dropped) in pieces.collect::<Result<Vec<_>>>()? {
-        legs.extend(pieces);
-        report.absorb(dropped);
-    }
-    if let Some(leaps) =
-        report.skipped.get(clean::LEAPS).filter(|&&leaps| leaps >= 10 && leaps > chosen_fixes / 5)
-    {
-        return Err(Error::unsuitable(format!(
-            "{leaps} of {chosen_fixes} fixes leap to and fro, so several objects seem to be mixed. \
-             Name the column that tells them apart with --columns object=NAME, or keep all fixes with --raw."
-        )));
-    }
-    cut::number_pieces(&mut legs);
-
-    let before = total(&legs);
-    let admitted = |i: usize| how.trips.admits(&legs[i], legs[..i].last());
-    let admitted: Vec<bool> = (0..legs.len()).into_par_iter().map(admitted).collect();
-    let mut legs: Vec<_> =
-        legs.into_iter().zip(admitted).filter_map(|(l, keep)| keep.then_some(l)).collect();
-    report.skip("in no selected trip", before - total(&legs));
+    report.absorb(bin.report);
     if total(&legs) == 0 {
         return Err(nothing_selected(&report));
     }
-
-    if how.median_fixes > 1 {
-        legs.par_iter_mut().try_for_each(|leg| {
-            smooth::median_filter(&mut leg.fixes, how.median_fixes);
-            watch.check()
-        })?;
+    if how.from_gcj02 {
+        report.assume("Positions in China are in GCJ-02, and were shifted to WGS 84.");
     }
-    Ok(Dataset::new(legs, zone.as_ref(), report))
+    if let Some(step_s) = how.resample_s {
+        if legs.iter().map(|leg| resample::count(&leg.fixes, step_s)).sum::<usize>() > MOST_FIXES {
+            return Err(Error::unsuitable(format!(
+                "A fix every {step_s} s would make more than the limit of 500 million. Choose a longer step."
+            )));
+        }
+        report.assume(format!(
+            "{} were resampled to one every {step_s} s.",
+            crate::numbers::counted(total(&legs), "fix")
+        ));
+    }
+    legs.par_iter_mut().try_for_each(|leg| {
+        if how.median_fixes > 1 {
+            smooth::median_filter(&mut leg.fixes, how.median_fixes);
+        }
+        how.resample_s.inspect(|&step_s| leg.fixes = resample::resample(&leg.fixes, step_s));
+        watch.check()
+    })?;
+    let mut data = Dataset::new(legs, plan.zone.as_ref(), report);
+    data.attributes = attributes.clone();
+    how.speed.iter().try_for_each(|column| column.apply(&mut data))?;
+    Ok(data)
 }
 
-fn prepare_track(
-    mut track: Track,
-    median_step_s: f64,
-    zone: Option<&TimeZone>,
+/// The fixes that [`prepare`] drops for `reason`. What could not be read has no place to be shown at.
+pub fn dropped(
+    (tracks, attributes): (&[Track], &Attributes),
     how: &Preparation,
-) -> (Vec<Track>, Report) {
-    let mut report = Report::default();
-    if how.one_fix_a_second {
-        clean::one_fix_a_second(&mut track.fixes, &mut report);
+    reason: &'static str,
+    watch: &Watch,
+) -> Result<Dataset> {
+    let (_, bin) = Plan::new(how, attributes, Some(reason))?.legs(tracks, watch)?;
+    let runs = bin
+        .kept
+        .into_iter()
+        .map(|fixes| Track { label: super::Label::new(Kind::Pause, "", ""), fixes });
+    Ok(Dataset::new(runs.collect(), Some(&TimeZone::UTC), Report::default()))
+}
+
+fn total(tracks: &[Track]) -> usize {
+    tracks.iter().map(|track| track.fixes.len()).sum()
+}
+
+/// A preparation with its zone and its columns looked up.
+struct Plan<'a> {
+    how: &'a Preparation,
+    zone: Option<TimeZone>,
+    visible: Option<Lookup<'a>>,
+    cut_by: Option<Lookup<'a>>,
+    conditions: Vec<(&'a Condition, Lookup<'a>)>,
+    /// The reason whose fixes the bin keeps.
+    wanted: Option<&'static str>,
+}
+
+impl<'a> Plan<'a> {
+    fn new(
+        how: &'a Preparation,
+        attributes: &'a Attributes,
+        wanted: Option<&'static str>,
+    ) -> Result<Self> {
+        let zone = how.time_zone.as_deref().map(TimeZone::get).transpose();
+        let condition =
+            |condition: &'a Condition| Ok((condition, attributes.column(&condition.column)?));
+        Ok(Self {
+            how,
+            zone: zone.map_err(|error| Error::unsuitable(error.to_string()))?,
+            visible: attributes.column("visible").ok().filter(|_| !how.keeps_hidden),
+            cut_by: how.cut_by.as_deref().map(|name| attributes.column(name)).transpose()?,
+            conditions: how.fixes.conditions.iter().map(condition).collect::<Result<_>>()?,
+            wanted,
+        })
     }
-    if how.clean {
-        clean::clean(&mut track.fixes, &mut report);
+
+    fn zone_of(&self, first: &Fix) -> TimeZone {
+        self.zone.clone().unwrap_or_else(|| zone_at(first.position))
     }
-    let mut pieces = match how.cutting {
-        Some(cutting) if track.label.kind == Kind::Recording => cutting.cut(track, median_step_s),
-        _ => vec![track],
-    };
-    for piece in &mut pieces {
-        let before = piece.fixes.len();
-        let zone = |first: &Fix| zone.cloned().unwrap_or_else(|| zone_at(first.position));
-        how.fixes.trim(&mut piece.fixes, zone);
-        report.skip("outside the box or the dates", before - piece.fixes.len());
+
+    /// Cleaned, cut and selected.
+    fn legs(&self, tracks: &[Track], watch: &Watch) -> Result<(Vec<Track>, Bin)> {
+        let (how, mut bin) = (self.how, Bin::keeping(self.wanted));
+        // Objects and modes are whole tracks, so choosing them first changes nothing but the cost.
+        let (chosen, others): (Vec<_>, Vec<_>) =
+            tracks.iter().partition(|track| how.fixes.admits(&track.label));
+        others.iter().for_each(|track| bin.drop_all("of another object or mode", &track.fixes));
+        let chosen_fixes: usize = chosen.iter().map(|track| track.fixes.len()).sum();
+        let steps_s = how.cutting.map(|_| median_steps_s(&chosen)).unwrap_or_default();
+
+        watch.begin("Preparing trips", chosen_fixes);
+        let pieces = chosen.par_iter().map(|&track| {
+            watch.advance(track.fixes.len())?;
+            Ok(self
+                .pieces(track.clone(), steps_s.get(&*track.label.object).copied().unwrap_or(0.0)))
+        });
+        let mut legs = Vec::new();
+        for (pieces, dropped) in pieces.collect::<Result<Vec<_>>>()? {
+            legs.extend(pieces);
+            bin.absorb(dropped);
+        }
+        if let Some(leaps) = bin
+            .report
+            .skipped
+            .get(clean::LEAPS)
+            .filter(|&&leaps| leaps >= 10 && leaps > chosen_fixes / 5)
+        {
+            return Err(Error::unsuitable(format!(
+                "{leaps} of {chosen_fixes} fixes leap to and fro, so several objects seem to be mixed. \
+                 Name the column that tells them apart with --columns object=NAME, or keep all fixes with --raw."
+            )));
+        }
+        cut::number_pieces(&mut legs);
+
+        let admitted =
+            |i: usize| how.trips.admits(&legs[i], legs[..i].last(), |first| self.zone_of(first));
+        let mut admitted =
+            (0..legs.len()).into_par_iter().map(admitted).collect::<Vec<_>>().into_iter();
+        legs.extract_if(.., |_| admitted.next() == Some(false))
+            .for_each(|leg| bin.drop_all("in no selected trip", &leg.fixes));
+        Ok((legs, bin))
     }
-    (pieces, report)
+
+    fn pieces(&self, mut track: Track, median_step_s: f64) -> (Vec<Track>, Bin) {
+        let (how, mut bin) = (self.how, Bin::keeping(self.wanted));
+        if how.from_gcj02 {
+            track.fixes.iter_mut().for_each(|fix| fix.position = from_gcj02(fix.position));
+        }
+        if let Some(visible) = &self.visible {
+            bin.retain("is marked as not visible", &mut track.fixes, |fix| {
+                !visible.get(fix.row).eq_ignore_ascii_case("false")
+            });
+        }
+        if how.one_fix_a_second {
+            clean::one_fix_a_second(&mut track.fixes, &mut bin);
+        }
+        if how.clean {
+            clean::clean(&mut track.fixes, &mut bin);
+        }
+        let runs = match &self.cut_by {
+            Some(column) => {
+                let runs = track.fixes.chunk_by(|a, b| column.get(a.row) == column.get(b.row));
+                runs.map(|run| Track { label: track.label.clone(), fixes: run.to_vec() }).collect()
+            }
+            None => vec![track],
+        };
+        let cut = |run: Track| match how.cutting {
+            Some(cutting) if run.label.kind == Kind::Recording => cutting.cut(run, median_step_s),
+            _ => vec![run],
+        };
+        let mut pieces: Vec<_> = runs.into_iter().flat_map(cut).collect();
+        for piece in &mut pieces {
+            how.fixes.trim(&mut piece.fixes, |first| self.zone_of(first), &mut bin);
+            for (condition, column) in &self.conditions {
+                bin.retain("fails a condition", &mut piece.fixes, |fix| {
+                    condition.holds(column.get(fix.row))
+                });
+            }
+        }
+        (pieces, bin)
+    }
 }
 
 /// The median step of each object's recordings.

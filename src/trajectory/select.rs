@@ -3,11 +3,13 @@
 use jiff::{Span, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
-use super::{Fix, Label, Time, Track, track};
+use super::bin::Bin;
+use super::{Clock, Condition, Fix, Label, Time, Track, track};
 use crate::geo::Bounds;
 
 /// Which fixes to keep. What is empty or `None` selects everything.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct FixSelection {
     pub objects: Vec<String>,
     pub modes: Vec<String>,
@@ -15,6 +17,7 @@ pub struct FixSelection {
     pub from: Option<Date>,
     pub to: Option<Date>,
     pub within: Option<Bounds>,
+    pub conditions: Vec<Condition>,
 }
 
 impl FixSelection {
@@ -26,9 +29,14 @@ impl FixSelection {
     }
 
     /// Drops the fixes outside the box and the dates. `zone` is asked for only if there are dates.
-    pub(super) fn trim(&self, fixes: &mut Vec<Fix>, zone: impl FnOnce(&Fix) -> TimeZone) {
+    pub(super) fn trim(
+        &self,
+        fixes: &mut Vec<Fix>,
+        zone: impl FnOnce(&Fix) -> TimeZone,
+        bin: &mut Bin,
+    ) {
         if let Some(bounds) = self.within {
-            fixes.retain(|fix| bounds.contains(fix.position));
+            bin.retain("outside the box", fixes, |fix| bounds.contains(fix.position));
         }
         let Some(first) = fixes.first().filter(|_| self.from.or(self.to).is_some()) else { return };
         let zone = zone(first);
@@ -36,7 +44,7 @@ impl FixSelection {
             |date: Date| Some(Time::from(date.to_zoned_datetime(zone.clone()).ok()?.timestamp()));
         let start = self.from.and_then(midnight);
         let end = self.to.and_then(|day| midnight(day.saturating_add(Span::new().days(1))));
-        fixes.retain(|&Fix { time, .. }| {
+        bin.retain("outside the dates", fixes, |&Fix { time, .. }| {
             time != Time::UNKNOWN && start.is_none_or(|s| time >= s) && end.is_none_or(|e| time < e)
         });
     }
@@ -44,10 +52,16 @@ impl FixSelection {
 
 /// Which trips to keep. Selecting by anything drops the pauses.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct TripSelection {
     pub starts_in: Option<Bounds>,
     pub ends_in: Option<Bounds>,
     pub stays_in: Option<Bounds>,
+    pub passes: Option<Bounds>,
+    /// The first and the last local hour in which a trip may start. They may reach over midnight.
+    pub hours: Option<[u8; 2]>,
+    /// On which it may start; 0 is Monday.
+    pub weekdays: Vec<u8>,
     pub min_fixes: Option<usize>,
     pub max_fixes: Option<usize>,
     pub min_length_m: Option<f64>,
@@ -58,7 +72,12 @@ pub struct TripSelection {
 }
 
 impl TripSelection {
-    pub(super) fn admits(&self, track: &Track, previous: Option<&Track>) -> bool {
+    pub(super) fn admits(
+        &self,
+        track: &Track,
+        previous: Option<&Track>,
+        zone: impl FnOnce(&Fix) -> TimeZone,
+    ) -> bool {
         if *self == Self::default() {
             return true;
         }
@@ -71,10 +90,22 @@ impl TripSelection {
         let approach = previous
             .filter(|previous| self.limit_approach && previous.label.object == track.label.object)
             .and_then(|previous| previous.fixes.last());
+        let is_timely = |Clock { hour, weekday }| {
+            let since = |hour: u8, first: u8| (24 + hour % 24 - first % 24) % 24;
+            self.hours.is_none_or(|[first, last]| since(hour, first) <= since(last, first))
+                && (self.weekdays.is_empty() || self.weekdays.contains(&weekday))
+        };
+        let passes = |area: Bounds| {
+            inside(Some(area), &fixes[0])
+                || fixes.array_windows().any(|[a, b]| area.is_met_by(a.position, b.position))
+        };
         track.label.is_trip()
             && fixes.first().is_some_and(|first| inside(self.starts_in, first))
             && fixes.last().is_some_and(|last| inside(self.ends_in, last))
             && fixes.iter().all(|fix| inside(self.stays_in, fix))
+            && self.passes.is_none_or(passes)
+            && (self.hours.is_none() && self.weekdays.is_empty()
+                || fixes[0].time.in_zone(&zone(&fixes[0])).map(Clock::from).is_some_and(is_timely))
             && self.min_fixes.is_none_or(|least| fixes.len() >= least)
             && self.max_fixes.is_none_or(|most| fixes.len() <= most)
             && self.min_length_m.is_none_or(|least| length_m() >= least)

@@ -26,7 +26,7 @@ mod tests {
 
     #[test]
     fn removes_an_outlier_and_keeps_the_ends_across_the_antimeridian() {
-        let fix = |(lat, lon)| Fix { position: LatLon::new(lat, lon), time: Time::UNKNOWN };
+        let fix = |(lat, lon)| Fix::new(LatLon::new(lat, lon), Time::UNKNOWN);
         let mut fixes =
             [(9.0, 178.0), (1.0, 179.0), (50.0, 180.0), (3.0, -179.0), (4.0, -178.0)].map(fix);
         median_filter(&mut fixes, 5);

@@ -10,6 +10,16 @@ use crate::geo::LatLon;
 pub struct Fix {
     pub position: LatLon,
     pub time: Time,
+    /// Where [`Attributes`](super::Attributes) has its other values.
+    pub row: u32,
+}
+
+impl Fix {
+    pub const NO_ROW: u32 = u32::MAX;
+
+    pub fn new(position: LatLon, time: Time) -> Self {
+        Self { position, time, row: Self::NO_ROW }
+    }
 }
 
 /// What a run of fixes is.
@@ -30,26 +40,11 @@ pub struct Label {
     pub trip: Arc<str>,
     pub mode: Option<Arc<str>>,
     pub kind: Kind,
-    /// The names and values of the file's other columns that hold one value for each trip.
-    pub attributes: Arc<[(Arc<str>, Arc<str>)]>,
 }
 
 impl Label {
     pub fn new(kind: Kind, object: impl Into<Arc<str>>, trip: impl Into<Arc<str>>) -> Self {
-        Self {
-            object: object.into(),
-            trip: trip.into(),
-            mode: None,
-            kind,
-            attributes: Arc::default(),
-        }
-    }
-
-    /// The value of an attribute, or of `object` or `mode`, whatever the case of its name.
-    pub fn attribute(&self, name: &str) -> Option<&str> {
-        let own = [("object", Some(&self.object)), ("mode", self.mode.as_ref())];
-        let mut all = self.attributes.iter().map(|(name, value)| (&**name, Some(value))).chain(own);
-        all.find(|(known, _)| known.eq_ignore_ascii_case(name))?.1.map(|value| &**value)
+        Self { object: object.into(), trip: trip.into(), mode: None, kind }
     }
 
     pub fn is_trip(&self) -> bool {
@@ -125,7 +120,7 @@ pub(super) mod tests {
     /// Fixes along a meridian, from pairs of seconds and metres north.
     pub fn northward(points: impl IntoIterator<Item = (i64, f64)>) -> Vec<Fix> {
         let plane = Plane::at(LatLon::new(47.0, 8.0));
-        let fix = |(s, m)| Fix { position: plane.unproject([0.0, m]), time: Time::from_seconds(s) };
+        let fix = |(s, m)| Fix::new(plane.unproject([0.0, m]), Time::from_seconds(s));
         points.into_iter().map(fix).collect()
     }
 

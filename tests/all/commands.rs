@@ -93,7 +93,7 @@ fn routes_go_by_origin_or_by_any_column_of_a_trip() {
     assert!(
         scratch
             .refusal("routes a.csv --steps column:COLOUR")
-            .contains("Choose from: object, CALL_TYPE, FARE")
+            .contains("Choose from: CALL_TYPE, FARE")
     );
 }
 

@@ -41,7 +41,9 @@ fn every_case_gives_its_expected_result() {
             );
             continue;
         }
-        let found = scratch.json(&format!("info {name}"));
+        let options: Vec<_> =
+            case["args"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+        let found = scratch.json(&format!("info {name} {}", options.join(" ")));
         for (field, wanted) in case["expect"].as_object().unwrap() {
             assert!(
                 agrees(field, &found[field], wanted),
@@ -57,7 +59,7 @@ fn other_ways_of_saving_a_table_give_the_same_fixes() {
     let scratch = Scratch::with(&[("a.csv", CLEAN)]);
     let converted = || {
         scratch.json("convert a.csv --out out.csv");
-        scratch.read("out.csv")
+        ["object", "trip", "time", "lat", "lon"].map(|name| scratch.column("out.csv", name))
     };
     let wanted = converted();
     let utf16: Vec<u8> = format!("\u{feff}{}", CLEAN.replace(',', "\t"))
@@ -96,13 +98,14 @@ fn a_bad_file_is_named_with_the_place_and_the_cause() {
         ),
         ("empty.csv", ""),
     ]);
-    scratch.write("latin.csv", b"user,lat,lon\nM\xfcller,47.1,8.5\n");
+    let plain = "user,lat,lon\n".to_owned() + &"Meier,47.1,8.5\n".repeat(9000);
+    scratch.write("latin.csv", [plain.as_bytes(), b"M\xfcller,47.1,8.5\n"].concat());
     for (name, wanted) in [
         ("quote.csv", "quote.csv, line 3: a quote"),
         ("clock.csv", "clock.csv, line 2: \"noon\" is not a date"),
         ("mixed.csv", "mixed.csv, line 3: \"01/14/2024 10:00\" cannot have the day first"),
         ("broken.gpx", "broken.gpx, line 3: the XML is damaged"),
-        ("latin.csv", "latin.csv, line 2: \"M\u{fffd}ller\" is not UTF-8"),
+        ("latin.csv", "latin.csv, line 9002: \"M\u{fffd}ller\" is not in the encoding"),
         ("empty.csv", "empty.csv: the file is empty"),
         ("absent.csv", "absent.csv: "),
         ("sample:moon", "sample:harbour"),
@@ -160,7 +163,7 @@ fn gpx_segments_become_numbered_trips() {
     scratch.json("convert ride.gpx --out out.csv");
     assert_eq!(
         scratch.read("out.csv"),
-        "object,trip,time,lat,lon\nride,ride#1,,47,8.5\nride,ride#2,,48,8.5\n"
+        "object,trip,time,lat,lon,source_time\nride,ride#1,,47,8.5,0\nride,ride#2,,48,8.5,0\n"
     );
 }
 

@@ -10,11 +10,16 @@ mod hands;
 #[cfg(feature = "gui")]
 mod keeping;
 mod layering;
+mod limits;
 mod next_place;
 mod predicting;
+mod preparing;
 mod program;
 mod publishing;
+mod readers;
+mod round_trips;
 mod server;
+mod specimens;
 mod tiles;
 #[cfg(feature = "gui")]
 mod window;

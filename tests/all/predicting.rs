@@ -118,7 +118,7 @@ fn a_sweep_picks_its_best_run_and_reports_it_on_other_trips() {
 
 #[test]
 fn what_cannot_work_gets_a_sentence_that_says_what_to_do() {
-    let untimed: String = forking_trips(30, 12).replace("time", "note");
+    let untimed: String = forking_trips(30, 12).replace("time", "note").replace(':', "h");
     let scratch = Scratch::with(&[("few.csv", &forking_trips(4, 12)), ("untimed.csv", &untimed)]);
     for (arguments, sentence) in [
         ("evaluate few.csv", "4 trips, which is too few to split 10 ways. Use fewer folds"),

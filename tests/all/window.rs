@@ -158,12 +158,13 @@ fn a_bad_file_leaves_what_was_open() {
     scratch.write("shop.csv", "name,price\ntea,3\n");
     window.type_path(&scratch.path("shop.csv"));
     assert!(window.shows("shop.csv: no header names a latitude"));
-    window.click("Close");
+    window.click("Cancel");
     assert!(window.shows("trips.csv") && window.shows("720") && !window.shows("no header"));
 
     scratch.write("spring.csv", include_str!("../cases/april-or-march.csv"));
     window.type_path(&scratch.path("spring.csv"));
-    window.click("Day first");
+    window.choose("Dates", "Day first");
+    window.click("Read");
     assert!(window.shows("3 Apr 2024"));
 }
 

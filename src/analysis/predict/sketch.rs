@@ -24,7 +24,7 @@ impl Sketch {
         let start = date(2024, 1, 1 + self.clock.weekday as i8).at(self.clock.hour as i8, 30, 0, 0);
         let start_ms = zone.to_timestamp(start).map_or(0, |start| start.as_millisecond());
         let (mut fixes, mut come_m) =
-            (vec![Fix { position: self.points[0], time: Time::from_ms(start_ms) }], 0.0);
+            (vec![Fix::new(self.points[0], Time::from_ms(start_ms))], 0.0);
         for &[from, to] in self.points.array_windows() {
             let length_m = from.distance_m(to);
             let steps = (length_m / step_m).round().clamp(1.0, MOST_FIXES_BETWEEN);
@@ -32,7 +32,7 @@ impl Sketch {
                 let time = Time::from_ms(
                     start_ms + ((come_m + share * length_m) / speed_mps * 1000.0).min(1e12) as i64,
                 );
-                fixes.push(Fix { position: from.towards(to, share), time });
+                fixes.push(Fix::new(from.towards(to, share), time));
             }
             come_m += length_m;
         }

@@ -3,6 +3,7 @@
 use super::{Criterion, Linkage, Matrix, Step, TripDistances};
 use crate::error::{Error, Result};
 use crate::geo::{Xyz, arc_m, squared_chord_m2};
+use crate::numbers::{parse_number, quantile};
 use crate::trajectory::{Clock, Dataset, Trip, WEEKDAYS};
 
 /// What a step reads of every trip of a data set.
@@ -56,26 +57,24 @@ impl<'a> Dissimilarity<'a> {
     }
 
     fn of_column(name: &str, data: &'a Dataset) -> Result<Self> {
-        let names = data.attribute_names();
-        if !names.iter().any(|known| known.eq_ignore_ascii_case(name)) {
-            return Err(Error::unsuitable(format!(
-                "No column \"{name}\" holds one value for each trip. Choose from: {}.",
-                names.join(", ")
-            )));
-        }
-        let text = |trip: Trip<'a>| {
-            trip.leg.label.attribute(name).filter(|text| !text.is_empty() && *text != "NA")
+        let cells = data.cells(name)?;
+        let filled = |trip: Trip| {
+            trip.leg.fixes.clone().map(&cells).filter(|text| !["", "NA"].contains(text))
         };
-        let texts: Vec<_> = data.trips().map(text).collect();
         // A longer number is an id, which a float would round.
-        let number = |text: &str| {
-            text.replace(',', ".").parse().ok().filter(|value: &f64| value.abs() < 1e15)
+        let number = |text| parse_number(text).filter(|value| value.abs() < 1e15);
+        let median =
+            |trip| Some(quantile(&mut filled(trip).map(number).collect::<Option<Vec<_>>>()?, 0.5));
+        let commonest = |trip| {
+            let mut texts: Vec<_> = filled(trip).collect();
+            texts.sort_unstable();
+            texts.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0])
         };
-        let numbers: Option<Vec<_>> = texts
-            .iter()
-            .map(|text| text.map_or(Some(None), |text| number(text).map(Some)))
-            .collect();
-        Ok(numbers.map_or(Self::Texts(texts), Self::Numbers))
+        Ok(data
+            .trips()
+            .map(median)
+            .collect::<Option<_>>()
+            .map_or_else(|| Self::Texts(data.trips().map(commonest).collect()), Self::Numbers))
     }
 
     pub fn between(&self, a: usize, b: usize) -> f64 {

@@ -89,7 +89,7 @@ impl MapChoice {
             Some(refusal) => warning(ui, format!("That cannot be used: {refusal}.")),
             None => drop(note(
                 ui,
-                "An address with {z}, {x} and {y}, or a PMTiles file. A key in the address is never saved.",
+                "An address with {z}, {x} and {y}, or a PMTiles file. What looks like a key is left out of projects.",
             )),
         }
         let source = entered?.to_string_lossy().parse().and_then(|source: TileSource| {

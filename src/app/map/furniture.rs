@@ -159,6 +159,19 @@ impl Sheet {
         });
     }
 
+    /// A legend of categories.
+    pub fn keys(&self, ui: &mut Ui, keys: &[(String, crate::scene::Colour)]) {
+        self.corner_plate(ui, |ui| {
+            ui.spacing_mut().interact_size.y = GAP_L;
+            for (text, colour) in keys {
+                ui.horizontal(|ui| {
+                    crate::app::widgets::swatch(ui, theme::colour(*colour));
+                    ui.label(RichText::new(text).size(SMALL_TEXT));
+                });
+            }
+        });
+    }
+
     /// A sentence in the middle of the map, with a button if there is a `remedy`. Returns its click.
     pub fn message(&self, ui: &mut Ui, text: &str, remedy: Option<&str>) -> bool {
         let width = (self.rect.width() - 2.0 * GAP_L).min(380.0);

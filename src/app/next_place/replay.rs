@@ -110,7 +110,10 @@ impl Mode {
         stage::draw(ui, &sheet, history, (window, &self.turns), &contenders);
         let detail = "Discs grow with the turn coefficient. The flag is the true next place.";
         sheet.title(ui, &history.object, detail, self.training.is_unfinished());
-        if sheet.failure(ui, self.training.failure().or(self.baselines.failure())) {
+        if sheet.failure(
+            ui,
+            self.training.failure().or(self.baselines.failure()).or(self.auto.failure()),
+        ) {
             self.training.retry();
             self.baselines.retry();
             self.auto.retry();
@@ -169,7 +172,7 @@ impl Mode {
             .filter(|(asked, _)| is_ours(asked))
             .into_iter()
             .flat_map(|(_, both)| both);
-        let auto = self.auto.answer().filter(|(asked, _)| is_ours(asked)).map(|(_, auto)| auto);
+        let auto = self.auto.answer().filter(|(asked, _)| asked == lesson).map(|(_, auto)| auto);
         let contenders = baselines
             .chain(trained.iter().flat_map(|trained| &trained.contender))
             .chain(auto)
@@ -229,7 +232,8 @@ fn inspect(
     heading(ui, "Error");
     columns_titles(ui, COLUMN, "", &["Now", "MAE"]);
     for one in contenders {
-        let cells = [one.errors_m[step], one.all.mae_m()].map(|metres| length(metres.round()).into());
+        let cells =
+            [one.errors_m[step], one.all.mae_m()].map(|metres| length(metres.round()).into());
         columns_row(ui, COLUMN, &cells, |ui| {
             swatch(ui, theme::colour(colour(one.model, tokens(ui).tone)));
             ui.label(one.name);

@@ -1,55 +1,52 @@
-//! The settings of the Trips workspace: colouring, preparation and selection.
+//! The settings of the Trips workspace: colouring and preparation.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use egui::{CollapsingHeader, ComboBox, Ui};
 
-use egui::{ComboBox, ScrollArea, Ui};
-
-use crate::app::theme::{GAP_S, GAP_XS, ROW};
-use crate::app::widgets::{Dial, checkbox, heading, note, segmented};
+use super::selection::Selection;
+use crate::app::theme::GAP_XS;
+use crate::app::widgets::{Dial, checkbox, combo, heading, named_combo, note, segmented};
 use crate::import::Loaded;
-use crate::numbers::{count, significant};
+use crate::numbers::significant;
 use crate::scene::View;
 use crate::scene::trips::Colouring;
-use crate::trajectory::{Cutting, Kind, Preparation, Preset};
+use crate::trajectory::{Cutting, Kind, Preparation, Preset, SpeedColumn, SpeedUnit};
 
 /// What the opened data offers to choose from.
 pub struct Choices {
-    objects: Vec<Arc<str>>,
-    modes: Vec<Arc<str>>,
+    pub selection: Selection,
+    columns: Vec<String>,
+    zones: Vec<String>,
     has_recordings: bool,
-    most_fixes: usize,
-    farthest_m: f64,
 }
 
 impl Choices {
     pub fn new(loaded: &Loaded) -> Self {
-        let (mut objects, mut modes) = (BTreeSet::new(), BTreeSet::new());
-        for run in loaded
+        let firsts = loaded
             .tracks
-            .chunk_by(|a, b| a.label.object == b.label.object && a.label.mode == b.label.mode)
-        {
-            objects.insert(run[0].label.object.clone());
-            modes.extend(run[0].label.mode.clone());
-        }
-        let some = || {
-            loaded.tracks.iter().step_by(loaded.tracks.len() / 2000 + 1).map(|track| &track.fixes)
-        };
-        let reach_m = |fixes: &Vec<crate::trajectory::Fix>| {
-            fixes[0].position.distance_m(fixes[fixes.len() / 2].position)
-        };
+            .iter()
+            .step_by(loaded.tracks.len() / 50 + 1)
+            .map(|track| crate::geo::zone_at(track.fixes[0].position));
+        let zones: std::collections::BTreeSet<_> = firsts
+            .filter_map(|zone| zone.iana_name().map(String::from))
+            .chain(["UTC".into()])
+            .collect();
         Self {
-            objects: objects.into_iter().collect(),
-            modes: modes.into_iter().collect(),
+            selection: Selection::new(loaded),
+            columns: loaded.attributes.names.clone(),
+            zones: zones.into_iter().collect(),
             has_recordings: loaded.tracks.iter().any(|track| track.label.kind == Kind::Recording),
-            most_fixes: some().map(Vec::len).max().unwrap_or(0).clamp(10, 1000),
-            farthest_m: significant((2.0 * some().map(reach_m).fold(500.0, f64::max)).min(1e6), 1),
         }
     }
 
-    pub fn show(&self, ui: &mut Ui, how: &mut Preparation, view: &mut View) {
+    pub fn show(&mut self, ui: &mut Ui, how: &mut Preparation, view: &mut View) {
         heading(ui, "Colour by");
-        segmented(ui, &mut view.colouring, &Colouring::ALL);
+        let mut plain = view.colour_column.is_none().then_some(view.colouring);
+        segmented(ui, &mut plain, &Colouring::ALL.map(|(colouring, name)| (Some(colouring), name)));
+        plain.inspect(|&colouring| (view.colouring, view.colour_column) = (colouring, None));
+        if !self.columns.is_empty() {
+            ui.add_space(GAP_XS);
+            named_combo(ui, "Or by column", &mut view.colour_column, "None", &self.columns);
+        }
 
         heading(ui, "Preparation");
         if preset(ui, how) {
@@ -59,42 +56,54 @@ impl Choices {
         checkbox(ui, &mut how.clean, "Drop repeats and leaps").on_hover_text(
             "Drops a fix that repeats the one before, and short leaps far away and back.",
         );
+        if self.columns.iter().any(|name| name.eq_ignore_ascii_case("visible")) {
+            checkbox(ui, &mut how.keeps_hidden, "Keep marked outliers")
+                .on_hover_text("The fixes whose `visible` is false.");
+        }
         if self.has_recordings {
             cutting(ui, &mut how.cutting);
         } else {
             note(ui, "The data has trips of its own, so nothing is cut.");
         }
 
-        heading(ui, "Selection");
-        for (noun, all, chosen) in [
-            ("objects", &self.objects, &mut how.fixes.objects),
-            ("modes", &self.modes, &mut how.fixes.modes),
-        ] {
-            if all.len() > 1 {
-                any_of(ui, noun, all, chosen);
-                ui.add_space(GAP_S);
-            }
+        if !self.columns.is_empty() {
+            named_combo(ui, "Cut by column", &mut how.cut_by, "None", &self.columns);
         }
-        let trips = &mut how.trips;
-        Dial::new(
-            "Shortest trip",
-            "m",
-            0.0..=self.farthest_m,
-            "Leaves out trips with a shorter path, and all pauses.",
-        )
-        .logarithmic()
-        .show(ui, &mut trips.min_length_m, 0.0);
-        Dial::new(
-            "Fewest fixes",
-            "",
-            1.0..=self.most_fixes as f64,
-            "Leaves out trips with fewer fixes, and all pauses.",
-        )
-        .logarithmic()
-        .show_count(ui, &mut trips.min_fixes, 1);
-        // At the end of its slider a limit is off, and the pauses are back.
-        trips.min_length_m.take_if(|least| *least == 0.0);
-        trips.min_fixes.take_if(|least| *least <= 1);
+        ui.add_space(GAP_XS);
+        CollapsingHeader::new("Smoothing, speeds and zone")
+            .show_unindented(ui, |ui| self.refinements(ui, how));
+        self.selection.show(ui, how, &self.columns);
+    }
+
+    fn refinements(&mut self, ui: &mut Ui, how: &mut Preparation) {
+        let tip = "Replaces each coordinate by its median over this many fixes.";
+        Dial::new("Median", "fixes", 1.0..=21.0, tip).show_plain_count(
+            ui,
+            &mut how.median_fixes,
+            1,
+        );
+        how.median_fixes |= 1;
+        let tip = "Gives every track a fix at this step, so that a logger that writes often does not look like a place. 0 is off.";
+        Dial::new("Resample", "s", 0.0..=3600.0, tip).logarithmic().whole().show(
+            ui,
+            &mut how.resample_s,
+            0.0,
+        );
+        how.resample_s.take_if(|step_s| *step_s <= 0.0);
+        if !self.columns.is_empty() {
+            let (mut name, mut unit) =
+                how.speed.take().map_or((None, None), |speed| (Some(speed.name), speed.unit));
+            named_combo(ui, "Speeds", &mut name, "Computed", &self.columns);
+            let units: Vec<_> = [(None, "By its name")]
+                .into_iter()
+                .chain(SpeedUnit::ALL.map(|(unit, symbol, ..)| (Some(unit), symbol)))
+                .collect();
+            name.is_some().then(|| combo(ui, "Their unit", &mut unit, &units));
+            how.speed = name.map(|name| SpeedColumn { name, unit });
+        }
+        named_combo(ui, "Hours in", &mut how.time_zone, "Local time", &self.zones);
+        ui.add_space(GAP_XS);
+        checkbox(ui, &mut how.from_gcj02, "Shift from GCJ-02").on_hover_text("For positions from maps and phones in mainland China, which lie some hundred metres off.");
     }
 }
 
@@ -175,37 +184,4 @@ fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>) {
         dial.logarithmic().show(ui, &mut chosen, first / per_unit);
         *value = chosen.map_or(first, |units| units * per_unit);
     }
-}
-
-/// A list to tick. With nothing ticked, all are kept.
-fn any_of(ui: &mut Ui, noun: &str, all: &[Arc<str>], chosen: &mut Vec<String>) {
-    let text = if chosen.is_empty() {
-        format!("All {} {noun}", count(all.len()))
-    } else {
-        chosen.join(", ")
-    };
-    let combo =
-        ComboBox::from_id_salt(noun).selected_text(text).width(ui.available_width()).truncate();
-    let shown =
-        combo.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
-            if ui.selectable_label(chosen.is_empty(), "All").clicked() {
-                chosen.clear();
-            }
-            ScrollArea::vertical().max_height(12.0 * ROW).auto_shrink([false, true]).show_rows(
-                ui,
-                ROW,
-                all.len(),
-                |ui, rows| {
-                    for name in &all[rows] {
-                        let place = chosen.iter().position(|known| **known == **name);
-                        match (checkbox(ui, &mut place.is_some(), name).changed(), place) {
-                            (true, Some(place)) => drop(chosen.remove(place)),
-                            (true, None) => chosen.push(name.to_string()),
-                            (false, _) => {}
-                        }
-                    }
-                },
-            );
-        });
-    shown.response.accessible_name(format!("Selected {noun}"));
 }

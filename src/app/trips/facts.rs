@@ -3,6 +3,7 @@
 use egui::Ui;
 use jiff::tz::TimeZone;
 
+use crate::app::theme::SMALL_TEXT;
 use crate::app::widgets::{fact, heading, note};
 use crate::numbers::{count, duration, length, significant};
 use crate::scene::Atlas;
@@ -10,7 +11,12 @@ use crate::trajectory::{Dataset, Label, Time};
 
 pub(super) const DAY_AND_MINUTE: &str = "%a %-d %b %Y, %H:%M";
 
-pub(super) fn show(ui: &mut Ui, atlas: &Atlas, selected: Option<usize>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    atlas: &Atlas,
+    selected: Option<usize>,
+    shown: &mut Option<&'static str>,
+) {
     let (summary, report) = (&atlas.summary, &atlas.data.report);
     heading(ui, "Data");
     fact(ui, "Fixes", count(summary.fixes));
@@ -29,9 +35,17 @@ pub(super) fn show(ui: &mut Ui, atlas: &Atlas, selected: Option<usize>) {
     }
 
     heading(ui, "Skipped");
-    for (reason, &skipped) in &report.skipped {
-        note(ui, format!("{}: {reason}", count(skipped)));
+    for (&reason, &skipped) in &report.skipped {
+        let text = egui::RichText::new(format!("{}: {reason}", count(skipped))).size(SMALL_TEXT);
+        if ui
+            .add(egui::Button::selectable(*shown == Some(reason), text).wrap())
+            .on_hover_text("Shows them on the map.")
+            .clicked()
+        {
+            *shown = Some(reason).filter(|_| *shown != Some(reason));
+        }
     }
+    shown.take_if(|reason| !report.skipped.contains_key(reason));
     if report.skipped.is_empty() {
         note(ui, "Nothing.");
     }
@@ -52,10 +66,11 @@ pub fn trip_facts(ui: &mut Ui, atlas: &Atlas, number: usize) {
     let took = trip.duration_s().map(|seconds| format!(" in {}", duration(seconds)));
     fact(ui, "Length", length(atlas.lengths_m[number]) + &took.unwrap_or_default());
     fact(ui, "Fixes", count(trip.positions.len()));
-    for (name, value) in
-        trip.leg.label.attributes.iter().filter(|(_, value)| !value.is_empty()).take(8)
-    {
-        fact(ui, &name.chars().take(18).collect::<String>(), &**value);
+    for name in atlas.data.attributes.names.iter().take(12) {
+        let Ok(cells) = atlas.data.cells(name) else { continue };
+        let [first, last] = [trip.leg.fixes.start, trip.leg.fixes.end - 1].map(cells);
+        let value = if first == last { first.to_owned() } else { format!("{first} … {last}") };
+        (!value.is_empty()).then(|| fact(ui, &name.chars().take(18).collect::<String>(), value));
     }
 }
 

@@ -1,7 +1,10 @@
 //! The Trips workspace: what is in the data.
 
+mod boxes;
 mod choices;
 mod facts;
+mod layers;
+mod selection;
 mod table;
 
 use egui::{Ui, vec2};
@@ -9,20 +12,23 @@ use egui::{Ui, vec2};
 pub(super) use choices::Choices;
 pub(super) use facts::{trip_facts, trip_name};
 
-use super::map::{Bulk, Maps};
+use super::map::Maps;
 use super::session::Desk;
 use super::theme::tokens;
 use super::widgets::{inspector, plot, plots_panel};
 use crate::basemap::Tone;
 use crate::engine::Staged;
-use crate::scene::trips::{Colouring, starts_plot};
+use crate::scene::trips::starts_plot;
 use crate::scene::{Atlas, Plot, palette};
 use crate::worker::{Lane, Mailbox, Worker};
+use layers::Layers;
 use table::Table;
 
 pub(super) struct Workspace {
     maps: Maps,
-    bulk: Bulk<(Colouring, Tone)>,
+    layers: Layers,
+    /// The reason whose dropped fixes are shown.
+    dropped: Option<&'static str>,
     table: Table,
     starts: Mailbox<(Staged<Atlas>, Tone), Plot>,
     selected: Option<usize>,
@@ -33,7 +39,8 @@ impl Workspace {
         let starts = Mailbox::new(worker, "Plot", Lane::Drawing);
         Self {
             maps: Maps::default(),
-            bulk: Bulk::new(worker),
+            layers: Layers::new(worker),
+            dropped: None,
             table: Table::new(worker),
             starts,
             selected: None,
@@ -44,13 +51,13 @@ impl Workspace {
         self.selected = None;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, choices: &mut Choices) {
         let (atlas, t) = (desk.atlas, tokens(ui));
         self.starts.want((atlas.clone(), t.tone), |(atlas, tone), _| {
             let all: Vec<_> = (0..atlas.data.trip_count()).collect();
             Ok(starts_plot(atlas, &[("", &all, palette::hue(0, *tone))]))
         });
-        inspector(ui, |ui| facts::show(ui, atlas, self.selected));
+        inspector(ui, |ui| facts::show(ui, atlas, self.selected, &mut self.dropped));
         plots_panel(ui, "trips", 0.0, |ui| {
             ui.horizontal_top(|ui| {
                 let has_room = ui.available_width() > 760.0 && atlas.summary.start.ms().is_some();
@@ -74,13 +81,7 @@ impl Workspace {
             &mut desk.view.camera,
             &atlas.extent,
         );
-        self.bulk.show(
-            &sheet,
-            atlas,
-            (desk.view.colouring, t.tone),
-            |atlas, &(colouring, tone)| colouring.layer(atlas, tone),
-        );
-        let fix = self.bulk.hovered(&sheet, atlas).first().copied();
+        let fix = self.layers.show(ui, &sheet, desk, self.dropped);
         let hovered = fix.and_then(|fix| atlas.data.trip_of(fix));
         if sheet.response.clicked() {
             self.selected = hovered;
@@ -93,8 +94,11 @@ impl Workspace {
         if let Some(fix) = fix {
             sheet.response.clone().on_hover_text_at_pointer(facts::fix_name(&atlas.data, fix));
         }
-        if let Some(legend) = desk.view.colouring.legend(atlas, t.tone) {
-            sheet.legend(ui, &legend);
+        let before = desk.settings.preparation.clone();
+        choices.selection.boxes.draw(ui, &sheet, &mut desk.settings.preparation);
+        // The map must not jump to frame what a box has left.
+        if desk.settings.preparation != before {
+            desk.view.camera = Some(sheet.camera);
         }
         sheet.furnish(ui, desk.base, &mut desk.view.camera);
     }

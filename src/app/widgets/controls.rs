@@ -75,14 +75,37 @@ pub fn combo<T: Copy + PartialEq>(
         ui.label(name);
         let current =
             choices.iter().find(|(choice, _)| choice == value).map_or("", |&(_, text)| text);
-        let combo = egui::ComboBox::from_id_salt(name).selected_text(current).width(140.0);
+        let combo =
+            egui::ComboBox::from_id_salt(name).selected_text(current).width(140.0).truncate();
         let list = |ui: &mut Ui| {
             choices
                 .iter()
                 .for_each(|&(choice, text)| drop(ui.selectable_value(value, choice, text)))
         };
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| combo.show_ui(ui, list).response)
-            .inner
+        let right = |ui: &mut Ui| {
+            ui.allocate_ui(vec2(140.0, ROW), |ui| combo.show_ui(ui, list).response).inner
+        };
+        ui.with_layout(Layout::right_to_left(Align::Center), right).inner
     });
     row.inner.accessible_name(name)
+}
+
+/// One of `names`, or what `none` stands for.
+pub fn named_combo(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut Option<String>,
+    none: &str,
+    names: &[String],
+) {
+    let mut shown: Vec<&str> = names.iter().map(|name| &**name).collect();
+    let own = value.clone();
+    shown.extend(own.as_deref().filter(|own| !shown.contains(own)));
+    let choices: Vec<_> = [(None, none)]
+        .into_iter()
+        .chain(shown.into_iter().map(|name| (Some(name), name)))
+        .collect();
+    let mut chosen = own.as_deref();
+    combo(ui, name, &mut chosen, &choices);
+    *value = chosen.map(Into::into);
 }

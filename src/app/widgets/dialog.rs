@@ -8,9 +8,13 @@ const WIDTH: f32 = 460.0;
 
 /// Returns whether it stays open. `contents` closes it with `ui.close()`.
 pub fn dialog(ctx: &Context, title: &str, contents: impl FnOnce(&mut Ui)) -> bool {
+    wide_dialog(ctx, title, WIDTH, contents)
+}
+
+pub fn wide_dialog(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
     let modal = Modal::new(Id::unique(title)).frame(Frame::window(&ctx.global_style()));
     let shown = modal.show(ctx, |ui| {
-        ui.set_width(WIDTH);
+        ui.set_width(width);
         ui.spacing_mut().item_spacing.y = GAP_M;
         ui.heading(RichText::new(title).color(tokens(ui).strong));
         contents(ui);

@@ -10,9 +10,9 @@ pub mod plot;
 mod save;
 pub mod table;
 
-pub use controls::{checkbox, combo, failure, icon_button, segmented, swatch};
+pub use controls::{checkbox, combo, failure, icon_button, named_combo, segmented, swatch};
 pub use dial::Dial;
-pub use dialog::{answers, dialog};
+pub use dialog::{answers, dialog, wide_dialog};
 pub use layout::{
     badge, card, columns_row, columns_titles, fact, heading, inspector, note, plots_panel,
     settings_panel, warning,

@@ -10,7 +10,7 @@ use crate::numbers::{count, counted, length, percent};
 use crate::scene::evaluation::ErrorMap;
 use crate::scene::replay::{Replay, typical};
 use crate::scene::routes::{RouteMap, lit_over_grey};
-use crate::scene::{Atlas, Layer, Outlook, marks, palette};
+use crate::scene::{Atlas, ColumnColours, Layer, Outlook, marks, palette};
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
     let Sources { engine, atlas, settings, view, watch } = sources;
@@ -18,20 +18,29 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
         (&atlas.data, sources.extent(|| atlas.extent), Figure::default());
     let panel = match view.figure.map_of {
         MapOf::Trips => {
-            figure.ramp = view.colouring.legend(atlas, TONE);
             let detail = format!(
                 "{} of {}, {} fixes",
                 counted(data.trip_count(), "trip"),
                 counted(atlas.summary.objects, "object"),
                 count(data.len())
             );
-            let title = format!("Trips by {:?}", view.colouring);
-            MapPanel::new(
-                title[..1].to_owned() + &title[1..].to_lowercase(),
-                detail,
-                extent,
-                view.colouring.layer(atlas, TONE),
-            )
+            let (by, layer) = match &view.colour_column {
+                Some(column) => {
+                    let ColumnColours { layer, ramp, keys } =
+                        ColumnColours::new(atlas, column, TONE)?;
+                    (figure.ramp, figure.keys) =
+                        (ramp, keys.iter().map(|(text, colour)| Key::dot(text, *colour)).collect());
+                    (column.clone(), layer)
+                }
+                None => {
+                    figure.ramp = view.colouring.legend(atlas, TONE);
+                    (
+                        format!("{:?}", view.colouring).to_lowercase(),
+                        view.colouring.layer(atlas, TONE),
+                    )
+                }
+            };
+            MapPanel::new(format!("Trips by {by}"), detail, extent, layer)
         }
         MapOf::Places => {
             figure.keys = strips::keys();

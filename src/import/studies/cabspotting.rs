@@ -2,26 +2,28 @@
 
 use std::sync::Arc;
 
-use super::Part;
-use super::fields::{self, UNREADABLE_ROW};
-use super::source::{Source, Text};
-use super::times::Epoch;
 use crate::error::Result;
+use crate::import::fields::{self, UNREADABLE_ROW};
+use crate::import::source::Text;
+use crate::import::times::Epoch;
+use crate::import::{Job, Part, Source};
 use crate::trajectory::{Fix, Kind, Label, Report, Track};
 
-pub(super) fn recognises(head: &str) -> bool {
+pub(in crate::import) fn recognises(head: &str) -> bool {
     head.lines().take(5).any(|line| parse(line).is_ok())
 }
 
-pub(super) fn read(source: &Source, text: Text) -> Result<Part> {
+pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let (mut report, mut rows) = (Report::default(), Vec::new());
-    // The files have the newest fix first.
-    for line in source.read_all(text)?.lines().rev().filter(|line| !line.trim().is_empty()) {
+    source.lines(text, |_, line| {
         match parse(line) {
             Ok(row) => rows.push(row),
             Err(reason) => report.skip(reason, 1),
         }
-    }
+        job.count_up_to(rows.len(), source)
+    })?;
+    // The files have the newest fix first.
+    rows.reverse();
     rows.sort_by_key(|(fix, _)| fix.time);
 
     let cab: Arc<str> = source.name.strip_prefix("new_").unwrap_or(&source.name).into();
@@ -50,5 +52,5 @@ fn parse(line: &str) -> Result<(Fix, bool), &'static str> {
     };
     let time = fields::number(seconds).and_then(|s| Epoch::UNIX_SECONDS.time(s));
     let time = time.ok_or(fields::UNREADABLE_TIME)?;
-    Ok((Fix { position: fields::plain_position(lat, lon)?, time }, occupancy == "1"))
+    Ok((Fix::new(fields::plain_position(lat, lon)?, time), occupancy == "1"))
 }

@@ -1,4 +1,6 @@
-//! A table, written as CSV, GeoJSON, Markdown or LaTeX. In each, the user's text stays text.
+//! A table, written as CSV, GeoJSON, Parquet, Markdown or LaTeX. In each, the user's text stays text.
+
+mod parquet;
 
 use std::borrow::Cow;
 use std::io::{self, Write};
@@ -9,6 +11,7 @@ use super::Output;
 use crate::error::Result;
 use crate::geo::LatLon;
 use crate::import::guard_cell;
+use crate::trajectory::Time;
 
 /// Its rows are made as they are written, so that millions of fixes take no memory.
 pub struct Table<'a> {
@@ -23,9 +26,12 @@ pub struct Row<'a> {
 
 #[derive(Clone, Debug)]
 pub enum Cell<'a> {
+    /// Empty text is a missing value.
     Text(Cow<'a, str>),
     Number(f64),
+    /// A missing number.
     Empty,
+    Time(Time),
 }
 
 pub enum Geometry<'a> {
@@ -36,7 +42,7 @@ pub enum Geometry<'a> {
 
 impl<'a> Cell<'a> {
     pub fn text(text: impl Into<Cow<'a, str>>) -> Self {
-        Some(text.into()).filter(|text| !text.is_empty()).map_or(Self::Empty, Self::Text)
+        Self::Text(text.into())
     }
 
     pub fn rounded(value: impl Into<Option<f64>>, decimals: i32) -> Self {
@@ -49,11 +55,12 @@ impl<'a> Cell<'a> {
         count.into().map_or(Self::Empty, |count| Self::Number(count as f64))
     }
 
-    fn written(&self, escape: impl Fn(&str) -> String) -> String {
+    pub(super) fn written(&self, escape: impl Fn(&str) -> String) -> String {
         match self {
             Self::Text(text) => escape(text),
             Self::Number(number) => number.to_string(),
             Self::Empty => String::new(),
+            Self::Time(time) => time.timestamp().map(|time| time.to_string()).unwrap_or_default(),
         }
     }
 }
@@ -74,6 +81,7 @@ impl<'a> Table<'a> {
         let format = output.format;
         output.write(|out| match format {
             "geojson" => self.geojson(out),
+            "parquet" => parquet::write(self, out).map_err(io::Error::other),
             "md" => self.markdown(out),
             "tex" => self.latex(out),
             _ => self.csv(out),
@@ -93,7 +101,9 @@ impl<'a> Table<'a> {
     fn geojson(self, out: &mut dyn Write) -> io::Result<()> {
         let pair = |at: &LatLon| [at.lon, at.lat];
         let value = |cell: Cell| match cell {
-            Cell::Text(text) => text.into(),
+            Cell::Text(_) | Cell::Time(_) => {
+                Some(cell.written(str::to_owned)).filter(|text| !text.is_empty()).into()
+            }
             Cell::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
                 (number as i64).into()
             }
@@ -157,7 +167,7 @@ impl<'a> Table<'a> {
         };
         let mut rows = self.rows.peekable();
         let is_text = |column: usize| {
-            matches!(rows.peek().map(|row| &row.cells[column]), Some(Cell::Text(_)))
+            matches!(rows.peek().map(|row| &row.cells[column]), Some(Cell::Text(_) | Cell::Time(_)))
         };
         let alignment: String = (0..self.columns.len())
             .map(is_text)
@@ -181,7 +191,7 @@ impl<'a> Table<'a> {
 }
 
 /// The text on one line, with each character that `special` knows replaced.
-pub(super) fn escaped(text: &str, special: impl Fn(char) -> Option<String>) -> String {
+pub(in crate::export) fn escaped(text: &str, special: impl Fn(char) -> Option<String>) -> String {
     text.chars()
         .map(|c| if c.is_control() { " ".into() } else { special(c).unwrap_or_else(|| c.into()) })
         .collect()

@@ -8,45 +8,53 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use rayon::prelude::*;
 
-use super::fields::{self, UNREADABLE_ROW, UNREADABLE_TIME};
-use super::times::Written;
-use super::{Part, Source, inputs};
-use crate::cancel::Watch;
 use crate::error::Result;
+use crate::import::fields::{self, UNREADABLE_ROW, UNREADABLE_TIME};
+use crate::import::source::Store;
+use crate::import::times::Written;
+use crate::import::{Job, Part, Source, inputs};
 use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
 
-const HEADER_LINES: usize = 6;
+const HEADER_LINES: u64 = 6;
 
-pub(super) struct User {
+pub(in crate::import) struct User {
     name: Arc<str>,
     pub files: Vec<Source>,
     pub labels: Option<Source>,
 }
 
-/// Groups PLT files by the user whose folder holds them.
-pub(super) fn users(recordings: Vec<Source>) -> Vec<User> {
+/// Groups PLT files by the user whose folder holds them, and takes their labels out of `others`.
+pub(in crate::import) fn users(recordings: Vec<Source>, others: &mut Vec<Source>) -> Vec<User> {
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+    let whole = |source: &Source| source.path.canonicalize().unwrap_or(source.path.clone());
     for source in recordings {
-        let whole = source.path.canonicalize().unwrap_or(source.path.clone());
+        let whole = whole(&source);
         let folder = whole.parent().unwrap_or(Path::new(""));
         let user = folder.parent().filter(|_| folder.ends_with("Trajectory")).unwrap_or(folder);
         by_folder.entry(user.to_owned()).or_default().push(source);
     }
-    let user = |(folder, files): (std::path::PathBuf, _)| {
-        let labels = Some(folder.join("labels.txt")).filter(|path| path.is_file());
+    let user = |(folder, files): (std::path::PathBuf, Vec<Source>)| {
+        let path = folder.join("labels.txt");
+        let listed = others
+            .iter()
+            .position(|other| other.path.ends_with("labels.txt") && whole(other) == path);
+        let is_on_disk = matches!(files[0].store, Store::Disk) && path.is_file();
+        let labels = listed
+            .map(|number| others.remove(number))
+            .or_else(|| is_on_disk.then(|| inputs::file(path, false)));
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into();
-        User { name, files, labels: labels.map(|path| inputs::file(path, false)) }
+        User { name, files, labels }
     };
     by_folder.into_iter().map(user).collect()
 }
 
 /// A trip for each label, and a recording for each stretch of a file between them.
-pub(super) fn read(user: &User, watch: &Watch) -> Result<Part> {
+pub(in crate::import) fn read(user: &User, job: &Job) -> Result<Part> {
     let mut report = Report::default();
-    let labels = user.labels.as_ref().map(|source| read_labels(source, watch, &mut report));
+    let labels = user.labels.as_ref().map(|source| read_labels(source, job, &mut report));
     let labels = labels.transpose()?.unwrap_or_default();
     let files =
-        user.files.par_iter().map(|file| read_plt(file, watch)).collect::<Result<Vec<_>>>()?;
+        user.files.par_iter().map(|file| read_plt(file, job)).collect::<Result<Vec<_>>>()?;
 
     let mut tracks = Vec::new();
     let mut labelled = vec![Vec::new(); labels.len()];
@@ -85,11 +93,11 @@ struct ModeLabel {
     start: Time,
     end: Time,
     mode: Arc<str>,
-    line: usize,
+    line: u64,
 }
 
-fn read_labels(source: &Source, watch: &Watch, report: &mut Report) -> Result<Vec<ModeLabel>> {
-    let parse = |line: usize, text: &str| {
+fn read_labels(source: &Source, job: &Job, report: &mut Report) -> Result<Vec<ModeLabel>> {
+    let parse = |line: u64, text: &str| {
         let cells: Vec<_> = text.split_whitespace().collect();
         let &[start_day, start, end_day, end, mode] = &cells[..] else { return None };
         let time = |day, time| Written::parse(&format!("{day} {time}"))?.in_utc();
@@ -101,36 +109,41 @@ fn read_labels(source: &Source, watch: &Watch, report: &mut Report) -> Result<Ve
         })
     };
     let mut labels = Vec::new();
-    for (line, text) in (1..).zip(source.read_all(source.open(watch)?)?.lines()) {
-        match parse(line, text) {
-            Some(label) => labels.push(label),
-            None => report
-                .skip("is not a readable label", usize::from(line > 1 && !text.trim().is_empty())),
-        }
-    }
+    lines(source, job, |line, text| match parse(line, text) {
+        Some(label) => labels.push(label),
+        None => report.skip("is not a readable label", usize::from(line > 1)),
+    })?;
     Ok(labels)
 }
 
-fn read_plt(source: &Source, watch: &Watch) -> Result<(Vec<Fix>, Report)> {
-    let text = source.read_all(source.open(watch)?)?;
-    let (mut fixes, mut report) = (Vec::with_capacity(text.len() / 60), Report::default());
-    let mut day = ("", 0);
-    for (number, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-        match parse_fix(line, &mut day) {
-            Ok(fix) => fixes.push(fix),
-            Err(reason) => report.skip(reason, usize::from(number >= HEADER_LINES)),
-        }
-    }
+fn lines(source: &Source, job: &Job, mut visit: impl FnMut(u64, &str)) -> Result<()> {
+    source.open(job, |stream| {
+        source.lines(stream.text(source, job)?, |number, line| {
+            visit(number, line);
+            Ok(())
+        })
+    })
+}
+
+fn read_plt(source: &Source, job: &Job) -> Result<(Vec<Fix>, Report)> {
+    let (mut fixes, mut report) =
+        (Vec::with_capacity(source.bytes.min(1 << 26) / 60), Report::default());
+    let mut day = (String::new(), 0);
+    lines(source, job, |number, line| match parse_fix(line, &mut day) {
+        Ok(fix) => fixes.push(fix),
+        Err(reason) => report.skip(reason, usize::from(number > HEADER_LINES)),
+    })?;
+    job.count(fixes.len(), source)?;
     if fixes.is_empty() && !report.skipped.is_empty() {
         let cause = "no line reads as latitude,longitude,0,altitude,days,date,time.";
-        return Err(source.fault(Some(HEADER_LINES as u64 + 1), cause));
+        return Err(source.fault(Some(HEADER_LINES + 1), cause));
     }
     fixes.sort_by_key(|fix| fix.time);
     Ok((fixes, report))
 }
 
 /// `day` keeps the last date and its midnight in Unix seconds, as most lines repeat it.
-fn parse_fix<'a>(line: &'a str, day: &mut (&'a str, i64)) -> Result<Fix, &'static str> {
+fn parse_fix(line: &str, day: &mut (String, i64)) -> Result<Fix, &'static str> {
     let mut cells = line.split([',']);
     let [Some(lat), Some(lon), _, _, _, Some(date), Some(time)] =
         std::array::from_fn(|_| cells.next())
@@ -140,13 +153,10 @@ fn parse_fix<'a>(line: &'a str, day: &mut (&'a str, i64)) -> Result<Fix, &'stati
     if date != day.0 || date.is_empty() {
         let midnight =
             date.parse::<Date>().and_then(|date| Offset::UTC.to_timestamp(DateTime::from(date)));
-        *day = (date, midnight.map_err(|_| UNREADABLE_TIME)?.as_second());
+        *day = (date.into(), midnight.map_err(|_| UNREADABLE_TIME)?.as_second());
     }
     let time: jiff::civil::Time = time.trim_end().parse().map_err(|_| UNREADABLE_TIME)?;
     let seconds =
         i64::from(time.hour()) * 3600 + i64::from(time.minute()) * 60 + i64::from(time.second());
-    Ok(Fix {
-        position: fields::plain_position(lat, lon)?,
-        time: Time::from_seconds(day.1 + seconds),
-    })
+    Ok(Fix::new(fields::plain_position(lat, lon)?, Time::from_seconds(day.1 + seconds)))
 }

@@ -1,0 +1,230 @@
+//! The dialog that settles how data is read: its first rows, the choices, and a map of the result.
+
+use std::path::PathBuf;
+
+use egui::{Align, Context, Grid, Label, Layout, RichText, ScrollArea, Sense, TextEdit, Ui, vec2};
+
+use super::map::{BaseMap, Maps};
+use super::theme::{self, GAP_L, GAP_S, GAP_XS, SMALL_TEXT, bold, tokens};
+use super::widgets::{answers, combo, dialog, named_combo, note, warning, wide_dialog};
+use crate::error::Error;
+use crate::import::{self, DateOrder, Glimpse, ReadOptions};
+use crate::scene::{Camera, Preview};
+use crate::worker::{Lane, Mailbox, Worker};
+
+const WIDTH: f32 = 860.0;
+const MAP_HEIGHT: f32 = 184.0;
+const ROLES: [&str; 6] =
+    ["Latitude or north", "Longitude or east", "Time", "Trip", "Object", "Mode"];
+const ORDERS: [(Option<DateOrder>, &str); 4] = [
+    (None, "As the dates show"),
+    (Some(DateOrder::Dmy), "Day first"),
+    (Some(DateOrder::Mdy), "Month first"),
+    (Some(DateOrder::Ymd), "Year first"),
+];
+const ENCODINGS: [&str; 8] = [
+    "UTF-8",
+    "UTF-16LE",
+    "windows-1252",
+    "windows-1250",
+    "windows-1251",
+    "macintosh",
+    "GBK",
+    "Shift_JIS",
+];
+
+pub(super) struct Questions {
+    /// Why the whole data could not be read with these options.
+    failure: Option<(Error, ReadOptions)>,
+    looking: Mailbox<ReadOptions, (Option<Glimpse>, Result<Preview, Error>)>,
+    typed_zone: String,
+    typed_crs: String,
+    maps: Maps,
+    camera: Option<Camera>,
+}
+
+impl Questions {
+    pub fn new(worker: &Worker, failure: Option<Error>, options: &ReadOptions) -> Self {
+        Self {
+            failure: failure.map(|error| (error, options.clone())),
+            looking: Mailbox::new(worker, "Reading the first rows", Lane::Background),
+            maps: Maps::default(),
+            camera: None,
+            typed_zone: options.time_zone.clone().unwrap_or_default(),
+            typed_crs: options.crs.map(|crs| crs.to_string()).unwrap_or_default(),
+        }
+    }
+
+    /// Returns whether it stays open, and whether the user wants the data read with `options`.
+    pub fn show(
+        &mut self,
+        ctx: &Context,
+        inputs: &[PathBuf],
+        options: &mut ReadOptions,
+        base: &mut BaseMap,
+    ) -> (bool, bool) {
+        let (inputs, before) = (inputs.to_vec(), options.clone());
+        self.looking.want(before.clone(), move |options, watch| {
+            let peek = import::peek(&inputs, options, watch);
+            watch.check().map(|()| (peek.table, peek.start.map(|loaded| Preview::new(&loaded))))
+        });
+        let failure =
+            self.failure.as_ref().filter(|(_, failed)| *failed == before).map(|(error, _)| error);
+        let Some((table, preview)) = self.looking.value() else {
+            return (self.looking.failure().is_none(), false);
+        };
+        if let Some(error) =
+            failure.filter(|_| table.as_ref().is_none_or(|table| table.rows.is_empty()))
+        {
+            let stays = dialog(ctx, "This could not be opened", |ui| {
+                ui.add(Label::new(error.to_string()).wrap().selectable(true));
+                answers::<()>(ui, "Close", &[]);
+            });
+            return (stays, false);
+        }
+        let mut opens = false;
+        let stays = wide_dialog(ctx, "How the data is read", WIDTH, |ui| {
+            table.iter().for_each(|table| first_rows(ui, table));
+            let mut are_typed_right = true;
+            ui.columns_const(|[left, middle, right]: &mut [Ui; 3]| {
+                for ui in [&mut *left, &mut *middle] {
+                    ui.spacing_mut().item_spacing.y = GAP_S;
+                    ui.set_width(ui.available_width() - GAP_L);
+                }
+                match table {
+                    Some(table) => roles(left, table, options),
+                    None => drop(note(left, "This format has no columns to choose from.")),
+                }
+                combo(middle, "Dates", &mut options.date_order, &ORDERS);
+                named_combo(
+                    middle,
+                    "Encoding",
+                    &mut options.encoding,
+                    "As the file shows",
+                    &ENCODINGS.map(String::from),
+                );
+                let zone = |text: &str| {
+                    jiff::tz::TimeZone::get(text)
+                        .map(|_| text.to_owned())
+                        .map_err(|_| "give a zone such as Europe/Lisbon or UTC".to_owned())
+                };
+                are_typed_right &= typed(
+                    middle,
+                    ("Time zone", "Where the data lies"),
+                    &mut self.typed_zone,
+                    &mut options.time_zone,
+                    zone,
+                );
+                are_typed_right &= typed(
+                    middle,
+                    ("Coordinates", "EPSG:4326"),
+                    &mut self.typed_crs,
+                    &mut options.crs,
+                    str::parse,
+                );
+                map(right, preview.as_ref().ok(), (&mut self.maps, &mut self.camera), base);
+            });
+            match (failure.or(preview.as_ref().err()), preview) {
+                (Some(error), _) => warning(ui, error.to_string()),
+                (None, preview) => {
+                    preview.iter().for_each(|preview| drop(note(ui, &preview.sentences)))
+                }
+            }
+            opens =
+                answers(ui, "Cancel", are_typed_right.then_some(((), "Read")).as_slice()).is_some();
+        });
+        if *options != before {
+            self.camera = None;
+            ctx.request_repaint();
+        }
+        (stays, opens)
+    }
+}
+
+fn first_rows(ui: &mut Ui, table: &Glimpse) {
+    const MOST_COLUMNS: usize = 60;
+    ScrollArea::horizontal().show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = GAP_L;
+        Grid::new("first rows").spacing([GAP_L, GAP_XS]).show(ui, |ui| {
+            for (number, row) in [&table.names].into_iter().chain(&table.rows).enumerate() {
+                for cell in row
+                    .iter()
+                    .take(MOST_COLUMNS)
+                    .map(|cell| RichText::new(cell.chars().take(40).collect::<String>()))
+                {
+                    ui.add(
+                        Label::new(if number == 0 {
+                            cell.font(bold(SMALL_TEXT)).color(tokens(ui).strong)
+                        } else {
+                            cell.size(SMALL_TEXT)
+                        })
+                        .extend(),
+                    );
+                }
+                ui.end_row();
+            }
+        });
+        ui.add_space(GAP_S);
+    });
+    ui.separator();
+}
+
+fn roles(ui: &mut Ui, table: &Glimpse, options: &mut ReadOptions) {
+    for (title, ((_, chosen), (_, found))) in
+        ROLES.into_iter().zip(options.columns.roles().into_iter().zip(table.roles.clone().roles()))
+    {
+        let before = chosen.clone().or(found.clone()).filter(|name| !name.is_empty());
+        let mut shown = before.clone();
+        named_combo(ui, title, &mut shown, "None", &table.names);
+        if shown != before {
+            *chosen = Some(shown.unwrap_or_default());
+        }
+    }
+}
+
+/// A field whose text becomes `value` once it makes sense. Returns whether it does.
+fn typed<T>(
+    ui: &mut Ui,
+    (name, hint): (&str, &str),
+    text: &mut String,
+    value: &mut Option<T>,
+    parse: impl Fn(&str) -> Result<T, String>,
+) -> bool {
+    ui.horizontal(|ui| {
+        ui.label(name);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add_sized(
+                [140.0, theme::ROW],
+                TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER),
+            )
+            .accessible_name(name)
+        });
+    });
+    let parsed = Some(text.trim()).filter(|text| !text.is_empty()).map(parse).transpose();
+    parsed
+        .map(|parsed| *value = parsed)
+        .map_err(|advice| warning(ui, format!("{name}: {advice}.")))
+        .is_ok()
+}
+
+fn map(
+    ui: &mut Ui,
+    preview: Option<&Preview>,
+    (maps, camera): (&mut Maps, &mut Option<Camera>),
+    base: &mut BaseMap,
+) {
+    let (t, (rect, _)) = (
+        tokens(ui),
+        ui.allocate_exact_size(vec2(ui.available_width(), MAP_HEIGHT), Sense::hover()),
+    );
+    let Some(preview) = preview else {
+        ui.painter().rect_filled(rect, 0, t.raised);
+        return;
+    };
+    let [sheet] = maps.show(ui, [rect], base, camera, &preview.points);
+    for &point in &preview.points {
+        sheet.painter.circle_filled(sheet.at(point), 2.0, t.accent);
+    }
+    sheet.scale_bar(ui);
+    sheet.credit(ui, base);
+}

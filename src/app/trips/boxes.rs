@@ -1,0 +1,115 @@
+//! Selecting by boxes that are drawn on the map.
+
+use egui::{Align2, Button, CursorIcon, Key, Rect, Sense, StrokeKind, Ui, vec2};
+
+use crate::app::map::Sheet;
+use crate::app::theme::{GAP_XS, ROW, tokens};
+use crate::app::widgets::note;
+use crate::geo::{Bounds, LatLon};
+use crate::trajectory::Preparation;
+
+/// Each with its button's text, its tag on the map and its tip.
+const ROLES: [(&str, &str, &str); 5] = [
+    ("Start", "Trips start here", "Keeps the trips that start in a box."),
+    ("End", "Trips end here", "Keeps the trips that end in a box."),
+    ("Pass", "Trips pass here", "Keeps the trips that pass through a box."),
+    ("Stay", "Trips stay within", "Keeps the trips that never leave a box."),
+    ("Clip", "Fixes within", "Keeps the fixes in a box."),
+];
+
+fn areas(how: &mut Preparation) -> [&mut Option<Bounds>; ROLES.len()] {
+    let trips = &mut how.trips;
+    [
+        &mut trips.starts_in,
+        &mut trips.ends_in,
+        &mut trips.passes,
+        &mut trips.stays_in,
+        &mut how.fixes.within,
+    ]
+}
+
+#[derive(Default)]
+pub struct Boxes {
+    /// The role of the box that the next drag draws.
+    armed: Option<usize>,
+    corner: Option<egui::Pos2>,
+}
+
+impl Boxes {
+    pub fn buttons(&mut self, ui: &mut Ui, how: &mut Preparation) {
+        ui.label("By a box on the map");
+        ui.horizontal(|ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (GAP_XS, 0.0);
+            let size =
+                vec2(((ui.available_width() + GAP_XS) / ROLES.len() as f32).floor() - GAP_XS, ROW);
+            for (role, ((name, _, tip), area)) in ROLES.into_iter().zip(areas(how)).enumerate() {
+                let is_on = area.is_some() || self.armed == Some(role);
+                if ui
+                    .add_sized(size, Button::new(name).selected(is_on))
+                    .on_hover_text(format!("{tip} Click again to remove it."))
+                    .clicked()
+                {
+                    (self.armed, *area) = ((!is_on).then_some(role), None);
+                }
+            }
+        });
+        self.armed.map(|_| note(ui, "Drag over the map to draw the box."));
+    }
+
+    pub fn draw(&mut self, ui: &mut Ui, sheet: &Sheet, how: &mut Preparation) {
+        let t = tokens(ui);
+        let outline = |rect: Rect| {
+            sheet.painter.rect(
+                rect,
+                0,
+                t.accent.gamma_multiply(0.06),
+                (1.5, t.accent),
+                StrokeKind::Middle,
+            )
+        };
+        for ((_, tag, _), area) in ROLES.into_iter().zip(areas(how)) {
+            let Some(area) = area else { continue };
+            let rect = Rect::from_two_pos(
+                sheet.at(LatLon::new(area.north, area.west)),
+                sheet.at(LatLon::new(area.south, area.east)),
+            );
+            outline(rect);
+            sheet.tag(
+                sheet.tag_rect(rect.left_top() - vec2(0.0, GAP_XS), Align2::LEFT_BOTTOM, tag),
+                tag,
+                t.accent,
+                t,
+            );
+        }
+        self.armed.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
+        let Some(role) = self.armed else { return };
+        let drag = ui
+            .interact(sheet.rect, egui::Id::unique("box"), Sense::drag())
+            .on_hover_cursor(CursorIcon::Crosshair);
+        self.corner = ui.input(|input| input.pointer.press_origin()).or(self.corner);
+        let Some(rect) = self
+            .corner
+            .zip(drag.interact_pointer_pos())
+            .map(|(from, to)| Rect::from_two_pos(from, to))
+        else {
+            return;
+        };
+        outline(rect);
+        if drag.drag_stopped() && rect.size().min_elem() >= 2.0 {
+            let corner = |at: egui::Pos2| {
+                LatLon::from(sheet.camera.unproject((at - sheet.rect.center()).into()))
+            };
+            let (from, to, rounded) =
+                (corner(rect.left_bottom()), corner(rect.right_top()), |degrees: f64| {
+                    (degrees * 1e6).round() / 1e6
+                });
+            *areas(how)[role] = Some(Bounds::new(
+                rounded(from.lon),
+                rounded(from.lat),
+                rounded(to.lon),
+                rounded(to.lat),
+            ));
+            self.armed = None;
+        }
+    }
+}

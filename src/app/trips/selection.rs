@@ -1,0 +1,238 @@
+//! Choosing fixes and trips: by lists, times, sizes, columns, and boxes drawn on the map.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use egui::{Button, CollapsingHeader, ComboBox, Key, ScrollArea, TextEdit, Ui};
+use jiff::civil::Date;
+
+use super::boxes::Boxes;
+use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
+use crate::app::widgets::{Dial, checkbox, heading, icon_button, note, warning};
+use crate::import::Loaded;
+use crate::numbers::{count, significant};
+use crate::trajectory::{Condition, Preparation, TripSelection, WEEKDAYS};
+
+pub struct Selection {
+    objects: Vec<Arc<str>>,
+    modes: Vec<Arc<str>>,
+    most_fixes: usize,
+    farthest_m: f64,
+    pub boxes: Boxes,
+    typed_dates: [String; 2],
+    typed_condition: String,
+}
+
+impl Selection {
+    pub fn new(loaded: &Loaded) -> Self {
+        let (mut objects, mut modes) = (BTreeSet::new(), BTreeSet::new());
+        for run in loaded
+            .tracks
+            .chunk_by(|a, b| a.label.object == b.label.object && a.label.mode == b.label.mode)
+        {
+            objects.insert(run[0].label.object.clone());
+            modes.extend(run[0].label.mode.clone());
+        }
+        let some = || {
+            loaded.tracks.iter().step_by(loaded.tracks.len() / 2000 + 1).map(|track| &track.fixes)
+        };
+        let reach_m = |fixes: &Vec<crate::trajectory::Fix>| {
+            fixes[0].position.distance_m(fixes[fixes.len() / 2].position)
+        };
+        Self {
+            objects: objects.into_iter().collect(),
+            modes: modes.into_iter().collect(),
+            boxes: Boxes::default(),
+            typed_dates: <_>::default(),
+            typed_condition: String::new(),
+            most_fixes: some().map(Vec::len).max().unwrap_or(0).clamp(10, 1000),
+            farthest_m: significant((2.0 * some().map(reach_m).fold(500.0, f64::max)).min(1e6), 1),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, how: &mut Preparation, columns: &[String]) {
+        heading(ui, "Selection");
+        for (noun, all, chosen) in [
+            ("objects", &self.objects, &mut how.fixes.objects),
+            ("modes", &self.modes, &mut how.fixes.modes),
+        ] {
+            if all.len() > 1 {
+                any_of(ui, noun, all, chosen);
+                ui.add_space(GAP_S);
+            }
+        }
+        let trips = &mut how.trips;
+        Dial::new(
+            "Shortest trip",
+            "m",
+            0.0..=self.farthest_m,
+            "Leaves out trips with a shorter path, and all pauses.",
+        )
+        .logarithmic()
+        .show(ui, &mut trips.min_length_m, 0.0);
+        Dial::new(
+            "Fewest fixes",
+            "",
+            1.0..=self.most_fixes as f64,
+            "Leaves out trips with fewer fixes, and all pauses.",
+        )
+        .logarithmic()
+        .show_count(ui, &mut trips.min_fixes, 1);
+        // At the end of its slider a limit is off, and the pauses are back.
+        trips.min_length_m.take_if(|least| *least == 0.0);
+        trips.min_fixes.take_if(|least| *least <= 1);
+        self.boxes.buttons(ui, how);
+        ui.add_space(GAP_XS);
+        // A section that is in use starts open, so that no selection is hidden.
+        let (fixes, trips) = (&mut how.fixes, &mut how.trips);
+        let by_time = fixes.from.or(fixes.to).is_some()
+            || trips.hours.is_some()
+            || !trips.weekdays.is_empty();
+        CollapsingHeader::new("By date, hour and weekday").default_open(by_time).show_unindented(
+            ui,
+            |ui| {
+                ui.columns_const(|sides: &mut [Ui; 2]| {
+                    let dates = [("First day", &mut fixes.from), ("Last day", &mut fixes.to)];
+                    sides
+                        .iter_mut()
+                        .zip(dates)
+                        .zip(&mut self.typed_dates)
+                        .for_each(|((ui, (name, day)), typed)| date(ui, name, day, typed));
+                });
+                start_times(ui, trips);
+            },
+        );
+        let by_size =
+            trips.max_length_m.or(trips.max_speed_mps).is_some() || trips.max_fixes.is_some();
+        CollapsingHeader::new("By upper limits")
+            .default_open(by_size)
+            .show_unindented(ui, |ui| self.upper_limits(ui, trips));
+        if !columns.is_empty() {
+            let header =
+                CollapsingHeader::new("By a column").default_open(!fixes.conditions.is_empty());
+            header.show_unindented(ui, |ui| self.conditions(ui, &mut fixes.conditions, columns));
+        }
+    }
+
+    fn upper_limits(&self, ui: &mut Ui, trips: &mut TripSelection) {
+        let mut most_fixes = trips.max_fixes.map(|fixes| fixes as f64);
+        for (name, unit, end, limit) in [
+            ("Longest trip", "m", 10.0 * self.farthest_m, &mut trips.max_length_m),
+            ("Most fixes", "", 10.0 * self.most_fixes as f64, &mut most_fixes),
+            ("Top speed", "m/s", 300.0, &mut trips.max_speed_mps),
+        ] {
+            Dial::new(
+                name,
+                unit,
+                1.0..=end,
+                "Leaves out trips beyond this, and all pauses. At its end it is off.",
+            )
+            .logarithmic()
+            .whole()
+            .show(ui, limit, end);
+            limit.take_if(|limit| *limit == end);
+        }
+        trips.max_fixes = most_fixes.map(|fixes| fixes as usize);
+    }
+
+    fn conditions(&mut self, ui: &mut Ui, conditions: &mut Vec<Condition>, columns: &[String]) {
+        conditions.retain(|condition| {
+            let row = ui.horizontal(|ui| {
+                let stays = !icon_button(ui, icon::CLOSE, &format!("Remove {condition}")).clicked();
+                ui.add(egui::Label::new(condition.to_string()).truncate());
+                stays
+            });
+            row.inner
+        });
+        let field = TextEdit::singleline(&mut self.typed_condition)
+            .hint_text(format!("{} = …", columns[0]))
+            .desired_width(f32::INFINITY);
+        let is_entered = ui.add(field).accessible_name("Condition").lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter));
+        match self.typed_condition.parse() {
+            Ok(condition) if is_entered => {
+                conditions.push(condition);
+                self.typed_condition.clear();
+            }
+            _ => drop(note(
+                ui,
+                format!(
+                    "A column, one of = != < <= > >=, a value, and Enter. The columns: {}.",
+                    columns[..columns.len().min(30)].join(", ")
+                ),
+            )),
+        }
+    }
+}
+
+fn date(ui: &mut Ui, name: &str, day: &mut Option<Date>, typed: &mut String) {
+    let field = ui
+        .add(TextEdit::singleline(typed).hint_text(name))
+        .accessible_name(name)
+        .on_hover_text("Such as 2024-06-15.");
+    let parsed = Some(typed.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose();
+    match parsed {
+        Ok(parsed) if field.changed() => *day = parsed,
+        Err(_) if field.has_focus() => warning(ui, "As 2024-06-15"),
+        _ if !field.has_focus() => *typed = day.map(|day| day.to_string()).unwrap_or_default(),
+        _ => {}
+    }
+}
+
+fn start_times(ui: &mut Ui, trips: &mut TripSelection) {
+    ui.add_space(GAP_XS);
+    let [mut first, mut last] = trips.hours.unwrap_or([0, 23]).map(usize::from);
+    let tip = "Keeps the trips that start in these local hours, both included. They may reach over midnight.";
+    Dial::new("First hour", "h", 0.0..=23.0, tip).show_plain_count(ui, &mut first, 0);
+    Dial::new("Last hour", "h", 0.0..=23.0, tip).show_plain_count(ui, &mut last, 23);
+    trips.hours =
+        Some([first, last].map(|hour| hour.min(23) as u8)).filter(|&hours| hours != [0, 23]);
+    ui.horizontal(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 0.0);
+        let width = (ui.available_width() / 7.0).floor();
+        for (day, name) in (0..).zip(WEEKDAYS) {
+            let is_on = trips.weekdays.contains(&day);
+            if ui
+                .add_sized([width, ROW], Button::selectable(is_on, name))
+                .on_hover_text("With no day chosen, all are kept.")
+                .clicked()
+            {
+                trips.weekdays.retain(|&other| other != day);
+                trips.weekdays.extend((!is_on).then_some(day));
+            }
+        }
+    });
+}
+
+/// A list to tick. With nothing ticked, all are kept.
+fn any_of(ui: &mut Ui, noun: &str, all: &[Arc<str>], chosen: &mut Vec<String>) {
+    let text = if chosen.is_empty() {
+        format!("All {} {noun}", count(all.len()))
+    } else {
+        chosen.join(", ")
+    };
+    let combo =
+        ComboBox::from_id_salt(noun).selected_text(text).width(ui.available_width()).truncate();
+    let shown =
+        combo.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+            if ui.selectable_label(chosen.is_empty(), "All").clicked() {
+                chosen.clear();
+            }
+            ScrollArea::vertical().max_height(12.0 * ROW).auto_shrink([false, true]).show_rows(
+                ui,
+                ROW,
+                all.len(),
+                |ui, rows| {
+                    for name in &all[rows] {
+                        let place = chosen.iter().position(|known| **known == **name);
+                        match (checkbox(ui, &mut place.is_some(), name).changed(), place) {
+                            (true, Some(place)) => drop(chosen.remove(place)),
+                            (true, None) => chosen.push(name.to_string()),
+                            (false, _) => {}
+                        }
+                    }
+                },
+            );
+        });
+    shown.response.accessible_name(format!("Selected {noun}"));
+}

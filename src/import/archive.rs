@@ -1,0 +1,112 @@
+//! A zip file, read like a folder and never unpacked to the disk.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use zip::ZipArchive;
+
+use super::source::Store;
+use super::tables::workbook;
+use super::{Found, Job, Source, inputs, limits};
+use crate::error::Result;
+
+/// A zip file can be made to hold itself.
+const MOST_LEVELS: usize = 4;
+
+#[derive(Clone)]
+pub(super) struct Archive {
+    zip: ZipArchive<SharedFile>,
+    /// Its members' size over that of the outermost archive.
+    pub growth: f64,
+    level: usize,
+}
+
+impl Archive {
+    pub fn member(&mut self, number: usize) -> io::Result<impl Read> {
+        self.zip
+            .by_index(number)
+            .map_err(|error| io::Error::other(format!("it cannot be unpacked: {error}.")))
+    }
+}
+
+pub(super) fn read(source: &Source, file: File, job: &Job) -> Result<Found> {
+    let damaged = |error: &dyn std::fmt::Display| {
+        source.fault(None, format!("the archive is damaged or cut short: {error}."))
+    };
+    let packed = file.metadata().map_err(|error| damaged(&error))?.len();
+    let file = SharedFile { file: Arc::new(Mutex::new(file)), position: 0 };
+    let mut zip = ZipArchive::new(file.clone()).map_err(|error| damaged(&error))?;
+    let (mut members, mut unpacked) = (Vec::new(), 0u64);
+    for number in 0..zip.len() {
+        let member = zip.by_index_raw(number).map_err(|error| damaged(&error))?;
+        unpacked = unpacked.saturating_add(member.size());
+        let name = member.name().map_err(|error| damaged(&error))?.replace('\\', "/");
+        members.extend((member.is_file() && !member.is_symlink()).then_some((
+            name,
+            number,
+            member.size(),
+        )));
+    }
+    let growth = limits::growth(source.growth(), packed, unpacked)
+        .map_err(|error| source.fault(None, error))?;
+    let has = |wanted: &str| members.iter().any(|(name, ..)| name == wanted);
+    if has("xl/workbook.xml") {
+        return workbook::read_xlsx(source, file, job);
+    } else if has("content.xml") && has("mimetype") {
+        return workbook::read_other::<calamine::Ods<_>, _>(source, file, job);
+    } else if has("[Content_Types].xml") {
+        return Err(
+            source.no_tracks("this is an Office file, but no .xlsx. Save the table as one.")
+        );
+    }
+    let level = if let Store::Member(outer, _) = &source.store { outer.level + 1 } else { 1 };
+    if level > MOST_LEVELS {
+        return Err(
+            source.fault(None, "archives lie within each other deeper than the limit of 4.")
+        );
+    }
+
+    let archive = Archive { zip, growth, level };
+    members.retain(|(name, ..)| {
+        !name.split('/').any(inputs::is_hidden) && inputs::may_hold_tracks(Path::new(name))
+    });
+    members.sort();
+    let member = |(name, number, size): (String, usize, u64)| {
+        let path = source.path.join(name.trim_start_matches('/'));
+        let member = Source::new(path, Store::Member(archive.clone(), number), size as usize, true);
+        // The document in every KMZ has this name.
+        if name == "doc.kml" { Source { name: source.name.clone(), ..member } } else { member }
+    };
+    let found = job.read_all(&inputs::units(members.into_iter().map(member).collect()))?;
+    if found.parts.is_empty() && found.passed_over.is_empty() {
+        return Err(source
+            .no_tracks(format!("nothing in the archive holds tracks. {}", super::formats::KNOWN)));
+    }
+    Ok(found)
+}
+
+/// One open file that several threads read, each at its own position.
+#[derive(Clone)]
+pub(super) struct SharedFile {
+    file: Arc<Mutex<File>>,
+    position: u64,
+}
+
+impl Read for SharedFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut file = self.file.lock();
+        file.seek(SeekFrom::Start(self.position))?;
+        file.read(buffer).inspect(|&read| self.position += read as u64)
+    }
+}
+
+impl Seek for SharedFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let mut file = self.file.lock();
+        file.seek(SeekFrom::Start(self.position))?;
+        file.seek(to).inspect(|&position| self.position = position)
+    }
+}

@@ -1,0 +1,71 @@
+//! Garmin's FIT. Its `record` messages are the fixes.
+
+use std::io::Read;
+
+use fitparser::de::{DecodeOption, FitObject, FitStreamProcessor};
+use fitparser::profile::MesgNum;
+use fitparser::{ErrorKind, FitDataRecord, Value};
+
+use super::Recorder;
+use crate::error::Result;
+use crate::import::fields::DEGREES_PER_SEMICIRCLE;
+use crate::import::{Job, Part, Source};
+use crate::trajectory::Time;
+
+/// More than the longest message: 510 fields of 255 bytes.
+const CHUNK_BYTES: usize = 1 << 18;
+
+pub(in crate::import) fn read(source: &Source, mut bytes: impl Read, job: &Job) -> Result<Part> {
+    let (mut recorder, mut decoder) = (Recorder::new(source, job), FitStreamProcessor::new());
+    decoder.add_option(DecodeOption::DropUnknownFields);
+    let damaged = |error| source.fault(None, format!("the file is damaged: {error}."));
+    let (mut buffer, mut start, mut is_whole, mut has_more) = (Vec::new(), 0, false, true);
+    loop {
+        if has_more && buffer.len() - start < CHUNK_BYTES {
+            buffer.drain(..std::mem::take(&mut start));
+            let read = bytes.by_ref().take(2 * CHUNK_BYTES as u64).read_to_end(&mut buffer);
+            has_more = read.map_err(|error| source.fault(None, error))? > 0;
+        }
+        let (rest, object) = match decoder.deserialize_next(&buffer[start..]) {
+            Ok(next) => next,
+            // Files are chained, and some have padding after the last.
+            Err(error) if is_whole || matches!(*error, ErrorKind::UnexpectedEof(_)) => break,
+            Err(error) => return Err(damaged(error)),
+        };
+        (start, is_whole) = (buffer.len() - rest.len(), matches!(object, FitObject::Crc(_)));
+        match object {
+            FitObject::DataMessage(message) => {
+                add(&decoder.decode_message(message).map_err(damaged)?, &mut recorder)?
+            }
+            FitObject::Crc(_) => {
+                decoder.reset();
+                recorder.end_run();
+            }
+            FitObject::Header(_) | FitObject::DefinitionMessage(_) => {}
+        }
+    }
+    recorder.finish(!is_whole, "it has no positions.")
+}
+
+fn add(message: &FitDataRecord, recorder: &mut Recorder) -> Result<()> {
+    if message.kind() != MesgNum::Record {
+        return Ok(());
+    }
+    let (mut lat, mut lon, mut time) = (None, None, Time::UNKNOWN);
+    for field in message.fields() {
+        match (field.name(), field.value()) {
+            ("position_lat", &Value::SInt32(angle)) => {
+                lat = Some(f64::from(angle) * DEGREES_PER_SEMICIRCLE)
+            }
+            ("position_long", &Value::SInt32(angle)) => {
+                lon = Some(f64::from(angle) * DEGREES_PER_SEMICIRCLE)
+            }
+            ("timestamp", Value::Timestamp(instant)) => {
+                time = Time::from_seconds(instant.timestamp())
+            }
+            (_, Value::Timestamp(_) | Value::Array(_)) => {}
+            (name, value) => recorder.note(name.trim_start_matches("enhanced_"), value),
+        }
+    }
+    recorder.point(lat.zip(lon), Some(time))
+}

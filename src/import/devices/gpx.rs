@@ -1,0 +1,83 @@
+//! GPX 1.0 and 1.1. Each track segment is a recording; routes count only where there is no track.
+
+use super::Recorder;
+use crate::error::Result;
+use crate::import::source::Text;
+use crate::import::times::Written;
+use crate::import::xml::{self, Step};
+use crate::import::{Job, Part, Source, fields};
+use crate::numbers::counted;
+use crate::trajectory::{Kind, Label, Time};
+
+/// The point under way.
+struct Point {
+    lat_lon: Option<(f64, f64)>,
+    time: Option<Time>,
+    /// The name that whither gave the open value.
+    column: Option<String>,
+}
+
+pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+    let [mut tracks, mut routes] = [(); 2].map(|()| Recorder::new(source, job));
+    let (usual, mut is_route, mut waypoints, mut point) =
+        (tracks.label.clone(), false, 0, None::<Point>);
+    let is_cut_short = xml::walk(source, text, |path, step| {
+        let recorder = if is_route { &mut routes } else { &mut tracks };
+        match (path, step, &mut point) {
+            ([.., "trkpt" | "rtept"], Step::Open(element), _) => {
+                let degrees = |name| fields::number(element.attribute(name)?.trim());
+                point = Some(Point {
+                    lat_lon: degrees("lat").zip(degrees("lon")),
+                    time: Some(Time::UNKNOWN),
+                    column: None,
+                });
+            }
+            ([.., "trkpt" | "rtept"], Step::Close(_), _) => {
+                point.take().map_or(Ok(()), |point| recorder.point(point.lat_lon, point.time))?;
+            }
+            ([.., "trkpt" | "rtept", "time"], Step::Close(text), Some(point)) => {
+                point.time = Written::parse(text).and_then(Written::in_utc);
+            }
+            (_, Step::Open(element), Some(point)) => point.column = element.attribute("column"),
+            ([.., name], Step::Close(text), Some(point)) if !text.is_empty() => {
+                recorder.note(point.column.as_deref().unwrap_or(name), text);
+            }
+            ([.., name @ ("trk" | "rte")], Step::Open(_), _) => is_route = *name == "rte",
+            ([.., "trk", "type"], Step::Close(text), _) => {
+                recorder.label.mode = fields::mode(text).map(Into::into)
+            }
+            // What whither itself writes.
+            ([.., "trk", "extensions", "leg"], Step::Open(element), _) => {
+                if let Some((object, trip)) =
+                    element.attribute("object").zip(element.attribute("trip"))
+                {
+                    let kind = if trip.is_empty() { Kind::Pause } else { Kind::Trip };
+                    recorder.label = Label {
+                        mode: recorder.label.mode.take(),
+                        ..Label::new(kind, object, trip)
+                    };
+                }
+            }
+            ([.., "trkseg"], Step::Close(_), _) => recorder.end_run(),
+            ([.., "trk" | "rte"], Step::Close(_), _) => {
+                recorder.end_run();
+                recorder.label = usual.clone();
+            }
+            ([.., "wpt"], Step::Open(_), _) => waypoints += 1,
+            _ => {}
+        }
+        Ok(())
+    })?;
+    if tracks.fixes() == 0 && routes.fixes() > 0 {
+        tracks = routes;
+    } else {
+        tracks.part.report.skip("is on a planned route", routes.fixes());
+    }
+    if waypoints > 0 {
+        tracks.part.report.assume("GPX waypoints are not part of any track.");
+    }
+    tracks.finish(
+        is_cut_short,
+        &format!("it has {} and no track or route.", counted(waypoints, "waypoint")),
+    )
+}

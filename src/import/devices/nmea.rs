@@ -1,0 +1,149 @@
+//! NMEA 0183 from a receiver. RMC and GGA sentences of one instant are one fix.
+
+use nmea::sentences::rmc::RmcStatusOfFix;
+use nmea::{Error, ParseResult};
+
+use super::Recorder;
+use crate::error::Result;
+use crate::import::source::Text;
+use crate::import::{Job, Part, Source};
+use crate::trajectory::Time;
+
+const DAY_MS: i64 = 86_400_000;
+
+/// A logger may put its own text around a sentence.
+fn sentence(line: &str) -> Option<&str> {
+    let rest = &line[line.find('$')?..];
+    ["RMC,", "GGA,", "ZDA,"]
+        .contains(&rest.get(3..7)?)
+        .then(|| rest.find('*').and_then(|star| rest.get(..star + 3)).unwrap_or(rest))
+}
+
+pub(in crate::import) fn recognises(head: &str) -> bool {
+    // In a table, a sentence is a cell beside those with the position.
+    let is_table = head
+        .lines()
+        .next()
+        .is_some_and(|first| first.to_lowercase().contains("lat") && !first.contains('$'));
+    !is_table && head.lines().take(200).any(|line| sentence(line).is_some())
+}
+
+/// The sentences of one instant.
+#[derive(Default)]
+struct Instant {
+    of_day_ms: i64,
+    /// Since 1970.
+    day: Option<i64>,
+    lat_lon: Option<(f64, f64)>,
+    knots: Option<f32>,
+    altitude_m: Option<f32>,
+    /// Whether an RMC and a GGA were among them. With neither, it only tells the time.
+    kinds: [bool; 2],
+}
+
+impl Instant {
+    fn is_fix(&self) -> bool {
+        self.kinds != [false; 2]
+    }
+
+    /// Some receivers stamp the RMC and the GGA of one fix with different fractions of its second.
+    fn goes_with(&self, next: &Self) -> bool {
+        let is_new_kind = (0..2).all(|kind| !(self.kinds[kind] && next.kinds[kind]));
+        let is_same_time = self.of_day_ms == next.of_day_ms
+            || is_new_kind && self.of_day_ms / 1000 == next.of_day_ms / 1000;
+        is_same_time && self.day.zip(next.day).is_none_or(|(a, b)| a == b)
+    }
+}
+
+pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+    let (mut recorder, mut instants) = (Recorder::new(source, job), Vec::<Instant>::new());
+    source.lines(text, |_, line| {
+        match sentence(line).map(parse) {
+            Some(Ok(new)) => match instants.last_mut().filter(|last| last.goes_with(&new)) {
+                Some(last) => {
+                    (last.day, last.lat_lon) = (last.day.or(new.day), last.lat_lon.or(new.lat_lon));
+                    (last.knots, last.altitude_m) =
+                        (last.knots.or(new.knots), last.altitude_m.or(new.altitude_m));
+                    if !last.is_fix() {
+                        last.of_day_ms = new.of_day_ms;
+                    }
+                    last.kinds = [0, 1].map(|kind| last.kinds[kind] || new.kinds[kind]);
+                }
+                None => instants.push(new),
+            },
+            Some(Err(reason)) => recorder.part.report.skip(reason, 1),
+            None => {}
+        }
+        Ok(())
+    })?;
+    // A receiver without a fix often has a wrong date too.
+    instants
+        .iter_mut()
+        .filter(|instant| instant.is_fix() && instant.lat_lon.is_none())
+        .for_each(|instant| instant.day = None);
+    let dated = instants.iter().find_map(|instant| Some(instant.day? * DAY_MS + instant.of_day_ms));
+    if dated.is_none() {
+        recorder
+            .part
+            .report
+            .warn("The sentences have no date, shown as 1970: weekdays mean nothing.".into());
+    }
+    // An instant without a date is on the day that puts it nearest to the one before.
+    let mut last_ms = dated.unwrap_or(DAY_MS / 2);
+    for instant in instants {
+        let day =
+            instant.day.unwrap_or((last_ms - instant.of_day_ms + DAY_MS / 2).div_euclid(DAY_MS));
+        last_ms = day * DAY_MS + instant.of_day_ms;
+        if instant.is_fix() {
+            instant.knots.inspect(|knots| recorder.note("speed (kn)", knots));
+            instant.altitude_m.inspect(|metres| recorder.note("ele", metres));
+            recorder.point(instant.lat_lon, Some(Time::from_ms(last_ms)))?;
+        }
+    }
+    recorder.finish(false, "it has no RMC or GGA sentence.")
+}
+
+fn parse(sentence: &str) -> Result<Instant, &'static str> {
+    let (time, date, instant) = match nmea::parse_str(sentence) {
+        Ok(ParseResult::RMC(rmc)) => {
+            let lat_lon =
+                rmc.lat.zip(rmc.lon).filter(|_| rmc.status_of_fix != RmcStatusOfFix::Invalid);
+            (
+                rmc.fix_time,
+                rmc.fix_date,
+                Instant {
+                    lat_lon,
+                    knots: rmc.speed_over_ground,
+                    kinds: [true, false],
+                    ..Instant::default()
+                },
+            )
+        }
+        Ok(ParseResult::GGA(gga)) => {
+            let lat_lon = gga.latitude.zip(gga.longitude).filter(|_| {
+                gga.fix_type.is_some_and(|kind| kind != nmea::sentences::FixType::Invalid)
+            });
+            (
+                gga.fix_time,
+                None,
+                Instant {
+                    lat_lon,
+                    altitude_m: gga.altitude,
+                    kinds: [false, true],
+                    ..Instant::default()
+                },
+            )
+        }
+        Ok(ParseResult::ZDA(zda)) => (zda.utc_time, zda.utc_date(), Instant::default()),
+        Err(Error::ChecksumMismatch { .. }) => return Err("has a wrong checksum"),
+        _ => return Err("is a damaged sentence, or lacks its checksum"),
+    };
+    // The defaults are midnight and 1 January 1970.
+    let of_day_ms = time
+        .ok_or(crate::import::fields::NO_POSITION)?
+        .signed_duration_since(<_>::default())
+        .num_microseconds()
+        .unwrap_or(0);
+    let day = date.map(|date| date.signed_duration_since(<_>::default()).num_days());
+    Ok(Instant { of_day_ms: (of_day_ms + 500) / 1000, day, ..instant })
+}

@@ -1,0 +1,85 @@
+//! Points and lines with properties, gathered as a table whose columns are then recognised.
+
+use crate::error::Result;
+use crate::import::tables::{self, Known};
+use crate::import::{Crs, Job, Part, Source, fields};
+use crate::trajectory::Block;
+
+pub(super) type Properties = Vec<(String, String)>;
+
+/// East and north as written, and the time if there is one.
+pub(super) struct Vertex {
+    pub x: String,
+    pub y: String,
+    pub time: String,
+}
+
+#[derive(Default)]
+pub(super) struct Features {
+    points: Block,
+    lines: Block,
+    line_count: usize,
+    has_timed_lines: bool,
+    pub crs: Option<Crs>,
+}
+
+impl Features {
+    pub fn point(&mut self, Vertex { x, y, time }: &Vertex, properties: &Properties) {
+        let own = [(Known::X, &**x), (Known::Y, y), (Known::TIME, time)];
+        self.points.push(
+            own.into_iter().chain(properties.iter().map(|(name, value)| (&**name, &**value))),
+        );
+    }
+
+    /// `series` are properties with a value for each vertex.
+    pub fn line(
+        &mut self,
+        vertices: impl Iterator<Item = Vertex>,
+        properties: &Properties,
+        series: &[(String, Vec<String>)],
+    ) {
+        self.line_count += 1;
+        let number = self.line_count.to_string();
+        for (place, Vertex { x, y, time }) in vertices.enumerate() {
+            self.has_timed_lines |= !time.is_empty();
+            let own =
+                [(Known::X, &*x), (Known::Y, &y), (Known::TIME, &time), (Known::LINE, &number)];
+            let series =
+                series.iter().filter_map(|(name, values)| Some((&**name, &**values.get(place)?)));
+            self.lines.push(
+                own.into_iter()
+                    .chain(series)
+                    .chain(properties.iter().map(|(name, value)| (&**name, &**value))),
+            );
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty() && self.lines.is_empty()
+    }
+
+    /// Lines with times are the tracks; else points with times or trip ids; else lines without times.
+    pub fn finish(self, source: &Source, job: &Job, is_cut_short: bool) -> Result<Part> {
+        let Self { points, lines, has_timed_lines, crs, .. } = self;
+        let are_points_tracks = !has_timed_lines && tables::has_times_or_trips(&points, job);
+        let (block, unused, what) = match are_points_tracks {
+            true => (points, lines, "Lines without times are"),
+            false => (lines, points, "Single points are"),
+        };
+        if block.is_empty() {
+            return Err(source.no_tracks(match unused.is_empty() {
+                true if is_cut_short => "the file ends before its first point.",
+                true => "it has no points or lines.",
+                false => "its points have no times, so they are no track. If a property has them, name it with --columns time=NAME.",
+            }));
+        }
+        let mut part = tables::read_block(source, &block, Known { crs, ..Known::default() }, job)?;
+        if !unused.is_empty() {
+            part.report.assume(format!("{what} not part of any track."));
+        }
+        if is_cut_short {
+            part.report.warn(fields::ends_early(&source.name));
+        }
+        Ok(part)
+    }
+}

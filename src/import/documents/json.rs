@@ -1,0 +1,182 @@
+//! JSON as a stream of items: the members of its long lists, each parsed alone.
+
+use std::fmt;
+use std::io::Read;
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
+
+use super::features::Features;
+use super::{geojson, google};
+use crate::error::{Error, Result};
+use crate::import::devices::Recorder;
+use crate::import::limits::{Meter, TOO_DEEP};
+use crate::import::source::Text;
+use crate::import::tables::{self, Known};
+use crate::import::{Job, Part, Source};
+use crate::trajectory::Block;
+
+const LISTS: [&str; 8] = [
+    "features",
+    "locations",
+    "timelineObjects",
+    "semanticSegments",
+    "rawSignals",
+    "points",
+    "data",
+    "records",
+];
+
+pub(in crate::import) fn recognises(start: &str) -> bool {
+    // A table's title may begin with a bracket too.
+    start.starts_with('{')
+        || start
+            .strip_prefix('[')
+            .is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
+}
+
+/// What the items have turned out to be.
+struct Items<'a> {
+    features: Features,
+    history: Recorder<'a>,
+    /// Plain objects, as the rows of a table.
+    records: Block,
+    meter: Meter,
+    failure: Option<Error>,
+    source: &'a Source,
+}
+
+pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+    let mut items = Items {
+        features: Features::default(),
+        history: google::recorder(source, job),
+        records: Block::default(),
+        meter: text.meter,
+        failure: None,
+        source,
+    };
+    let mut parser =
+        serde_json::Deserializer::from_reader(std::io::BufReader::new(Unseparated(text.reader)));
+    // There may be a document on each line.
+    let outcome = loop {
+        let parsed = Document(&mut items).deserialize(&mut parser);
+        if parsed.is_err() || parser.end().is_ok() {
+            break parsed;
+        }
+    };
+    let Items { features, history, records, failure, .. } = items;
+    let is_cut_short = match (failure, outcome) {
+        (Some(error), _) => return Err(error),
+        (None, Ok(())) => false,
+        (None, Err(error)) if error.is_eof() => true,
+        (None, Err(error)) => {
+            let (line, said) =
+                (Some(error.line() as u64).filter(|&line| line > 0), error.to_string());
+            let cause = said.split(" at line ").next().unwrap_or(&said);
+            return Err(match cause {
+                "recursion limit exceeded" => source.fault(line, TOO_DEEP),
+                _ if error.is_io() => source.fault(line, cause),
+                _ => source.fault(
+                    line,
+                    format!("the JSON is damaged at column {}: {cause}.", error.column()),
+                ),
+            });
+        }
+    };
+    if !features.is_empty() {
+        features.finish(source, job, is_cut_short)
+    } else if history.fixes() > 0 || records.is_empty() {
+        history.finish(is_cut_short, "this JSON holds no points, lines or location history.")
+    } else {
+        let mut part = tables::read_block(source, &records, Known::default(), job)?;
+        is_cut_short.then(|| part.report.warn(crate::import::fields::ends_early(&source.name)));
+        Ok(part)
+    }
+}
+
+impl Items<'_> {
+    fn add<E: de::Error>(&mut self, item: &Value) -> Result<(), E> {
+        self.meter.reset();
+        let added = if geojson::recognises(item) {
+            geojson::add(item, &mut self.features).map_err(|cause| self.source.fault(None, cause))
+        } else if google::recognises(item) {
+            google::add(item, &mut self.history)
+        } else {
+            let cells = geojson::properties(item);
+            (!cells.is_empty())
+                .then(|| self.records.push(cells.iter().map(|(name, value)| (&**name, &**value))));
+            Ok(())
+        };
+        added.map_err(|error| E::custom(self.failure.insert(error)))
+    }
+}
+
+/// A list of items, or an object that is one or holds such lists.
+struct Document<'a, 'b>(&'a mut Items<'b>);
+
+impl<'de> DeserializeSeed<'de> for Document<'_, '_> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+/// Under a list's name there may be a plain value, which is no item.
+macro_rules! passing_over {
+    ($($visit:ident($($kind:ty)?)),*) => {
+        $(fn $visit<E>(self $(, _: $kind)?) -> Result<(), E> { Ok(()) })*
+    };
+}
+
+impl<'de> Visitor<'de> for Document<'_, '_> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object or a list")
+    }
+
+    passing_over!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while let Some(item) = list.next_element()? {
+            self.0.add(&item)?;
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
+        let (mut rest, mut has_lists) = (Map::new(), false);
+        while let Some(name) = object.next_key::<String>()? {
+            if LISTS.contains(&&*name) {
+                let before = self.0.records.len();
+                object.next_value_seed(Document(self.0))?;
+                has_lists |= self.0.records.len() > before;
+            } else {
+                rest.insert(name, object.next_value()?);
+                geojson::note_crs(&rest, &mut self.0.features).map_err(|cause| {
+                    de::Error::custom(self.0.failure.insert(self.0.source.fault(None, cause)))
+                })?;
+            }
+        }
+        if has_lists { Ok(()) } else { self.0.add(&rest.into()) }
+    }
+}
+
+/// Puts a space for the separator of a GeoJSON text sequence, which cannot occur within JSON.
+struct Unseparated<R>(R);
+
+impl<R: Read> Read for Unseparated<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        self.0.read(buffer).inspect(|&read| {
+            buffer[..read].iter_mut().filter(|byte| **byte == 0x1e).for_each(|byte| *byte = b' ')
+        })
+    }
+}

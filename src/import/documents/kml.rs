@@ -1,0 +1,101 @@
+//! KML: tracks, lines, and points with times. Links to other files are never followed.
+
+use super::features::{Features, Properties, Vertex};
+use crate::error::Result;
+use crate::import::source::Text;
+use crate::import::xml::{self, Step};
+use crate::import::{Job, Part, Source};
+
+/// The placemark under way. Its data may come before its geometry, or after.
+#[derive(Default)]
+struct Placemark {
+    properties: Properties,
+    time: String,
+    points: Vec<Vertex>,
+    lines: Vec<Line>,
+}
+
+#[derive(Default)]
+struct Line {
+    vertices: Vec<Vertex>,
+    times: Vec<String>,
+    series: Vec<(String, Vec<String>)>,
+}
+
+pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+    let (mut features, mut mark, mut name) =
+        (Features::default(), Placemark::default(), String::new());
+    let is_cut_short = xml::walk(source, text, |path, step| {
+        match (path, step, mark.lines.last_mut()) {
+            ([.., "Placemark"], Step::Open(_), _) => mark = Placemark::default(),
+            ([.., "Placemark"], Step::Close(_), _) => {
+                if mark
+                    .lines
+                    .iter()
+                    .any(|line| !line.times.is_empty() && line.times.len() != line.vertices.len())
+                {
+                    return Err(source.fault(None, "a track has not as many times as positions."));
+                }
+                std::mem::take(&mut mark).add_to(&mut features);
+            }
+            ([.., "Track" | "LineString"], Step::Open(_), _) => mark.lines.push(Line::default()),
+            ([.., "Track", "when"], Step::Close(text), Some(line)) => line.times.push(text.into()),
+            ([.., "Track", "coord"], Step::Close(text), Some(line)) => {
+                line.vertices.push(vertex(text.split([' ', ',']).filter(|part| !part.is_empty())));
+            }
+            ([.., "LineString", "coordinates"], Step::Close(text), Some(line)) => {
+                line.vertices.extend(tuples(text))
+            }
+            ([.., "Point", "coordinates"], Step::Close(text), _) => {
+                mark.points.extend(tuples(text))
+            }
+            (
+                [.., "Placemark", "TimeStamp", "when"] | [.., "Placemark", "TimeSpan", "begin"],
+                Step::Close(text),
+                _,
+            ) => mark.time = text.into(),
+            ([.., "Data" | "SimpleData"], Step::Open(element), _) => {
+                name = element.attribute("name").unwrap_or_default()
+            }
+            ([.., "Data", "value"] | [.., "SimpleData"], Step::Close(text), _) => {
+                mark.properties.push((name.clone(), text.into()))
+            }
+            ([.., "SimpleArrayData"], Step::Open(element), Some(line)) => {
+                line.series.push((element.attribute("name").unwrap_or_default(), Vec::new()))
+            }
+            ([.., "SimpleArrayData", "value"], Step::Close(text), Some(line)) => {
+                line.series.last_mut().into_iter().for_each(|(_, values)| values.push(text.into()))
+            }
+            _ => {}
+        }
+        Ok(())
+    })?;
+    mark.add_to(&mut features);
+    features.finish(source, job, is_cut_short)
+}
+
+fn vertex<'a>(mut parts: impl Iterator<Item = &'a str>) -> Vertex {
+    let [x, y] = [(); 2].map(|()| parts.next().unwrap_or_default().into());
+    Vertex { x, y, time: String::new() }
+}
+
+/// People put spaces after the commas, where the format has none.
+fn tuples(text: &str) -> Vec<Vertex> {
+    let tight = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+    tight.split_whitespace().map(|tuple| vertex(tuple.split(','))).collect()
+}
+
+impl Placemark {
+    fn add_to(self, features: &mut Features) {
+        for point in self.points {
+            features.point(&Vertex { time: self.time.clone(), ..point }, &self.properties);
+        }
+        for Line { vertices, times, series } in self.lines {
+            let mut times = times.into_iter();
+            let timed = vertices
+                .into_iter()
+                .map(|vertex| Vertex { time: times.next().unwrap_or_default(), ..vertex });
+            features.line(timed, &self.properties, &series);
+        }
+    }
+}

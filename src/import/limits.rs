@@ -1,0 +1,96 @@
+//! What is too large to read, and the guards that refuse it early.
+
+use std::cell::Cell;
+use std::io::{self, Read};
+use std::rc::Rc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Job, Source};
+use crate::error::Result;
+use crate::trajectory::MOST_FIXES;
+
+pub(super) const DEEPEST_NESTING: usize = 128;
+pub(super) const TOO_DEEP: &str = "it is nested deeper than the limit of 128 levels.";
+const LONGEST_PIECE_BYTES: usize = 64 << 20;
+const MOST_GROWTH: f64 = 1000.0;
+/// Anything may grow to this size: a small file packs better than its share.
+const HARMLESS_BYTES: f64 = 1e6;
+
+impl Job<'_> {
+    /// Adds to the fixes that all readers have found.
+    pub(super) fn count(&self, fixes: usize, source: &Source) -> Result<()> {
+        if self.fixes.fetch_add(fixes.min(MOST_FIXES + 1), Relaxed).saturating_add(fixes)
+            > MOST_FIXES
+        {
+            return Err(source.fault(
+                None,
+                "the inputs hold more than the limit of 500 million fixes. Split them.",
+            ));
+        }
+        self.watch.check()
+    }
+
+    /// Call it with each fix's number in its file. It counts in batches, which threads do not fight over.
+    pub(super) fn count_up_to(&self, number: usize, source: &Source) -> Result<()> {
+        const BATCH: usize = 1024;
+        if (number + 1).is_multiple_of(BATCH) { self.count(BATCH, source) } else { Ok(()) }
+    }
+}
+
+/// How many times its size on the disk something has become, if it had grown `before` it was packed.
+pub(super) fn growth(before: f64, packed: u64, unpacked: u64) -> io::Result<f64> {
+    let growth = before * unpacked as f64 / packed.max(1) as f64;
+    if growth > MOST_GROWTH && unpacked as f64 > HARMLESS_BYTES {
+        return Err(io::Error::other(
+            "it unpacks to over 1,000 times its size, which is the limit.",
+        ));
+    }
+    Ok(growth.max(1.0))
+}
+
+/// The bytes that have passed through a reader.
+#[derive(Clone, Default)]
+pub(super) struct Meter(Rc<Cell<u64>>);
+
+impl Meter {
+    pub fn bytes(&self) -> u64 {
+        self.0.get()
+    }
+
+    pub fn reset(&self) {
+        self.0.set(0);
+    }
+
+    /// `check` gets the bytes of each read, and those since the last reset.
+    pub fn around<R: Read, Check: Fn(usize, u64) -> io::Result<()>>(
+        &self,
+        inner: R,
+        check: Check,
+    ) -> impl Read + use<R, Check> {
+        Metered { inner, meter: self.clone(), check }
+    }
+
+    /// Fails if a line, a field or an element gets too long. Reset the meter after each.
+    pub fn limiting<R: Read>(&self, inner: R) -> impl Read + use<R> {
+        self.around(inner, |_, bytes| match bytes > LONGEST_PIECE_BYTES as u64 {
+            true => {
+                Err(io::Error::other("a line, field or feature is longer than the limit of 64 MB."))
+            }
+            false => Ok(()),
+        })
+    }
+}
+
+struct Metered<R, Check> {
+    inner: R,
+    meter: Meter,
+    check: Check,
+}
+
+impl<R: Read, Check: Fn(usize, u64) -> io::Result<()>> Read for Metered<R, Check> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.inner.read(buffer)?;
+        self.meter.0.set(self.meter.bytes() + read as u64);
+        (self.check)(read, self.meter.bytes()).map(|()| read)
+    }
+}

@@ -1,0 +1,113 @@
+//! The names that columns go by. Each list has the surest first, without case, punctuation or units.
+
+pub const LAT: &str = "lat latitude locationlat latitudee7 late7 latitudens latdeg latdd gpslat gpslatitude positionlat \
+    decimallatitude breitengrad breite latitud latitudine breedtegraad 纬度 緯度 широта";
+pub const LON: &str = "lon longitude lng long locationlong longitudee7 lnge7 lone7 longitudeew londeg londd gpslon gpslongitude \
+    positionlong decimallongitude längengrad länge longitud longitudine lengtegraad 经度 経度 долгота";
+/// Degrees or projected.
+pub const Y: &str = "y northing utmnorthing north ycoord pointy geometryy geomy utmy utmn";
+pub const X: &str = "x easting utmeasting east xcoord pointx geometryx geomx utmx utme";
+/// A word of a longer name, which counts if one column alone has it.
+pub const LAT_WORDS: &str = "lat latitude";
+pub const LON_WORDS: &str = "lon lng long longitude";
+/// With WKT, or WKB as hexadecimal digits.
+pub const SHAPE: &str = "geometry geom wkt thegeom wkbgeometry geog shape point position location";
+/// With a latitude and a longitude in one cell.
+pub const PAIR: &str = "latlon latlng latlong latitudelongitude";
+
+pub const TIME: &str = "timestamp datetime basedatetime trackedat time timestamputc datetimeutc timeutc utctime utc timestampms \
+    unixtime epoch recordedat gpstime localtime zeit uhrzeit zeitstempel timeofday ts t startedat startt starttime tst heure hora 时间";
+pub const END_TIME: &str = "finishedat endt endtime";
+pub const DATE: &str = "date dateutc utcdate localdate datum fecha 日期";
+pub const ZONE: &str = "timezone tz utcoffset tzoffset tzname";
+/// A date and a time, spread over columns.
+pub const CLOCK_PARTS: [&str; 6] = [
+    "year yr yyyy",
+    "month mon mo",
+    "day dd",
+    "hour hr hh hours",
+    "minute min minutes",
+    "second sec ss seconds",
+];
+
+pub const TRIP: &str = "trip tripid trajectoryid trajid trackid tid trajectory journeyid tripno triplegid flightid rideid trackfid";
+pub const OBJECT: &str = "object objectid vehicleid vehicle taxiid taxi cabid userid user uid mmsi icao24 individuallocalidentifier \
+    animalid animal individual individualid deviceid device driverid personid participantid participant shipid vesselid busid carid \
+    truckid bikeid birdid collarid tagid taglocalidentifier imei callsign";
+pub const MODE: &str = "mode transportmode transportationmode travelmode";
+/// Columns of AIS and Movebank exports, whose times are UTC without saying so.
+pub const SIGNS_OF_UTC: &str = "mmsi basedatetime locationlat";
+
+/// A header, ready to be searched.
+pub struct Names<'a> {
+    names: &'a [String],
+    keys: Vec<String>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(names: &'a [String]) -> Self {
+        // ArcGIS numbers the rows under the first, and the others are a geometry's own.
+        let key = |name: &String| {
+            if name == "OBJECTID" || name.starts_with('\0') { String::new() } else { key(name) }
+        };
+        Self { names, keys: names.iter().map(key).collect() }
+    }
+
+    pub fn key(&self, column: usize) -> &str {
+        &self.keys[column]
+    }
+
+    pub fn exactly(&self, name: &str) -> Option<usize> {
+        self.names.iter().position(|own| own == name)
+    }
+
+    pub fn known(&self, list: &str) -> Option<usize> {
+        list.split_whitespace().find_map(|wanted| self.keys.iter().position(|key| key == wanted))
+    }
+
+    pub fn with_word(&self, list: &str) -> Option<usize> {
+        let has_word = |&column: &usize| {
+            words(&self.names[column])
+                .any(|word| list.split_whitespace().any(|wanted| wanted == word))
+        };
+        let mut columns = (0..self.names.len()).filter(has_word);
+        columns.next().filter(|_| columns.next().is_none())
+    }
+
+    /// The column that the user chose; an empty name chooses none.
+    pub fn chosen(&self, name: &str) -> Result<Option<usize>, String> {
+        let by_number = || {
+            name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < self.names.len())
+        };
+        match self
+            .exactly(name)
+            .or_else(|| self.names.iter().position(|own| own.eq_ignore_ascii_case(name)))
+            .or_else(by_number)
+        {
+            _ if name.is_empty() => Ok(None),
+            None => {
+                let own: Vec<_> = self
+                    .names
+                    .iter()
+                    .filter(|name| !name.starts_with('\0'))
+                    .map(|name| &**name)
+                    .collect();
+                Err(format!(
+                    "there is no column \"{name}\". Found: {}.",
+                    super::table::shortened(&own.join(", "))
+                ))
+            }
+            found => Ok(found),
+        }
+    }
+}
+
+pub fn words(name: &str) -> impl Iterator<Item = String> {
+    name.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase)
+}
+
+/// `Latitude (deg)` as `latitude`.
+fn key(name: &str) -> String {
+    let bare = name.split(['(', '[']).find(|part| !part.trim().is_empty()).unwrap_or(name);
+    bare.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,157 @@
+//! Whose fix a row of a table is: gathering rows into tracks by their ids.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::table::{Row, shortened};
+use crate::error::Result;
+use crate::import::fields;
+use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
+
+type Mode = Option<Arc<str>>;
+/// The object, the trip, and the line of a recording that has several.
+type Ids = (Arc<str>, Arc<str>, u32);
+
+#[derive(Default)]
+pub(super) struct Owners {
+    labels: Vec<(Label, u32)>,
+    by_ids: HashMap<Ids, u32>,
+    pub track_of_row: Vec<u32>,
+    /// The rows from which on the mode is another.
+    modes: Vec<(usize, Mode)>,
+}
+
+/// Such as `1.37264E+18`: ids that differed only in their last digits have become one.
+fn is_rounded(id: &str) -> bool {
+    id.split_once("E+").is_some_and(|(digits, power)| {
+        fields::number(digits).is_some()
+            && power.parse().is_ok_and(|power: usize| power >= digits.len().min(15))
+    })
+}
+
+impl Owners {
+    pub fn add(&mut self, row: &Row, line: u32) -> Result<()> {
+        let names = [row.id(row.columns.object)?, row.id(row.columns.second_object)?];
+        let object = names.into_iter().find(|id| !id.is_empty()).unwrap_or(&row.source.name);
+        let (kind, trip, line) = match row.id(row.columns.trip)? {
+            _ if row.columns.trip.is_none() => (Kind::Recording, object, line),
+            id if fields::is_blank(id) => (Kind::Pause, "", 0),
+            id => (Kind::Trip, id, 0),
+        };
+        let continues = |&track: &u32| {
+            let (label, own_line) = &self.labels[track as usize];
+            *label.object == *object && *label.trip == *trip && *own_line == line
+        };
+        let track = match self.track_of_row.last().copied().filter(continues) {
+            Some(track) => track,
+            None => {
+                if let Some(id) = [object, trip].into_iter().find(|id| is_rounded(id)) {
+                    let cause = format!(
+                        "a spreadsheet has rounded the id \"{}\", so several may have become one. Export the ids as text.",
+                        shortened(id)
+                    );
+                    return Err(row.source.fault(row.line, cause));
+                }
+                self.track((object.into(), trip.into(), line), kind)
+            }
+        };
+        if self.modes.last().is_none_or(|(_, mode)| mode.as_deref() != row.mode()) {
+            self.modes.push((self.track_of_row.len(), row.mode().map(Arc::from)));
+        }
+        self.track_of_row.push(track);
+        Ok(())
+    }
+
+    fn track(&mut self, ids: Ids, kind: Kind) -> u32 {
+        *self.by_ids.entry(ids).or_insert_with_key(|(object, trip, line)| {
+            self.labels.push((Label::new(kind, object.clone(), trip.clone()), *line));
+            self.labels.len() as u32 - 1
+        })
+    }
+
+    /// Whether nearly every row has an id of its own.
+    pub fn are_row_numbers(&self) -> bool {
+        self.labels.len() * 10 > self.track_of_row.len() * 9
+    }
+
+    /// Regroups the rows without their object's id, or without their trip's.
+    pub fn forget_id(&mut self, of_object: bool, file_name: &str) {
+        self.by_ids.clear();
+        let labels = std::mem::take(&mut self.labels);
+        let regroup = |(label, line): (Label, u32)| {
+            let object = if of_object { file_name.into() } else { label.object };
+            self.track((object.clone(), object, line), Kind::Recording)
+        };
+        let new_track: Vec<_> = labels.into_iter().map(regroup).collect();
+        self.track_of_row.iter_mut().for_each(|track| *track = new_track[*track as usize]);
+    }
+
+    pub fn track_count(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// `fixes` has those of each track.
+    pub fn into_tracks(self, fixes: Vec<Vec<Fix>>, report: &mut Report) -> Vec<Track> {
+        let mode_of = |fix: &Fix| {
+            &self.modes[self.modes.partition_point(|&(first, _)| first <= fix.row as usize) - 1].1
+        };
+        let mut tracks = Vec::new();
+        for ((label, _), mut fixes) in self.labels.into_iter().zip(fixes) {
+            let track = |mode: &Mode, fixes| Track {
+                label: Label { mode: mode.clone(), ..label.clone() },
+                fixes,
+            };
+            if let [(_, only)] = &self.modes[..] {
+                tracks.push(track(only, fixes));
+            } else if label.kind == Kind::Trip {
+                let mut rows_of = BTreeMap::<&Mode, usize>::new();
+                fixes.iter().for_each(|fix| *rows_of.entry(mode_of(fix)).or_default() += 1);
+                if rows_of.len() > 1 {
+                    report.assume("A trip with several modes has its commonest.");
+                }
+                tracks.push(track(
+                    rows_of
+                        .into_iter()
+                        .max_by_key(|&(_, rows)| rows)
+                        .map_or(&None, |(mode, _)| mode),
+                    fixes,
+                ));
+            } else {
+                if fixes.iter().all(|fix| fix.time != Time::UNKNOWN) {
+                    fixes.sort_by_key(|fix| fix.time);
+                }
+                tracks.extend(
+                    fixes
+                        .chunk_by(|a, b| mode_of(a) == mode_of(b))
+                        .map(|run| track(mode_of(&run[0]), run.to_vec())),
+                );
+            }
+        }
+        split_pauses(tracks, report)
+    }
+}
+
+/// An object's rows without a trip id are one track so far: its trips divide them into pauses.
+fn split_pauses(tracks: Vec<Track>, report: &mut Report) -> Vec<Track> {
+    let (mut legs, idle): (Vec<_>, Vec<_>) =
+        tracks.into_iter().partition(|track| track.label.is_trip());
+    let mut starts = HashMap::<Arc<str>, Vec<Time>>::new();
+    for trip in legs.iter().filter(|_| !idle.is_empty()) {
+        starts
+            .entry(trip.label.object.clone())
+            .or_default()
+            .extend(trip.fixes.iter().map(|f| f.time).min());
+    }
+    starts.values_mut().for_each(|starts| starts.sort_unstable());
+    for mut track in idle {
+        report.assume("Rows without a trip id are pauses between trips.");
+        track.put_in_order();
+        let starts = starts.get(&track.label.object).map_or(&[][..], |starts| starts);
+        let trips_before = |fix: &Fix| starts.partition_point(|&start| start < fix.time);
+        let pauses = track.fixes.chunk_by(|a, b| trips_before(a) == trips_before(b));
+        legs.extend(
+            pauses.map(|fixes| Track { label: track.label.clone(), fixes: fixes.to_vec() }),
+        );
+    }
+    legs
+}

@@ -1,0 +1,140 @@
+//! Tables with a fix, or a line of fixes, in each row.
+
+use super::Line;
+use super::locator::Locator;
+use super::owners::Owners;
+use super::table::{Row, Table, shortened};
+use super::timeline::Timeline;
+use crate::error::{Error, Result};
+use crate::geo::LatLon;
+use crate::import::fields::UNREADABLE_TIME;
+use crate::import::join::Ids;
+use crate::import::times::Written;
+use crate::import::{Crs, Job, Part, Source};
+use crate::trajectory::{Block, Fix, Report};
+
+pub(super) fn read(mut table: Table, crs: Option<Crs>) -> Result<Part> {
+    let (source, job) = (table.source, table.job);
+    let (mut report, mut rows) =
+        (Report::default(), Rows { cells: table.block(), ..Rows::default() });
+    rows.locator.project_from(crs, source)?;
+    table.for_each_row(&mut report, |row, report| rows.add(row, job, report))?;
+    if let Some(error) = rows.fault(source, &report) {
+        return Err(error);
+    }
+
+    let (mut columns, Rows { locator, positions, timeline, mut owners, mut cells, .. }) =
+        (table.columns, rows);
+    let is_object = columns.object == columns.doubtful_id;
+    // A snapshot of a fleet also has an id for each row, but its rows share their time.
+    if columns.doubtful_id.is_some()
+        && owners.are_row_numbers()
+        && !(is_object && timeline.is_one_moment())
+    {
+        owners.forget_id(is_object, &source.name);
+        *(if is_object { &mut columns.object } else { &mut columns.trip }) = None;
+    } else if let Some(id) = columns.doubtful_id {
+        cells.remove(&columns.names[id]);
+    }
+    columns.describe().into_iter().for_each(|sentence| report.assume(sentence));
+    locator.projection.inspect(|projection| projection.state(&mut report));
+
+    let mut clock = timeline.interpret(source, job.options, &columns.clock, &mut report)?;
+    let mut fixes = vec![Vec::<Fix>::new(); owners.track_count()];
+    for ((row, position), &track) in (0..).zip(positions).zip(&owners.track_of_row) {
+        let own = &mut fixes[track as usize];
+        match clock.time(row as usize, track, position, own) {
+            Some(time) => own.push(Fix { position, time, row }),
+            None => report.skip(UNREADABLE_TIME, 1),
+        }
+    }
+    clock.finish(source, &mut report)?;
+    let ids = match columns.object {
+        None => Ids::OfThisFile,
+        _ if is_object => Ids::Doubtful,
+        _ => Ids::Shared,
+    };
+    Ok(Part { tracks: owners.into_tracks(fixes, &mut report), cells, report, ids })
+}
+
+/// The fixes read so far, and what was wrong with the other rows.
+#[derive(Default)]
+struct Rows {
+    locator: Locator,
+    positions: Vec<LatLon>,
+    timeline: Timeline,
+    owners: Owners,
+    cells: Block,
+    /// The rows that were lines.
+    lines: u32,
+    /// The line and the text of the first time that made no sense.
+    bad_time: Option<(Line, String)>,
+}
+
+impl Rows {
+    fn add(&mut self, row: &Row, job: &Job, report: &mut Report) -> Result<()> {
+        self.locator.read(row)?;
+        let (clock, points) = (&row.columns.clock, self.locator.points.len());
+        let is_line = points > 1;
+        self.lines += u32::from(is_line);
+        let line = if is_line {
+            self.lines
+        } else {
+            row.columns.line.and_then(|column| row.cell(column).parse().ok()).unwrap_or(0)
+        };
+        let is_spanned = is_line && clock.time.and(clock.end).is_some();
+        if is_spanned {
+            report.warn(
+                "A line has times only for its start and its end, so its speeds are guesses."
+                    .into(),
+            );
+        }
+        for number in 0..points {
+            let position = match self.locator.points[number] {
+                Ok(position) => position,
+                Err(reason) => {
+                    report.skip(reason, 1);
+                    continue;
+                }
+            };
+            let text = match clock.end.filter(|_| is_spanned && number + 1 == points) {
+                Some(end) => row.cell(end).into(),
+                None if !is_line || is_spanned && number == 0 => clock.text(row),
+                None => "".into(),
+            };
+            let Some(time) = Written::parse(&text) else {
+                self.bad_time.get_or_insert_with(|| (row.line, text.into_owned()));
+                report.skip(UNREADABLE_TIME, 1);
+                continue;
+            };
+            self.timeline.note_doubt(time, row.line, &text);
+            clock.zone.inspect(|&column| self.timeline.note_zone(row.cell(column)));
+            self.owners.add(row, line)?;
+            self.timeline.push(time);
+            job.count_up_to(row.keep(&mut self.cells) as usize, row.source)?;
+            self.positions.push(position);
+        }
+        Ok(())
+    }
+
+    /// The fault of the whole file, if what was skipped is the rule and not the exception.
+    fn fault(&self, source: &Source, report: &Report) -> Option<Error> {
+        let (good, bad) =
+            (self.positions.len(), report.skipped.get(UNREADABLE_TIME).copied().unwrap_or(0));
+        let of_times = || {
+            let (line, text) = self.bad_time.as_ref().filter(|_| bad > good)?;
+            let advice = "Write times like 2024-06-15 13:05:00, or choose another column with --columns time=NAME.";
+            Some(
+                source.fault(
+                    *line,
+                    format!("\"{}\" is not a date and time. {advice}", shortened(text)),
+                ),
+            )
+        };
+        let of_rows = || match report.skipped.keys().next() {
+            Some(reason) => source.fault(None, format!("every row {reason}.")),
+            None => source.no_tracks("there are no rows below the header."),
+        };
+        self.locator.fault(source).or_else(of_times).or_else(|| (good == 0).then(of_rows))
+    }
+}

@@ -1,0 +1,256 @@
+//! A table's column of times. Its unit and its order of day and month show only in the whole.
+
+use std::collections::{BTreeSet, HashMap};
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+
+use super::Line;
+use super::clock::ClockColumns;
+use crate::error::{Error, Result};
+use crate::geo::{LatLon, zone_at};
+use crate::import::times::{self, DateOrder, Epoch, Written, Zoning};
+use crate::import::{ReadOptions, Source};
+use crate::numbers::quantile;
+use crate::trajectory::{Fix, Report, Time};
+
+/// 1954 to 2119 as a spreadsheet counts days.
+const SPREADSHEET_DAYS: std::ops::Range<f64> = 20_000.0..80_000.0;
+
+#[derive(Default)]
+pub(super) struct Timeline {
+    written: Vec<Written>,
+    /// For each [`DateOrder`]: the first date that cannot be in it, and its first and last day.
+    misfits: [Option<(Line, String)>; 3],
+    spans: [Option<(Date, Date)>; 3],
+    /// The first date that reads in two ways with the year last.
+    either: Option<(Line, String)>,
+    /// The rows from which on a column names another zone.
+    zones: Vec<(usize, String, Option<TimeZone>)>,
+    /// Dates such as 03.04.2024, which nobody writes month first.
+    dotted: bool,
+}
+
+impl Timeline {
+    pub fn push(&mut self, time: Written) {
+        self.written.push(time);
+    }
+
+    /// Whether most rows have the time of the row before.
+    pub fn is_one_moment(&self) -> bool {
+        let repeats =
+            self.written.array_windows().filter(|[a, b]| a == b && *a != Written::Missing);
+        repeats.count() * 2 > self.written.len()
+    }
+
+    /// Remembers what a date says about its order.
+    pub fn note_doubt(&mut self, time: Written, line: Line, text: &str) {
+        let Written::Doubtful { dates, .. } = time else { return };
+        for ((date, misfit), span) in dates.into_iter().zip(&mut self.misfits).zip(&mut self.spans)
+        {
+            match date {
+                Some(date) => {
+                    *span =
+                        Some(span.map_or((date, date), |(first, last)| {
+                            (first.min(date), last.max(date))
+                        }))
+                }
+                None => drop(misfit.get_or_insert_with(|| (line, text.to_owned()))),
+            }
+        }
+        if dates[0].zip(dates[1]).is_some_and(|(dmy, mdy)| dmy != mdy) {
+            self.either.get_or_insert_with(|| (line, text.to_owned()));
+        }
+        self.dotted |= text.find('.').is_some_and(|dot| dot <= 2);
+    }
+
+    /// The zone that a column names for the next row.
+    pub fn note_zone(&mut self, name: &str) {
+        if self.zones.last().is_none_or(|(_, last, _)| last != name) {
+            self.zones.push((self.written.len(), name.into(), times::zone(name)));
+        }
+    }
+
+    pub fn interpret(
+        mut self,
+        source: &Source,
+        options: &ReadOptions,
+        columns: &ClockColumns,
+        report: &mut Report,
+    ) -> Result<Clock> {
+        let order = self.date_order(source, options.date_order, report)?;
+        let number = |time: &Written| if let Written::Number(n) = *time { Some(n) } else { None };
+        let mut numbers: Vec<_> = self.written.iter().filter_map(number).collect();
+        if are_spreadsheet_days(&numbers) {
+            report.assume("Times are a spreadsheet's day numbers.");
+            for time in &mut self.written {
+                *time = number(time).and_then(times::spreadsheet_day).unwrap_or(*time);
+            }
+            numbers.clear();
+        }
+        let epoch = quantile(&mut numbers, 0.5).map(Epoch::of);
+        match epoch {
+            Some(Epoch::Unix { unit, .. }) => report.assume(format!("Times are Unix {unit}.")),
+            Some(Epoch::Elapsed) => {
+                let (unit, ms_per_unit) =
+                    if columns.counts_ms { ("milliseconds", 1.0) } else { ("seconds", 1e3) };
+                report.warn(format!("Times are {unit} from an unknown start, shown as 1970: hours and weekdays mean nothing."));
+                for time in &mut self.written {
+                    let counted = number(time).filter(|count| count.abs() < 1e11);
+                    *time = counted.map_or(*time, |count| {
+                        Written::Instant(Time::from_ms((count * ms_per_unit).round() as i64))
+                    });
+                }
+            }
+            None => {}
+        }
+
+        let chosen = options.time_zone.as_deref().map(TimeZone::get).transpose();
+        let chosen = chosen.map_err(|error| Error::unsuitable(error.to_string()))?;
+        let zone = chosen.or(columns.offset.map(TimeZone::fixed));
+        Ok(Clock {
+            written: self.written,
+            order,
+            epoch,
+            zone,
+            zones: self.zones,
+            by_track: HashMap::new(),
+            foreign: None,
+        })
+    }
+
+    fn date_order(
+        &self,
+        source: &Source,
+        chosen: Option<DateOrder>,
+        report: &mut Report,
+    ) -> Result<DateOrder> {
+        const ORDERS: [DateOrder; 3] = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd];
+        if self.spans == [None; 3] {
+            return Ok(DateOrder::Dmy);
+        }
+        let days = |order: DateOrder| {
+            let (first, last) =
+                self.spans[order as usize].filter(|_| self.misfits[order as usize].is_none())?;
+            Some(last.duration_since(first).as_hours() / 24)
+        };
+        let [dmy, mdy, ymd] = ORDERS.map(days);
+        // Under the wrong order, a step to the next day is a leap of a year.
+        let year_last = dmy.into_iter().chain(mdy).min();
+        let order = match chosen {
+            Some(order) => order,
+            None if ymd.is_some_and(|ymd| year_last.is_none_or(|other| 10 * ymd < other)) => {
+                DateOrder::Ymd
+            }
+            None if mdy.is_some() && dmy.is_none() => DateOrder::Mdy,
+            None => match self
+                .either
+                .as_ref()
+                .filter(|_| dmy.is_some() && mdy.is_some() && !self.dotted)
+            {
+                Some((line, text)) => {
+                    let cause = format!(
+                        "\"{text}\" could be day first or month first, and no date in the file settles it. Choose with --date-order dmy or --date-order mdy."
+                    );
+                    return Err(source.fault(*line, cause));
+                }
+                None => DateOrder::Dmy,
+            },
+        };
+        let first = ["day", "month", "year"][order as usize];
+        if let Some((line, text)) = &self.misfits[order as usize] {
+            return Err(source.fault(
+                *line,
+                format!("\"{text}\" cannot have the {first} first, as the other dates do."),
+            ));
+        }
+        report.assume(format!("Dates have the {first} first."));
+        let is_open = chosen.is_none()
+            && order != DateOrder::Ymd
+            && !self.dotted
+            && ymd.zip(year_last).is_some_and(|(ymd, other)| ymd <= 10 * other);
+        if let Some((day, _)) = self.spans[order as usize].filter(|_| is_open) {
+            report.warn(format!("The dates have years of two digits, and are read as from {day}. If the year comes first, say --date-order ymd."));
+        }
+        Ok(order)
+    }
+}
+
+/// Days with fractions, in steps that would be too short for any receiver if they were seconds.
+fn are_spreadsheet_days(numbers: &[f64]) -> bool {
+    let mut steps: Vec<_> = numbers.array_windows().map(|[a, b]| (b - a).abs()).collect();
+    steps.retain(|&step| step > 0.0);
+    numbers.iter().all(|number| SPREADSHEET_DAYS.contains(number))
+        && quantile(&mut steps, 0.5).is_some_and(|step| step < 0.05)
+}
+
+/// Gives each row its instant.
+pub(super) struct Clock {
+    written: Vec<Written>,
+    order: DateOrder,
+    epoch: Option<Epoch>,
+    /// The zone of every time without an offset, where the user or the format names one.
+    zone: Option<TimeZone>,
+    zones: Vec<(usize, String, Option<TimeZone>)>,
+    by_track: HashMap<u32, TimeZone>,
+    /// An abbreviation that the zone of its data does not have.
+    foreign: Option<[u8; 3]>,
+}
+
+impl Clock {
+    /// The first position of a `track` gives its zone: a logger's clock does not change at a border.
+    pub fn time(
+        &mut self,
+        row: usize,
+        track: u32,
+        position: LatLon,
+        before: &[Fix],
+    ) -> Option<Time> {
+        let (clock, zoning) = match self.written[row].ordered(self.order)? {
+            Written::Number(count) => return self.epoch?.time(count),
+            Written::Clock(clock, zoning @ (Zoning::Unsaid | Zoning::Abbreviation(_))) => {
+                (clock, zoning)
+            }
+            settled => return settled.in_utc(),
+        };
+        let named = self.zones[..self.zones.partition_point(|&(first, ..)| first <= row)].last();
+        let zone = match named.and_then(|(.., zone)| zone.as_ref()) {
+            Some(zone) => zone,
+            None => self
+                .by_track
+                .entry(track)
+                .or_insert_with(|| self.zone.clone().unwrap_or_else(|| zone_at(position))),
+        };
+        let Zoning::Abbreviation(letters) = zoning else {
+            return times::on_local_clock(clock, zone, before);
+        };
+        let readings = zone.to_ambiguous_timestamp(clock);
+        let has_letters = |&instant: &jiff::Timestamp| {
+            zone.to_offset_info(instant).abbreviation().as_bytes() == letters
+        };
+        let instant =
+            [readings.earlier(), readings.later()].into_iter().flatten().find(has_letters);
+        self.foreign = self.foreign.or(instant.is_none().then_some(letters));
+        instant.map(Time::from)
+    }
+
+    pub fn finish(&self, source: &Source, report: &mut Report) -> Result<()> {
+        if let Some(letters) = self.foreign {
+            let cause = format!(
+                "its times are in {}, which names several zones but not the one where the data lies. Name the zone with --input-time-zone.",
+                String::from_utf8_lossy(&letters)
+            );
+            return Err(source.fault(None, cause));
+        }
+        let name = |zone: &TimeZone| {
+            zone.iana_name().map_or_else(
+                || format!("UTC{}", zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
+                str::to_owned,
+            )
+        };
+        for zone in self.by_track.values().map(name).collect::<BTreeSet<_>>() {
+            report.assume(format!("Times without an offset are on the clock of {zone}."));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+//! What the start of some data reads as, in a few points and sentences.
+
+use crate::geo::{WorldPoint, zone_at};
+use crate::import::Loaded;
+use crate::numbers::{count, counted};
+
+const MOST_POINTS: usize = 1500;
+
+pub struct Preview {
+    pub points: Vec<WorldPoint>,
+    pub sentences: String,
+}
+
+impl Preview {
+    pub fn new(Loaded { tracks, report, .. }: &Loaded) -> Self {
+        let (fixes, first) = (|| tracks.iter().flat_map(|track| &track.fixes), tracks[0].fixes[0]);
+        let (total, zone) = (fixes().count(), zone_at(first.position));
+        let when = first.time.in_zone(&zone).map_or("with no time".into(), |time| {
+            time.strftime("on %a %-d %b %Y at %H:%M %Z").to_string()
+        });
+        let start = format!(
+            "The start of the data has {} in {}. The first is at {:.5}, {:.5} ({}) {when}.",
+            counted(total, "fix"),
+            counted(tracks.len(), "track"),
+            first.position.lat,
+            first.position.lon,
+            zone.iana_name().unwrap_or("UTC")
+        );
+        let skipped = report
+            .skipped
+            .iter()
+            .map(|(reason, &rows)| format!("Skipped {}: {reason}.", count(rows)));
+        let assumed = report
+            .assumed
+            .iter()
+            .filter(|sentence| !sentence.starts_with("Columns"))
+            .take(5)
+            .cloned();
+        Self {
+            points: fixes()
+                .step_by(total / MOST_POINTS + 1)
+                .map(|fix| fix.position.into())
+                .collect(),
+            sentences: [start]
+                .into_iter()
+                .chain(skipped)
+                .chain(assumed)
+                .collect::<Vec<_>>()
+                .join(" "),
+        }
+    }
+}

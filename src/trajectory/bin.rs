@@ -1,0 +1,58 @@
+//! Where dropped fixes go: all are counted, and those of one reason may be kept to be shown.
+
+use super::{Fix, Report};
+
+#[derive(Default)]
+pub(super) struct Bin {
+    pub report: Report,
+    wanted: Option<&'static str>,
+    /// In runs, each from one track.
+    pub kept: Vec<Vec<Fix>>,
+}
+
+impl Bin {
+    pub fn keeping(wanted: Option<&'static str>) -> Self {
+        Self { wanted, ..Self::default() }
+    }
+
+    pub fn drop_all(&mut self, reason: &'static str, fixes: &[Fix]) {
+        self.report.skip(reason, fixes.len());
+        self.kept
+            .extend((self.wanted == Some(reason) && !fixes.is_empty()).then(|| fixes.to_vec()));
+    }
+
+    /// `drops` gets the last fix that stays, and those still ahead. It says how many of them go.
+    pub fn sift(
+        &mut self,
+        reason: &'static str,
+        fixes: &mut Vec<Fix>,
+        mut drops: impl FnMut(Option<&Fix>, &[Fix]) -> usize,
+    ) {
+        let (mut kept, mut next, mut dropped) = (0, 0, Vec::new());
+        while next < fixes.len() {
+            let count = drops(fixes[..kept].last(), &fixes[next..]);
+            dropped.extend_from_slice(&fixes[next..next + count]);
+            if count == 0 {
+                fixes[kept] = fixes[next];
+                kept += 1;
+            }
+            next += count.max(1);
+        }
+        fixes.truncate(kept);
+        self.drop_all(reason, &dropped);
+    }
+
+    pub fn retain(
+        &mut self,
+        reason: &'static str,
+        fixes: &mut Vec<Fix>,
+        stays: impl Fn(&Fix) -> bool,
+    ) {
+        self.sift(reason, fixes, |_, ahead| usize::from(!stays(&ahead[0])));
+    }
+
+    pub fn absorb(&mut self, other: Self) {
+        self.report.absorb(other.report);
+        self.kept.extend(other.kept);
+    }
+}

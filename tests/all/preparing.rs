@@ -1,0 +1,104 @@
+//! Cutting, selecting and refining, by flags and in the window.
+
+use std::fmt::Write;
+
+use crate::program::{Scratch, forking_trips};
+
+/// Made up: a cab that drives north at 10 m/s for 30 fixes, with a fare in the middle ten.
+fn cab() -> Scratch {
+    let mut table = "time,lat,lon,occupied,speed,visible\n".to_owned();
+    for fix in 0..30 {
+        let lat = 47.0 + f64::from(fix) * 100.0 / 111_195.0;
+        writeln!(
+            table,
+            "{},{lat},8,{},36,{}",
+            1_718_445_600 + 10 * fix,
+            u8::from(fix / 10 == 1),
+            fix != 25
+        )
+        .unwrap();
+    }
+    Scratch::with(&[("cab.csv", &table)])
+}
+
+#[test]
+fn columns_cut_select_and_hide() {
+    let scratch = cab();
+    let counts = |flags: &str| {
+        let found = scratch.json(&format!("info cab.csv {flags}"));
+        ["fixes", "trips"].map(|field| found[field].as_u64().unwrap())
+    };
+    assert_eq!(
+        ["", "--keep-hidden", "--cut-by occupied", "--cut-by occupied --where occupied=1"]
+            .map(counts),
+        [[29, 1], [30, 1], [29, 3], [10, 1]]
+    );
+    assert_eq!(counts("--resample 2"), [146, 1]);
+    assert!(scratch.refusal("info cab.csv --where fare>1").contains("occupied, speed, visible"));
+}
+
+#[test]
+fn a_recorded_speed_needs_the_unit_that_fits() {
+    let scratch = cab();
+    assert!(scratch.refusal("places cab.csv --speed-column speed").contains("3.6 times"));
+    let top = |unit: &str| {
+        scratch.json(&format!("places cab.csv --speed-column speed --speed-unit {unit}"))["regions"]
+            [0]["mean_speed"]
+            .as_f64()
+            .unwrap()
+            .round()
+    };
+    assert_eq!(["km/h", "m/s"].map(top), [10.0, 36.0]);
+}
+
+#[test]
+fn trips_are_selected_by_start_and_by_a_box_between_two_fixes() {
+    let scratch = Scratch::with(&[("a.csv", &forking_trips(28, 12))]);
+    let trips =
+        |flags: &str| scratch.json(&format!("info a.csv {flags}"))["trips"].as_u64().unwrap();
+    assert_eq!(
+        ["--hours 7-9", "--hours 19-8", "--weekdays sat,sun", "--passes 8.546,47.384,8.547,47.386"]
+            .map(trips),
+        [14, 28, 8, 14]
+    );
+}
+
+#[test]
+fn gcj_02_is_shifted_back_in_china_alone() {
+    // The pair that libraries for this shift commonly test with.
+    let scratch = Scratch::with(&[(
+        "a.csv",
+        "trip,lat,lon\n1,39.91640428150164,116.41024449916938\n2,47.0,8.0\n",
+    )]);
+    scratch.json("convert a.csv --gcj02 --out b.csv");
+    let degrees = |name| {
+        scratch
+            .column("b.csv", name)
+            .iter()
+            .map(|text| format!("{:.6}", text.parse::<f64>().unwrap()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        [degrees("lat"), degrees("lon")],
+        [["39.915000", "47.000000"], ["116.404000", "8.000000"]]
+    );
+}
+
+#[cfg(feature = "gui")]
+#[test]
+fn a_drawn_box_selects_trips_and_the_dropped_ones_can_be_shown() {
+    use egui_kittest::kittest::Queryable;
+    let (_scratch, mut window) = crate::hands::forks("Trips");
+    window.click("End");
+    let map = window.0.get_by_label("Map 1").rect();
+    let [from, to] = [[0.55, 0.02], [0.93, 0.9]].map(|shares| map.lerp_inside(shares));
+    window.press(from, true);
+    window.0.hover_at(to);
+    window.settle();
+    window.press(to, false);
+    window.settle();
+    window.click("360: in no selected trip");
+    assert!(window.shows("Dropped fixes"));
+    window.click("End");
+    assert!(!window.shows("Dropped fixes"));
+}
