@@ -12,12 +12,12 @@ use crate::import::{self, DateOrder, Glimpse, ReadOptions};
 use crate::scene::{Camera, Preview};
 use crate::worker::{Lane, Mailbox, Worker};
 
-const WIDTH: f32 = 860.0;
+const WIDTH: f32 = 900.0;
 const MAP_HEIGHT: f32 = 184.0;
 const ROLES: [&str; 6] =
     ["Latitude or north", "Longitude or east", "Time", "Trip", "Object", "Mode"];
 const ORDERS: [(Option<DateOrder>, &str); 4] = [
-    (None, "As the dates show"),
+    (None, "As they show"),
     (Some(DateOrder::Dmy), "Day first"),
     (Some(DateOrder::Mdy), "Month first"),
     (Some(DateOrder::Ymd), "Year first"),
@@ -86,10 +86,10 @@ impl Questions {
         let stays = wide_dialog(ctx, "How the data is read", WIDTH, |ui| {
             table.iter().for_each(|table| first_rows(ui, table));
             let mut are_typed_right = true;
+            ui.spacing_mut().item_spacing.x = theme::GAP_XL;
             ui.columns_const(|[left, middle, right]: &mut [Ui; 3]| {
                 for ui in [&mut *left, &mut *middle] {
-                    ui.spacing_mut().item_spacing.y = GAP_S;
-                    ui.set_width(ui.available_width() - GAP_L);
+                    ui.spacing_mut().item_spacing = vec2(GAP_S, GAP_S);
                 }
                 match table {
                     Some(table) => roles(left, table, options),
@@ -164,7 +164,6 @@ fn first_rows(ui: &mut Ui, table: &Glimpse) {
                 ui.end_row();
             }
         });
-        ui.add_space(GAP_S);
     });
     ui.separator();
 }

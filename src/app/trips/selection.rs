@@ -157,7 +157,7 @@ impl Selection {
             _ => drop(note(
                 ui,
                 format!(
-                    "A column, one of = != < <= > >=, a value, and Enter. The columns: {}.",
+                    "Type a condition such as speed < 30 or route = 14, 15 and press Enter. The columns: {}.",
                     columns[..columns.len().min(30)].join(", ")
                 ),
             )),

@@ -9,6 +9,8 @@ use crate::import::source::Text;
 use crate::import::{Job, Part, Source};
 use crate::trajectory::Time;
 
+/// Loggers write the sentences of one instant up to this many instants apart.
+const MOST_OUT_OF_ORDER: usize = 20;
 const DAY_MS: i64 = 86_400_000;
 
 /// A logger may put its own text around a sentence.
@@ -37,37 +39,22 @@ struct Instant {
     lat_lon: Option<(f64, f64)>,
     knots: Option<f32>,
     altitude_m: Option<f32>,
-    /// Whether an RMC and a GGA were among them. With neither, it only tells the time.
-    kinds: [bool; 2],
-}
-
-impl Instant {
-    fn is_fix(&self) -> bool {
-        self.kinds != [false; 2]
-    }
-
-    /// Some receivers stamp the RMC and the GGA of one fix with different fractions of its second.
-    fn goes_with(&self, next: &Self) -> bool {
-        let is_new_kind = (0..2).all(|kind| !(self.kinds[kind] && next.kinds[kind]));
-        let is_same_time = self.of_day_ms == next.of_day_ms
-            || is_new_kind && self.of_day_ms / 1000 == next.of_day_ms / 1000;
-        is_same_time && self.day.zip(next.day).is_none_or(|(a, b)| a == b)
-    }
+    /// False if a sentence only told the time.
+    is_fix: bool,
 }
 
 pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let (mut recorder, mut instants) = (Recorder::new(source, job), Vec::<Instant>::new());
     source.lines(text, |_, line| {
         match sentence(line).map(parse) {
-            Some(Ok(new)) => match instants.last_mut().filter(|last| last.goes_with(&new)) {
+            Some(Ok(new)) => match instants.iter_mut().rev().take(MOST_OUT_OF_ORDER).find(|last| {
+                last.of_day_ms == new.of_day_ms && last.day.zip(new.day).is_none_or(|(a, b)| a == b)
+            }) {
                 Some(last) => {
                     (last.day, last.lat_lon) = (last.day.or(new.day), last.lat_lon.or(new.lat_lon));
                     (last.knots, last.altitude_m) =
                         (last.knots.or(new.knots), last.altitude_m.or(new.altitude_m));
-                    if !last.is_fix() {
-                        last.of_day_ms = new.of_day_ms;
-                    }
-                    last.kinds = [0, 1].map(|kind| last.kinds[kind] || new.kinds[kind]);
+                    last.is_fix |= new.is_fix;
                 }
                 None => instants.push(new),
             },
@@ -79,7 +66,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
     // A receiver without a fix often has a wrong date too.
     instants
         .iter_mut()
-        .filter(|instant| instant.is_fix() && instant.lat_lon.is_none())
+        .filter(|instant| instant.is_fix && instant.lat_lon.is_none())
         .for_each(|instant| instant.day = None);
     let dated = instants.iter().find_map(|instant| Some(instant.day? * DAY_MS + instant.of_day_ms));
     if dated.is_none() {
@@ -94,7 +81,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
         let day =
             instant.day.unwrap_or((last_ms - instant.of_day_ms + DAY_MS / 2).div_euclid(DAY_MS));
         last_ms = day * DAY_MS + instant.of_day_ms;
-        if instant.is_fix() {
+        if instant.is_fix {
             instant.knots.inspect(|knots| recorder.note("speed (kn)", knots));
             instant.altitude_m.inspect(|metres| recorder.note("ele", metres));
             recorder.point(instant.lat_lon, Some(Time::from_ms(last_ms)))?;
@@ -114,7 +101,7 @@ fn parse(sentence: &str) -> Result<Instant, &'static str> {
                 Instant {
                     lat_lon,
                     knots: rmc.speed_over_ground,
-                    kinds: [true, false],
+                    is_fix: true,
                     ..Instant::default()
                 },
             )
@@ -126,12 +113,7 @@ fn parse(sentence: &str) -> Result<Instant, &'static str> {
             (
                 gga.fix_time,
                 None,
-                Instant {
-                    lat_lon,
-                    altitude_m: gga.altitude,
-                    kinds: [false, true],
-                    ..Instant::default()
-                },
+                Instant { lat_lon, altitude_m: gga.altitude, is_fix: true, ..Instant::default() },
             )
         }
         Ok(ParseResult::ZDA(zda)) => (zda.utc_time, zda.utc_date(), Instant::default()),
