@@ -59,8 +59,8 @@ fn read_text(source: &Source, text: Text, job: &Job) -> Result<Part> {
         json::read(source, text, job)
     } else if nmea::recognises(start) {
         contained(source, || nmea::read(source, text, job))
-    } else if start.chars().take(200).any(|c| c == '\0') {
-        Err(source.no_tracks(format!("this is not text in an encoding that it declares. If it is UTF-16, name that with --encoding. {KNOWN}")))
+    } else if start.chars().take(200).filter(|&c| c == '\0').count() > 4 {
+        Err(source.no_tracks(format!("this is not text, or it is UTF-16 without a byte-order mark, which needs --encoding. {KNOWN}")))
     } else if cabspotting::recognises(start) {
         cabspotting::read(source, text, job)
     } else {

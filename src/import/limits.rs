@@ -11,7 +11,8 @@ use crate::trajectory::MOST_FIXES;
 
 pub(super) const DEEPEST_NESTING: usize = 128;
 pub(super) const TOO_DEEP: &str = "it is nested deeper than the limit of 128 levels.";
-const LONGEST_PIECE_BYTES: usize = 64 << 20;
+pub(super) const TOO_LONG: &str = "a line, field or feature is longer than the limit of 64 MB.";
+pub(super) const LONGEST_PIECE_BYTES: usize = 64 << 20;
 const MOST_GROWTH: f64 = 1000.0;
 /// Anything may grow to this size: a small file packs better than its share.
 const HARMLESS_BYTES: f64 = 1e6;
@@ -73,9 +74,7 @@ impl Meter {
     /// Fails if a line, a field or an element gets too long. Reset the meter after each.
     pub fn limiting<R: Read>(&self, inner: R) -> impl Read + use<R> {
         self.around(inner, |_, bytes| match bytes > LONGEST_PIECE_BYTES as u64 {
-            true => {
-                Err(io::Error::other("a line, field or feature is longer than the limit of 64 MB."))
-            }
+            true => Err(io::Error::other(TOO_LONG)),
             false => Ok(()),
         })
     }

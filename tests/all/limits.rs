@@ -7,7 +7,7 @@ use crate::specimens::{gzipped, zipped};
 fn deep_nesting_and_endless_lines_are_refused() {
     let scratch = Scratch::with(&[
         ("deep.gpx", &("<gpx>".to_owned() + &"<a>".repeat(200))),
-        ("deep.json", &"[".repeat(200)),
+        ("deep.json", &("[".repeat(200) + &"]".repeat(200))),
         ("long.csv", &("lat,lon\n47,8\n".to_owned() + &"7".repeat(65 << 20))),
     ]);
     for (name, limit) in [("deep.gpx", "128"), ("deep.json", "128"), ("long.csv", "64 MB")] {

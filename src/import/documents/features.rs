@@ -20,6 +20,8 @@ pub(super) struct Features {
     lines: Block,
     line_count: usize,
     has_timed_lines: bool,
+    /// Areas, and what is no feature at all.
+    pub others: usize,
     pub crs: Option<Crs>,
 }
 
@@ -60,7 +62,7 @@ impl Features {
 
     /// Lines with times are the tracks; else points with times or trip ids; else lines without times.
     pub fn finish(self, source: &Source, job: &Job, is_cut_short: bool) -> Result<Part> {
-        let Self { points, lines, has_timed_lines, crs, .. } = self;
+        let Self { points, lines, has_timed_lines, others, crs, .. } = self;
         let are_points_tracks = !has_timed_lines && tables::has_times_or_trips(&points, job);
         let (block, unused, what) = match are_points_tracks {
             true => (points, lines, "Lines without times are"),
@@ -74,6 +76,7 @@ impl Features {
             }));
         }
         let mut part = tables::read_block(source, &block, Known { crs, ..Known::default() }, job)?;
+        part.report.skip("is no point or line", others);
         if !unused.is_empty() {
             part.report.assume(format!("{what} not part of any track."));
         }

@@ -11,9 +11,12 @@ const TIMES: [&str; 6] = ["coordTimes", "datetimes", "times", "timestamps", "tim
 const LEAST_UNIX_TIME: f64 = 1e8;
 
 pub(super) fn recognises(item: &Value) -> bool {
+    let is_geometry = |value: &Value| {
+        value["type"].is_string()
+            && (value["coordinates"].is_array() || value["geometries"].is_array())
+    };
     item["type"] == "Feature"
-        || item["type"].is_string()
-            && (item["coordinates"].is_array() || item["geometries"].is_array())
+        || [item, &item["geometry"], &item["temporalGeometry"]].into_iter().any(is_geometry)
 }
 
 pub(super) fn note_crs(
@@ -74,11 +77,11 @@ fn gather<'a>(
     lines: &mut Vec<(&'a [Value], &'a Value)>,
 ) {
     let (coordinates, times) = (&geometry["coordinates"], &geometry["datetimes"]);
-    match geometry["type"].as_str().unwrap_or_default() {
-        "Point" => points.push(coordinates),
-        "MultiPoint" if list(coordinates).len() == 1 => points.push(&coordinates[0]),
-        "LineString" | "MultiPoint" | "MovingPoint" => lines.push((list(coordinates), times)),
-        "MultiLineString" => lines.extend(list(coordinates).iter().map(|line| (list(line), times))),
+    match &*geometry["type"].as_str().unwrap_or_default().trim().to_lowercase() {
+        "point" => points.push(coordinates),
+        "multipoint" if list(coordinates).len() == 1 => points.push(&coordinates[0]),
+        "linestring" | "multipoint" | "movingpoint" => lines.push((list(coordinates), times)),
+        "multilinestring" => lines.extend(list(coordinates).iter().map(|line| (list(line), times))),
         _ => ["geometries", "prisms"]
             .iter()
             .flat_map(|&name| list(&geometry[name]))
@@ -96,6 +99,8 @@ pub(super) fn add(feature: &Value, features: &mut Features) -> Result<(), &'stat
     let own = properties(described);
     if geometry.is_null() {
         points.push(&Value::Null);
+    } else if points.is_empty() && lines.is_empty() {
+        features.others += 1;
     }
     points.into_iter().for_each(|point| features.point(&vertex(point, None), &own));
 

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Read;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::features::Features;
@@ -29,7 +30,10 @@ const LISTS: [&str; 8] = [
 
 pub(in crate::import) fn recognises(start: &str) -> bool {
     // A table's title may begin with a bracket too.
-    start.starts_with('{')
+    let is_commented =
+        start.starts_with(['/', '`']) && start.lines().take(10).any(|line| line.starts_with('{'));
+    is_commented
+        || start.starts_with('{')
         || start
             .strip_prefix('[')
             .is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
@@ -64,7 +68,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
             break parsed;
         }
     };
-    let Items { features, history, records, failure, .. } = items;
+    let Items { mut features, history, records, failure, .. } = items;
     let is_cut_short = match (failure, outcome) {
         (Some(error), _) => return Err(error),
         (None, Ok(())) => false,
@@ -75,6 +79,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
             let cause = said.split(" at line ").next().unwrap_or(&said);
             return Err(match cause {
                 "recursion limit exceeded" => source.fault(line, TOO_DEEP),
+                "expected value" => source.fault(line, format!("there is no value at column {}. JSON has no comments, and null stands for NaN or Infinity.", error.column())),
                 _ if error.is_io() => source.fault(line, cause),
                 _ => source.fault(
                     line,
@@ -84,6 +89,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
         }
     };
     if !features.is_empty() {
+        features.others += records.len();
         features.finish(source, job, is_cut_short)
     } else if history.fixes() > 0 || records.is_empty() {
         history.finish(is_cut_short, "this JSON holds no points, lines or location history.")
@@ -109,6 +115,12 @@ impl Items<'_> {
         };
         added.map_err(|error| E::custom(self.failure.insert(error)))
     }
+}
+
+/// A tree takes many times the memory of its text, so the text is taken first, under its limit.
+fn parsed<E: de::Error>(text: Box<RawValue>) -> Result<Value, E> {
+    serde_json::from_str(text.get())
+        .map_err(|error| E::custom(error.to_string().split(" at line ").next().unwrap_or_default()))
 }
 
 /// A list of items, or an object that is one or holds such lists.
@@ -147,7 +159,7 @@ impl<'de> Visitor<'de> for Document<'_, '_> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         while let Some(item) = list.next_element()? {
-            self.0.add(&item)?;
+            self.0.add(&parsed(item)?)?;
         }
         Ok(())
     }
@@ -160,7 +172,7 @@ impl<'de> Visitor<'de> for Document<'_, '_> {
                 object.next_value_seed(Document(self.0))?;
                 has_lists |= self.0.records.len() > before;
             } else {
-                rest.insert(name, object.next_value()?);
+                rest.insert(name, parsed(object.next_value()?)?);
                 geojson::note_crs(&rest, &mut self.0.features).map_err(|cause| {
                     de::Error::custom(self.0.failure.insert(self.0.source.fault(None, cause)))
                 })?;

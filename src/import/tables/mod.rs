@@ -20,6 +20,7 @@ use csv::StringRecord;
 
 pub use columns::ColumnChoice;
 
+use super::limits::{LONGEST_PIECE_BYTES, TOO_LONG};
 use super::{Crs, Glimpse, Job, Part, Source};
 use crate::error::Result;
 use crate::trajectory::Block;
@@ -49,6 +50,12 @@ impl Known {
 }
 
 fn read(source: &Source, records: Records, known: Known, job: &Job) -> Result<Part> {
+    let mut records = |record: &mut StringRecord| match records(record)? {
+        Some(line) if record.as_slice().len() > LONGEST_PIECE_BYTES => {
+            Err(source.fault(line, TOO_LONG))
+        }
+        line => Ok(line),
+    };
     let (mut first, mut record) = (Vec::new(), StringRecord::new());
     while first.len() < header::ROWS
         && let Some(line) = records(&mut record)?

@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use super::Known;
 use crate::error::Result;
-use crate::import::{Crs, Job, Part, Source};
+use crate::import::{Crs, Job, Part, Source, limits};
 use crate::trajectory::MOST_FIXES;
 
 const BATCH_ROWS: usize = 4096;
@@ -25,11 +25,16 @@ pub(in crate::import) fn read(source: &Source, file: File, job: &Job) -> Result<
     let damaged = |error: ParquetError| {
         source.fault(None, format!("the file is damaged or cut short: {error}."))
     };
+    let packed = file.metadata().map_or(0, |about| about.len());
     let file = SerializedFileReader::new(file).map_err(damaged)?;
     let about = file.metadata().file_metadata();
     if about.num_rows() > MOST_FIXES as i64 {
         job.count(MOST_FIXES + 1, source)?;
     }
+    let chunks = file.metadata().row_groups().iter().flat_map(|group| group.columns());
+    let unpacked =
+        chunks.fold(0u64, |bytes, chunk| bytes.saturating_add(chunk.uncompressed_size() as u64));
+    limits::growth(source.growth(), packed, unpacked).map_err(|error| source.fault(None, error))?;
     let is_plain = |(_, column): &(usize, &std::sync::Arc<ColumnDescriptor>)| {
         column.max_rep_level() == 0 && !column.path().parts()[0].ends_with("bbox")
     };
