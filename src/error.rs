@@ -25,6 +25,9 @@ pub enum Fault {
     /// It holds no track. Inside a folder, such a file is passed over.
     #[error("{0}")]
     NoTracks(String),
+    /// Its dates could be day first or month first. Other files may settle that.
+    #[error("{0}")]
+    DateOrder(String),
     #[error("{0}")]
     Other(String),
 }

@@ -3,11 +3,16 @@
 use std::io::{self, Write};
 
 use super::fixes::Extra;
-use super::table::escaped;
 use crate::trajectory::{Dataset, Label};
 
 fn xml(text: &str) -> String {
-    escaped(text, |c| "<>&\"".contains(c).then(|| format!("&#{};", u32::from(c))))
+    let one = |c: char| match c {
+        '<' | '>' | '&' | '"' | '\n' | '\r' | '\t' => format!("&#{};", u32::from(c)),
+        // XML cannot hold these.
+        ..' ' | '\u{fffe}' | '\u{ffff}' => " ".into(),
+        _ => c.into(),
+    };
+    text.chars().map(one).collect()
 }
 
 pub(super) fn write(data: &Dataset, extras: &[Extra], out: &mut dyn Write) -> io::Result<()> {

@@ -9,15 +9,21 @@ pub(super) const NO_POSITION: &str = "has no valid position";
 pub(super) const UNREADABLE_ROW: &str = "is not a readable row";
 pub(super) const UNREADABLE_TIME: &str = "has an unreadable time";
 
+pub(super) const SPANNED: &str =
+    "A line has times only for its start and its end, so its speeds are guesses.";
+/// A further coordinate beyond this is a time, not a height.
+pub(super) const LEAST_UNIX_TIME: f64 = 1e8;
 pub(super) const DEGREES_PER_SEMICIRCLE: f64 = 180.0 / 2_147_483_648.0;
 
 pub(super) fn ends_early(file: &str) -> String {
     format!("{file} ends early; its whole points were kept.")
 }
 
-/// A number is no mode of transport.
+/// A number or a letter is no mode of transport: receivers write the quality of a fix under that name.
 pub(super) fn mode(text: &str) -> Option<&str> {
-    Some(text).filter(|text| !is_blank(text) && !text.starts_with(|c: char| c.is_ascii_digit()))
+    Some(text).filter(|text| {
+        text.len() > 1 && !is_blank(text) && !text.starts_with(|c: char| c.is_ascii_digit())
+    })
 }
 
 /// Whether a cell says that its value is missing.

@@ -31,6 +31,10 @@ pub(super) fn read(source: &Source, job: &Job) -> Result<Found> {
         [12 | 14, _, _, _, _, _, _, _, b'.', b'F', b'I', b'T', ..] => {
             contained(source, || fit::read(source, stream.bytes(), job)).map(Found::from)
         }
+        head if head.starts_with(b"SQLite format") || head.starts_with(b"\0\0\x27\x0a") => {
+            Err(source.no_tracks("GeoPackages, other databases and shapefiles are not read. Export the layer as GeoJSON, CSV or Parquet."))
+        }
+        head if head.get(257..262) == Some(b"ustar") => Err(source.no_tracks("tar archives are not read. Unpack it, and open its folder.")),
         _ => {
             let text = stream.text(source, job)?;
             let legacy = text.legacy;

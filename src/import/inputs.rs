@@ -18,13 +18,15 @@ const ENDINGS: &str = "csv tsv tab txt dat log xlsx xlsm xls ods parquet geoparq
 /// What one reader reads at a time.
 pub(super) enum Unit {
     File(Source),
+    /// One of Google's months, beside the records that it was made from.
+    Summary(Source),
     GeolifeUser(geolife::User),
 }
 
 impl Unit {
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let (files, labels) = match self {
-            Self::File(source) => (std::slice::from_ref(source), None),
+            Self::File(source) | Self::Summary(source) => (std::slice::from_ref(source), None),
             Self::GeolifeUser(user) => (&user.files[..], user.labels.as_ref()),
         };
         files.iter().chain(labels)
@@ -53,7 +55,16 @@ pub(super) fn units(mut sources: Vec<Source>) -> Vec<Unit> {
     tell_namesakes_apart(&mut sources);
     let (recordings, mut others): (Vec<_>, Vec<_>) = sources.into_iter().partition(is_plt);
     let users = geolife::users(recordings, &mut others);
-    others.into_iter().map(Unit::File).chain(users.into_iter().map(Unit::GeolifeUser)).collect()
+    let records = others.iter().filter(|source| source.path.ends_with("Records.json"));
+    let summaries: Vec<_> =
+        records.map(|source| source.path.with_file_name("Semantic Location History")).collect();
+    let unit = |source: Source| match source.in_folder
+        && summaries.iter().any(|folder| source.path.starts_with(folder))
+    {
+        true => Unit::Summary(source),
+        false => Unit::File(source),
+    };
+    others.into_iter().map(unit).chain(users.into_iter().map(Unit::GeolifeUser)).collect()
 }
 
 /// Also what Office, macOS and Spark leave beside files.
@@ -105,7 +116,7 @@ pub(super) fn file(path: PathBuf, in_folder: bool) -> Source {
 /// `anna/track.gpx` and `ben/track.gpx` are two objects.
 fn tell_namesakes_apart(sources: &mut [Source]) {
     let mut bearers = HashMap::<String, Vec<&mut Source>>::new();
-    for source in sources.iter_mut().filter(|source| !is_plt(source)) {
+    for source in sources.iter_mut().filter(|source| !is_plt(source) && !source.is_shard()) {
         bearers.entry(source.name.clone()).or_default().push(source);
     }
     for namesakes in bearers.into_values().filter(|namesakes| namesakes.len() > 1) {

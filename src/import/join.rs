@@ -29,11 +29,7 @@ impl Joined {
         let first_of_file = self.tracks.len();
         for track in tracks.into_iter().filter(|track| !track.fixes.is_empty()) {
             let label = &track.label;
-            // A change of mode ends a recording, so one with a mode is a finished piece.
-            if ids == Ids::OfThisFile
-                || label.kind == Kind::Pause
-                || label.kind == Kind::Recording && label.mode.is_some()
-            {
+            if ids == Ids::OfThisFile || label.kind == Kind::Pause {
                 self.tracks.push(track);
                 continue;
             }
@@ -44,7 +40,8 @@ impl Joined {
             let goes_on = |&(number, [first, last]): &(usize, [Time; 2])| {
                 let gap_s = start.max(first).seconds_since(end.min(last)).unwrap_or(0.0);
                 // Trip 1 of another day is another trip; object 1 elsewhere at the same time, another object.
-                let is_near = label.kind != Kind::Trip || gap_s <= Cutting::default().gap_s;
+                let is_near = label.kind != Kind::Trip && label.mode.is_none()
+                    || gap_s <= Cutting::default().gap_s;
                 number < first_of_file && is_near && (ids == Ids::Shared || gap_s >= 0.0)
             };
             match self.open.get(&names).copied().filter(goes_on) {

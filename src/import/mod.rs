@@ -36,7 +36,7 @@ pub use times::DateOrder;
 use crate::cancel::Watch;
 use crate::error::{Error, Fault, Result};
 use crate::numbers::counted;
-use crate::trajectory::{Attributes, Block, Report, Track};
+use crate::trajectory::{Attributes, Block, Report, Time, Track};
 use inputs::Unit;
 use join::{Ids, Joined};
 use source::Source;
@@ -81,6 +81,8 @@ struct Job<'a> {
     options: &'a ReadOptions,
     watch: &'a Watch,
     fixes: AtomicUsize,
+    /// For each [`DateOrder`], whether some file has shown it.
+    date_orders: parking_lot::Mutex<[bool; 3]>,
     /// Set if only the start of the data is wanted.
     glimpse: Option<std::sync::OnceLock<Glimpse>>,
 }
@@ -100,10 +102,20 @@ impl From<Part> for Found {
 
 /// Reads `inputs`: paths of files or folders, or `sample:NAME`.
 pub fn load(inputs: &[PathBuf], options: &ReadOptions, watch: &Watch) -> Result<Loaded> {
-    Job { options, watch, fixes: AtomicUsize::new(0), glimpse: None }.load(inputs)
+    Job::new(options, watch).load(inputs)
 }
 
-impl Job<'_> {
+impl<'a> Job<'a> {
+    fn new(options: &'a ReadOptions, watch: &'a Watch) -> Self {
+        Self {
+            options,
+            watch,
+            fixes: AtomicUsize::new(0),
+            date_orders: <_>::default(),
+            glimpse: None,
+        }
+    }
+
     fn load(&self, inputs: &[PathBuf]) -> Result<Loaded> {
         self.watch.begin("Looking for files", 0);
         let units = inputs::expand(inputs, self.watch)?;
@@ -135,18 +147,39 @@ impl Job<'_> {
         Ok(loaded)
     }
 
-    fn read_all(&self, units: &[Unit]) -> Result<Found> {
-        let read = |unit: &Unit| match unit {
+    fn read(&self, unit: &Unit) -> Result<Found> {
+        match unit {
             Unit::GeolifeUser(user) => studies::geolife::read(user, self).map(Found::from),
             Unit::File(source) => formats::read(source, self),
+            Unit::Summary(source) => {
+                Err(source.no_tracks("the Records.json beside it has the same history."))
+            }
+        }
+    }
+
+    /// A second try for a file whose dates are open, if all the others agree on their order.
+    fn read_as_the_others(&self, unit: &Unit) -> Option<Result<Found>> {
+        let order = match *self.date_orders.lock() {
+            [true, false, false] => DateOrder::Dmy,
+            [false, true, false] => DateOrder::Mdy,
+            _ => return None,
         };
+        Some(
+            Job::new(&ReadOptions { date_order: Some(order), ..self.options.clone() }, self.watch)
+                .read(unit),
+        )
+    }
+
+    fn read_all(&self, units: &[Unit]) -> Result<Found> {
         // A glimpse goes file by file, and ends with the first that holds tracks.
         let mut found = Found::default();
         for batch in units.chunks(if self.glimpse.is_some() { 1 } else { usize::MAX }) {
-            let outcomes: Vec<_> = batch.par_iter().map(read).collect();
+            let outcomes: Vec<_> = batch.par_iter().map(|unit| self.read(unit)).collect();
             self.watch.check()?;
             for (unit, outcome) in batch.iter().zip(outcomes) {
-                match outcome {
+                let is_open =
+                    matches!(outcome, Err(Error::File { fault: Fault::DateOrder(_), .. }));
+                match is_open.then(|| self.read_as_the_others(unit)).flatten().unwrap_or(outcome) {
                     Ok(more) => {
                         found.parts.extend(more.parts);
                         found.passed_over.extend(more.passed_over);
@@ -190,6 +223,16 @@ impl Loaded {
         if filled > 0 {
             let fixes = counted(filled, "fix");
             self.report.assume(format!("{fixes} without a time got one from the fixes around."));
+        }
+        let is_timed = |track: &&Track| track.fixes[0].time != Time::UNKNOWN;
+        match (self.tracks.iter().find(is_timed), self.tracks.iter().find(|track| !is_timed(track))) {
+            (None, _) => self.report.assume("No times were found, so fixes keep the order of their file."),
+            (Some(_), Some(track)) => self.report.warn(format!("Some tracks have no times, such as one of {}. If it is a list of places, leave it out.", track.label.object)),
+            (Some(_), None) => {}
+        }
+        if let Some(track) = self.tracks.par_iter().find_first(|track| track.is_in_two_places()) {
+            let object = &track.label.object;
+            self.report.warn(format!("{object} is often in two places at one time. If it is several objects, name their column with --columns object=NAME."));
         }
         if let Some(first) = passed_over.first() {
             let files = counted(passed_over.len(), "file");

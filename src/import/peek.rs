@@ -30,7 +30,7 @@ pub struct Peek {
 }
 
 pub fn peek(inputs: &[PathBuf], options: &ReadOptions, watch: &Watch) -> Peek {
-    let job = Job { options, watch, fixes: 0.into(), glimpse: Some(OnceLock::new()) };
+    let job = Job { glimpse: Some(OnceLock::new()), ..Job::new(options, watch) };
     let start = job.load(inputs);
     Peek { table: job.glimpse.and_then(OnceLock::into_inner), start }
 }

@@ -64,7 +64,29 @@ impl Source {
         let is_gzipped = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
         let unzipped = if is_gzipped { path.with_extension("") } else { path.clone() };
         let name = unzipped.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Self { path, name, bytes, store, in_folder }
+        let mut source = Self { path, name, bytes, store, in_folder };
+        if let Some(folder) = source
+            .path
+            .parent()
+            .and_then(|folder| folder.file_name()?.to_str())
+            .filter(|_| source.is_shard())
+        {
+            source.name = folder.rsplit('=').next().unwrap_or(folder).into();
+        }
+        source
+    }
+
+    /// Whether it is one of the files that Spark or DuckDB split a table into. Its folder names the table.
+    pub fn is_shard(&self) -> bool {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        ["part-0", "data_"].iter().filter_map(|start| name.strip_prefix(start)).any(|rest| {
+            rest.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+                && (name.starts_with('p')
+                    || self
+                        .path
+                        .parent()
+                        .is_some_and(|folder| folder.to_string_lossy().contains('=')))
+        })
     }
 
     pub fn sample(&self) -> Option<Sample> {

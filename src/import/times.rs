@@ -71,9 +71,23 @@ impl Written {
         if fields::is_blank(text) {
             return Some(Self::Missing);
         }
-        let compact =
-            matches!(text.len(), 8 | 12 | 14) && (text.starts_with("19") || text.starts_with("20"));
-        if compact && let Ok(clock) = DateTime::strptime("%Y%m%d%H%M%S", format!("{text:0<14}")) {
+        // Such as 20240615130500.250, also without its point.
+        let is_compact = matches!(text.find('.').unwrap_or(text.len()), 8 | 12 | 14 | 17)
+            && (text.starts_with("19") || text.starts_with("20"))
+            && !text.contains(':');
+        let clock = || {
+            let digits = format!("{:0<17}", text.replace('.', ""));
+            DateTime::strptime(
+                "%Y%m%d%H%M%S%.f",
+                format!("{}.{}", digits.get(..14)?, digits.get(14..)?),
+            )
+            .ok()
+        };
+        if let Some(clock) = is_compact
+            .then(clock)
+            .flatten()
+            .filter(|_| text.find('.').is_none_or(|point| point == 14))
+        {
             return Some(Self::Clock(clock, Zoning::Unsaid));
         }
         // Most times have a colon, and no number has.
@@ -136,7 +150,13 @@ fn offset(text: &str) -> Option<Offset> {
 
 /// A zone by its name or its offset.
 pub(super) fn zone(text: &str) -> Option<TimeZone> {
+    // A bare number of minutes has either sign, as programs differ. Hours and seconds are clear.
+    let seconds = fields::number(text)
+        .map(|number| if number.abs() <= 14.0 { number * 3600.0 } else { number });
+    let counted =
+        || Offset::from_seconds(seconds.filter(|&seconds| seconds % 900.0 == 0.0)? as i32).ok();
     offset(text)
+        .or_else(counted)
         .map(TimeZone::fixed)
         .or_else(|| TimeZone::get(text).ok().filter(|_| text.contains('/')))
 }

@@ -170,7 +170,7 @@ impl Attributes {
                 } else {
                     format!("Choose from: {}", self.names.join(", "))
                 };
-                Error::unsuitable(format!("There is no column \"{name}\". {others}."))
+                Error::unsuitable(format!("There is no column \"{name}\" beside those of positions, times, ids and modes. {others}."))
             })?;
         Ok(Lookup(
             self.blocks

@@ -59,6 +59,14 @@ pub struct Track {
 }
 
 impl Track {
+    /// Whether a quarter of its steps, once it is in order, go far in no time.
+    pub fn is_in_two_places(&self) -> bool {
+        let is_double = |[a, b]: &&[Fix; 2]| {
+            a.time == b.time && a.time != Time::UNKNOWN && a.position.distance_m(b.position) > 50.0
+        };
+        self.fixes.array_windows().filter(is_double).count() > (self.fixes.len() / 4).max(2)
+    }
+
     /// Gives each fix without a time one from its neighbours, sorts by time, and returns how many
     /// times it filled in. A track with no time at all keeps its order.
     pub fn put_in_order(&mut self) -> usize {

@@ -156,3 +156,24 @@ fn the_dialog_settles_columns_and_a_system_and_reads_again_on_request() {
     window.click("Read");
     assert!(window.shows("anna") && window.shows("object is \"wer\""));
 }
+
+#[test]
+fn a_folders_files_settle_each_others_dates_and_a_day_without_a_fix_is_passed_over() {
+    let scratch = Scratch::with(&[
+        ("log/a.csv", &table("time,lat,lon", "12/06/2024 12:MIN,LAT,8.54")),
+        ("log/b.csv", &table("time,lat,lon", "13/06/2024 12:MIN,LAT,8.54")),
+        ("log/c.csv", &table("time,lat,lon", "14/06/2024 12:MIN,0,0")),
+    ]);
+    let found = scratch.json("info log");
+    assert_eq!([&found["start"], &found["end"]], ["2024-06-12T10:00:00Z", "2024-06-13T10:02:00Z"]);
+}
+
+#[test]
+fn merged_cells_and_numbers_that_are_no_unix_times_are_refused() {
+    let scratch = Scratch::with(&[
+        ("merged.csv", "vehicle,lat,lon\na,47,8\n,47.1,8\n,47.2,8\nb,48,8\n,48.1,8\n"),
+        ("digits.csv", &table("time,lat,lon", "24061512MIN00,LAT,8.54")),
+    ]);
+    assert!(scratch.refusal("info merged.csv").contains("merged cells"));
+    assert!(scratch.refusal("info digits.csv").contains("would be in 1977"));
+}

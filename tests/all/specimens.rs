@@ -177,6 +177,40 @@ pub fn all() -> Vec<(&'static str, Vec<u8>)> {
                 iso(r#"{"point":"LAT°, 8.54°","time":"ISO"}"#, ",")
             ),
         ),
+        (
+            "nested records",
+            format!(
+                r#"{{"points":[{}],"user":"a"}}"#,
+                each(r#"{"time":UNIX,"data":{"lat":LAT,"lon":8.54}}"#, ",")
+            ),
+        ),
+        (
+            "prefixed date and time",
+            table("GMT Date,GMT Time,lat,lon", "2024-06-15,10:MIN:00,LAT,8.54"),
+        ),
+        (
+            "local time beside utc",
+            table("Date,UTC Time,Local Time,lat,lon", "2024-06-15,22:MIN,12:MIN,LAT,8.54"),
+        ),
+        (
+            "day 0 and midnight",
+            table("Date,Time,lat,lon", "2024-06-15 00:00:00,1899-12-30 12:MIN:00,LAT,8.54"),
+        ),
+        (
+            "other times",
+            table(
+                "t,start_time,created_at,captured_at,lat,lon,mode",
+                "MIN,2024-06-15 11:00,2024-06-15 17:MIN,2024-06-15 12:MIN,LAT,8.54,A",
+            ),
+        ),
+        ("digits of a date", table("time,lat,lon,objectid", "2024061512MIN00.000,LAT,8.54,MIN")),
+        ("measured line", format!("geom\n\"LINESTRING M ({})\"\n", each("8.54 LAT UNIX", ","))),
+        (
+            "line with a span",
+            format!(
+                r#"{{"type":"Feature","geometry":{{"type":"LineString","coordinates":[{line}]}},"properties":{{"started_at":1718445600,"finished_at":1718445720}}}}"#
+            ),
+        ),
         ("wkt", table("t,geometry", "UNIX,POINT (8.54 LAT)")),
         ("pair", table("time,latlng", "UNIX,\"(LAT, 8.54)\"")),
         ("aligned", table("time       lat   lon", "UNIX   LAT  8.54")),

@@ -191,7 +191,7 @@ impl<'a> Table<'a> {
 }
 
 /// The text on one line, with each character that `special` knows replaced.
-pub(in crate::export) fn escaped(text: &str, special: impl Fn(char) -> Option<String>) -> String {
+pub(super) fn escaped(text: &str, special: impl Fn(char) -> Option<String>) -> String {
     text.chars()
         .map(|c| if c.is_control() { " ".into() } else { special(c).unwrap_or_else(|| c.into()) })
         .collect()

@@ -20,14 +20,18 @@ pub(super) struct Features {
     lines: Block,
     line_count: usize,
     has_timed_lines: bool,
+    /// Some lines have times for their ends alone.
+    has_spans: bool,
     /// Areas, and what is no feature at all.
     pub others: usize,
     pub crs: Option<Crs>,
 }
 
 impl Features {
-    pub fn point(&mut self, Vertex { x, y, time }: &Vertex, properties: &Properties) {
-        let own = [(Known::X, &**x), (Known::Y, y), (Known::TIME, time)];
+    /// Points of different `groups` are different recordings.
+    pub fn point(&mut self, Vertex { x, y, time }: &Vertex, properties: &Properties, group: usize) {
+        let group = group.to_string();
+        let own = [(Known::X, &**x), (Known::Y, y), (Known::TIME, time), (Known::GROUP, &group)];
         self.points.push(
             own.into_iter().chain(properties.iter().map(|(name, value)| (&**name, &**value))),
         );
@@ -36,14 +40,21 @@ impl Features {
     /// `series` are properties with a value for each vertex.
     pub fn line(
         &mut self,
-        vertices: impl Iterator<Item = Vertex>,
+        vertices: impl ExactSizeIterator<Item = Vertex>,
         properties: &Properties,
         series: &[(String, Vec<String>)],
     ) {
         self.line_count += 1;
         let number = self.line_count.to_string();
-        for (place, Vertex { x, y, time }) in vertices.enumerate() {
+        let (count, span) = (vertices.len(), tables::span(properties));
+        for (place, Vertex { x, y, mut time }) in vertices.enumerate() {
             self.has_timed_lines |= !time.is_empty();
+            if let Some([start, end]) =
+                span.filter(|_| time.is_empty() && (place == 0 || place + 1 == count))
+            {
+                (time, self.has_spans) =
+                    (if place == 0 { start } else { end }.into(), self.has_spans || count > 2);
+            }
             let own =
                 [(Known::X, &*x), (Known::Y, &y), (Known::TIME, &time), (Known::LINE, &number)];
             let series =
@@ -62,8 +73,11 @@ impl Features {
 
     /// Lines with times are the tracks; else points with times or trip ids; else lines without times.
     pub fn finish(self, source: &Source, job: &Job, is_cut_short: bool) -> Result<Part> {
-        let Self { points, lines, has_timed_lines, others, crs, .. } = self;
-        let are_points_tracks = !has_timed_lines && tables::has_times_or_trips(&points, job);
+        let Self { points, lines, has_timed_lines, has_spans, others, crs, .. } = self;
+        // A few pins on a long line mark its start and its end.
+        let are_points_tracks = !has_timed_lines
+            && 5 * points.len() >= lines.len()
+            && tables::has_times_or_trips(&points, job);
         let (block, unused, what) = match are_points_tracks {
             true => (points, lines, "Lines without times are"),
             false => (lines, points, "Single points are"),
@@ -79,6 +93,9 @@ impl Features {
         part.report.skip("is no point or line", others);
         if !unused.is_empty() {
             part.report.assume(format!("{what} not part of any track."));
+        }
+        if has_spans && !are_points_tracks {
+            part.report.warn(fields::SPANNED.into());
         }
         if is_cut_short {
             part.report.warn(fields::ends_early(&source.name));

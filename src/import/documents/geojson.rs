@@ -4,11 +4,10 @@ use serde_json::{Map, Value};
 
 use super::features::{Features, Properties, Vertex};
 use crate::import::Crs;
+use crate::import::fields::LEAST_UNIX_TIME;
 
 /// Properties with a time for each vertex.
 const TIMES: [&str; 6] = ["coordTimes", "datetimes", "times", "timestamps", "time", "timestamp"];
-/// A third coordinate beyond this is a time, not a height.
-const LEAST_UNIX_TIME: f64 = 1e8;
 
 pub(super) fn recognises(item: &Value) -> bool {
     let is_geometry = |value: &Value| {
@@ -59,14 +58,19 @@ fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-fn vertex(position: &Value, time: Option<&Value>) -> Vertex {
-    let third = Some(&position[2]).filter(|third| {
-        third.is_string() || third.as_f64().is_some_and(|third| third > LEAST_UNIX_TIME)
-    });
+/// A fourth coordinate is the time, unless it is small and `may_count` is false: a point's is often just 0.
+fn vertex(position: &Value, time: Option<&Value>, may_count: bool) -> Vertex {
+    let is_time = |value: &&Value| {
+        value.is_string() || value.as_f64().is_some_and(|value| value > LEAST_UNIX_TIME)
+    };
+    let own = position
+        .get(3)
+        .filter(|fourth| may_count || is_time(fourth))
+        .or(position.get(2).filter(is_time));
     Vertex {
         x: text(&position[0]),
         y: text(&position[1]),
-        time: time.or(position.get(3)).or(third).map(text).unwrap_or_default(),
+        time: time.or(own).map(text).unwrap_or_default(),
     }
 }
 
@@ -96,13 +100,14 @@ pub(super) fn add(feature: &Value, features: &mut Features) -> Result<(), &'stat
         .unwrap_or(feature);
     let (described, mut points, mut lines) = (&feature["properties"], Vec::new(), Vec::new());
     gather(geometry, &mut points, &mut lines);
-    let own = properties(described);
+    let mut own = properties(described);
+    own.extend(feature.get("id").filter(|_| lines.is_empty()).map(|id| ("id".into(), text(id))));
     if geometry.is_null() {
         points.push(&Value::Null);
     } else if points.is_empty() && lines.is_empty() {
         features.others += 1;
     }
-    points.into_iter().for_each(|point| features.point(&vertex(point, None), &own));
+    points.into_iter().for_each(|point| features.point(&vertex(point, None, false), &own, 0));
 
     // Each list that goes with the vertices, either line by line or for all lines in one.
     let lists = [described, &described["coordinateProperties"]]
@@ -138,6 +143,7 @@ pub(super) fn add(feature: &Value, features: &mut Features) -> Result<(), &'stat
             (None, None) => Some(Vec::new()),
         };
         let times = times.ok_or("a line has not as many times as positions.")?;
+        let may_count = line.first().map(|first| &first[3]) != line.last().map(|last| &last[3]);
         let others = lists.iter().filter(|(name, _)| !TIMES.contains(&&***name));
         let series: Vec<_> = others
             .filter_map(|&(name, values)| {
@@ -145,7 +151,9 @@ pub(super) fn add(feature: &Value, features: &mut Features) -> Result<(), &'stat
             })
             .collect();
         features.line(
-            line.iter().enumerate().map(|(place, position)| vertex(position, times.get(place))),
+            line.iter()
+                .enumerate()
+                .map(|(place, position)| vertex(position, times.get(place), may_count)),
             &own,
             &series,
         );

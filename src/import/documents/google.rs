@@ -1,4 +1,5 @@
-//! Google's location history: Takeout's records and months, and the Timeline that phones export.
+//! Google's location history: Takeout's months, and the Timeline that phones export. Takeout's
+//! records are a plain table.
 
 use serde_json::Value;
 
@@ -9,20 +10,18 @@ use crate::import::times::Written;
 use crate::import::{Job, Source, fields};
 use crate::trajectory::{Kind, Label, Time};
 
-const SIGNS: [&str; 9] = [
-    "latitudeE7",
+const SIGNS: [&str; 6] = [
     "placeVisit",
     "activitySegment",
     "timelinePath",
-    "visit",
     "timelineMemory",
     "wifiScan",
     "activityRecord",
-    "userLocationProfile",
 ];
 
 pub(super) fn recognises(item: &Value) -> bool {
     SIGNS.iter().any(|&sign| item.get(sign).is_some())
+        || item["visit"]["topCandidate"].is_object()
         || item["activity"]["start"] != Value::Null
         || item["position"]["LatLng"].is_string()
 }
@@ -75,7 +74,7 @@ pub(super) fn add(item: &Value, recorder: &mut Recorder) -> Result<()> {
         .into_iter()
         .filter_map(Value::as_array)
         .flatten();
-    let raw = Some(item).filter(|item| item.get("latitudeE7").is_some()).or(item.get("position"));
+    let raw = item.get("position");
     let mut is_measured = false;
     for point in path.chain(raw) {
         let offset = &point["durationMinutesOffsetFromStartTime"];

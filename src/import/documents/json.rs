@@ -17,16 +17,10 @@ use crate::import::tables::{self, Known};
 use crate::import::{Job, Part, Source};
 use crate::trajectory::Block;
 
-const LISTS: [&str; 8] = [
-    "features",
-    "locations",
-    "timelineObjects",
-    "semanticSegments",
-    "rawSignals",
-    "points",
-    "data",
-    "records",
-];
+const LISTS: [&str; 5] =
+    ["features", "locations", "timelineObjects", "semanticSegments", "rawSignals"];
+/// Lists of plain records, which share the other members of their object.
+const NESTED: [&str; 6] = ["points", "positions", "data", "records", "track", "fixes"];
 
 pub(in crate::import) fn recognises(start: &str) -> bool {
     // A table's title may begin with a bracket too.
@@ -79,6 +73,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
             let cause = said.split(" at line ").next().unwrap_or(&said);
             return Err(match cause {
                 "recursion limit exceeded" => source.fault(line, TOO_DEEP),
+                _ if features.is_empty() && records.is_empty() && history.fixes() == 0 && source.in_folder && !error.is_io() => source.no_tracks("it is not valid JSON."),
                 "expected value" => source.fault(line, format!("there is no value at column {}. JSON has no comments, and null stands for NaN or Infinity.", error.column())),
                 _ if error.is_io() => source.fault(line, cause),
                 _ => source.fault(
@@ -108,17 +103,26 @@ impl Items<'_> {
         } else if google::recognises(item) {
             google::add(item, &mut self.history)
         } else {
-            let cells = geojson::properties(item);
-            (!cells.is_empty())
-                .then(|| self.records.push(cells.iter().map(|(name, value)| (&**name, &**value))));
+            self.add_record(item, &[]);
             Ok(())
         };
         added.map_err(|error| E::custom(self.failure.insert(error)))
     }
+
+    fn add_record(&mut self, record: &Value, shared: &[(String, String)]) {
+        let cells = [&geojson::properties(record), shared].concat();
+        match NESTED.iter().find_map(|&name| {
+            record[name].as_array().filter(|list| list.iter().any(Value::is_object))
+        }) {
+            Some(list) => list.iter().for_each(|inner| self.add_record(inner, &cells)),
+            None if cells.is_empty() => {}
+            None => drop(self.records.push(cells.iter().map(|(name, value)| (&**name, &**value)))),
+        }
+    }
 }
 
 /// A tree takes many times the memory of its text, so the text is taken first, under its limit.
-fn parsed<E: de::Error>(text: Box<RawValue>) -> Result<Value, E> {
+fn parsed<E: de::Error>(text: &RawValue) -> Result<Value, E> {
     serde_json::from_str(text.get())
         .map_err(|error| E::custom(error.to_string().split(" at line ").next().unwrap_or_default()))
 }
@@ -158,8 +162,8 @@ impl<'de> Visitor<'de> for Document<'_, '_> {
     );
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while let Some(item) = list.next_element()? {
-            self.0.add(&parsed(item)?)?;
+        while let Some(item) = list.next_element::<Box<RawValue>>()? {
+            self.0.add(&parsed(&item)?)?;
         }
         Ok(())
     }
@@ -168,11 +172,10 @@ impl<'de> Visitor<'de> for Document<'_, '_> {
         let (mut rest, mut has_lists) = (Map::new(), false);
         while let Some(name) = object.next_key::<String>()? {
             if LISTS.contains(&&*name) {
-                let before = self.0.records.len();
                 object.next_value_seed(Document(self.0))?;
-                has_lists |= self.0.records.len() > before;
+                has_lists = true;
             } else {
-                rest.insert(name, parsed(object.next_value()?)?);
+                rest.insert(name, parsed(&object.next_value::<Box<RawValue>>()?)?);
                 geojson::note_crs(&rest, &mut self.0.features).map_err(|cause| {
                     de::Error::custom(self.0.failure.insert(self.0.source.fault(None, cause)))
                 })?;

@@ -10,6 +10,7 @@ use crate::import::{Job, Part, Source};
 #[derive(Default)]
 struct Placemark {
     properties: Properties,
+    folder: usize,
     time: String,
     points: Vec<Vertex>,
     lines: Vec<Line>,
@@ -25,9 +26,24 @@ struct Line {
 pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let (mut features, mut mark, mut name) =
         (Features::default(), Placemark::default(), String::new());
+    // The number and the name of the latest folder: people keep one for each object or day.
+    let mut folder = (0, String::new());
     let is_cut_short = xml::walk(source, text, |path, step| {
         match (path, step, mark.lines.last_mut()) {
-            ([.., "Placemark"], Step::Open(_), _) => mark = Placemark::default(),
+            ([.., "Folder"], Step::Open(_), _) => folder = (folder.0 + 1, String::new()),
+            ([.., "Folder", "name"], Step::Close(text), _) => folder.1 = text.into(),
+            ([.., "Placemark"], Step::Open(_), _) => {
+                mark = Placemark {
+                    folder: folder.0,
+                    properties: vec![("folder".into(), folder.1.clone())],
+                    ..Placemark::default()
+                };
+            }
+            (
+                [.., "Placemark", part @ "name"] | [.., "Placemark", "TimeSpan", part],
+                Step::Close(text),
+                _,
+            ) => mark.properties.push(((*part).into(), text.into())),
             ([.., "Placemark"], Step::Close(_), _) => {
                 if mark
                     .lines
@@ -49,11 +65,9 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
             ([.., "Point", "coordinates"], Step::Close(text), _) => {
                 mark.points.extend(tuples(text))
             }
-            (
-                [.., "Placemark", "TimeStamp", "when"] | [.., "Placemark", "TimeSpan", "begin"],
-                Step::Close(text),
-                _,
-            ) => mark.time = text.into(),
+            ([.., "Placemark", "TimeStamp", "when"], Step::Close(text), _) => {
+                mark.time = text.into()
+            }
             ([.., "Data" | "SimpleData"], Step::Open(element), _) => {
                 name = element.attribute("name").unwrap_or_default()
             }
@@ -88,7 +102,11 @@ fn tuples(text: &str) -> Vec<Vertex> {
 impl Placemark {
     fn add_to(self, features: &mut Features) {
         for point in self.points {
-            features.point(&Vertex { time: self.time.clone(), ..point }, &self.properties);
+            features.point(
+                &Vertex { time: self.time.clone(), ..point },
+                &self.properties,
+                self.folder,
+            );
         }
         for Line { vertices, times, series } in self.lines {
             let mut times = times.into_iter();

@@ -8,7 +8,7 @@ use jiff::tz::Offset;
 use super::names::{self, Names};
 use super::table::{Row, unquoted};
 use crate::import::fields;
-use crate::import::times::{Epoch, Written};
+use crate::import::times::{self, Epoch, Written};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct ClockColumns {
@@ -19,12 +19,144 @@ pub(super) struct ClockColumns {
     parts: Option<[Option<usize>; 5]>,
     /// Names the zone or the offset of each row.
     pub zone: Option<usize>,
-    /// Of a row that is a whole line.
-    pub end: Option<usize>,
+    /// The start and the end of a row that is a whole line.
+    pub span: Option<(usize, usize)>,
+    /// A column that might as well hold the times.
+    pub rival: Option<usize>,
+    /// As in the Danish AIS data.
+    pub is_day_first: bool,
     /// What the header says of times without an offset.
     pub offset: Option<Offset>,
     /// The header says that times are counted in milliseconds.
     pub counts_ms: bool,
+}
+
+/// What most cells of a column are.
+#[derive(Clone, Copy, PartialEq)]
+enum Holding {
+    Blanks,
+    Moments,
+    UnixTimes,
+    Days,
+    TimesOfDay,
+    Numbers,
+    Other,
+}
+
+/// Spreadsheets and Access put a time of day on their day 0, and a day at its midnight.
+fn time_of_day(cell: &str) -> &str {
+    ["1899-12-30", "1899-12-31", "1900-01-01"]
+        .iter()
+        .find_map(|day| cell.strip_prefix(day)?.get(1..))
+        .unwrap_or(cell)
+}
+
+fn day(cell: &str) -> &str {
+    let midnight = cell.find("00:00:00").and_then(|start| start.checked_sub(1));
+    midnight.and_then(|end| cell.get(..end)).unwrap_or(cell)
+}
+
+fn holding(cell: &str) -> Holding {
+    match Written::parse(cell) {
+        _ if time_of_day(cell).find(':').is_some_and(|colon| colon <= 2) => Holding::TimesOfDay,
+        Some(Written::Number(count)) if Epoch::of(count) == Epoch::Elapsed => Holding::Numbers,
+        Some(Written::Number(_)) => Holding::UnixTimes,
+        Some(_) if day(cell).contains(':') || cell.len() > 8 && fields::number(cell).is_some() => {
+            Holding::Moments
+        }
+        Some(_) => Holding::Days,
+        None => Holding::Other,
+    }
+}
+
+/// The first rows of a table, as far as they bear on its times.
+struct Evidence<'a> {
+    names: &'a Names<'a>,
+    holdings: Vec<Holding>,
+    varies: Vec<bool>,
+}
+
+impl<'a> Evidence<'a> {
+    fn new(names: &'a Names, columns: usize, below: &[StringRecord]) -> Self {
+        let one = |column| {
+            let cells: Vec<_> = below
+                .iter()
+                .take(40)
+                .filter_map(|row| row.get(column))
+                .map(unquoted)
+                .filter(|cell| !fields::is_blank(cell))
+                .collect();
+            let kinds: Vec<_> = cells
+                .iter()
+                .map(|cell| if cell.len() < 80 { holding(cell) } else { Holding::Other })
+                .collect();
+            let usual = kinds
+                .iter()
+                .copied()
+                .max_by_key(|&kind| kinds.iter().filter(|&&other| other == kind).count());
+            (
+                usual.unwrap_or(Holding::Blanks),
+                cells.len() == 1 || cells.iter().any(|&cell| cell != cells[0]),
+            )
+        };
+        let (holdings, varies) = (0..columns).map(one).unzip();
+        Self { names, holdings, varies }
+    }
+
+    /// Such as `gmt` for `GMT Time`.
+    fn prefix(&self, column: usize) -> String {
+        self.names.key(column).replace("date", "").replace("time", "")
+    }
+
+    /// The column with the days of one that lacks them.
+    fn date_for(&self, time: usize) -> Option<usize> {
+        let is_named = |column: usize| self.names.rank(names::DATE, column).is_some();
+        let is_dated = |&column: &usize| {
+            column != time
+                && (is_named(column)
+                    || self.holdings[column] == Holding::Days
+                        && self.holdings[time] == Holding::TimesOfDay)
+        };
+        let dates = (0..self.holdings.len()).filter(is_dated);
+        // Beside a date, 80100 may be 08:01:00 or seconds since midnight: joined, it is refused.
+        let lacks_day = matches!(self.holdings[time], Holding::TimesOfDay | Holding::Numbers);
+        dates
+            .min_by_key(|&date| (self.prefix(date) != self.prefix(time), !is_named(date)))
+            .filter(|_| lacks_day)
+    }
+
+    /// How unlikely a column is to hold the fixes' times, if it can at all.
+    fn doubt(&self, column: usize) -> Option<(u8, usize)> {
+        let (key, rank) = (self.names.key(column), self.names.rank(names::TIME, column));
+        let mentions = |words: &str| words.split(' ').any(|word| key.contains(word));
+        let is_whole = match self.holdings[column] {
+            Holding::Moments => true,
+            Holding::UnixTimes => rank.is_some() || mentions("time date epoch unix"),
+            Holding::Days | Holding::Blanks => rank.is_some(),
+            Holding::TimesOfDay => self.date_for(column).is_some(),
+            Holding::Numbers | Holding::Other => false,
+        };
+        // A plain date goes with the local time, not with UTC beside it.
+        let is_mismatched = mentions("utc gmt")
+            && self.date_for(column).is_some_and(|date| self.prefix(date) != self.prefix(column));
+        let class = match rank {
+            _ if self.names.rank(names::START_TIME, column).is_some() => is_whole.then_some(6),
+            Some(_) if !is_whole => Some(5),
+            _ if is_mismatched => Some(2),
+            Some(_) if self.holdings[column] == Holding::Blanks => Some(3),
+            Some(_) => Some(0),
+            // One time for all rows is that of the export.
+            None if !is_whole
+                || !self.varies[column] && self.holdings[column] != Holding::TimesOfDay =>
+            {
+                None
+            }
+            None => {
+                Some(if mentions(names::BOOKKEEPING) || mentions("end finish") { 4 } else { 1 })
+            }
+        };
+        Some((class?, rank.unwrap_or(usize::MAX)))
+    }
 }
 
 impl ClockColumns {
@@ -35,84 +167,58 @@ impl ClockColumns {
         below: &[StringRecord],
         settled: Option<Option<usize>>,
     ) -> Self {
-        let cells = |column: usize| {
-            below
-                .iter()
-                .filter_map(move |row| row.get(column))
-                .map(unquoted)
-                .filter(|cell| !fields::is_blank(cell))
-        };
-        let mostly = |column: usize, holds: &dyn Fn(&str) -> bool| {
-            2 * cells(column).filter(|cell| holds(cell)).count() > cells(column).count()
-        };
-        let is_written_time = |cell: &str| cell.contains(':') && Written::parse(cell).is_some();
-        let is_unix_time = |cell: &str| {
-            fields::number(cell).is_some_and(|count| Epoch::of(count) != Epoch::Elapsed)
-        };
-        let by_content = || {
-            let is_named_so = |column: usize| {
-                ["time", "date", "epoch", "unix"]
-                    .iter()
-                    .any(|word| names.key(column).contains(word))
-            };
-            // One time for all rows is that of the export.
-            let varies = |&column: &usize| {
-                below.len() == 1 || cells(column).any(|cell| Some(cell) != cells(column).next())
-            };
-            (0..header.len()).filter(varies).find(|&column| {
-                mostly(column, &is_written_time)
-                    || is_named_so(column) && mostly(column, &is_unix_time)
-            })
-        };
+        let evidence = Evidence::new(names, header.len(), below);
+        let mut candidates: Vec<_> = (0..header.len())
+            .filter_map(|column| Some((evidence.doubt(column)?, column)))
+            .collect();
+        candidates.sort_unstable();
         let ([year, others @ ..], date) =
             (names::CLOCK_PARTS.map(|list| names.known(list)), names.known(names::DATE));
-        let time_of_day = || {
-            date.and((0..header.len()).find(|&column| {
-                mostly(column, &|cell| cell.find(':').is_some_and(|colon| colon <= 2))
-            }))
-        };
-        let time = settled
-            .unwrap_or_else(|| names.known(names::TIME).or_else(time_of_day).or_else(by_content));
-        let mut columns = Self {
-            time,
-            zone: names.known(names::ZONE),
-            end: names.known(names::END_TIME),
-            ..Self::default()
-        };
-
-        // Beside a date, 80100 may be 08:01:00 or seconds since midnight: joined, it is refused.
-        let lacks_day = |cell: &str| {
-            cell.find(':').map_or_else(
-                || fields::number(cell).is_some() && !is_unix_time(cell),
-                |colon| colon <= 2,
-            )
-        };
-        match time {
-            Some(time) => {
-                columns.date = date.filter(|&date| date != time && mostly(time, &lacks_day))
+        let span = names.known(names::START_TIME).zip(names.known(names::END_TIME));
+        let mut columns =
+            Self { span, is_day_first: names.known("typeofmobile").is_some(), ..Self::default() };
+        match (settled, &candidates[..]) {
+            (Some(time), _) => columns.time = time,
+            (None, [((class, _), time), rest @ ..]) if *class < 6 || year.or(date).is_none() => {
+                columns.time = Some(*time);
+                columns.rival = rest
+                    .first()
+                    .filter(|((other, _), _)| other == class && *class > 0)
+                    .map(|&(_, rival)| rival);
             }
-            None if settled.is_some() => {}
-            None if year.and(others[0]).and(others[1]).is_some() => {
+            _ if year.and(others[0]).and(others[1]).is_some() => {
                 (columns.time, columns.parts) = (year, Some(others))
             }
-            None if date.is_some() => {
-                (columns.time, columns.parts) =
-                    (date, others[2].map(|_| [None, None, others[2], others[3], others[4]]))
+            _ => {
+                (columns.time, columns.parts) = (
+                    date,
+                    date.and(others[2]).map(|_| [None, None, others[2], others[3], others[4]]),
+                )
             }
-            None => {}
         }
+        columns.date = columns
+            .time
+            .filter(|_| columns.parts.is_none())
+            .and_then(|time| evidence.date_for(time));
+
         let titles = || {
             columns.time.iter().chain(&columns.date).map(|&column| header[column].to_lowercase())
         };
-        let offset = titles().find_map(|title| named_offset(&title)).or(names
-            .known(names::SIGNS_OF_UTC)
-            .filter(|_| !titles().any(|title| title.contains("local")))
-            .map(|_| Offset::UTC));
-        let counts_ms = titles().any(|title| names::words(&title).any(|word| word == "ms"));
-        let is_zone = |&zone: &usize| {
-            offset.is_none() && mostly(zone, &|cell| crate::import::times::zone(cell).is_some())
+        let is_utc = names.known(names::SIGNS_OF_UTC).is_some()
+            && !titles().any(|title| title.contains("local"));
+        let offset =
+            titles().find_map(|title| named_offset(&title)).or(is_utc.then_some(Offset::UTC));
+        let counts_ms = titles().any(|title| {
+            names::words(&title).any(|word| word == "ms" || word.starts_with("milli"))
+        });
+        let has_zones = |&column: &usize| {
+            offset.is_none()
+                && below
+                    .iter()
+                    .filter_map(|row| row.get(column))
+                    .any(|cell| times::zone(unquoted(cell)).is_some())
         };
-        Self { offset, counts_ms, zone: columns.zone.filter(is_zone), ..columns }
+        Self { offset, counts_ms, zone: names.known(names::ZONE).filter(has_zones), ..columns }
     }
 
     pub fn roles(&self) -> impl Iterator<Item = (&'static str, Option<usize>)> {
@@ -130,7 +236,7 @@ impl ClockColumns {
         let time = self.time.map_or("", |column| row.cell(column));
         match (self.date, self.parts) {
             _ if fields::is_blank(time) => "".into(),
-            (Some(date), _) => format!("{} {time}", row.cell(date)).into(),
+            (Some(date), _) => format!("{} {}", day(row.cell(date)), time_of_day(time)).into(),
             (None, Some(parts)) => {
                 let [month, day, hour, minute, second] =
                     parts.map(|part| part.map_or("0", |column| row.cell(column)));

@@ -9,9 +9,10 @@ use super::Known;
 use super::clock::ClockColumns;
 use super::locator::{self, Geometry};
 use super::names::{self, Names};
+use crate::import::fields;
 
 /// What whither itself writes first. The columns after these may have any name.
-const OWN: [&str; 5] = ["object", "trip", "time", "lat", "lon"];
+pub(super) const OWN: [&str; 5] = ["object", "trip", "time", "lat", "lon"];
 
 /// Columns named by the user, or numbered from 1. The others are recognised, and an empty name says there is none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -102,11 +103,19 @@ impl Columns {
             time.or((own_time.is_some() || line.is_some()).then_some(own_time)),
         );
 
+        let line = line.or(names.exactly(Known::GROUP));
         let find = |chosen: &Option<String>, list| {
             chosen.as_deref().map_or(Ok(names.known(list)), |name| names.chosen(name))
         };
         let (mut trip, mut object) =
             (find(&choice.trip, names::TRIP)?, find(&choice.object, names::OBJECT)?);
+        // OwnTracks names the tracker so.
+        if choice.trip.is_none()
+            && names.known("tst").is_some()
+            && trip.is_some_and(|trip| names.key(trip) == "tid")
+        {
+            (trip, object) = (None, object.or(trip));
+        }
         if trip == object {
             *(if choice.trip.is_some() { &mut object } else { &mut trip }) = None;
         }
@@ -117,22 +126,28 @@ impl Columns {
         if doubtful_id.is_some() {
             *(if object.is_none() { &mut object } else { &mut trip }) = doubtful_id;
         }
+        let is_vague = |&object: &usize| {
+            choice.object.is_none()
+                && trip.is_none()
+                && ["objectid", "uid"].contains(&names.key(object))
+        };
+        let doubtful_id = doubtful_id.or(object.filter(is_vague));
         let is_second = |&column: &usize| {
             object.is_some_and(|first| first != column) && Some(column) != trip && !is_own
         };
         let second_object = names.known("taglocalidentifier").filter(is_second);
-        // A number is no mode of transport: receivers write the quality of a fix under that name.
+        let is_code = |cell: &str| !fields::is_blank(cell) && fields::mode(cell).is_none();
         let has_words = |&column: &usize| {
             choice.mode.is_some()
-                || !below.iter().any(|row| {
-                    row.get(column)
-                        .is_some_and(|cell| cell.trim().starts_with(|c: char| c.is_ascii_digit()))
-                })
+                || !below.iter().any(|row| row.get(column).is_some_and(|cell| is_code(cell.trim())))
         };
         let mode = find(&choice.mode, names::MODE)?.filter(has_words);
-        // Beside a geometry, these only say the same again.
-        let repeats =
-            [names.exactly("lat"), names.exactly("lon")].into_iter().flatten().filter(|_| is_own);
+        // In our own files these all say the same.
+        let repeats = ["lat", "lon", "geometry"]
+            .map(|name| names.exactly(name))
+            .into_iter()
+            .flatten()
+            .filter(|_| is_own);
         let mut columns = Self {
             names: header,
             geometry,

@@ -9,7 +9,7 @@ use geo_traits::{
 use super::names::{self, Names};
 use super::table::{Row, shortened, unquoted};
 use super::{ColumnChoice, Known, Line};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::geo::LatLon;
 use crate::import::crs::Projection;
 use crate::import::fields::{self, DEGREES_PER_SEMICIRCLE, NO_POSITION};
@@ -80,7 +80,13 @@ pub(super) fn recognise(
     if lat == lon {
         return Some(if has_shapes(&lat) { Geometry::Shape(lat) } else { Geometry::Pair(lat) });
     }
-    let title = header[lat].to_lowercase();
+    // FIT's own name for the column, with its own unit.
+    let is_fit = names.key(lat) == "positionlat"
+        && below
+            .iter()
+            .filter_map(|row| row.get(lat)?.trim().parse().ok())
+            .any(|angle: i32| angle.unsigned_abs() > 1000);
+    let title = if is_fit { "semicircles".into() } else { header[lat].to_lowercase() };
     let units = [
         ("e7", 1e7),
         ("e6", 1e6),
@@ -139,25 +145,36 @@ impl Geometry {
     }
 }
 
-/// A shape's points as east and north, and its reference system if it names one.
-fn shape(text: &str) -> Option<(Vec<[f64; 2]>, Option<Crs>)> {
-    fn points(shape: &impl GeometryTrait<T = f64>) -> Option<Vec<[f64; 2]>> {
-        fn pair(at: impl CoordTrait<T = f64>) -> [f64; 2] {
-            [at.x(), at.y()]
+/// A shape's points as east, north and last coordinate, and its reference system if it names one.
+fn shape(text: &str) -> Option<(Vec<[f64; 3]>, Option<Crs>)> {
+    fn points(shape: &impl GeometryTrait<T = f64>) -> Option<Vec<[f64; 3]>> {
+        fn three(at: impl CoordTrait<T = f64>) -> [f64; 3] {
+            [
+                at.x(),
+                at.y(),
+                at.nth(at.dim().size() - 1).filter(|_| at.dim().size() > 2).unwrap_or(0.0),
+            ]
         }
         Some(match shape.as_type() {
-            GeometryType::Point(point) => vec![pair(point.coord()?)],
+            GeometryType::Point(point) => vec![three(point.coord()?)],
             GeometryType::MultiPoint(all) => {
-                all.points().filter_map(|point| point.coord().map(pair)).collect()
+                all.points().filter_map(|point| point.coord().map(three)).collect()
             }
-            GeometryType::LineString(line) => line.coords().map(pair).collect(),
+            GeometryType::LineString(line) => line.coords().map(three).collect(),
             GeometryType::MultiLineString(all) => all
                 .line_strings()
-                .flat_map(|line| line.coords().map(pair).collect::<Vec<_>>())
+                .flat_map(|line| line.coords().map(three).collect::<Vec<_>>())
                 .collect(),
             _ => return None,
         })
     }
+    // As R writes a point, and as PostgreSQL writes bytes.
+    if let Some((x, y)) =
+        text.strip_prefix("c(").and_then(|rest| rest.strip_suffix(')')?.split_once(", "))
+    {
+        return Some((vec![[x.parse().ok()?, y.parse().ok()?, 0.0]], None));
+    }
+    let text = text.trim_start_matches("\\x");
     if text.starts_with('0') {
         let byte = |digits: &[u8]| u8::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
         let bytes: Vec<_> = text.as_bytes().chunks(2).map(byte).collect::<Option<_>>()?;
@@ -190,6 +207,8 @@ pub(super) struct Locator {
     pub projection: Option<Projection>,
     /// The points of the last row, or why each is none.
     pub points: Vec<Result<LatLon, &'static str>>,
+    /// Their Unix times, if the shape has them as a further coordinate.
+    pub measures: Vec<f64>,
     good: usize,
     swapped: usize,
     /// Beyond the range of degrees, and not just one value that stands for a missing position.
@@ -213,6 +232,7 @@ impl Locator {
 
     pub fn read(&mut self, row: &Row) -> Result<()> {
         self.points.clear();
+        self.measures.clear();
         let geometry = row.columns.geometry;
         match geometry {
             Geometry::Apart { lat, lon, hemispheres, per_degree } => {
@@ -222,7 +242,13 @@ impl Locator {
                     let value = if is_grid {
                         fields::metres(row.cell(column))?
                     } else {
-                        fields::degrees(row.cell(column))? / per_degree
+                        // Some exports have negative integers wrapped around as unsigned ones.
+                        let units = fields::degrees(row.cell(column))?;
+                        (if per_degree >= 1e7 && units > f64::from(i32::MAX) {
+                            units - 2f64.powi(32)
+                        } else {
+                            units
+                        }) / per_degree
                     };
                     Some(
                         if letters.is_some_and(|letters| {
@@ -250,7 +276,10 @@ impl Locator {
                 match shape(row.cell(column)).filter(|(points, _)| !points.is_empty()) {
                     Some((points, crs)) => {
                         self.project_from(crs, row.source)?;
-                        points.into_iter().for_each(|point| self.add(Some(point)));
+                        if points.iter().all(|&[.., last]| last > fields::LEAST_UNIX_TIME) {
+                            self.measures.extend(points.iter().map(|&[.., last]| last));
+                        }
+                        points.into_iter().for_each(|[x, y, _]| self.add(Some([x, y])));
                     }
                     None => self.add(None),
                 }
@@ -318,7 +347,16 @@ impl Locator {
                 "is not in degrees. If the coordinates are projected, name their system with --crs EPSG:N."
             }
             _ if self.good == 0 => {
-                "is not a valid latitude and longitude, and no other row has one."
+                let (line, text) = self.example.as_ref()?;
+                let cause = format!(
+                    "\"{text}\" is not a valid latitude and longitude, and no other row has one."
+                );
+                // A logger's day without a fix is no reason to refuse its folder.
+                let is_empty = !text.contains(|c: char| c.is_ascii_digit() && c != '0');
+                return Some(source.error(
+                    *line,
+                    if is_empty { Fault::NoTracks(cause) } else { Fault::Other(cause) },
+                ));
             }
             _ => return None,
         };

@@ -45,6 +45,8 @@ impl Known {
     pub const X: &str = "\0x";
     pub const Y: &str = "\0y";
     pub const TIME: &str = "\0time";
+    /// Tells groups of points apart.
+    pub const GROUP: &str = "\0group";
     /// Tells lines apart.
     pub const LINE: &str = "\0line";
 }
@@ -88,15 +90,14 @@ fn read(source: &Source, records: Records, known: Known, job: &Job) -> Result<Pa
     }
 }
 
-/// The columns that hold anything.
+/// The columns that hold anything, and those that tell a file as our own.
 fn filled(block: &Block) -> Vec<&crate::trajectory::Column> {
-    let is_position = |name: &str| [Known::X, Known::Y].contains(&name);
+    let is_needed =
+        |name: &str| [Known::X, Known::Y].contains(&name) || columns::OWN.contains(&name);
     block
         .columns()
         .iter()
-        .filter(|column| {
-            is_position(&column.name) || column.values().any(|value| !value.is_empty())
-        })
+        .filter(|column| is_needed(&column.name) || column.values().any(|value| !value.is_empty()))
         .collect()
 }
 
@@ -129,4 +130,15 @@ pub(super) fn has_times_or_trips(block: &Block, job: &Job) -> bool {
     Columns::recognise(names, &sample, (&job.options.columns, false)).map_or(true, |found| {
         found.is_some_and(|found| found.clock.time.is_some() || found.trip.is_some())
     })
+}
+
+/// The start and the end among a line's properties.
+pub(super) fn span(properties: &[(String, String)]) -> Option<[&str; 2]> {
+    let header: Vec<_> = properties.iter().map(|(name, _)| name.clone()).collect();
+    let names = names::Names::new(&header);
+    let ends = [names.known(names::START_TIME)?, names.known(names::END_TIME)?]
+        .map(|column| &*properties[column].1);
+    ends.iter()
+        .all(|end| super::times::Written::parse(end).is_some() && !end.is_empty())
+        .then_some(ends)
 }

@@ -16,8 +16,12 @@ pub const SHAPE: &str = "geometry geom wkt thegeom wkbgeometry geog shape point 
 pub const PAIR: &str = "latlon latlng latlong latitudelongitude";
 
 pub const TIME: &str = "timestamp datetime basedatetime trackedat time timestamputc datetimeutc timeutc utctime utc timestampms \
-    unixtime epoch recordedat gpstime localtime zeit uhrzeit zeitstempel timeofday ts t startedat startt starttime tst heure hora 时间";
-pub const END_TIME: &str = "finishedat endt endtime";
+    unixtime epoch recordedat gpstime localtime zeit uhrzeit zeitstempel timeofday fixtime devicetime tst ts t heure hora 时间";
+/// Of a whole line. MovingPandas has `prev_t` and `t` for a single step.
+pub const START_TIME: &str = "startedat startt starttime prevt begin";
+pub const END_TIME: &str = "finishedat endt endtime end t";
+/// Words for when a row was handled, not when its fix was taken.
+pub const BOOKKEEPING: &str = "server creat updat receiv upload insert import export modif eta";
 pub const DATE: &str = "date dateutc utcdate localdate datum fecha 日期";
 pub const ZONE: &str = "timezone tz utcoffset tzoffset tzname";
 /// A date and a time, spread over columns.
@@ -33,10 +37,11 @@ pub const CLOCK_PARTS: [&str; 6] = [
 pub const TRIP: &str = "trip tripid trajectoryid trajid trackid tid trajectory journeyid tripno triplegid flightid rideid trackfid";
 pub const OBJECT: &str = "object objectid vehicleid vehicle taxiid taxi cabid userid user uid mmsi icao24 individuallocalidentifier \
     animalid animal individual individualid deviceid device driverid personid participantid participant shipid vesselid busid carid \
-    truckid bikeid birdid collarid tagid taglocalidentifier imei callsign";
+    truckid unitid trackerid bikeid birdid collarid tagid taglocalidentifier imei callsign";
 pub const MODE: &str = "mode transportmode transportationmode travelmode";
 /// Columns of AIS and Movebank exports, whose times are UTC without saying so.
-pub const SIGNS_OF_UTC: &str = "mmsi basedatetime locationlat";
+pub const SIGNS_OF_UTC: &str =
+    "mmsi basedatetime locationlat individuallocalidentifier taglocalidentifier";
 
 /// A header, ready to be searched.
 pub struct Names<'a> {
@@ -63,6 +68,11 @@ impl<'a> Names<'a> {
 
     pub fn known(&self, list: &str) -> Option<usize> {
         list.split_whitespace().find_map(|wanted| self.keys.iter().position(|key| key == wanted))
+    }
+
+    /// A column's place in `list`.
+    pub fn rank(&self, list: &str, column: usize) -> Option<usize> {
+        list.split_whitespace().position(|name| name == self.keys[column])
     }
 
     pub fn with_word(&self, list: &str) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::table::{Row, shortened};
 use crate::error::Result;
-use crate::import::fields;
+use crate::import::{Source, fields};
 use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
 
 type Mode = Option<Arc<str>>;
@@ -17,6 +17,8 @@ pub(super) struct Owners {
     labels: Vec<(Label, u32)>,
     by_ids: HashMap<Ids, u32>,
     pub track_of_row: Vec<u32>,
+    /// Where there is a column of objects: the rows that name one, and those that do not.
+    named_rows: [usize; 2],
     /// The rows from which on the mode is another.
     modes: Vec<(usize, Mode)>,
 }
@@ -38,6 +40,8 @@ impl Owners {
             id if fields::is_blank(id) => (Kind::Pause, "", 0),
             id => (Kind::Trip, id, 0),
         };
+        self.named_rows[usize::from(names == ["", ""])] +=
+            usize::from(row.columns.object.is_some());
         let continues = |&track: &u32| {
             let (label, own_line) = &self.labels[track as usize];
             *label.object == *object && *label.trip == *trip && *own_line == line
@@ -69,9 +73,9 @@ impl Owners {
         })
     }
 
-    /// Whether nearly every row has an id of its own.
+    /// Whether most rows have an id of their own.
     pub fn are_row_numbers(&self) -> bool {
-        self.labels.len() * 10 > self.track_of_row.len() * 9
+        self.labels.len() * 10 > self.track_of_row.len() * 6
     }
 
     /// Regroups the rows without their object's id, or without their trip's.
@@ -84,6 +88,26 @@ impl Owners {
         };
         let new_track: Vec<_> = labels.into_iter().map(regroup).collect();
         self.track_of_row.iter_mut().for_each(|track| *track = new_track[*track as usize]);
+    }
+
+    /// Merged cells give an id to the first row of each group alone.
+    pub fn check_blanks(&self, source: &Source, report: &mut Report) -> Result<()> {
+        let ([named, blank], rows) = (self.named_rows, self.track_of_row.len());
+        let trips = self.labels.iter().filter(|(label, _)| label.kind == Kind::Trip).count();
+        let in_trips = self
+            .track_of_row
+            .iter()
+            .filter(|&&track| self.labels[track as usize].0.kind == Kind::Trip)
+            .count();
+        if named > 0 && blank > named && named < self.labels.len()
+            || trips > 1 && trips == in_trips && rows > 2 * trips
+        {
+            return Err(source.fault(None, "only one row of each group has an id, as with merged cells. Fill it in on every row."));
+        } else if named > 0 && blank > 0 {
+            report
+                .warn(format!("Rows without an object's id count as one object, {}.", source.name));
+        }
+        Ok(())
     }
 
     pub fn track_count(&self) -> usize {
@@ -120,11 +144,18 @@ impl Owners {
                 if fixes.iter().all(|fix| fix.time != Time::UNKNOWN) {
                     fixes.sort_by_key(|fix| fix.time);
                 }
-                tracks.extend(
-                    fixes
-                        .chunk_by(|a, b| mode_of(a) == mode_of(b))
-                        .map(|run| track(mode_of(&run[0]), run.to_vec())),
-                );
+                let first = tracks.len();
+                for run in fixes.chunk_by(|a, b| mode_of(a) == mode_of(b)) {
+                    let mode = mode_of(&run[0]);
+                    // A few rows without a mode are a lapse, not a change.
+                    let goes_on = |last: &&mut Track| {
+                        last.label.mode == *mode || mode.is_none() && run.len() < 10
+                    };
+                    match tracks[first..].last_mut().filter(goes_on) {
+                        Some(last) => last.fixes.extend(run),
+                        None => tracks.push(track(mode, run.to_vec())),
+                    }
+                }
             }
         }
         split_pauses(tracks, report)

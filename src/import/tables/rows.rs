@@ -7,7 +7,7 @@ use super::table::{Row, Table, shortened};
 use super::timeline::Timeline;
 use crate::error::{Error, Result};
 use crate::geo::LatLon;
-use crate::import::fields::UNREADABLE_TIME;
+use crate::import::fields::{SPANNED, UNREADABLE_TIME};
 use crate::import::join::Ids;
 use crate::import::times::Written;
 use crate::import::{Crs, Job, Part, Source};
@@ -37,9 +37,16 @@ pub(super) fn read(mut table: Table, crs: Option<Crs>) -> Result<Part> {
         cells.remove(&columns.names[id]);
     }
     columns.describe().into_iter().for_each(|sentence| report.assume(sentence));
+    if let Some((time, rival)) = columns.clock.time.zip(columns.clock.rival) {
+        report.warn(format!(
+            "Times are \"{}\", not \"{}\". Choose with --columns time=NAME.",
+            columns.names[time], columns.names[rival]
+        ));
+    }
+    owners.check_blanks(source, &mut report)?;
     locator.projection.inspect(|projection| projection.state(&mut report));
 
-    let mut clock = timeline.interpret(source, job.options, &columns.clock, &mut report)?;
+    let mut clock = timeline.interpret(source, job, &columns.clock, &mut report)?;
     let mut fixes = vec![Vec::<Fix>::new(); owners.track_count()];
     for ((row, position), &track) in (0..).zip(positions).zip(&owners.track_of_row) {
         let own = &mut fixes[track as usize];
@@ -50,6 +57,7 @@ pub(super) fn read(mut table: Table, crs: Option<Crs>) -> Result<Part> {
     }
     clock.finish(source, &mut report)?;
     let ids = match columns.object {
+        None if source.is_shard() => Ids::Shared,
         None => Ids::OfThisFile,
         _ if is_object => Ids::Doubtful,
         _ => Ids::Shared,
@@ -82,12 +90,9 @@ impl Rows {
         } else {
             row.columns.line.and_then(|column| row.cell(column).parse().ok()).unwrap_or(0)
         };
-        let is_spanned = is_line && clock.time.and(clock.end).is_some();
-        if is_spanned {
-            report.warn(
-                "A line has times only for its start and its end, so its speeds are guesses."
-                    .into(),
-            );
+        let span = clock.span.filter(|_| is_line && self.locator.measures.is_empty());
+        if span.is_some() && points > 2 {
+            report.warn(SPANNED.into());
         }
         for number in 0..points {
             let position = match self.locator.points[number] {
@@ -97,10 +102,12 @@ impl Rows {
                     continue;
                 }
             };
-            let text = match clock.end.filter(|_| is_spanned && number + 1 == points) {
-                Some(end) => row.cell(end).into(),
-                None if !is_line || is_spanned && number == 0 => clock.text(row),
-                None => "".into(),
+            let text = match (self.locator.measures.get(number), span) {
+                (Some(measure), _) => measure.to_string().into(),
+                (None, Some((start, _))) if number == 0 => row.cell(start).into(),
+                (None, Some((_, end))) if number + 1 == points => row.cell(end).into(),
+                _ if is_line => "".into(),
+                _ => clock.text(row),
             };
             let Some(time) = Written::parse(&text) else {
                 self.bad_time.get_or_insert_with(|| (row.line, text.into_owned()));

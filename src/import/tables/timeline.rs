@@ -7,10 +7,10 @@ use jiff::tz::TimeZone;
 
 use super::Line;
 use super::clock::ClockColumns;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::geo::{LatLon, zone_at};
 use crate::import::times::{self, DateOrder, Epoch, Written, Zoning};
-use crate::import::{ReadOptions, Source};
+use crate::import::{Job, Source};
 use crate::numbers::quantile;
 use crate::trajectory::{Fix, Report, Time};
 
@@ -74,11 +74,18 @@ impl Timeline {
     pub fn interpret(
         mut self,
         source: &Source,
-        options: &ReadOptions,
+        job: &Job,
         columns: &ClockColumns,
         report: &mut Report,
     ) -> Result<Clock> {
-        let order = self.date_order(source, options.date_order, report)?;
+        let order = self.date_order(
+            source,
+            job.options.date_order.or(columns.is_day_first.then_some(DateOrder::Dmy)),
+            report,
+        )?;
+        if self.misfits[..2].iter().any(Option::is_some) {
+            job.date_orders.lock()[order as usize] = true;
+        }
         let number = |time: &Written| if let Written::Number(n) = *time { Some(n) } else { None };
         let mut numbers: Vec<_> = self.written.iter().filter_map(number).collect();
         if are_spreadsheet_days(&numbers) {
@@ -88,7 +95,24 @@ impl Timeline {
             }
             numbers.clear();
         }
-        let epoch = quantile(&mut numbers, 0.5).map(Epoch::of);
+        let usual = quantile(&mut numbers, 0.5);
+        let epoch = usual.map(Epoch::of);
+        // Milliseconds were not counted so before 1990: such numbers are durations, or digits of a date.
+        let earliest_s = if epoch == Some(Epoch::UNIX_SECONDS) { 0 } else { 631_152_000 };
+        let is_odd = |time: &Time| {
+            !(Time::from_seconds(earliest_s)..Time::from_seconds(4_102_444_800)).contains(time)
+        };
+        if let Some((count, time)) =
+            usual.filter(|_| epoch != Some(Epoch::Elapsed)).and_then(|count| {
+                Some((count, Epoch::of(count).time(count).filter(is_odd)?.timestamp()?))
+            })
+        {
+            let cause = format!(
+                "as a Unix time, {count} would be in {}. Write times like 2024-06-15 13:05:00, or choose another column with --columns time=NAME.",
+                time.strftime("%Y")
+            );
+            return Err(source.fault(None, cause));
+        }
         match epoch {
             Some(Epoch::Unix { unit, .. }) => report.assume(format!("Times are Unix {unit}.")),
             Some(Epoch::Elapsed) => {
@@ -105,7 +129,7 @@ impl Timeline {
             None => {}
         }
 
-        let chosen = options.time_zone.as_deref().map(TimeZone::get).transpose();
+        let chosen = job.options.time_zone.as_deref().map(TimeZone::get).transpose();
         let chosen = chosen.map_err(|error| Error::unsuitable(error.to_string()))?;
         let zone = chosen.or(columns.offset.map(TimeZone::fixed));
         Ok(Clock {
@@ -152,7 +176,7 @@ impl Timeline {
                     let cause = format!(
                         "\"{text}\" could be day first or month first, and no date in the file settles it. Choose with --date-order dmy or --date-order mdy."
                     );
-                    return Err(source.fault(*line, cause));
+                    return Err(source.error(*line, Fault::DateOrder(cause)));
                 }
                 None => DateOrder::Dmy,
             },
@@ -181,7 +205,10 @@ fn are_spreadsheet_days(numbers: &[f64]) -> bool {
     let mut steps: Vec<_> = numbers.array_windows().map(|[a, b]| (b - a).abs()).collect();
     steps.retain(|&step| step > 0.0);
     numbers.iter().all(|number| SPREADSHEET_DAYS.contains(number))
-        && quantile(&mut steps, 0.5).is_some_and(|step| step < 0.05)
+        && quantile(&mut steps, 0.5).is_some_and(|step| {
+            step < 0.09
+                || [0.125, 1.0 / 6.0, 1.0 / 3.0].iter().any(|hours| (step - hours).abs() < 1e-3)
+        })
 }
 
 /// Gives each row its instant.
