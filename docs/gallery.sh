@@ -1,7 +1,13 @@
 #!/usr/bin/env bash
 # Draws the gallery of figures.md with the installed whither, or with $WHITHER.
 set -euo pipefail
-for kind in strips replay omega error; do
-  "${WHITHER:-whither}" figure sample:city --offline --tiles none --dpi 130 --kind "$kind" \
-    --out "$(dirname "$0")/images/figure-$kind.png"
-done
+draw() {
+  "${WHITHER:-whither}" figure "sample:$1" --offline --tiles none --dpi 130 --kind "$2" "${@:3}" \
+    --out "$(dirname "$0")/images/figure-$2.png"
+}
+draw city strips
+draw city replay
+draw harbour map
+draw city omega
+draw harbour error
+draw harbour window --width-mm 120

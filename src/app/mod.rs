@@ -22,13 +22,13 @@ use std::time::Duration;
 
 use egui::{CentralPanel, Context, Key, Modifiers, Ui, ViewportBuilder, ViewportCommand};
 
-use crate::basemap::{TileOptions, TileSource};
+use crate::basemap::TileOptions;
 use crate::error::{Error, Result};
 use crate::project::Project;
 use crate::scene::Workspace;
 use crate::worker::{Lane, Worker};
 use document::{Document, Parting};
-use map::{BaseMap, MapChoice};
+use map::{BaseMap, TileChoice};
 use opening::{Opened, Opening};
 use session::Session;
 use widgets::clipboard;
@@ -84,9 +84,7 @@ enum Next {
 pub struct App {
     worker: Worker,
     base: BaseMap,
-    /// What the user last chose, by a flag or in the dialog.
-    named_tiles: TileSource,
-    map_choice: Option<MapChoice>,
+    tiles: TileChoice,
     opening: Opening,
     session: Option<Session>,
     /// It waits while the user is asked about unsaved work.
@@ -102,9 +100,8 @@ impl App {
         let repaint = ctx.clone();
         let worker = Worker::new(move || repaint.request_repaint());
         Self {
-            named_tiles: start.tiles.source.clone(),
+            tiles: TileChoice::new(start.tiles.source.clone()),
             base: BaseMap::new(start.tiles, &worker, ctx),
-            map_choice: None,
             opening: Opening::new(&worker, start.project, start.drafts.as_deref()),
             session: None,
             next: None,
@@ -162,7 +159,11 @@ impl App {
         });
         self.opening.dialogs(&ctx, &mut self.base, &mut actions);
         self.base.end(&ctx);
-        self.choose_map(&ctx);
+        let source = self
+            .session
+            .as_mut()
+            .and_then(|session| self.tiles.show(&ctx, &mut session.document.project));
+        source.into_iter().for_each(|source| self.base.switch(source, &self.worker, &ctx));
         self.entitle(&ctx);
 
         if !actions.is_empty() || pointer != self.base.pointer {
@@ -192,9 +193,7 @@ impl App {
             (Action::SaveProjectAs, Some(session)) => session.document.save_as(),
             (Action::Export, Some(session)) => session.exporting.open(),
             (Action::CopyView, _) => clipboard::request(ctx, ctx.content_rect()),
-            (Action::ChooseBaseMap, _) => {
-                self.map_choice = Some(MapChoice::new(&self.base.options.source))
-            }
+            (Action::ChooseBaseMap, _) => self.tiles.open(&self.base.options.source),
             (Action::Reconsider, Some(session)) => {
                 self.opening.reconsider(&session.document.project)
             }
@@ -226,55 +225,18 @@ impl App {
                 return self.opening.open(saved.file.as_slice());
             }
         }
-        (self.session, self.map_choice) = (None, None);
+        self.session = None;
         match next {
             Next::Welcome => {}
             Next::Nothing => ctx.send_viewport_cmd(ViewportCommand::Close),
             Next::Data(opened) => {
                 let Opened { loaded, mut project, draft, was_located, .. } = *opened;
-                self.adopt_tiles(&mut project, ctx);
+                self.base.switch(self.tiles.adopt(&mut project), &self.worker, ctx);
                 let mut document = Document::new(project, draft, self.drafts.clone(), &self.worker);
                 was_located.then(|| document.mark_unsaved());
                 self.session = Some(Session::new(loaded, document, &self.worker));
             }
         }
-    }
-
-    /// A project may come from a stranger: only the user names a new host.
-    fn adopt_tiles(&mut self, project: &mut Project, ctx: &Context) {
-        let (tiles, named) = (&mut project.tiles, self.named_tiles.clone());
-        if *tiles == TileSource::default() && project.checksum.is_none() {
-            *tiles = named.clone();
-        }
-        if *tiles == TileSource::default() || tiles.without_secrets() == named.without_secrets() {
-            self.use_tiles(named, ctx);
-        } else if tiles.is_served() {
-            self.map_choice = Some(MapChoice::asking(tiles));
-            self.use_tiles(TileSource::None, ctx);
-        } else {
-            self.use_tiles(tiles.clone(), ctx);
-        }
-    }
-
-    fn use_tiles(&mut self, source: TileSource, ctx: &Context) {
-        if source == self.base.options.source {
-            return;
-        }
-        self.base =
-            BaseMap::new(TileOptions { source, ..self.base.options.clone() }, &self.worker, ctx);
-        ctx.request_repaint();
-    }
-
-    fn choose_map(&mut self, ctx: &Context) {
-        let Some((choice, session)) = self.map_choice.as_mut().zip(self.session.as_mut()) else {
-            return;
-        };
-        let stays = choice.show(ctx, &mut session.document.project);
-        if let Some(source) = choice.chosen.take() {
-            (session.document.project.tiles, self.named_tiles) = (source.clone(), source.clone());
-            self.use_tiles(source, ctx);
-        }
-        self.map_choice.take_if(|_| !stays);
     }
 
     fn entitle(&mut self, ctx: &Context) {

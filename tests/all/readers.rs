@@ -117,6 +117,12 @@ fn dates_and_zones_that_could_mislead() {
 }
 
 #[test]
+fn letters_beyond_the_header_are_no_column() {
+    let scratch = Scratch::with(&[("a.csv", &table("lat,lon", "LAT,8.54,W"))]);
+    assert!(scratch.refusal("info a.csv").contains("more cells than the header"));
+}
+
+#[test]
 fn ids_that_a_spreadsheet_has_rounded_are_refused() {
     let scratch = Scratch::with(&[("a.csv", &table("trip_id,lat,lon", "1.37264E+18,LAT,8.54"))]);
     assert!(scratch.refusal("info a.csv").contains("rounded"));

@@ -68,6 +68,13 @@ impl BaseMap {
         }
     }
 
+    pub fn switch(&mut self, source: TileSource, worker: &Worker, ctx: &Context) {
+        if source != self.options.source {
+            *self = Self::new(TileOptions { source, ..self.options.clone() }, worker, ctx);
+            ctx.request_repaint();
+        }
+    }
+
     /// Call it before the maps of a frame.
     pub fn begin(&mut self, ctx: &Context, tone: Tone, samples: &[Sample]) {
         let outlines = Outlines::around(samples);

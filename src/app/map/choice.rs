@@ -1,10 +1,50 @@
-//! The dialog that chooses the base map and the overlay.
+//! Choosing the base map and the overlay: by a project, and in a dialog.
 
 use egui::{Context, Ui};
 
 use crate::app::widgets::{PathEntry, answers, dialog, note, segmented, warning};
 use crate::basemap::TileSource;
 use crate::project::Project;
+
+pub struct TileChoice {
+    /// What the user last chose, by a flag or in the dialog.
+    named: TileSource,
+    dialog: Option<Dialog>,
+}
+
+impl TileChoice {
+    pub fn new(named: TileSource) -> Self {
+        Self { named, dialog: None }
+    }
+
+    pub fn open(&mut self, current: &TileSource) {
+        self.dialog = Some(Dialog::new(current));
+    }
+
+    /// The source to show under a project. It may come from a stranger: only the user names a new host.
+    pub fn adopt(&mut self, project: &mut Project) -> TileSource {
+        let tiles = &mut project.tiles;
+        if *tiles == TileSource::default() && project.checksum.is_none() {
+            *tiles = self.named.clone();
+        }
+        let is_named = *tiles == TileSource::default()
+            || tiles.without_secrets() == self.named.without_secrets();
+        self.dialog = (!is_named && tiles.is_served()).then(|| Dialog::asking(tiles));
+        match self.dialog {
+            Some(_) => TileSource::None,
+            None if is_named => self.named.clone(),
+            None => tiles.clone(),
+        }
+    }
+
+    /// Returns the source that the user has just chosen.
+    pub fn show(&mut self, ctx: &Context, project: &mut Project) -> Option<TileSource> {
+        let dialog = self.dialog.as_mut()?;
+        let (stays, chosen) = (dialog.show(ctx, project), dialog.chosen.take());
+        self.dialog.take_if(|_| !stays);
+        chosen.inspect(|source| (project.tiles, self.named) = (source.clone(), source.clone()))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {
@@ -19,7 +59,7 @@ const SORTS: [(Sort, &str); 3] = [
     (Sort::Own, "Address or file"),
 ];
 
-pub struct MapChoice {
+struct Dialog {
     sort: Sort,
     own: PathEntry,
     refusal: Option<&'static str>,
@@ -27,11 +67,11 @@ pub struct MapChoice {
     stranger: Option<String>,
     overlay: PathEntry,
     /// What the user has just chosen.
-    pub chosen: Option<TileSource>,
+    chosen: Option<TileSource>,
 }
 
-impl MapChoice {
-    pub fn new(source: &TileSource) -> Self {
+impl Dialog {
+    fn new(source: &TileSource) -> Self {
         let (sort, typed) = match source {
             TileSource::OpenStreetMap => (Sort::OpenStreetMap, String::new()),
             TileSource::None => (Sort::BuiltIn, String::new()),
@@ -43,12 +83,12 @@ impl MapChoice {
     }
 
     /// Asks before the server of a project is contacted.
-    pub fn asking(source: &TileSource) -> Self {
+    fn asking(source: &TileSource) -> Self {
         Self { stranger: source.host().map(str::to_owned), ..Self::new(source) }
     }
 
     /// Returns whether it stays open.
-    pub fn show(&mut self, ctx: &Context, project: &mut Project) -> bool {
+    fn show(&mut self, ctx: &Context, project: &mut Project) -> bool {
         dialog(ctx, "Base map", |ui| {
             self.source(ui);
             ui.label("Overlay: a GeoJSON file, drawn on every map");

@@ -12,7 +12,7 @@ use walkers::{MapMemory, Position};
 
 pub use base::BaseMap;
 pub use bulk::Bulk;
-pub(super) use choice::MapChoice;
+pub(super) use choice::TileChoice;
 pub use sheet::Sheet;
 
 use super::widgets::clipboard;

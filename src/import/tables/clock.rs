@@ -131,7 +131,9 @@ impl<'a> Evidence<'a> {
         let mentions = |words: &str| words.split(' ').any(|word| key.contains(word));
         let is_whole = match self.holdings[column] {
             Holding::Moments => true,
-            Holding::UnixTimes => rank.is_some() || mentions("time date epoch unix"),
+            Holding::UnixTimes => {
+                rank.is_some() || mentions("time date epoch unix stamp record logged")
+            }
             Holding::Days | Holding::Blanks => rank.is_some(),
             Holding::TimesOfDay => self.date_for(column).is_some(),
             Holding::Numbers | Holding::Other => false,

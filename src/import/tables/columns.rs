@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Known;
 use super::clock::ClockColumns;
-use super::locator::{self, Geometry};
+use super::geometry::{self, Geometry};
 use super::names::{self, Names};
 use crate::import::fields;
 
@@ -88,7 +88,7 @@ impl Columns {
         let names = Names::new(&header);
         let surely = |name| names.exactly(name).filter(|_| is_own);
         let Some(geometry) =
-            locator::recognise(&names, &header, below, (choice, has_crs && !is_own))
+            geometry::recognise(&names, &header, below, (choice, has_crs && !is_own))
         else {
             return Ok(None);
         };

@@ -3,6 +3,7 @@
 mod clock;
 mod columns;
 pub mod delimited;
+mod geometry;
 mod header;
 mod locator;
 mod names;
@@ -10,6 +11,7 @@ mod owners;
 pub mod parquet;
 mod porto;
 mod rows;
+mod shape;
 mod table;
 mod timeline;
 pub mod workbook;
@@ -25,7 +27,7 @@ use super::{Crs, Glimpse, Job, Part, Source};
 use crate::error::Result;
 use crate::trajectory::Block;
 use columns::Columns;
-use locator::Geometry;
+use geometry::Geometry;
 use table::Table;
 
 /// Fills the record with the next row, and gives its line if the file has lines. `None` at the end.

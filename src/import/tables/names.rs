@@ -29,12 +29,12 @@ pub const CLOCK_PARTS: [&str; 6] = [
     "year yr yyyy",
     "month mon mo",
     "day dd",
-    "hour hr hh hours",
+    "hour hh hours",
     "minute min minutes",
     "second sec ss seconds",
 ];
 
-pub const TRIP: &str = "trip tripid trajectoryid trajid trackid tid trajectory journeyid tripno triplegid flightid rideid trackfid";
+pub const TRIP: &str = "trip tripid trajectoryid trajid trackid tid trajectory journeyid tripno triplegid shapeid flightid rideid trackfid";
 pub const OBJECT: &str = "object objectid vehicleid vehicle taxiid taxi cabid userid user uid mmsi icao24 individuallocalidentifier \
     animalid animal individual individualid deviceid device driverid personid participantid participant shipid vesselid busid carid \
     truckid unitid trackerid bikeid birdid collarid tagid taglocalidentifier imei callsign";

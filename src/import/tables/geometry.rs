@@ -1,0 +1,141 @@
+//! Finding the columns that hold a table's positions.
+
+use csv::StringRecord;
+
+use super::names::{self, Names};
+use super::shape::shape;
+use super::table::unquoted;
+use super::{ColumnChoice, Known};
+use crate::import::fields::{self, DEGREES_PER_SEMICIRCLE};
+
+/// Where a table keeps its positions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Geometry {
+    /// With the columns N/S and E/W, and the units in a degree.
+    Apart { lat: usize, lon: usize, hemispheres: [Option<usize>; 2], per_degree: f64 },
+    /// Latitude and longitude in one cell.
+    Pair(usize),
+    /// A point or a line, as WKT or as WKB in hexadecimal digits.
+    Shape(usize),
+    /// Porto's whole trip in one cell.
+    Polyline(usize),
+}
+
+/// With `prefers_grid`, eastings and northings go before degrees.
+pub(super) fn recognise(
+    names: &Names,
+    header: &[String],
+    below: &[StringRecord],
+    (choice, prefers_grid): (&ColumnChoice, bool),
+) -> Option<Geometry> {
+    let both =
+        |lat: Option<usize>, lon: Option<usize>| lat.zip(lon).filter(|(lat, lon)| lat != lon);
+    let (degrees, grid) = (
+        both(names.known(names::LAT), names.known(names::LON)),
+        both(names.known(names::Y), names.known(names::X)),
+    );
+    let own = both(names.exactly(Known::Y), names.exactly(Known::X));
+    let has_shapes = |&column: &usize| {
+        below
+            .iter()
+            .take(20)
+            .filter_map(|row| row.get(column))
+            .any(|cell| shape(unquoted(cell)).is_some())
+    };
+    let shape = || {
+        names.known(names::SHAPE).filter(has_shapes).or_else(|| {
+            (0..header.len())
+                .find(|column| names.key(*column).contains("geo") && has_shapes(column))
+        })
+    };
+    let found = own
+        .or(grid.filter(|_| prefers_grid))
+        .or(degrees.filter(|_| !prefers_grid || shape().is_none()));
+    let is_chosen = choice.lat.is_some() || choice.lon.is_some();
+    if found.is_none() && !is_chosen {
+        let single = names
+            .known("polyline")
+            .map(Geometry::Polyline)
+            .or_else(|| shape().map(Geometry::Shape))
+            .or(names.known(names::PAIR).map(Geometry::Pair));
+        if single.is_some() {
+            return single;
+        }
+    }
+    let found = found
+        .or_else(|| both(names.with_word(names::LAT_WORDS), names.with_word(names::LON_WORDS)))
+        .or(grid);
+    let pick = |chosen: &Option<String>, usual: Option<usize>| {
+        chosen.as_deref().map_or(usual, |name| names.chosen(name).ok()?)
+    };
+    let lat = pick(&choice.lat, found.map(|(lat, _)| lat).or(names.known(names::LAT)))?;
+    let lon = pick(&choice.lon, found.map(|(_, lon)| lon).or(names.known(names::LON)))?;
+    if lat == lon {
+        return Some(if has_shapes(&lat) { Geometry::Shape(lat) } else { Geometry::Pair(lat) });
+    }
+    // FIT's own name for the column, with its own unit.
+    let is_fit = names.key(lat) == "positionlat"
+        && below
+            .iter()
+            .filter_map(|row| row.get(lat)?.trim().parse().ok())
+            .any(|angle: i32| angle.unsigned_abs() > 1000);
+    let title = if is_fit { "semicircles".into() } else { header[lat].to_lowercase() };
+    let units = [
+        ("e7", 1e7),
+        ("e6", 1e6),
+        ("semicircles", 1.0 / DEGREES_PER_SEMICIRCLE),
+        ("(rad", 1f64.to_radians()),
+    ];
+    let per_degree = units
+        .into_iter()
+        .find(|(unit, _)| title.contains(unit))
+        .map_or(1.0, |(_, per_degree)| per_degree);
+    // The letters stand under a name of their own, or just after their number.
+    let has_letters = |column: usize, letters: [&str; 2]| {
+        let cells = || {
+            below
+                .iter()
+                .filter_map(|row| row.get(column))
+                .map(unquoted)
+                .filter(|cell| !cell.is_empty())
+        };
+        (2 * cells().filter(|cell| letters.contains(cell)).count() > cells().count())
+            .then_some(column)
+    };
+    let hemispheres =
+        [("ns", lat, ["N", "S"]), ("ew", lon, ["E", "W"])].map(|(name, column, letters)| {
+            names
+                .known(name)
+                .or_else(|| has_letters(column + 1, letters).filter(|&next| next < header.len()))
+        });
+    Some(Geometry::Apart { lat, lon, hemispheres, per_degree })
+}
+
+impl Geometry {
+    pub fn roles(&self) -> Vec<(&'static str, Option<usize>)> {
+        match *self {
+            Self::Apart { lat, lon, hemispheres: [ns, ew], .. } => vec![
+                ("latitude", Some(lat)),
+                ("longitude", Some(lon)),
+                ("north or south", ns),
+                ("east or west", ew),
+            ],
+            Self::Pair(column) | Self::Shape(column) | Self::Polyline(column) => {
+                vec![("position", Some(column))]
+            }
+        }
+    }
+
+    /// Whether a row has digits where its position belongs.
+    pub fn seems_filled(&self, record: &StringRecord) -> bool {
+        let cell = |column: usize| unquoted(record.get(column).unwrap_or_default());
+        match *self {
+            Self::Apart { lat, lon, .. } => {
+                fields::degrees(cell(lat)).and(fields::degrees(cell(lon))).is_some()
+            }
+            Self::Pair(column) | Self::Shape(column) | Self::Polyline(column) => {
+                cell(column).contains(|c: char| c.is_ascii_digit())
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Dates and times as people, and programs for people, write them.
+
+use jiff::civil::Date;
+
+use super::zones::{offset, zone};
+use super::{Written, Zoning};
+
+/// Forms such as `15.06.2024 12:00`, `6/15/24 1:05:00 PM` and `Sat Jun 15 12:00:00 CEST 2024`.
+pub(super) fn typed(text: &str) -> Option<Written> {
+    const WEEKDAYS: &str = "MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY";
+    // JavaScript explains its offset in brackets.
+    let text = text
+        .split_once(" (")
+        .filter(|(before, _)| before.contains("GMT"))
+        .map_or(text, |(before, _)| before);
+    let text = text.replace(['\u{a0}', '\u{202f}'], " ").to_ascii_uppercase().replace(".M.", "M");
+    // The time of day begins with the digits before the first colon.
+    let hour = text
+        .find(':')
+        .map(|colon| text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let (date, rest) = hour.map_or((&*text, "0:00"), |hour| text.split_at(hour));
+    let (digits, rest) = rest.split_at(
+        rest.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(rest.len()),
+    );
+    let date = date
+        .strip_suffix('T')
+        .filter(|date| date.ends_with(|c: char| c.is_ascii_digit()))
+        .unwrap_or(date);
+    let is_filler = |part: &str| {
+        part.is_empty()
+            || part == "AT"
+            || part.len() >= 3 && WEEKDAYS.split(' ').any(|day| day.starts_with(part))
+    };
+    let mut parts: Vec<_> = date
+        .split(['-', '/', '.', ',', ' ', '年', '月', '日'])
+        .filter(|part| !is_filler(part))
+        .collect();
+
+    let (mut half, mut zoning, mut named) = ("", Zoning::Unsaid, None);
+    for word in rest.split_whitespace().map(|word| word.trim_matches(['(', ')', '[', ']'])) {
+        match (word, offset(word), <[u8; 3]>::try_from(word.as_bytes())) {
+            ("AM" | "PM", ..) => half = word,
+            // In `+0200 CEST` and in `UTC +2`, the number counts.
+            (_, Some(offset), _) if zoning == Zoning::Unsaid || word.contains(['+', '-']) => {
+                zoning = Zoning::Offset(offset)
+            }
+            _ if parts.len() == 2 && word.len() == 4 && word.parse::<u16>().is_ok() => {
+                parts.push(word)
+            }
+            _ if zoning != Zoning::Unsaid && word.chars().all(char::is_alphabetic) => {}
+            (.., Ok(letters @ [_, _, b'T'])) => zoning = Zoning::Abbreviation(letters),
+            _ => named = Some(zone(word)?),
+        }
+    }
+    let formats =
+        if half.is_empty() { ["%H:%M:%S%.f", "%H:%M"] } else { ["%I:%M:%S%.f%p", "%I:%M%p"] };
+    let time = formats.iter().find_map(|format| {
+        jiff::civil::Time::strptime(format, digits.replace(',', ".") + half).ok()
+    })?;
+    let dates = dates(&parts)?;
+    if let Some(zone) = named.filter(|_| zoning == Zoning::Unsaid) {
+        zoning = Zoning::Offset(
+            zone.to_ambiguous_timestamp(dates.iter().flatten().next()?.to_datetime(time))
+                .compatible()
+                .map(|at| zone.to_offset(at))
+                .ok()?,
+        );
+    }
+    Some(match dates {
+        [Some(date), second, third] if second == Some(date) && third == Some(date) => {
+            Written::Clock(date.to_datetime(time), zoning)
+        }
+        _ => Written::Doubtful { dates, time, zoning },
+    })
+}
+
+/// The date in each order, if it exists in any.
+fn dates(parts: &[&str]) -> Option<[Option<Date>; 3]> {
+    let (&[first, _, last], date) = (parts.as_array()?, parts.join("-").replace("SEPT-", "SEP-"));
+    let parsed = |format: &str| Date::strptime(format, &date).ok();
+    let year = if last.len() == 2 { "%y" } else { "%Y" };
+    let before_year =
+        |start: &str| parsed(&format!("{start}-{year}")).filter(|_| matches!(last.len(), 2 | 4));
+    let sure = match first.len() {
+        4 if first.parse::<u16>().is_ok() => ["%Y-%m-%d", "%Y-%b-%d"].into_iter().find_map(parsed),
+        _ => ["%d-%b", "%d-%B", "%b-%d", "%B-%d"].into_iter().find_map(before_year),
+    };
+    let open = || {
+        [
+            before_year("%d-%m"),
+            before_year("%m-%d"),
+            parsed("%y-%m-%d").filter(|_| first.len() == 2 && last.len() == 2),
+        ]
+    };
+    Some(sure.map_or_else(open, |date| [Some(date); 3]))
+        .filter(|dates| dates.iter().any(Option::is_some))
+}
