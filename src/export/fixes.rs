@@ -30,11 +30,15 @@ pub fn write_fixes(data: &Dataset, places: Option<&Clustering>, output: Output) 
             Box::new(|fix| Cell::text(data.leg_of(fix).label.mode.as_deref().unwrap_or_default()));
         extras.push(Extra { name: "mode".into(), cell });
     }
+    let has_types = ["parquet", "geojson"].contains(&output.format);
     for name in &data.attributes.names {
-        // Only what reads back letter by letter is written as a number: 007 and long ids stay text.
+        // Only what reads back the same, but for a `.0`, is a number: 007 and long ids stay text.
         let is_number = |text: &str| {
-            text.parse()
-                .is_ok_and(|number: f64| number.abs() < 1e15 && (number + 0.0).to_string() == text)
+            text.parse().is_ok_and(|number: f64| {
+                number.abs() < 1e15
+                    && (number + 0.0).to_string()
+                        == text.strip_suffix(".0").filter(|_| has_types).unwrap_or(text)
+            })
         };
         let (are_numbers, cells) =
             (data.attributes.column(name)?.values().all(is_number), data.cells(name)?);

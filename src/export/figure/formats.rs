@@ -10,10 +10,11 @@ use resvg::usvg;
 
 use super::svg::xml;
 use super::{Drawing, POINTS_PER_MM, Press};
+use crate::basemap::Tone;
 use crate::error::{Error, Result};
 use crate::export::Output;
 use crate::scene::figure::{FigureChoice, ReplayFilm};
-use crate::scene::palette::{INTER_BOLD, INTER_REGULAR};
+use crate::scene::palette::{HUES, INTER_BOLD, INTER_REGULAR, hue};
 
 const CREATOR: &str = concat!("whither ", env!("CARGO_PKG_VERSION"));
 
@@ -143,13 +144,10 @@ impl Press<'_> {
         let (press, mut frames) = (Press { choice: &choice, ..self }, Vec::new());
         for number in 0..FRAMES {
             press.watch.enter_round("Drawing frames", number, FRAMES);
-            let (mut rgba, [width, height]) =
+            let (rgba, [width, height]) =
                 press.set(&film.at(&[number as f64 / (FRAMES - 1) as f64]))?.pixels(choice.dpi)?;
             let delay = HUNDREDTHS_A_FRAME * if number + 1 == FRAMES { 8 } else { 1 };
-            frames.push(gif::Frame {
-                delay,
-                ..gif::Frame::from_rgba_speed(width as u16, height as u16, &mut rgba, 10)
-            });
+            frames.push(gif::Frame { delay, ..quantised(rgba, [width, height]) });
         }
         let height = frames.iter().map(|frame| frame.height).max().unwrap_or(1);
         output.write(|out| {
@@ -161,4 +159,20 @@ impl Press<'_> {
                 .map_err(std::io::Error::other)
         })
     }
+}
+
+/// The markers are too small to earn colours of their own, so stripes of them join in the choice.
+fn quantised(mut rgba: Vec<u8>, [width, height]: [usize; 2]) -> gif::Frame<'static> {
+    const STRIPE_ROWS: usize = 12;
+    rgba.extend(
+        (0..HUES).flat_map(|number| hue(number, Tone::Light).0.repeat(width * STRIPE_ROWS)),
+    );
+    let mut frame = gif::Frame::from_rgba_speed(
+        width as u16,
+        (height + HUES * STRIPE_ROWS) as u16,
+        &mut rgba,
+        10,
+    );
+    frame.buffer.to_mut().truncate(width * height);
+    gif::Frame { height: height as u16, ..frame }
 }
