@@ -106,7 +106,7 @@ fn write(studio: &Studio, subject: Subject, path: &Path) -> Result<()> {
             results::places(&found.places, &engine.visits(data, &found, watch)?).write(output)
         }
         Subject::Routes => {
-            let trips: Vec<_> = (0..data.trip_count()).collect();
+            let trips = data.all_trips();
             let routes = engine.routes(data, &trips, &settings.predict.steps_for(data), watch)?;
             results::clusters(data, &routes).write(output)
         }

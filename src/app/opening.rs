@@ -6,7 +6,7 @@ use egui::{Align2, Context, Id, Label, LayerId, Order, Ui};
 
 use super::Action;
 use super::map::BaseMap;
-use super::questions::Questions;
+use super::questions::{Questions, refusal};
 use super::theme::bold;
 use super::widgets::{Chooser, Entered, PathEntry, answers, dialog, path_field};
 use crate::engine::{Engine, Settings, Staged};
@@ -126,7 +126,12 @@ impl Opening {
         };
         let project = project.clone();
         let request = (project.inputs.clone(), project.settings.reading.clone());
-        self.reading.want(request, |(inputs, options), watch| Engine::load(inputs, options, watch));
+        self.reading.want(request, |(inputs, options), watch| {
+            let loaded = Engine::load(inputs, options, watch)?;
+            // The session needs it, and must not hold up the window for it.
+            loaded.checksum();
+            Ok(loaded)
+        });
         match self.reading.failure().cloned() {
             Some(Error::Cancelled) => self.step = Step::Idle,
             Some(error) => {
@@ -150,10 +155,7 @@ impl Opening {
     pub fn dialogs(&mut self, ctx: &Context, base: &mut BaseMap, actions: &mut Vec<Action>) {
         let stays = match &mut self.step {
             Step::Idle | Step::Reading(_) => true,
-            Step::Failed(error) => dialog(ctx, "This could not be opened", |ui| {
-                ui.add(Label::new(error.to_string()).wrap().selectable(true));
-                answers::<()>(ui, "Close", &[]);
-            }),
+            Step::Failed(error) => refusal(ctx, error),
             Step::Asking(project, questions) => {
                 let (stays, is_settled) =
                     questions.show(ctx, &project.inputs, &mut project.settings.reading, base);

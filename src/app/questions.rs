@@ -76,11 +76,7 @@ impl Questions {
         if let Some(error) =
             failure.filter(|_| table.as_ref().is_none_or(|table| table.rows.is_empty()))
         {
-            let stays = dialog(ctx, "This could not be opened", |ui| {
-                ui.add(Label::new(error.to_string()).wrap().selectable(true));
-                answers::<()>(ui, "Close", &[]);
-            });
-            return (stays, false);
+            return (refusal(ctx, error), false);
         }
         let mut opens = false;
         let stays = wide_dialog(ctx, "How the data is read", WIDTH, |ui| {
@@ -139,6 +135,14 @@ impl Questions {
         }
         (stays, opens)
     }
+}
+
+/// For a fault that no answer would mend. Returns whether it stays open.
+pub(super) fn refusal(ctx: &Context, error: &Error) -> bool {
+    dialog(ctx, "This could not be opened", |ui| {
+        ui.add(Label::new(error.to_string()).wrap().selectable(true));
+        answers::<()>(ui, "Close", &[]);
+    })
 }
 
 fn first_rows(ui: &mut Ui, table: &Glimpse) {

@@ -100,10 +100,6 @@ impl Run<'_> {
         path.map(|path| Output::new(path, formats, &self.loaded.files)).transpose()
     }
 
-    pub(super) fn all_trips(&self) -> Vec<usize> {
-        (0..self.data.trip_count()).collect()
-    }
-
     fn info(&self) -> Value {
         let summary = Summary::of(&self.data);
         let utc = |time: Time| time.timestamp().map(|time| time.to_string());
@@ -136,7 +132,7 @@ impl Run<'_> {
         }
         .steps_for(&self.data);
         steps.too_many_clusters(self.data.trip_count()).inspect(|sentence| eprintln!("{sentence}"));
-        let routes = self.engine.routes(&self.data, &self.all_trips(), &steps, self.watch)?;
+        let routes = self.engine.routes(&self.data, &self.data.all_trips(), &steps, self.watch)?;
         write(output, || results::clusters(&self.data, &routes))?;
         Ok(
             json!({ "trips": self.data.trip_count(), "clusters": routes.clusters().len(), "steps": steps.to_string() }),

@@ -42,12 +42,11 @@ impl Engine {
         unfinished: &Staged<Dataset>,
         watch: &Watch,
     ) -> Result<Vec<(Guess, Circles)>> {
-        let all = |data: &Dataset| (0..data.trip_count()).collect::<Vec<_>>();
         // Every predictor's circles come from the neighbours.
         let models =
-            self.train(study, &all(&study.data), &[predictor, Predictor::Neighbours], watch)?;
+            self.train(study, &study.data.all_trips(), &[predictor, Predictor::Neighbours], watch)?;
         let evidence =
-            self.evidence(&models, unfinished, &all(unfinished), Moments::LastFix, watch)?;
+            self.evidence(&models, unfinished, &unfinished.all_trips(), Moments::LastFix, watch)?;
         let guesses = evidence.par_iter().enumerate().map(|(number, evidence)| {
             let (guess, trip) =
                 (predictor.guess(&evidence[0], study.settings.threshold)?, unfinished.trip(number));

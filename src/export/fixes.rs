@@ -4,9 +4,8 @@ use super::results::ids;
 use super::{Cell, Geometry, Output, Row, Table, gpx};
 use crate::analysis::places::Clustering;
 use crate::error::Result;
+use crate::import::OWN_COLUMNS;
 use crate::trajectory::Dataset;
-
-const FIRST: [&str; 5] = ["object", "trip", "time", "lat", "lon"];
 
 /// One of the columns after the first five.
 pub(super) struct Extra<'a> {
@@ -17,7 +16,7 @@ pub(super) struct Extra<'a> {
 /// `object,trip,time,lat,lon`, then the mode and the attributes, then `place` if `places` is given.
 pub fn write_fixes(data: &Dataset, places: Option<&Clustering>, output: Output) -> Result<()> {
     let has_modes = data.legs.iter().any(|leg| leg.label.mode.is_some());
-    let own: Vec<_> = FIRST
+    let own: Vec<_> = OWN_COLUMNS
         .into_iter()
         .chain(has_modes.then_some("mode"))
         .chain(places.map(|_| "place"))
@@ -78,5 +77,6 @@ pub fn write_fixes(data: &Dataset, places: Option<&Clustering>, output: Output) 
             }
         },
     );
-    Table::new(FIRST.into_iter().chain(extras.iter().map(|extra| &*extra.name)), rows).write(output)
+    Table::new(OWN_COLUMNS.into_iter().chain(extras.iter().map(|extra| &*extra.name)), rows)
+        .write(output)
 }

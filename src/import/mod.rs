@@ -19,8 +19,8 @@ mod times;
 mod xml;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -30,7 +30,7 @@ pub use fields::guard_cell;
 pub use overlay::Overlay;
 pub use peek::{Glimpse, Peek, peek};
 pub use sample::Sample;
-pub use tables::ColumnChoice;
+pub use tables::{ColumnChoice, OWN_COLUMNS};
 pub use times::DateOrder;
 
 use crate::cancel::Watch;
@@ -64,6 +64,7 @@ pub struct Loaded {
     pub samples: Vec<Sample>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
+    checksum: OnceLock<u32>,
 }
 
 /// What one reader found.
@@ -84,7 +85,7 @@ struct Job<'a> {
     /// For each [`DateOrder`], whether some file has shown it.
     date_orders: parking_lot::Mutex<[bool; 3]>,
     /// Set if only the start of the data is wanted.
-    glimpse: Option<std::sync::OnceLock<Glimpse>>,
+    glimpse: Option<OnceLock<Glimpse>>,
 }
 
 /// The parts of some files, and why each of the others has none.
@@ -139,6 +140,7 @@ impl<'a> Job<'a> {
             title,
             tracks: joined.tracks,
             attributes: Arc::new(attributes),
+            checksum: OnceLock::new(),
             report,
             samples: sources().filter_map(Source::sample).collect(),
             files: sources().filter(|s| s.sample().is_none()).map(|s| s.path.clone()).collect(),
@@ -201,8 +203,12 @@ impl<'a> Job<'a> {
 }
 
 impl Loaded {
-    /// Changes with any fix, time or id, and with nothing else.
+    /// Changes with any fix, time or id, and with nothing else. The first call reads every fix.
     pub fn checksum(&self) -> u32 {
+        *self.checksum.get_or_init(|| self.sum_up())
+    }
+
+    fn sum_up(&self) -> u32 {
         let mut sum = flate2::Crc::new();
         for Track { label, fixes } in &self.tracks {
             sum.update(label.trip.as_bytes());

@@ -180,11 +180,13 @@ impl<'a> Stream<'a> {
     }
 
     pub fn text(self, source: &Source, job: &Job) -> Result<Text<'a>> {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&self.head, false);
         let named =
             job.options.encoding.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
-        let encoding = named.unwrap_or_else(|| detector.guess(None, Utf8Detection::Allow));
+        let encoding = named.unwrap_or_else(|| {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(&self.head, false);
+            detector.guess(None, Utf8Detection::Allow)
+        });
         let legacy = Some(encoding)
             .filter(|&encoding| encoding != UTF_8 && Encoding::for_bom(&self.head).is_none());
         let mut decoded = DecodeReaderBytesBuilder::new()

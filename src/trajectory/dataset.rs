@@ -109,6 +109,11 @@ impl Dataset {
         self.trip_legs.len()
     }
 
+    /// The numbers of all trips.
+    pub fn all_trips(&self) -> Vec<usize> {
+        (0..self.trip_count()).collect()
+    }
+
     pub fn trip(&self, number: usize) -> Trip<'_> {
         let leg = &self.legs[self.trip_legs[number]];
         let (positions, times) =

@@ -71,17 +71,7 @@ fn gcj_02_is_shifted_back_in_china_alone() {
         "trip,lat,lon\n1,39.91640428150164,116.41024449916938\n2,47.0,8.0\n",
     )]);
     scratch.json("convert a.csv --gcj02 --out b.csv");
-    let degrees = |name| {
-        scratch
-            .column("b.csv", name)
-            .iter()
-            .map(|text| format!("{:.6}", text.parse::<f64>().unwrap()))
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(
-        [degrees("lat"), degrees("lon")],
-        [["39.915000", "47.000000"], ["116.404000", "8.000000"]]
-    );
+    assert_eq!(scratch.degrees("b.csv"), [["39.915000", "47.000000"], ["116.404000", "8.000000"]]);
 }
 
 #[cfg(feature = "gui")]

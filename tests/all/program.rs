@@ -37,6 +37,12 @@ impl Scratch {
         table.records().map(|row| row.unwrap()[column].to_owned()).collect()
     }
 
+    /// The latitudes and the longitudes of a written table, to six decimals.
+    pub fn degrees(&self, name: &str) -> [Vec<String>; 2] {
+        let rounded = |text: String| format!("{:.6}", text.parse::<f64>().unwrap());
+        ["lat", "lon"].map(|title| self.column(name, title).into_iter().map(rounded).collect())
+    }
+
     pub fn run(&self, arguments: &str) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_whither"));
         command.current_dir(&self.0).env("WHITHER_OFFLINE", "1").env("TZ", "Asia/Kathmandu");

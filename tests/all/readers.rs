@@ -14,15 +14,8 @@ fn every_format_is_recognised_by_content_and_gives_the_same_walk() {
             specimens::each("2024-06-15T10:MIN:00Z", " "),
             "{format}"
         );
-        let degrees = |name| {
-            scratch
-                .column("out.csv", name)
-                .iter()
-                .map(|text| format!("{:.6}", text.parse::<f64>().unwrap()))
-                .collect::<Vec<_>>()
-        };
         assert_eq!(
-            [degrees("lat"), degrees("lon")],
+            scratch.degrees("out.csv"),
             [["47.370000", "47.371000", "47.372000"], ["8.540000"; 3]],
             "{format}"
         );

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
+use egui::{Align, Key, Layout, RichText, Ui};
 
 use super::stage::{self, Contender};
 use crate::analysis::next_place::{Design, Forecast, Histories, History, Model, Training};
@@ -11,8 +11,8 @@ use crate::app::map::Maps;
 use crate::app::session::Desk;
 use crate::app::theme::{self, GAP_S, GAP_XS, ROW, icon, tokens};
 use crate::app::widgets::{
-    columns_row, columns_titles, fact, heading, icon_button, inspector, note, plot, plots_panel,
-    swatch,
+    columns_row, columns_titles, fact, heading, icon_button, inspector, note, play_button, plot,
+    plots_panel, swatch, take_key,
 };
 use crate::engine::Staged;
 use crate::geo::WorldPoint;
@@ -183,18 +183,11 @@ impl Mode {
 
     fn controls(&mut self, ui: &mut Ui, history: &History, step: &mut usize) {
         let (last, now) = (history.scored().len() - 1, ui.input(|input| input.time));
-        // A focused control has its own use for these keys.
-        let is_free = ui.memory(|memory| memory.focused().is_none());
-        let [mut toggles, mut back, mut on] = [Key::Space, Key::ArrowLeft, Key::ArrowRight]
-            .map(|key| is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let [mut toggles, mut back, mut on] =
+            [Key::Space, Key::ArrowLeft, Key::ArrowRight].map(|key| take_key(ui, key));
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP_XS;
-            let (icon, verb) =
-                if self.due.is_some() { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Play") };
-            let play = ui
-                .add_sized([80.0, ROW], Button::new((icon, verb)).selected(true))
-                .accessible_name(verb);
-            toggles |= play.on_hover_text("Space plays and pauses; the arrow keys step.").clicked();
+            toggles |= play_button(ui, self.due.is_some());
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 on |= icon_button(ui, icon::NEXT, "Next visit").clicked();
                 ui.label(

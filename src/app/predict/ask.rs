@@ -137,12 +137,7 @@ impl Mode {
         let engine =
             Some(desk.engine.clone()).filter(|_| lay_groundwork(desk, groundwork, None))?;
         self.training.want(desk.study(), move |study, watch| {
-            engine.train(
-                study,
-                &(0..study.data.trip_count()).collect::<Vec<_>>(),
-                &study.possible_predictors(),
-                watch,
-            )
+            engine.train(study, &study.data.all_trips(), &study.possible_predictors(), watch)
         });
         let ((study, models), engine) = (self.training.answer()?.clone(), desk.engine.clone());
         self.answering.want((study, question?), move |(study, question), watch| {

@@ -1,12 +1,12 @@
 //! Which trip plays, how far it has come, and the buttons and keys that change that.
 
-use egui::{Align, Button, Key, Layout, Modifiers, RichText, Ui};
+use egui::{Align, Key, Layout, RichText, Ui};
 use rand::{RngExt, SeedableRng};
 
 use crate::analysis::evaluate::Score;
 use crate::app::session::Desk;
-use crate::app::theme::{GAP_S, GAP_XS, ROW, icon, tokens};
-use crate::app::widgets::icon_button;
+use crate::app::theme::{GAP_S, GAP_XS, icon, tokens};
+use crate::app::widgets::{icon_button, play_button, take_key};
 use crate::engine::Trial;
 use crate::numbers::{count, percent};
 use crate::scene::Playhead;
@@ -62,17 +62,13 @@ impl Player {
                 Playhead::seek(&replay.completion, completion)
             };
         }
-        // A focused control has its own use for these keys.
-        let is_free = ui.memory(|memory| memory.focused().is_none());
-        let pressed =
-            |key| is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        if pressed(Key::Space) {
+        if take_key(ui, Key::Space) {
             self.toggle(replay);
         }
         let back = playhead.fix().saturating_sub(usize::from(playhead.onward() == 0.0));
         for (key, fix) in [(Key::ArrowRight, last.min(playhead.fix() + 1)), (Key::ArrowLeft, back)]
         {
-            if pressed(key) {
+            if take_key(ui, key) {
                 (playhead, self.is_playing) = (Playhead::at_fix(fix), false);
             }
         }
@@ -98,12 +94,7 @@ impl Player {
             (unseen.len(), unseen.binary_search(&replay.number).unwrap_or(0), None);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP_XS;
-            let (icon, verb) =
-                if self.is_playing { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Play") };
-            let play = ui
-                .add_sized([80.0, ROW], Button::new((icon, verb)).selected(true))
-                .accessible_name(verb);
-            if play.on_hover_text("Space plays and pauses; the arrow keys step.").clicked() {
+            if play_button(ui, self.is_playing) {
                 self.toggle(replay);
                 ui.request_repaint();
             }

@@ -50,7 +50,7 @@ impl Scenery {
     pub fn draw(&mut self, ui: &Ui, sheet: &Sheet, desk: &Desk, moment: Option<Moment>) {
         let tone = tokens(ui).tone;
         self.context.show(sheet, desk.atlas, tone, |atlas, &tone| {
-            let all: Vec<_> = (0..atlas.data.trip_count()).collect();
+            let all = atlas.data.all_trips();
             lit_over_grey(atlas, &all, &[], |_| palette::faint(tone), tone)
         });
         let outlook = self.outlook(desk, moment);

@@ -49,7 +49,7 @@ impl Groundwork {
         self.trees.want((fold, lists), move |(fold, lists), watch| {
             let trips = match *fold {
                 Some((split, number)) => split.fold(&atlas.data, number)?.training,
-                None => (0..atlas.data.trip_count()).collect(),
+                None => atlas.data.all_trips(),
             };
             lists
                 .iter()

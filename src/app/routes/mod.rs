@@ -141,7 +141,7 @@ impl Workspace {
         self.clustering.want_from_last(steps, |last| {
             let (engine, atlas, last) = (desk.engine.clone(), desk.atlas.clone(), last.cloned());
             move |steps: &Steps, watch: &_| {
-                let trips: Vec<_> = (0..atlas.data.trip_count()).collect();
+                let trips = atlas.data.all_trips();
                 let routes = engine.routes(&atlas.data, &trips, steps, watch)?;
                 Ok(Staged::unique(RouteMap::new(routes, trips.len(), last.as_deref())))
             }

@@ -48,19 +48,16 @@ impl Layers {
             sheet,
             atlas,
             (desk.view.colouring, colours.clone(), reason.is_some(), tone),
-            |atlas, (plain, by_column, is_context, tone)| {
-                let all = || (0..atlas.data.trip_count()).collect::<Vec<_>>();
-                match by_column {
-                    _ if *is_context => crate::scene::routes::lit_over_grey(
-                        atlas,
-                        &all(),
-                        &[],
-                        |_| palette::grey(*tone),
-                        *tone,
-                    ),
-                    Some(colours) => colours.layer.clone(),
-                    None => plain.layer(atlas, *tone),
-                }
+            |atlas, (plain, by_column, is_context, tone)| match by_column {
+                _ if *is_context => crate::scene::routes::lit_over_grey(
+                    atlas,
+                    &atlas.data.all_trips(),
+                    &[],
+                    |_| palette::grey(*tone),
+                    *tone,
+                ),
+                Some(colours) => colours.layer.clone(),
+                None => plain.layer(atlas, *tone),
             },
         );
         match (reason, &colours) {

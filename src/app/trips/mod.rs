@@ -54,7 +54,7 @@ impl Workspace {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, choices: &mut Choices) {
         let (atlas, t) = (desk.atlas, tokens(ui));
         self.starts.want((atlas.clone(), t.tone), |(atlas, tone), _| {
-            let all: Vec<_> = (0..atlas.data.trip_count()).collect();
+            let all = atlas.data.all_trips();
             Ok(starts_plot(atlas, &[("", &all, palette::hue(0, *tone))]))
         });
         inspector(ui, |ui| facts::show(ui, atlas, self.selected, &mut self.dropped));

@@ -74,7 +74,7 @@ impl Table {
 
     pub fn show(&mut self, ui: &mut Ui, atlas: &Staged<Atlas>, selected: &mut Option<usize>) {
         self.sorted.want((atlas.clone(), self.order), |(atlas, order), _| {
-            let mut trips: Vec<_> = (0..atlas.data.trip_count()).collect();
+            let mut trips = atlas.data.all_trips();
             trips.par_sort_by(|&a, &b| order.directed(compare(atlas, order.column, a, b)));
             Ok(trips)
         });

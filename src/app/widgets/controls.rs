@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Color32, Frame, Layout, Response, RichText, Sense, Ui, Vec2, vec2};
 
-use crate::app::theme::{GAP_M, RADIUS, ROW, tokens};
+use crate::app::theme::{GAP_M, RADIUS, ROW, icon, tokens};
 use crate::error::Error;
 
 /// A square button whose `name` is its tooltip, and what a screen reader says.
@@ -108,4 +108,18 @@ pub fn named_combo(
     let mut chosen = own.as_deref();
     combo(ui, name, &mut chosen, &choices);
     *value = chosen.map(Into::into);
+}
+
+/// Returns whether it was clicked.
+pub fn play_button(ui: &mut Ui, is_playing: bool) -> bool {
+    let (icon, verb) = if is_playing { (icon::PAUSE, "Pause") } else { (icon::PLAY, "Play") };
+    let button =
+        ui.add_sized([80.0, ROW], Button::new((icon, verb)).selected(true)).accessible_name(verb);
+    button.on_hover_text("Space plays and pauses; the arrow keys step.").clicked()
+}
+
+/// Takes a press of `key`, unless a focused control has its own use for it.
+pub fn take_key(ui: &Ui, key: egui::Key) -> bool {
+    ui.memory(|memory| memory.focused().is_none())
+        && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
 }

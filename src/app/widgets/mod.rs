@@ -10,7 +10,9 @@ pub mod plot;
 mod save;
 pub mod table;
 
-pub use controls::{checkbox, combo, failure, icon_button, named_combo, segmented, swatch};
+pub use controls::{
+    checkbox, combo, failure, icon_button, named_combo, play_button, segmented, swatch, take_key,
+};
 pub use dial::Dial;
 pub use dialog::{answers, dialog, wide_dialog};
 pub use layout::{

@@ -12,7 +12,7 @@ use super::names::{self, Names};
 use crate::import::fields;
 
 /// What whither itself writes first. The columns after these may have any name.
-pub(super) const OWN: [&str; 5] = ["object", "trip", "time", "lat", "lon"];
+pub const OWN_COLUMNS: [&str; 5] = ["object", "trip", "time", "lat", "lon"];
 
 /// Columns named by the user, or numbered from 1. The others are recognised, and an empty name says there is none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -83,8 +83,11 @@ impl Columns {
         below: &[StringRecord],
         (choice, has_crs): (&ColumnChoice, bool),
     ) -> Result<Option<Self>, String> {
-        let is_own =
-            header.iter().filter(|name| !name.starts_with('\0')).take(OWN.len()).eq(OWN.iter());
+        let is_own = header
+            .iter()
+            .filter(|name| !name.starts_with('\0'))
+            .take(OWN_COLUMNS.len())
+            .eq(OWN_COLUMNS.iter());
         let names = Names::new(&header);
         let surely = |name| names.exactly(name).filter(|_| is_own);
         let Some(geometry) =

@@ -20,7 +20,7 @@ use std::collections::VecDeque;
 
 use csv::StringRecord;
 
-pub use columns::ColumnChoice;
+pub use columns::{ColumnChoice, OWN_COLUMNS};
 
 use super::limits::{LONGEST_PIECE_BYTES, TOO_LONG};
 use super::{Crs, Glimpse, Job, Part, Source};
@@ -95,7 +95,7 @@ fn read(source: &Source, records: Records, known: Known, job: &Job) -> Result<Pa
 /// The columns that hold anything, and those that tell a file as our own.
 fn filled(block: &Block) -> Vec<&crate::trajectory::Column> {
     let is_needed =
-        |name: &str| [Known::X, Known::Y].contains(&name) || columns::OWN.contains(&name);
+        |name: &str| [Known::X, Known::Y].contains(&name) || OWN_COLUMNS.contains(&name);
     block
         .columns()
         .iter()

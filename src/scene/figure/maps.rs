@@ -47,8 +47,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             strips::panel(sources, sources.places(view.sides[1])?, extent)?
         }
         MapOf::Routes => {
-            let (steps, trips) =
-                (settings.predict.steps_for(data), (0..data.trip_count()).collect::<Vec<_>>());
+            let (steps, trips) = (settings.predict.steps_for(data), data.all_trips());
             let map = RouteMap::new(engine.routes(data, &trips, &steps, watch)?, trips.len(), None);
             let disc = |(number, radius): (usize, f32)| {
                 let at = map.routes.clusters()[number].destination.into();
@@ -165,7 +164,7 @@ impl ReplayFilm {
         let (replay, ink) = (&self.replay, palette::ink(TONE));
         let (fix, end) = (fix_at(&replay.completion, completion), replay.points[replay.last_fix()]);
         let outlook = Outlook::new(replay, fix, self.explained);
-        let all: Vec<_> = (0..self.atlas.data.trip_count()).collect();
+        let all = self.atlas.data.all_trips();
         let layers = [lit_over_grey(&self.atlas, &all, &[], |_| ink, TONE)]
             .into_iter()
             .chain(outlook.as_ref().map(|outlook| outlook.layer(&self.atlas, TONE)));
