@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::source::Store;
 use super::studies::geolife;
-use super::{Sample, Source};
+use super::{Part, Sample, Source};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
 
@@ -120,14 +120,39 @@ fn tell_namesakes_apart(sources: &mut [Source]) {
         bearers.entry(source.name.clone()).or_default().push(source);
     }
     for namesakes in bearers.into_values().filter(|namesakes| namesakes.len() > 1) {
-        let first = namesakes[0].path.clone();
-        let is_shared = |folder: &&Path| namesakes.iter().all(|s| s.path.starts_with(folder));
-        let shared = first.ancestors().find(is_shared).unwrap_or(Path::new(""));
+        let shared = shared_folder(namesakes.iter().map(|source| &*source.path));
         for source in namesakes {
-            source.name =
-                source.path.strip_prefix(shared).unwrap_or(&source.path).display().to_string();
+            source.name = name_within(&shared, &source.path);
         }
     }
+}
+
+/// Ids end up in exports, so they hold only as much of a path as tells the owners apart.
+pub(super) fn name_after_owners(parts: &mut [Part]) {
+    let shared = shared_folder(parts.iter().filter_map(|part| part.owner.as_ref()?.parent()));
+    for part in parts {
+        let Some(name) = part.owner.as_ref().map(|owner| name_within(&shared, owner)) else {
+            continue;
+        };
+        for track in &mut part.tracks {
+            (track.label.object, track.label.trip) = (name.as_str().into(), name.as_str().into());
+        }
+    }
+}
+
+fn shared_folder<'a>(paths: impl Iterator<Item = &'a Path> + Clone) -> PathBuf {
+    let is_shared = |folder: &&Path| paths.clone().all(|path| path.starts_with(folder));
+    paths
+        .clone()
+        .take(1)
+        .flat_map(Path::ancestors)
+        .find(is_shared)
+        .map(Into::into)
+        .unwrap_or_default()
+}
+
+fn name_within(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).display().to_string()
 }
 
 /// A short name for all of `inputs`.

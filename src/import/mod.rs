@@ -75,6 +75,8 @@ struct Part {
     cells: Block,
     report: Report,
     ids: Ids,
+    /// The folder that names the object, where the file's own name does not.
+    owner: Option<PathBuf>,
 }
 
 /// What all readers of one load share.
@@ -122,7 +124,8 @@ impl<'a> Job<'a> {
         let units = inputs::expand(inputs, self.watch)?;
         let sources = || units.iter().flat_map(Unit::sources);
         self.watch.begin("Reading", sources().map(|source| source.bytes).sum());
-        let Found { parts, passed_over } = self.read_all(&units)?;
+        let Found { mut parts, passed_over } = self.read_all(&units)?;
+        inputs::name_after_owners(&mut parts);
 
         let (mut report, mut joined, mut attributes) = <(Report, Joined, Attributes)>::default();
         for mut part in parts {

@@ -1,5 +1,7 @@
 //! Every format gives the same fixes, and what is ambiguous is named.
 
+use std::path::PathBuf;
+
 use crate::program::Scratch;
 use crate::specimens::{self, table, zipped};
 
@@ -175,4 +177,23 @@ fn merged_cells_and_numbers_that_are_no_unix_times_are_refused() {
     ]);
     assert!(scratch.refusal("info merged.csv").contains("merged cells"));
     assert!(scratch.refusal("info digits.csv").contains("would be in 1977"));
+}
+
+#[test]
+fn googles_months_are_named_by_as_little_of_their_path_as_tells_people_apart() {
+    let scratch = Scratch::with(&[]);
+    let (_, month) =
+        specimens::all().into_iter().find(|(format, _)| *format == "google timeline").unwrap();
+    for person in ["anna", "ben"] {
+        scratch.write(&format!("private/{person}/history/2024/2024_JUNE.json"), &month);
+    }
+    let objects = |input: &str| {
+        scratch.json(&format!("convert {input} --out out.csv"));
+        assert!(!scratch.read("out.csv").contains("private"));
+        let mut objects = scratch.column("out.csv", "object");
+        objects.dedup();
+        objects.into_iter().map(PathBuf::from).collect::<Vec<_>>()
+    };
+    assert_eq!(objects("private/anna"), ["history"].map(PathBuf::from));
+    assert_eq!(objects("private"), ["anna/history", "ben/history"].map(PathBuf::from));
 }

@@ -8,7 +8,7 @@ use crate::import::devices::Recorder;
 use crate::import::join::Ids;
 use crate::import::times::Written;
 use crate::import::{Job, Source, fields};
-use crate::trajectory::{Kind, Label, Time};
+use crate::trajectory::Time;
 
 const SIGNS: [&str; 6] = [
     "placeVisit",
@@ -28,7 +28,8 @@ pub(super) fn recognises(item: &Value) -> bool {
 
 /// Takeout has a file for each month, as in `PERSON/2013/2013_MAY.json`: all are one object's.
 pub(super) fn recorder<'a>(source: &'a Source, job: &'a Job) -> Recorder<'a> {
-    let (mut recorder, folder) = (Recorder::new(source, job), source.path.parent());
+    let path = std::path::absolute(&source.path).unwrap_or_default();
+    let (mut recorder, folder) = (Recorder::new(source, job), path.parent());
     let year = folder
         .and_then(|folder| folder.file_name()?.to_str())
         .filter(|year| year.parse::<u16>().is_ok());
@@ -36,9 +37,7 @@ pub(super) fn recorder<'a>(source: &'a Source, job: &'a Job) -> Recorder<'a> {
         .zip(source.path.file_name().and_then(|name| name.to_str()))
         .is_some_and(|(year, name)| name.starts_with(&format!("{year}_")));
     if let Some(person) = folder.and_then(|folder| folder.parent()).filter(|_| is_month) {
-        let name = person.to_string_lossy();
-        (recorder.label, recorder.part.ids) =
-            (Label::new(Kind::Recording, &*name, &*name), Ids::Shared);
+        (recorder.part.owner, recorder.part.ids) = (Some(person.to_owned()), Ids::Shared);
     }
     recorder
 }

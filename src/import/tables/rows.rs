@@ -62,7 +62,7 @@ pub(super) fn read(mut table: Table, crs: Option<Crs>) -> Result<Part> {
         _ if is_object => Ids::Doubtful,
         _ => Ids::Shared,
     };
-    Ok(Part { tracks: owners.into_tracks(fixes, &mut report), cells, report, ids })
+    Ok(Part { tracks: owners.into_tracks(fixes, &mut report), cells, report, ids, owner: None })
 }
 
 /// The fixes read so far, and what was wrong with the other rows.
