@@ -21,6 +21,7 @@ struct Shared {
     /// In a job that repeats its activities: what it does as a whole, and the share that is done.
     rounds: Mutex<Option<(&'static str, f32)>>,
     stages: Mutex<Vec<(&'static str, Duration)>>,
+    approximations: Mutex<Vec<String>>,
 }
 
 impl Watch {
@@ -59,6 +60,18 @@ impl Watch {
             .rounds
             .lock()
             .map_or((*self.0.activity.lock(), share), |(whole, share)| (whole, Some(share)))
+    }
+
+    /// Notes a way in which the job's result is not exact.
+    pub fn admit(&self, sentence: &str) {
+        let mut all = self.0.approximations.lock();
+        if !all.iter().any(|known| known == sentence) {
+            all.push(sentence.into());
+        }
+    }
+
+    pub fn approximations(&self) -> Vec<String> {
+        self.0.approximations.lock().clone()
     }
 
     /// Runs `work` and adds its wall time to `stage`.

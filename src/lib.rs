@@ -14,8 +14,16 @@ pub mod error;
 pub mod export;
 pub mod geo;
 pub mod import;
+pub mod memory;
 pub mod numbers;
 pub mod project;
 pub mod scene;
 pub mod trajectory;
 pub mod worker;
+
+/// Seeded and quick, with nothing written to disk.
+#[cfg(test)]
+fn property_tests(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}

@@ -4,6 +4,10 @@ use clap::Parser;
 use whither::cli::{self, Arguments};
 use whither::error::Result;
 
+/// It reuses the large blocks that each move of a slider frees, which the system's maps anew.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let mut arguments = Arguments::parse();
     match arguments.command.take().map_or_else(|| open_window(arguments), cli::run) {
@@ -18,7 +22,7 @@ fn main() -> ExitCode {
 #[cfg(feature = "gui")]
 fn open_window(Arguments { inputs, common, .. }: Arguments) -> Result<()> {
     use whither::basemap::TileOptions;
-    common.limit_threads()?;
+    common.set_limits()?;
     let project = common.project(&inputs)?;
     let tiles = TileOptions::new(common.tiles.unwrap_or_default(), common.offline);
     whither::app::run(whither::app::Start {

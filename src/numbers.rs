@@ -8,6 +8,7 @@ pub fn quantile<T: Copy + PartialOrd>(values: &mut [T], share: f64) -> Option<T>
 }
 
 /// A finite number, with a decimal point or comma.
+#[inline]
 pub fn parse_number(text: &str) -> Option<f64> {
     let typed = || text.replace(',', ".").replace(['−', '–'], "-").parse();
     text.parse().or_else(|_| typed()).ok().filter(|value: &f64| value.is_finite())

@@ -20,10 +20,3 @@ fn seeded_sample(count: usize, most: usize, seed: u64) -> Vec<usize> {
     chosen.sort_unstable();
     chosen
 }
-
-/// Seeded and quick, with nothing written to disk.
-#[cfg(test)]
-fn property_tests(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
-}

@@ -107,13 +107,17 @@ fn write(studio: &Studio, subject: Subject, path: &Path) -> Result<()> {
         }
         Subject::Routes => {
             let trips = data.all_trips();
-            let routes = engine.routes(data, &trips, &settings.predict.steps_for(data), watch)?;
+            let routes = engine.routes(
+                data,
+                &trips,
+                (&settings.predict.steps_for(data), settings.seed),
+                watch,
+            )?;
             results::clusters(data, &routes).write(output)
         }
         Subject::Evaluation => {
             let study = sources.study();
-            let evaluation =
-                engine.evaluate(&study, &view.shown_predictors(&study), None, watch)?;
+            let evaluation = engine.evaluate(&study, &view.shown_predictors(), None, watch)?;
             results::evaluation(&evaluation).write(output)
         }
     }

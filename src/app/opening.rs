@@ -129,7 +129,7 @@ impl Opening {
         self.reading.want(request, |(inputs, options), watch| {
             let loaded = Engine::load(inputs, options, watch)?;
             // The session needs it, and must not hold up the window for it.
-            loaded.checksum();
+            loaded.sum_up(watch)?;
             Ok(loaded)
         });
         match self.reading.failure().cloned() {

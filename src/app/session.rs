@@ -11,7 +11,6 @@ use super::map::BaseMap;
 use super::theme::tokens;
 use super::widgets::{self, settings_panel};
 use super::{figure, next_place, places, predict, routes, trips};
-use crate::analysis::predict::Predictor;
 use crate::cancel::Watch;
 use crate::engine::{Engine, Settings, Staged, Study};
 use crate::error::Result;
@@ -66,10 +65,6 @@ impl Desk<'_> {
         Study::new(&self.atlas.data, self.settings)
     }
 
-    pub fn shown_predictors(&self) -> Vec<Predictor> {
-        self.view.shown_predictors(&self.study())
-    }
-
     /// Lets a job make figures and tables with the settings of this frame.
     pub fn studio<T>(&self) -> impl Fn(&Watch, Work<T>) -> Result<T> + use<T> {
         let (engine, atlas, loaded) =
@@ -120,7 +115,7 @@ impl Session {
         let before = self.document.project.clone();
         let (engine, loaded) = (self.engine.clone(), self.loaded.clone());
         let prepare = move |how: &Preparation, watch: &_| {
-            Ok(Staged::unique(Atlas::new(engine.prepare(&loaded, how, watch)?)))
+            Atlas::new(engine.prepare(&loaded, how, watch)?, watch).map(Staged::unique)
         };
         if self.preparing.want(before.settings.preparation.clone(), prepare) {
             self.analyses = Analyses::new(&self.worker);

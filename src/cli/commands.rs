@@ -58,7 +58,7 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
         warn_of_skipped(&run.loaded, &run.data);
     }
     let mut fields = match command {
-        Command::Info { .. } => run.info(),
+        Command::Info { .. } => run.info()?,
         Command::Convert { out, .. } => run.convert(out)?,
         Command::Places { flags, .. } => run.places(flags)?,
         Command::Routes { steps, labels, .. } => run.routes(steps.clone(), labels.as_deref())?,
@@ -70,6 +70,11 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
     };
     if run.loaded.samples.iter().any(|sample| sample.is_simulated()) {
         fields["simulated"] = true.into();
+    }
+    let approximations = watch.approximations();
+    approximations.iter().for_each(|sentence| eprintln!("{sentence}"));
+    if common.json && !approximations.is_empty() {
+        fields["approximations"] = approximations.into();
     }
     let seconds = watch
         .stages()
@@ -100,22 +105,22 @@ impl Run<'_> {
         path.map(|path| Output::new(path, formats, &self.loaded.files)).transpose()
     }
 
-    fn info(&self) -> Value {
-        let summary = Summary::of(&self.data);
+    fn info(&self) -> Result<Value> {
+        let summary = Summary::of(&self.data, self.watch)?;
         let utc = |time: Time| time.timestamp().map(|time| time.to_string());
-        json!({
+        Ok(json!({
             "fixes": summary.fixes,
             "trips": summary.trips,
             "objects": summary.objects,
             "start": utc(summary.start),
             "end": utc(summary.end),
             "bounds": summary.bounds.map(|b| [b.west, b.south, b.east, b.north]),
-            "length_m": summary.length_m,
+            "length_m": summary.length_m(),
             "time_zone": summary.time_zone,
             "attributes": self.data.attributes.names,
             "skipped": self.data.report.skipped,
             "assumed": self.data.report.assumed,
-        })
+        }))
     }
 
     fn convert(&self, out: &Path) -> Result<Value> {
@@ -132,7 +137,12 @@ impl Run<'_> {
         }
         .steps_for(&self.data);
         steps.too_many_clusters(self.data.trip_count()).inspect(|sentence| eprintln!("{sentence}"));
-        let routes = self.engine.routes(&self.data, &self.data.all_trips(), &steps, self.watch)?;
+        let routes = self.engine.routes(
+            &self.data,
+            &self.data.all_trips(),
+            (&steps, self.settings.seed),
+            self.watch,
+        )?;
         write(output, || results::clusters(&self.data, &routes))?;
         Ok(
             json!({ "trips": self.data.trip_count(), "clusters": routes.clusters().len(), "steps": steps.to_string() }),

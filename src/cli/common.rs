@@ -29,6 +29,9 @@ pub struct Common {
     /// The threads to compute on [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Refuse work that would take the program past this much memory [default: what is free]
+    #[arg(long, value_name = "GB", value_parser = positive)]
+    memory: Option<f64>,
     #[command(flatten)]
     reading: ReadFlags,
     #[command(flatten)]
@@ -42,13 +45,15 @@ impl Common {
         let Settings { reading, preparation, seed, .. } = &mut project.settings;
         self.reading.apply(reading);
         self.preparation.apply(preparation);
+        self.preparation.narrow(&mut reading.sieve, preparation);
         set(seed, self.seed);
         set(&mut project.tiles, self.tiles.clone());
         Ok(project)
     }
 
-    /// Applies `--threads`. Call it once, before any work.
-    pub fn limit_threads(&self) -> Result<()> {
+    /// Applies `--threads` and `--memory`. Call it once, before any work.
+    pub fn set_limits(&self) -> Result<()> {
+        self.memory.inspect(|gigabytes| crate::memory::limit((gigabytes * 1e9) as u64));
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
         pool.build_global()
             .map_err(|error| Error::unsuitable(format!("No threads could be started: {error}.")))

@@ -91,7 +91,7 @@ impl Run<'_> {
             set(&mut view.explained, shown.first().copied());
         }
 
-        let atlas = Staged::unique(Atlas::new(self.data.clone()));
+        let atlas = Staged::unique(Atlas::new(self.data.clone(), self.watch)?);
         let sources = Sources {
             engine: &self.engine,
             atlas: &atlas,

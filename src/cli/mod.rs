@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 
 /// Runs a command and prints its result.
 pub fn run(command: args::Command) -> Result<()> {
-    command.common().limit_threads()?;
+    command.common().set_limits()?;
     let outcome = progress::with_bar(|watch| commands::run(&command, watch))?;
     let text =
         if command.common().json { format!("{outcome:#}\n") } else { printing::readable(&outcome) };

@@ -166,7 +166,7 @@ impl Run<'_> {
         let errors = self.output(flags.errors.as_deref(), Output::TABLES)?;
         let out = self.output(flags.out.as_deref(), Output::TABLES)?;
         let study = self.study(&flags.models, Some(&flags.split));
-        let predictors = flags.predictors.clone().unwrap_or_else(|| study.possible_predictors());
+        let predictors = flags.predictors.clone().unwrap_or_else(|| Predictor::ALL.into());
         if flags.predictors.is_none() && predictors.len() < Predictor::ALL.len() {
             eprintln!(
                 "BDP and DPTS are left out: there are too many trips for their matrix. Select fewer to include them."

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 
 use super::common::{positive, set};
 use crate::geo::Bounds;
-use crate::import::{ColumnChoice, Crs, DateOrder, ReadOptions};
+use crate::import::{ColumnChoice, Crs, DateOrder, ReadOptions, Sieve};
 use crate::trajectory::{Condition, Preparation, Preset, SpeedColumn, SpeedUnit, WEEKDAYS};
 
 #[derive(Debug, Args)]
@@ -140,6 +140,13 @@ pub(super) struct PreparationFlags {
 }
 
 impl PreparationFlags {
+    /// A folder of Parquet files is read no further than the box and the dates.
+    pub fn narrow(&self, sieve: &mut Sieve, preparation: &Preparation) {
+        (sieve.from, sieve.to) = (self.from.or(sieve.from), self.to.or(sieve.to));
+        // The box is meant for the positions after their shift.
+        sieve.within = self.bbox.or(sieve.within).filter(|_| !preparation.from_gcj02);
+    }
+
     pub fn apply(&self, preparation: &mut Preparation) {
         set(preparation, self.preset.map(Preset::preparation).or(self.raw.then(Preparation::raw)));
         let Preparation { fixes, trips, median_fixes, time_zone, .. } = preparation;

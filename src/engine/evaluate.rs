@@ -65,8 +65,8 @@ impl Engine {
             };
             self.own_clusters(
                 data,
-                &self.routes(data, &fold.training, &steps, watch)?,
-                &steps,
+                &self.routes(data, &fold.training, (&steps, study.seed), watch)?,
+                (&steps, study.seed),
                 &fold.unseen,
                 watch,
             )

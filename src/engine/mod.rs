@@ -1,7 +1,7 @@
 //! Settings in, results out: a graph of pure stages, each cached under what it reads.
 //!
 //! ```text
-//! load → prepare → index, regions → places → measures
+//! load → prepare → regions → places → measures
 //!                → distances → linkage → cut → mixtures → evidence → scores
 //!                → neighbours ───────────────────────────┘
 //!                → training part → places → histories → forecasts → scores
@@ -33,15 +33,18 @@ use cache::Cache;
 
 /// What is kept of results that nothing shows any more.
 const CACHE_BYTES: usize = 1 << 30;
+/// The same for results with a value for each fix, which are large and quick to make again.
+const FIX_CACHE_BYTES: usize = 1 << 27;
 
 /// Runs stages and remembers their results. Many threads may share one.
 pub struct Engine {
     cache: Cache,
+    fix_cache: Cache,
 }
 
 impl Default for Engine {
     fn default() -> Self {
-        Self { cache: Cache::new(CACHE_BYTES) }
+        Self { cache: Cache::new(CACHE_BYTES), fix_cache: Cache::new(FIX_CACHE_BYTES) }
     }
 }
 
@@ -98,8 +101,9 @@ impl Engine {
         watch: &Watch,
     ) -> Result<Staged<Dataset>> {
         let key = loaded.key("prepare").and_value(how);
-        let bytes = |data: &Dataset| 32 * data.len() + size_of_val(&data.legs[..]);
-        self.cache.get(key, bytes, watch, || {
+        let bytes =
+            |data: &Dataset| Dataset::BYTES_PER_FIX * data.len() + size_of_val(&data.legs[..]);
+        self.fix_cache.get(key, bytes, watch, || {
             watch.timed("prepare", || {
                 trajectory::prepare(
                     (&loaded.tracks, &loaded.attributes),

@@ -2,8 +2,8 @@
 
 use super::{Engine, PlaceMethod, PlaceSettings, Staged};
 use crate::analysis::places::{
-    self, Clustering, FirstValues, KDistances, Measures, Method, Place, PlaceIndex, RegionRule,
-    Regions, Swept, Tuning, Visits,
+    self, Clustering, FirstValues, KDistances, Measures, Method, Place, RegionRule, Regions,
+    Subset, Swept, Tuning, Visits,
 };
 use crate::cancel::Watch;
 use crate::error::Result;
@@ -23,13 +23,6 @@ pub struct KDistancePlot {
 }
 
 impl Engine {
-    fn index(&self, data: &Staged<Dataset>, watch: &Watch) -> Result<Staged<PlaceIndex>> {
-        let bytes = |index: &PlaceIndex| size_of_val(&index.points[..]);
-        self.cache.get(data.key("index"), bytes, watch, || {
-            Ok(watch.timed("cluster", || PlaceIndex::new(&data.positions)))
-        })
-    }
-
     pub fn regions(
         &self,
         data: &Staged<Dataset>,
@@ -38,7 +31,7 @@ impl Engine {
         watch: &Watch,
     ) -> Result<Staged<Regions>> {
         let key = data.key("regions").and_value((rule, omega_mps));
-        self.cache.get(
+        self.fix_cache.get(
             key,
             |_| 4 * data.len(),
             watch,
@@ -61,9 +54,10 @@ impl Engine {
             |distances: &KDistances| size_of_val(&distances.0[..]),
             watch,
             || {
-                let (index, region) =
-                    (self.index(data, watch)?, region.map(|(regions, number)| &regions.0[number]));
-                watch.timed("k-distance", || KDistances::new(&index, region, k, seed, watch))
+                let subset = region.map_or(Subset::all(&data.positions), |(regions, number)| {
+                    Subset::of(&data.positions, &regions.0[number].fixes)
+                });
+                watch.timed("k-distance", || KDistances::new(subset, k, seed, watch))
             },
         )
     }
@@ -137,11 +131,11 @@ impl Engine {
         watch: &Watch,
     ) -> Result<Staged<Places>> {
         let bytes = |found: &Places| 4 * data.len() + size_of_val(&found.places[..]);
-        self.cache.get(data.key("places").and_value(method), bytes, watch, || {
+        self.fix_cache.get(data.key("places").and_value(method), bytes, watch, || {
             watch.begin("Finding places", 0);
-            let index = self.index(data, watch)?;
-            let clustering = watch.timed("cluster", || index.cluster(data, method, watch))?;
-            let places = watch.timed("measure", || places::describe(&data.positions, &clustering));
+            let clustering = watch.timed("cluster", || Clustering::by(method, data, watch))?;
+            let places =
+                watch.timed("measure", || places::describe(&data.positions, &clustering, watch))?;
             Ok(Places { method, clustering, places })
         })
     }
@@ -159,9 +153,8 @@ impl Engine {
             watch,
             || {
                 watch.begin("Measuring places", 0);
-                let index = self.index(data, watch)?;
                 watch.timed("measure", || {
-                    Measures::new(&index, &found.clustering, &found.places, seed, watch)
+                    Measures::new(&data.positions, &found.clustering, &found.places, seed, watch)
                 })
             },
         )
@@ -169,13 +162,12 @@ impl Engine {
 
     /// The Eps at which DBSCAN keeps about `kept` fixes, for a fair comparison.
     pub fn eps_keeping(
-        &self,
         data: &Staged<Dataset>,
         kept: usize,
         settings: &PlaceSettings,
         watch: &Watch,
     ) -> Result<f64> {
-        self.index(data, watch)?.eps_keeping(data, kept, (settings.min_pts, settings.per), watch)
+        places::eps_keeping(data, kept, (settings.min_pts, settings.per), watch)
     }
 
     pub fn visits(

@@ -9,7 +9,7 @@ use crate::analysis::predict::{
     Circles, Classifier, ClusterModel, Evidence, Features, Forecast, Guess, Neighbours, Predictor,
     Verdict,
 };
-use crate::analysis::routes::{MOST_TRIPS, Steps};
+use crate::analysis::routes::Steps;
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
 use crate::trajectory::{Dataset, Time, Trip};
@@ -42,9 +42,13 @@ impl Engine {
         unfinished: &Staged<Dataset>,
         watch: &Watch,
     ) -> Result<Vec<(Guess, Circles)>> {
-        // Every predictor's circles come from the neighbours.
-        let models =
-            self.train(study, &study.data.all_trips(), &[predictor, Predictor::Neighbours], watch)?;
+        // Every predictor's circles come from the neighbours, which take the cores that a linkage leaves idle.
+        let train =
+            |predictors: &[_]| self.train(study, &study.data.all_trips(), predictors, watch);
+        let models = std::thread::scope(|scope| {
+            scope.spawn(|| train(&[Predictor::Neighbours]));
+            train(&[predictor, Predictor::Neighbours])
+        })?;
         let evidence =
             self.evidence(&models, unfinished, &unfinished.all_trips(), Moments::LastFix, watch)?;
         let guesses = evidence.par_iter().enumerate().map(|(number, evidence)| {
@@ -103,7 +107,7 @@ impl Engine {
         features: Features,
         watch: &Watch,
     ) -> Result<Staged<Classifier>> {
-        let routes = self.routes(&study.data, trips, steps, watch)?;
+        let routes = self.routes(&study.data, trips, (steps, study.seed), watch)?;
         let bytes = |classifier: &Classifier| size_of_val(&classifier.models[..]);
         let key = routes.key("classifier").and((features, study.settings.limits, study.seed));
         self.cache.get(key, bytes, watch, || {
@@ -231,11 +235,5 @@ impl Study {
             ))),
             _ => Ok(Features::default()),
         }
-    }
-
-    /// All predictors; or with too many trips for a matrix, those that need none.
-    pub fn possible_predictors(&self) -> Vec<Predictor> {
-        let fits = self.data.trip_count() <= MOST_TRIPS;
-        Predictor::ALL.into_iter().filter(|predictor| fits || !predictor.needs_bdp()).collect()
     }
 }

@@ -15,11 +15,12 @@ impl Engine {
     pub fn distances(
         &self,
         data: &Staged<Dataset>,
+        seed: u64,
         watch: &Watch,
     ) -> Result<Staged<TripDistances>> {
-        self.cache.get(data.key("distances"), TripDistances::bytes, watch, || {
+        self.cache.get(data.key("distances").and(seed), TripDistances::bytes, watch, || {
             let trips: Vec<_> = data.trips().map(|trip| trip.positions).collect();
-            watch.timed("distances", || TripDistances::new(&trips, watch))
+            watch.timed("distances", || TripDistances::new(&trips, seed, watch))
         })
     }
 
@@ -28,40 +29,44 @@ impl Engine {
         &self,
         data: &Staged<Dataset>,
         trips: &[usize],
-        steps: &Steps,
+        (steps, seed): (&Steps, u64),
         watch: &Watch,
     ) -> Result<Staged<Routes>> {
         need_trips(trips)?;
-        let key = data.key("routes").and(trips).and_value(steps);
+        let key = data.key("routes").and((trips, seed)).and_value(steps);
         let bytes = |routes: &Routes| {
             routes.levels.iter().map(|level| size_of_val(trips) + size_of_val(&level[..])).sum()
         };
-        self.cache.get(key, bytes, watch, || {
+        let routes = self.cache.get(key, bytes, watch, || {
             let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| {
-                let key = data.key("linkage").and((step.name(), trips));
+                let key = data.key("linkage").and((step.name(), trips, seed));
                 let tree = self.cache.get(key, Dendrogram::bytes, watch, || {
-                    let (matrix, linkage) = by.among(trips)?;
+                    let (matrix, linkage) = by.among(trips, watch)?;
                     Dendrogram::new(matrix, linkage, watch)
                 });
                 Ok(tree?.shared())
             };
-            self.with_measures(data, steps, watch, |measures| {
+            self.with_measures(data, (steps, seed), watch, |measures| {
                 watch.begin("Clustering trips", 0);
-                watch.timed("linkage", || Routes::new(data, trips, steps, measures, &tree))
+                watch.timed("linkage", || {
+                    Routes::new(data, trips, (steps, measures), &tree, seed, watch)
+                })
             })
-        })
+        })?;
+        routes.approximations.iter().for_each(|sentence| watch.admit(sentence));
+        Ok(routes)
     }
 
     /// Runs `work` with the dissimilarity of each step.
     fn with_measures<T>(
         &self,
         data: &Staged<Dataset>,
-        steps: &Steps,
+        (steps, seed): (&Steps, u64),
         watch: &Watch,
         work: impl FnOnce(&[Dissimilarity]) -> Result<T>,
     ) -> Result<T> {
         let distances =
-            steps.uses(Criterion::Sspd).then(|| self.distances(data, watch)).transpose()?;
+            steps.uses(Criterion::Sspd).then(|| self.distances(data, seed, watch)).transpose()?;
         let measures =
             steps.0.iter().map(|step| Dissimilarity::new(step, data, distances.as_deref()));
         work(&measures.collect::<Result<Vec<_>>>()?)
@@ -72,7 +77,7 @@ impl Engine {
         &self,
         data: &Staged<Dataset>,
         routes: &Staged<Routes>,
-        steps: &Steps,
+        (steps, seed): (&Steps, u64),
         others: &[usize],
         watch: &Watch,
     ) -> Result<Staged<Vec<usize>>> {
@@ -81,11 +86,8 @@ impl Engine {
             |_| size_of_val(others),
             watch,
             || {
-                self.with_measures(data, steps, watch, |measures| {
-                    others
-                        .par_iter()
-                        .map(|&trip| watch.check().map(|()| routes.own_cluster(trip, measures)))
-                        .collect()
+                self.with_measures(data, (steps, seed), watch, |measures| {
+                    routes.own_clusters(others, measures, watch)
                 })
             },
         )
@@ -96,15 +98,13 @@ impl Engine {
         &self,
         data: &Staged<Dataset>,
         routes: &Routes,
+        seed: u64,
         watch: &Watch,
     ) -> Result<Vec<Vec<f64>>> {
-        let distances = self.distances(data, watch)?;
+        let distances = self.distances(data, seed, watch)?;
         let by = Dissimilarity::Paths(&distances);
         let of_level = |level: &Vec<Cluster>| {
-            level
-                .par_iter()
-                .map(|cluster| watch.check().map(|()| by.mean_within(&cluster.trips)))
-                .collect()
+            level.par_iter().map(|cluster| by.mean_within(&cluster.trips, watch)).collect()
         };
         routes.levels.iter().map(of_level).collect()
     }

@@ -39,8 +39,8 @@ pub fn methods_text(sources: &Sources) -> Result<String> {
             places(engine.histories(&atlas.data, settings, watch)?.method),
             next_place(&settings.next_place),
         ]),
-        (Kind::Map, MapOf::Routes) => sentences.push(steps(sources)),
-        _ => sentences.extend([steps(sources), prediction(sources)]),
+        (Kind::Map, MapOf::Routes) => sentences.push(steps(sources)?),
+        _ => sentences.extend([steps(sources)?, prediction(sources)]),
     }
     sentences.dedup();
     Ok(sentences.join(" "))
@@ -86,11 +86,13 @@ fn places(method: Method) -> String {
     }
 }
 
-fn steps(Sources { atlas, settings, .. }: &Sources) -> String {
-    let steps = settings.predict.steps_for(&atlas.data);
-    format!(
+fn steps(Sources { engine, atlas, settings, watch, .. }: &Sources) -> Result<String> {
+    let (data, steps) = (&atlas.data, settings.predict.steps_for(&atlas.data));
+    let routes = engine.routes(data, &data.all_trips(), (&steps, settings.seed), watch)?;
+    let how = format!(
         "Trips were clustered by the DPTS steps {steps} (Ward's linkage for SSPD, complete linkage otherwise; a step without a value takes whither's default)."
-    )
+    );
+    Ok([&[how], &routes.approximations[..]].concat().join(" "))
 }
 
 fn prediction(Sources { atlas, settings, view, .. }: &Sources) -> String {

@@ -22,17 +22,7 @@ impl Bounds {
 
     /// The box around `positions`, across the antimeridian if that is narrower.
     pub fn around(positions: impl IntoIterator<Item = LatLon>) -> Option<Self> {
-        let empty = (f64::INFINITY, f64::NEG_INFINITY);
-        let (mut lats, mut western, mut eastern) = (empty, empty, empty);
-        for LatLon { lat, lon } in positions {
-            lats = (lats.0.min(lat), lats.1.max(lat));
-            let half = if lon < 0.0 { &mut western } else { &mut eastern };
-            *half = (half.0.min(lon), half.1.max(lon));
-        }
-        let plain = Self::new(western.0.min(eastern.0), lats.0, western.1.max(eastern.1), lats.1);
-        let across = Self::new(eastern.0, lats.0, western.1, lats.1);
-        let crosses = western != empty && eastern != empty && across.width() < plain.width();
-        (lats != empty).then_some(if crosses { across } else { plain })
+        positions.into_iter().map(Reach::of).fold(Reach::default(), Reach::union).bounds()
     }
 
     fn width(&self) -> f64 {
@@ -64,6 +54,43 @@ impl Bounds {
 
     pub fn diagonal_m(&self) -> f64 {
         LatLon::new(self.south, self.west).distance_m(LatLon::new(self.north, self.east))
+    }
+}
+
+/// What [`Bounds::around`] keeps of positions: the least and the most latitude, western longitude
+/// and eastern longitude.
+#[derive(Clone, Copy)]
+pub struct Reach([(f64, f64); 3]);
+
+const NOWHERE: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
+
+impl Default for Reach {
+    fn default() -> Self {
+        Self([NOWHERE; 3])
+    }
+}
+
+impl Reach {
+    #[inline]
+    pub fn of(LatLon { lat, lon }: LatLon) -> Self {
+        let (western, eastern) =
+            if lon < 0.0 { ((lon, lon), NOWHERE) } else { (NOWHERE, (lon, lon)) };
+        Self([(lat, lat), western, eastern])
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(std::array::from_fn(|i| {
+            (self.0[i].0.min(other.0[i].0), self.0[i].1.max(other.0[i].1))
+        }))
+    }
+
+    pub fn bounds(self) -> Option<Bounds> {
+        let [lats, western, eastern] = self.0;
+        let plain = Bounds::new(western.0.min(eastern.0), lats.0, western.1.max(eastern.1), lats.1);
+        let across = Bounds::new(eastern.0, lats.0, western.1, lats.1);
+        let crosses = western != NOWHERE && eastern != NOWHERE && across.width() < plain.width();
+        (lats != NOWHERE).then_some(if crosses { across } else { plain })
     }
 }
 

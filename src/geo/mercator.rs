@@ -5,6 +5,7 @@ use std::f64::consts::{PI, TAU};
 use serde::{Deserialize, Serialize};
 
 use super::LatLon;
+use super::angle::sin_cos;
 
 /// A point of the square Web Mercator world in fixed point, from its north-west corner.
 ///
@@ -33,8 +34,9 @@ impl WorldPoint {
 impl From<LatLon> for WorldPoint {
     fn from(position: LatLon) -> Self {
         let x = position.lon / 360.0 + 0.5;
-        let y = 0.5 - position.lat.to_radians().sin().atanh() / TAU;
-        Self { x: (x * Self::SIDE).round() as i64 as u32, y: (y * Self::SIDE).round() as u32 }
+        let sine = sin_cos(position.lat).0;
+        let y = 0.5 - ((1.0 + sine) / (1.0 - sine)).ln() / (2.0 * TAU);
+        Self { x: (x * Self::SIDE + 0.5) as i64 as u32, y: (y * Self::SIDE + 0.5) as u32 }
     }
 }
 

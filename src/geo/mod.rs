@@ -1,5 +1,6 @@
 //! Positions, distances and projections on a sphere.
 
+mod angle;
 mod bounds;
 mod gcj02;
 mod mercator;
@@ -7,7 +8,8 @@ mod plane;
 mod position;
 mod zone;
 
-pub use bounds::Bounds;
+pub use angle::ROUNDER;
+pub use bounds::{Bounds, Reach};
 pub use gcj02::from_gcj02;
 pub use mercator::WorldPoint;
 pub use plane::Plane;

@@ -28,8 +28,10 @@ impl Plane {
     }
 
     /// The same point along the axes east, north and up. Distances do not change.
+    #[inline(always)]
     pub fn rotate(&self, point: Xyz) -> Xyz {
-        self.axes.map(|axis| axis[0] * point[0] + axis[1] * point[1] + axis[2] * point[2])
+        let along = |axis: Xyz| axis[0] * point[0] + axis[1] * point[1] + axis[2] * point[2];
+        [along(self.axes[0]), along(self.axes[1]), along(self.axes[2])]
     }
 
     /// Metres east and north.

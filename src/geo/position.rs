@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::angle::{arcsine, sin_cos, sine};
+
 /// The Earth's mean radius.
 pub const EARTH_RADIUS_M: f64 = 6_371_008.8;
 
@@ -27,17 +29,20 @@ impl LatLon {
     /// let across_the_antimeridian = LatLon::new(0.0, 179.9995).distance_m(LatLon::new(0.0, -179.9995));
     /// assert_eq!(across_the_antimeridian.round(), 111.0);
     /// ```
+    #[inline]
     pub fn distance_m(self, other: Self) -> f64 {
-        let half_sine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
-        let cosines = self.lat.to_radians().cos() * other.lat.to_radians().cos();
-        let h = half_sine(other.lat - self.lat) + cosines * half_sine(other.lon - self.lon);
-        2.0 * EARTH_RADIUS_M * h.sqrt().min(1.0).asin()
+        let north = sine((other.lat - self.lat) / 2.0).powi(2);
+        // The product of the two latitudes' cosines, at the cost of one.
+        let cosines = (sin_cos((self.lat + other.lat) / 2.0).1.powi(2) - north).max(0.0);
+        let h = north + cosines * sine((other.lon - self.lon) / 2.0).powi(2);
+        2.0 * EARTH_RADIUS_M * arcsine(h.sqrt())
     }
 
+    #[inline(always)]
     pub fn xyz(self) -> Xyz {
-        let (sin_lat, cos_lat) = self.lat.to_radians().sin_cos();
-        let (sin_lon, cos_lon) = self.lon.to_radians().sin_cos();
-        [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|unit| unit * EARTH_RADIUS_M)
+        let ((sin_lat, cos_lat), (sin_lon, cos_lon)) = (sin_cos(self.lat), sin_cos(self.lon));
+        let from_axis_m = cos_lat * EARTH_RADIUS_M;
+        [from_axis_m * cos_lon, from_axis_m * sin_lon, sin_lat * EARTH_RADIUS_M]
     }
 
     /// The position in the direction of `xyz`, whatever its length.
@@ -73,8 +78,9 @@ pub fn squared_chord_m2(a: Xyz, b: Xyz) -> f64 {
 }
 
 /// The distance along the surface between the ends of a chord.
+#[inline]
 pub fn arc_m(chord_m: f64) -> f64 {
-    2.0 * EARTH_RADIUS_M * (chord_m / (2.0 * EARTH_RADIUS_M)).min(1.0).asin()
+    2.0 * EARTH_RADIUS_M * arcsine(chord_m / (2.0 * EARTH_RADIUS_M))
 }
 
 /// The straight distance between the ends of an arc.

@@ -27,10 +27,12 @@ pub(super) fn mode(text: &str) -> Option<&str> {
 }
 
 /// Whether a cell says that its value is missing.
+#[inline]
 pub(super) fn is_blank(text: &str) -> bool {
-    ["", "NA", "N/A", "#N/A", "NaN", "NaT", "null", "None", "\\N"]
-        .iter()
-        .any(|b| text.eq_ignore_ascii_case(b))
+    text.len() <= 4
+        && ["", "NA", "N/A", "#N/A", "NaN", "NaT", "null", "None", "\\N"]
+            .iter()
+            .any(|b| text.eq_ignore_ascii_case(b))
 }
 
 /// A projected coordinate, whose thousands may be grouped.
@@ -66,6 +68,7 @@ pub(super) fn degrees(text: &str) -> Option<f64> {
 }
 
 /// A position on the globe, or the reason to skip it. Longitudes may run to 360.
+#[inline]
 pub(super) fn position(lat: f64, lon: f64) -> Result<LatLon, &'static str> {
     if lat == 0.0 && lon == 0.0 {
         Err("is at exactly 0,0")
@@ -78,7 +81,7 @@ pub(super) fn position(lat: f64, lon: f64) -> Result<LatLon, &'static str> {
 
 /// [`position`] from two cells with decimal points.
 pub(super) fn plain_position(lat: &str, lon: &str) -> Result<LatLon, &'static str> {
-    let parsed = |text: &str| text.trim().parse().map_err(|_| NO_POSITION);
+    let parsed = |text: &str| text.trim_ascii().parse().map_err(|_| NO_POSITION);
     position(parsed(lat)?, parsed(lon)?)
 }
 
@@ -87,6 +90,7 @@ pub fn guard_cell(text: &str) -> Cow<'_, str> {
     if looks_like_a_formula(text) { format!("'{text}").into() } else { text.into() }
 }
 
+#[inline]
 pub(super) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| looks_like_a_formula(text)).unwrap_or(cell)
 }

@@ -7,7 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Job, Source};
 use crate::error::Result;
-use crate::trajectory::MOST_FIXES;
+use crate::memory;
+use crate::numbers::counted;
+use crate::trajectory::{Dataset, Fix, MOST_FIXES};
 
 pub(super) const DEEPEST_NESTING: usize = 128;
 pub(super) const TOO_DEEP: &str = "it is nested deeper than the limit of 128 levels.";
@@ -16,19 +18,25 @@ pub(super) const LONGEST_PIECE_BYTES: usize = 64 << 20;
 const MOST_GROWTH: f64 = 1000.0;
 /// Anything may grow to this size: a small file packs better than its share.
 const HARMLESS_BYTES: f64 = 1e6;
+/// What a fix that has been read still needs, to be prepared and drawn.
+const BYTES_TO_COME: usize = Dataset::BYTES_PER_FIX + 8;
+/// Between two looks at the limits.
+const FIXES_PER_LOOK: usize = 500_000;
 
 impl Job<'_> {
     /// Adds to the fixes that all readers have found.
     pub(super) fn count(&self, fixes: usize, source: &Source) -> Result<()> {
-        if self.fixes.fetch_add(fixes.min(MOST_FIXES + 1), Relaxed).saturating_add(fixes)
-            > MOST_FIXES
-        {
-            return Err(source.fault(
-                None,
-                "the inputs hold more than the limit of 500 million fixes. Split them.",
-            ));
+        let before = self.fixes.fetch_add(fixes.min(MOST_FIXES + 1), Relaxed);
+        let now = before.saturating_add(fixes);
+        if now > MOST_FIXES || now / FIXES_PER_LOOK > before / FIXES_PER_LOOK {
+            make_room(now, BYTES_TO_COME, source)?;
         }
         self.watch.check()
+    }
+
+    /// For a format that says how many fixes it has before they are read.
+    pub(super) fn expect(&self, fixes: usize, source: &Source) -> Result<()> {
+        make_room(fixes, size_of::<Fix>() + BYTES_TO_COME, source)
     }
 
     /// Call it with each fix's number in its file. It counts in batches, which threads do not fight over.
@@ -36,6 +44,19 @@ impl Job<'_> {
         const BATCH: usize = 1024;
         if (number + 1).is_multiple_of(BATCH) { self.count(BATCH, source) } else { Ok(()) }
     }
+}
+
+fn make_room(fixes: usize, bytes_each: usize, source: &Source) -> Result<()> {
+    const WAY_OUT: &str = "Open a part of the data. From a folder of Parquet files, --bbox, --from and --to read only what they select.";
+    if fixes > MOST_FIXES {
+        let cause = format!("the inputs hold more than the limit of 500 million fixes. {WAY_OUT}");
+        return Err(source.fault(None, cause));
+    }
+    memory::need(
+        fixes * bytes_each,
+        || format!("Opening {} or more", counted(fixes, "fix")),
+        WAY_OUT,
+    )
 }
 
 /// How many times its size on the disk something has become, if it had grown `before` it was packed.

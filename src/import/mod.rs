@@ -12,6 +12,7 @@ mod limits;
 mod overlay;
 mod peek;
 mod sample;
+mod sieve;
 mod source;
 mod studies;
 mod tables;
@@ -30,13 +31,14 @@ pub use fields::guard_cell;
 pub use overlay::Overlay;
 pub use peek::{Glimpse, Peek, peek};
 pub use sample::Sample;
+pub use sieve::Sieve;
 pub use tables::{ColumnChoice, OWN_COLUMNS};
 pub use times::DateOrder;
 
 use crate::cancel::Watch;
 use crate::error::{Error, Fault, Result};
 use crate::numbers::counted;
-use crate::trajectory::{Attributes, Block, Report, Time, Track};
+use crate::trajectory::{Attributes, Block, Fix, OUTSIDE_BOX, OUTSIDE_DATES, Report, Time, Track};
 use inputs::Unit;
 use join::{Ids, Joined};
 use source::Source;
@@ -52,6 +54,8 @@ pub struct ReadOptions {
     pub crs: Option<Crs>,
     /// Such as `windows-1252`; by default that which the start of a file shows.
     pub encoding: Option<String>,
+    #[serde(default, skip_serializing_if = "Sieve::is_open")]
+    pub sieve: Sieve,
 }
 
 /// Every valid fix of the inputs, each track sorted by time.
@@ -129,12 +133,17 @@ impl<'a> Job<'a> {
 
         let (mut report, mut joined, mut attributes) = <(Report, Joined, Attributes)>::default();
         for mut part in parts {
+            self.watch.check()?;
             attributes.add(part.cells, part.tracks.iter_mut().flat_map(|track| &mut track.fixes));
             report.absorb(part.report);
             joined.add(part.tracks, part.ids);
         }
         let title = inputs::title(inputs);
         if joined.tracks.is_empty() {
+            if [OUTSIDE_BOX, OUTSIDE_DATES].iter().any(|reason| report.skipped.contains_key(reason))
+            {
+                return Err(report.nothing_selected());
+            }
             let nothing =
                 || Error::file(&title, format!("nothing here holds tracks. {}", formats::KNOWN));
             return Err(passed_over.into_iter().next().unwrap_or_else(nothing));
@@ -148,7 +157,7 @@ impl<'a> Job<'a> {
             samples: sources().filter_map(Source::sample).collect(),
             files: sources().filter(|s| s.sample().is_none()).map(|s| s.path.clone()).collect(),
         };
-        loaded.finish(&passed_over);
+        loaded.finish(&passed_over, self.watch)?;
         Ok(loaded)
     }
 
@@ -208,27 +217,37 @@ impl<'a> Job<'a> {
 impl Loaded {
     /// Changes with any fix, time or id, and with nothing else. The first call reads every fix.
     pub fn checksum(&self) -> u32 {
-        *self.checksum.get_or_init(|| self.sum_up())
+        // Nothing can cancel a watch of its own.
+        self.sum_up(&Watch::default()).unwrap_or_default()
     }
 
-    fn sum_up(&self) -> u32 {
-        let mut sum = flate2::Crc::new();
+    /// [`Self::checksum`], for a job.
+    pub fn sum_up(&self, watch: &Watch) -> Result<u32> {
+        if let Some(&sum) = self.checksum.get() {
+            return Ok(sum);
+        }
+        let (mut sum, mut words) = (flate2::Crc::new(), Vec::new());
         for Track { label, fixes } in &self.tracks {
             sum.update(label.trip.as_bytes());
-            let words = fixes.iter().flat_map(|fix| {
-                [
-                    fix.position.lat.to_bits(),
-                    fix.position.lon.to_bits(),
-                    fix.time.ms().unwrap_or(0) as u64,
-                ]
-            });
-            sum.update(&words.flat_map(u64::to_le_bytes).collect::<Vec<_>>());
+            for some in fixes.chunks(1024) {
+                watch.check()?;
+                words.clear();
+                words.extend(some.iter().map(|Fix { position, time, .. }| {
+                    [
+                        position.lat.to_le_bytes(),
+                        position.lon.to_le_bytes(),
+                        time.ms().unwrap_or(0).to_le_bytes(),
+                    ]
+                }));
+                sum.update(words.as_flattened().as_flattened());
+            }
         }
-        sum.sum()
+        Ok(*self.checksum.get_or_init(|| sum.sum()))
     }
 
-    fn finish(&mut self, passed_over: &[Error]) {
-        let filled: usize = self.tracks.par_iter_mut().map(Track::put_in_order).sum();
+    fn finish(&mut self, passed_over: &[Error], watch: &Watch) -> Result<()> {
+        let sort = |track: &mut Track| watch.check().map(|()| track.put_in_order());
+        let filled = self.tracks.par_iter_mut().map(sort).sum::<Result<usize>>()?;
         if filled > 0 {
             let fixes = counted(filled, "fix");
             self.report.assume(format!("{fixes} without a time got one from the fixes around."));
@@ -239,7 +258,11 @@ impl Loaded {
             (Some(_), Some(track)) => self.report.warn(format!("Some tracks have no times, such as one of {}. If it is a list of places, leave it out.", track.label.object)),
             (Some(_), None) => {}
         }
-        if let Some(track) = self.tracks.par_iter().find_first(|track| track.is_in_two_places()) {
+        if let Some(track) = self
+            .tracks
+            .par_iter()
+            .find_first(|track| watch.check().is_ok() && track.is_in_two_places())
+        {
             let object = &track.label.object;
             self.report.warn(format!("{object} is often in two places at one time. If it is several objects, name their column with --columns object=NAME."));
         }
@@ -250,5 +273,6 @@ impl Loaded {
         for sample in &self.samples {
             self.report.assume(sample.provenance());
         }
+        watch.check()
     }
 }

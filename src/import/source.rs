@@ -131,21 +131,26 @@ impl Source {
         mut text: Text,
         mut visit: impl FnMut(u64, &str) -> Result<()>,
     ) -> Result<()> {
-        let mut line = String::new();
-        for number in 1.. {
-            line.clear();
+        let (mut block, mut number) = (Vec::with_capacity(2 * HEAD_BYTES), 1);
+        loop {
+            block.clear();
             text.meter.reset();
-            if text.reader.read_line(&mut line).map_err(|error| self.fault(Some(number), error))?
-                == 0
-            {
-                break;
+            let filled = text.reader.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut block);
+            let whole = filled.and_then(|_| text.reader.read_until(b'\n', &mut block));
+            whole.map_err(|error| self.fault(Some(number), error))?;
+            if block.is_empty() {
+                return Ok(());
             }
-            line.split('\r')
-                .map(str::trim)
-                .filter(|line| !line.is_empty())
-                .try_for_each(|line| visit(number, line))?;
+            let (lines, mut start) = (UTF_8.decode_without_bom_handling(&block).0, 0);
+            for end in memchr::memchr2_iter(b'\n', b'\r', lines.as_bytes()).chain([lines.len()]) {
+                let line = lines[start..end].trim_ascii();
+                if !line.is_empty() {
+                    visit(number, line)?;
+                }
+                number += u64::from(lines.as_bytes().get(end) == Some(&b'\n'));
+                start = end + 1;
+            }
         }
-        Ok(())
     }
 
     pub fn error(&self, line: Option<u64>, fault: Fault) -> Error {
@@ -197,7 +202,7 @@ impl<'a> Stream<'a> {
         let (head, meter) =
             (head_of(&mut decoded).map_err(|error| source.fault(None, error))?, Meter::default());
         Ok(Text {
-            head: String::from_utf8_lossy(&head).into_owned(),
+            head: UTF_8.decode_without_bom_handling(&head).0.into_owned(),
             reader: BufReader::with_capacity(
                 HEAD_BYTES,
                 Box::new(meter.limiting(Cursor::new(head).chain(decoded))),

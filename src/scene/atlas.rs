@@ -2,7 +2,9 @@
 
 use rayon::prelude::*;
 
+use crate::cancel::Watch;
 use crate::engine::Staged;
+use crate::error::Result;
 use crate::geo::WorldPoint;
 use crate::numbers::quantile;
 use crate::trajectory::{Dataset, Summary};
@@ -18,31 +20,30 @@ pub struct Atlas {
     pub summary: Summary,
     /// What a `column:` step can go by.
     pub attributes: Vec<String>,
-    /// Of each trip.
-    pub lengths_m: Vec<f64>,
     /// The speed that all but a hundredth of the fixes keep under.
     pub top_speed_mps: f64,
 }
 
 impl Atlas {
     /// `data` must have a fix.
-    pub fn new(data: Staged<Dataset>) -> Self {
-        let points: Vec<_> =
-            data.positions.par_iter().map(|&position| WorldPoint::from(position)).collect();
+    pub fn new(data: Staged<Dataset>, watch: &Watch) -> Result<Self> {
+        const BATCH: usize = 1 << 18;
+        watch.begin("Laying out the map", data.len());
+        let mut points = Vec::with_capacity(data.len());
+        for positions in data.positions.chunks(BATCH) {
+            watch.advance(positions.len())?;
+            points.par_extend(positions.par_iter().map(|&position| WorldPoint::from(position)));
+        }
         let stride = data.len() / SAMPLE + 1;
         let mut speeds: Vec<_> = data.speeds_mps.iter().step_by(stride).copied().collect();
-        Self {
+        Ok(Self {
             extent: extent(&points, 0.01),
-            summary: Summary::of(&data),
+            summary: Summary::of(&data, watch)?,
             attributes: data.attribute_names().into_iter().map(String::from).collect(),
-            lengths_m: (0..data.trip_count())
-                .into_par_iter()
-                .map(|trip| data.trip(trip).length_m())
-                .collect(),
             top_speed_mps: quantile(&mut speeds, 0.99).filter(|&speed| speed > 0.0).unwrap_or(1.0),
             points,
             data,
-        }
+        })
     }
 
     pub fn trip_points(&self, trip: usize) -> &[WorldPoint] {

@@ -9,7 +9,7 @@ use super::figure::FigureChoice;
 use super::trips::Colouring;
 use crate::analysis::places::Method;
 use crate::analysis::predict::Predictor;
-use crate::engine::{PlaceMethod, Study};
+use crate::engine::PlaceMethod;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -150,10 +150,11 @@ impl View {
         }
     }
 
-    /// The predictors that the data allows and the user has not hidden.
-    pub fn shown_predictors(&self, study: &Study) -> Vec<Predictor> {
-        let mut possible = study.possible_predictors();
-        possible.retain(|predictor| !self.hidden_predictors.contains(predictor));
-        possible
+    /// The predictors that the user has not hidden.
+    pub fn shown_predictors(&self) -> Vec<Predictor> {
+        Predictor::ALL
+            .into_iter()
+            .filter(|predictor| !self.hidden_predictors.contains(predictor))
+            .collect()
     }
 }

@@ -115,6 +115,16 @@ impl Block {
         self.rows - 1
     }
 
+    /// Adds the rows of a block with the same columns.
+    pub fn append(&mut self, later: &Self) {
+        for (column, more) in self.columns.iter_mut().zip(&later.columns) {
+            for (value, end) in more.values().zip(&more.row_ends) {
+                column.extend(self.rows + end, value);
+            }
+        }
+        self.rows += later.rows;
+    }
+
     /// Only once all rows are in.
     pub fn remove(&mut self, name: &str) {
         self.columns.retain(|column| column.name != name);
@@ -147,6 +157,9 @@ pub struct Lookup<'a>(Vec<(u32, Option<&'a Column>)>);
 impl Attributes {
     /// Takes in a file's rows, and renumbers those of its `fixes`.
     pub fn add<'a>(&mut self, mut block: Block, fixes: impl Iterator<Item = &'a mut Fix>) {
+        if block.is_empty() {
+            return;
+        }
         block.columns.retain(|column| !column.text.is_empty());
         if block.columns.is_empty() {
             return fixes.for_each(|fix| fix.row = Fix::NO_ROW);

@@ -36,9 +36,9 @@ pub(super) fn median_step_s<'a>(tracks: impl Iterator<Item = &'a Track>) -> f64 
 }
 
 /// Renames trips that share an id within their object to `ID#1`, `ID#2` and so on.
-pub(super) fn number_pieces(legs: &mut [Track]) {
+pub(super) fn number_pieces<'a>(labels: impl Iterator<Item = &'a mut Label>) {
     let mut pieces = HashMap::<_, Vec<&mut Label>>::new();
-    for label in legs.iter_mut().map(|leg| &mut leg.label).filter(|label| label.is_trip()) {
+    for label in labels.filter(|label| label.is_trip()) {
         pieces.entry((label.object.clone(), label.trip.clone())).or_default().push(label);
     }
     for labels in pieces.into_values().filter(|labels| labels.len() > 1) {
@@ -128,7 +128,7 @@ mod tests {
             Track { label: Label::new(Kind::Recording, "a", "a"), fixes: northward(points) };
         let step = median_step_s([&track].into_iter());
         let mut pieces = Cutting::default().cut(track, step);
-        number_pieces(&mut pieces);
+        number_pieces(pieces.iter_mut().map(|piece| &mut piece.label));
         pieces
     }
 

@@ -44,38 +44,54 @@ pub struct Trip<'a> {
 }
 
 impl Dataset {
+    /// What a fix takes, at most.
+    pub const BYTES_PER_FIX: usize = 36;
+
     /// Lays `tracks` end to end. With no `zone`, each leg takes the zone of its first fix.
     pub fn new(mut tracks: Vec<Track>, zone: Option<&TimeZone>, report: Report) -> Self {
         tracks.retain(|track| !track.fixes.is_empty());
-        let derived: Vec<_> = tracks
-            .par_iter()
-            .map(|track| {
-                let zone = zone.cloned().unwrap_or_else(|| zone_at(track.fixes[0].position));
-                (zone, track::speeds_mps(track.fixes.iter().copied()))
-            })
-            .collect();
-        let total = tracks.iter().map(|track| track.fixes.len()).sum();
-        let has_rows =
-            tracks.iter().flat_map(|track| &track.fixes).any(|fix| fix.row != Fix::NO_ROW);
-        let mut data = Self {
-            positions: Vec::with_capacity(total),
-            times: Vec::with_capacity(total),
-            speeds_mps: Vec::with_capacity(total),
-            report,
-            ..Self::default()
-        };
-        for (Track { label, fixes }, (zone, speeds)) in tracks.into_iter().zip(derived) {
-            let start = data.len();
-            data.positions.extend(fixes.iter().map(|fix| fix.position));
-            data.times.extend(fixes.iter().map(|fix| fix.time));
-            data.speeds_mps.extend(speeds);
-            data.rows.extend(fixes.iter().take_while(|_| has_rows).map(|fix| fix.row));
-            if label.is_trip() {
-                data.trip_legs.push(data.legs.len());
-            }
-            data.legs.push(Leg { label, fixes: start..data.len(), zone });
-        }
+        let mut data = Self { report, ..Self::default() };
+        data.append(&tracks, zone);
         data
+    }
+
+    /// Room that is never used costs no memory, while growing would copy.
+    pub(super) fn with_capacity(fixes: usize) -> Self {
+        Self {
+            positions: Vec::with_capacity(fixes),
+            times: Vec::with_capacity(fixes),
+            speeds_mps: Vec::with_capacity(fixes),
+            ..Self::default()
+        }
+    }
+
+    /// None of `tracks` may be empty.
+    pub(super) fn append(&mut self, tracks: &[Track], zone: Option<&TimeZone>) {
+        let derive = |track: &Track| {
+            let zone = zone.cloned().unwrap_or_else(|| zone_at(track.fixes[0].position));
+            (zone, track::speeds_mps(track.fixes.iter().copied()))
+        };
+        let (zones, speeds): (Vec<_>, Vec<_>) = tracks.par_iter().map(derive).unzip();
+        let mut start = self.len();
+        for (Track { label, fixes }, zone) in tracks.iter().zip(zones) {
+            self.trip_legs.extend(label.is_trip().then_some(self.legs.len()));
+            self.legs.push(Leg { label: label.clone(), fixes: start..start + fixes.len(), zone });
+            start += fixes.len();
+        }
+        let Self { positions, times, speeds_mps, rows, .. } = self;
+        let others = || {
+            for (Track { fixes, .. }, speeds) in tracks.iter().zip(speeds) {
+                if !rows.is_empty() || fixes.iter().any(|fix| fix.row != Fix::NO_ROW) {
+                    rows.reserve(times.capacity().saturating_sub(rows.len()));
+                    rows.resize(times.len(), Fix::NO_ROW);
+                    rows.extend(fixes.iter().map(|fix| fix.row));
+                }
+                times.extend(fixes.iter().map(|fix| fix.time));
+                speeds_mps.extend(speeds);
+            }
+        };
+        let of_track = |track: &Track| positions.extend(track.fixes.iter().map(|fix| fix.position));
+        rayon::join(|| tracks.iter().for_each(of_track), others);
     }
 
     /// Each leg up to its first fix that is not `kept`.

@@ -25,7 +25,7 @@ pub use dataset::{Dataset, Leg, Trip};
 pub use prepare::{Preparation, dropped, prepare};
 pub use preset::Preset;
 pub use report::Report;
-pub use select::{FixSelection, TripSelection};
+pub use select::{FixSelection, OUTSIDE_BOX, OUTSIDE_DATES, TripSelection};
 pub use speeds::{SpeedColumn, SpeedUnit};
 pub use stays::stays;
 pub use summary::Summary;

@@ -9,13 +9,18 @@ use serde::{Deserialize, Serialize};
 
 use super::bin::Bin;
 use super::{
-    Attributes, Condition, Cutting, Dataset, Fix, FixSelection, Kind, Lookup, Report, SpeedColumn,
-    Track, TripSelection,
+    Attributes, Condition, Cutting, Dataset, Fix, FixSelection, Kind, Label, Lookup, Report,
+    SpeedColumn, Track, TripSelection,
 };
 use super::{MOST_FIXES, clean, cut, resample, smooth};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
 use crate::geo::{from_gcj02, zone_at};
+use crate::memory;
+use crate::numbers::counted;
+
+/// Tracks are prepared about this many fixes at a time, so that no third copy of the data is held.
+const BATCH_FIXES: usize = 1 << 19;
 
 /// How fixes become trips.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,37 +81,55 @@ pub fn prepare(
     watch: &Watch,
 ) -> Result<Dataset> {
     let plan = Plan::new(how, attributes, None)?;
-    let (mut legs, bin) = plan.legs(tracks, watch)?;
-    let mut report = report.clone();
-    report.absorb(bin.report);
-    if total(&legs) == 0 {
-        return Err(nothing_selected(&report));
+    let chosen = total(tracks.iter().filter(|track| how.fixes.admits(&track.label)));
+    let (mut data, mut selected) = (Dataset::with_capacity(chosen), 0);
+    let (labels, bin) = plan.legs(tracks, watch, |mut legs| {
+        selected += total(&legs);
+        make_room(data.len(), &legs, how.resample_s)?;
+        legs.par_iter_mut().try_for_each(|leg| {
+            if how.median_fixes > 1 {
+                smooth::median_filter(&mut leg.fixes, how.median_fixes);
+            }
+            how.resample_s.inspect(|&step_s| leg.fixes = resample::resample(&leg.fixes, step_s));
+            watch.check()
+        })?;
+        data.append(&legs, plan.zone.as_ref());
+        Ok(())
+    })?;
+    data.legs.iter_mut().zip(labels).for_each(|(leg, label)| leg.label = label);
+    data.report = report.clone();
+    data.report.absorb(bin.report);
+    if data.is_empty() {
+        return Err(data.report.nothing_selected());
     }
     if how.from_gcj02 {
-        report.assume("Positions in China are in GCJ-02, and were shifted to WGS 84.");
+        data.report.assume("Positions in China are in GCJ-02, and were shifted to WGS 84.");
     }
     if let Some(step_s) = how.resample_s {
-        if legs.iter().map(|leg| resample::count(&leg.fixes, step_s)).sum::<usize>() > MOST_FIXES {
-            return Err(Error::unsuitable(format!(
-                "A fix every {step_s} s would make more than the limit of 500 million. Choose a longer step."
-            )));
-        }
-        report.assume(format!(
-            "{} were resampled to one every {step_s} s.",
-            crate::numbers::counted(total(&legs), "fix")
-        ));
+        let fixes = counted(selected, "fix");
+        data.report.assume(format!("{fixes} were resampled to one every {step_s} s."));
     }
-    legs.par_iter_mut().try_for_each(|leg| {
-        if how.median_fixes > 1 {
-            smooth::median_filter(&mut leg.fixes, how.median_fixes);
-        }
-        how.resample_s.inspect(|&step_s| leg.fixes = resample::resample(&leg.fixes, step_s));
-        watch.check()
-    })?;
-    let mut data = Dataset::new(legs, plan.zone.as_ref(), report);
     data.attributes = attributes.clone();
     how.speed.iter().try_for_each(|column| column.apply(&mut data))?;
     Ok(data)
+}
+
+/// Refuses `legs` that would not fit after the fixes `so_far`.
+fn make_room(so_far: usize, legs: &[Track], resample_s: Option<f64>) -> Result<()> {
+    let (more, way_out) = match resample_s {
+        Some(step_s) => {
+            let more = legs.iter().map(|leg| resample::count(&leg.fixes, step_s)).sum();
+            if so_far.saturating_add(more) > MOST_FIXES {
+                return Err(Error::unsuitable(format!(
+                    "A fix every {step_s} s would make more than the limit of 500 million. Choose a longer step."
+                )));
+            }
+            (more, "Choose a longer step.")
+        }
+        None => (total(legs), memory::FEWER_FIXES),
+    };
+    let job = || format!("Preparing {}", counted(so_far + more, "fix"));
+    memory::need(more * (size_of::<Fix>() + Dataset::BYTES_PER_FIX), job, way_out)
 }
 
 /// The fixes that [`prepare`] drops for `reason`. What could not be read has no place to be shown at.
@@ -116,16 +139,14 @@ pub fn dropped(
     reason: &'static str,
     watch: &Watch,
 ) -> Result<Dataset> {
-    let (_, bin) = Plan::new(how, attributes, Some(reason))?.legs(tracks, watch)?;
-    let runs = bin
-        .kept
-        .into_iter()
-        .map(|fixes| Track { label: super::Label::new(Kind::Pause, "", ""), fixes });
+    let (_, bin) = Plan::new(how, attributes, Some(reason))?.legs(tracks, watch, |_| Ok(()))?;
+    let runs =
+        bin.kept.into_iter().map(|fixes| Track { label: Label::new(Kind::Pause, "", ""), fixes });
     Ok(Dataset::new(runs.collect(), Some(&TimeZone::UTC), Report::default()))
 }
 
-fn total(tracks: &[Track]) -> usize {
-    tracks.iter().map(|track| track.fixes.len()).sum()
+fn total<'a>(tracks: impl IntoIterator<Item = &'a Track>) -> usize {
+    tracks.into_iter().map(|track| track.fixes.len()).sum()
 }
 
 /// A preparation with its zone and its columns looked up.
@@ -162,26 +183,55 @@ impl<'a> Plan<'a> {
         self.zone.clone().unwrap_or_else(|| zone_at(first.position))
     }
 
-    /// Cleaned, cut and selected.
-    fn legs(&self, tracks: &[Track], watch: &Watch) -> Result<(Vec<Track>, Bin)> {
+    /// Cleans, cuts and selects, and hands the legs to `keep` in batches. Returns their labels, whose
+    /// numbers are known only at the end.
+    fn legs(
+        &self,
+        tracks: &[Track],
+        watch: &Watch,
+        mut keep: impl FnMut(Vec<Track>) -> Result<()>,
+    ) -> Result<(Vec<Label>, Bin)> {
         let (how, mut bin) = (self.how, Bin::keeping(self.wanted));
         // Objects and modes are whole tracks, so choosing them first changes nothing but the cost.
         let (chosen, others): (Vec<_>, Vec<_>) =
             tracks.iter().partition(|track| how.fixes.admits(&track.label));
         others.iter().for_each(|track| bin.drop_all("of another object or mode", &track.fixes));
-        let chosen_fixes: usize = chosen.iter().map(|track| track.fixes.len()).sum();
-        let steps_s = how.cutting.map(|_| median_steps_s(&chosen)).unwrap_or_default();
-
+        let chosen_fixes = total(chosen.iter().copied());
         watch.begin("Preparing trips", chosen_fixes);
-        let pieces = chosen.par_iter().map(|&track| {
-            watch.advance(track.fixes.len())?;
-            Ok(self
-                .pieces(track.clone(), steps_s.get(&*track.label.object).copied().unwrap_or(0.0)))
-        });
-        let mut legs = Vec::new();
-        for (pieces, dropped) in pieces.collect::<Result<Vec<_>>>()? {
-            legs.extend(pieces);
-            bin.absorb(dropped);
+        let steps_s =
+            how.cutting.map(|_| median_steps_s(&chosen, watch)).transpose()?.unwrap_or_default();
+
+        let (mut rest, mut labels, mut previous) = (&chosen[..], Vec::new(), None);
+        while !rest.is_empty() {
+            let mut fixes = 0;
+            let fits = |track: &&&Track| {
+                let before = fixes;
+                fixes += track.fixes.len();
+                before < BATCH_FIXES
+            };
+            let batch = rest.split_off(..rest.iter().take_while(fits).count()).unwrap_or_default();
+            let pieces = batch.par_iter().map(|&track| {
+                watch.advance(track.fixes.len())?;
+                let step_s = steps_s.get(&*track.label.object).copied().unwrap_or(0.0);
+                Ok(self.pieces(track.clone(), step_s))
+            });
+            let mut legs = Vec::new();
+            for (pieces, dropped) in pieces.collect::<Result<Vec<_>>>()? {
+                legs.extend(pieces);
+                bin.absorb(dropped);
+            }
+            let admitted = |i: usize| {
+                let previous = legs[..i].last().or(previous.as_ref());
+                !legs[i].fixes.is_empty()
+                    && how.trips.admits(&legs[i], previous, |first| self.zone_of(first))
+            };
+            let admitted: Vec<_> = (0..legs.len()).into_par_iter().map(admitted).collect();
+            previous = legs.last().cloned().or(previous);
+            labels.extend(legs.iter().map(|leg| leg.label.clone()).zip(admitted.iter().copied()));
+            let mut admitted = admitted.into_iter();
+            legs.extract_if(.., |_| admitted.next() == Some(false))
+                .for_each(|leg| bin.drop_all("in no selected trip", &leg.fixes));
+            keep(legs)?;
         }
         if let Some(leaps) = bin
             .report
@@ -194,15 +244,9 @@ impl<'a> Plan<'a> {
                  Name the column that tells them apart with --columns object=NAME, or keep all fixes with --raw."
             )));
         }
-        cut::number_pieces(&mut legs);
-
-        let admitted =
-            |i: usize| how.trips.admits(&legs[i], legs[..i].last(), |first| self.zone_of(first));
-        let mut admitted =
-            (0..legs.len()).into_par_iter().map(admitted).collect::<Vec<_>>().into_iter();
-        legs.extract_if(.., |_| admitted.next() == Some(false))
-            .for_each(|leg| bin.drop_all("in no selected trip", &leg.fixes));
-        Ok((legs, bin))
+        cut::number_pieces(labels.iter_mut().map(|(label, _)| label));
+        let kept = labels.into_iter().filter_map(|(label, is_kept)| is_kept.then_some(label));
+        Ok((kept.collect(), bin))
     }
 
     fn pieces(&self, mut track: Track, median_step_s: f64) -> (Vec<Track>, Bin) {
@@ -246,20 +290,13 @@ impl<'a> Plan<'a> {
 }
 
 /// The median step of each object's recordings.
-fn median_steps_s<'a>(tracks: &[&'a Track]) -> HashMap<&'a str, f64> {
+fn median_steps_s<'a>(tracks: &[&'a Track], watch: &Watch) -> Result<HashMap<&'a str, f64>> {
     let mut by_object = HashMap::<&str, Vec<&Track>>::new();
     for track in tracks.iter().filter(|track| track.label.kind == Kind::Recording) {
         by_object.entry(&track.label.object).or_default().push(track);
     }
-    let median = |(object, tracks): (_, Vec<_>)| (object, cut::median_step_s(tracks.into_iter()));
+    let median = |(object, tracks): (_, Vec<_>)| {
+        watch.check().map(|()| (object, cut::median_step_s(tracks.into_iter())))
+    };
     by_object.into_par_iter().map(median).collect()
-}
-
-fn nothing_selected(report: &Report) -> Error {
-    let reasons =
-        report.skipped.iter().map(|(reason, &n)| format!("{} {reason}", crate::numbers::count(n)));
-    let reasons = reasons.collect::<Vec<_>>().join("; ");
-    Error::unsuitable(format!(
-        "The selection leaves no fix ({reasons}). Widen it, or check that the preset suits this data."
-    ))
 }

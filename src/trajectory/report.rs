@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use crate::error::Error;
+use crate::numbers::count;
+
 /// Shown with the data, so that nothing is dropped or guessed in silence.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
@@ -32,6 +35,15 @@ impl Report {
             self.warnings.push(sentence.clone());
         }
         self.assume(sentence);
+    }
+
+    /// The error for when everything was skipped.
+    pub fn nothing_selected(&self) -> Error {
+        let reasons = self.skipped.iter().map(|(reason, &n)| format!("{} {reason}", count(n)));
+        let reasons = reasons.collect::<Vec<_>>().join("; ");
+        Error::unsuitable(format!(
+            "The selection leaves no fix ({reasons}). Widen it, or check that the preset suits this data."
+        ))
     }
 
     pub fn absorb(&mut self, other: Self) {

@@ -7,6 +7,9 @@ use super::bin::Bin;
 use super::{Clock, Condition, Fix, Label, Time, Track, track};
 use crate::geo::Bounds;
 
+pub const OUTSIDE_BOX: &str = "outside the box";
+pub const OUTSIDE_DATES: &str = "outside the dates";
+
 /// Which fixes to keep. What is empty or `None` selects everything.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,7 +39,7 @@ impl FixSelection {
         bin: &mut Bin,
     ) {
         if let Some(bounds) = self.within {
-            bin.retain("outside the box", fixes, |fix| bounds.contains(fix.position));
+            bin.retain(OUTSIDE_BOX, fixes, |fix| bounds.contains(fix.position));
         }
         let Some(first) = fixes.first().filter(|_| self.from.or(self.to).is_some()) else { return };
         let zone = zone(first);
@@ -44,7 +47,7 @@ impl FixSelection {
             |date: Date| Some(Time::from(date.to_zoned_datetime(zone.clone()).ok()?.timestamp()));
         let start = self.from.and_then(midnight);
         let end = self.to.and_then(|day| midnight(day.saturating_add(Span::new().days(1))));
-        bin.retain("outside the dates", fixes, |&Fix { time, .. }| {
+        bin.retain(OUTSIDE_DATES, fixes, |&Fix { time, .. }| {
             time != Time::UNKNOWN && start.is_none_or(|s| time >= s) && end.is_none_or(|e| time < e)
         });
     }

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 use rayon::prelude::*;
 
 use super::{Dataset, Time};
-use crate::geo::Bounds;
+use crate::cancel::Watch;
+use crate::error::Result;
+use crate::geo::{Bounds, LatLon, Reach};
 
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -15,33 +17,54 @@ pub struct Summary {
     pub start: Time,
     pub end: Time,
     pub bounds: Option<Bounds>,
-    /// Summed over trips; pauses do not count.
-    pub length_m: f64,
+    /// Of each trip.
+    pub lengths_m: Vec<f64>,
     /// The zone with the most trips.
     pub time_zone: String,
 }
 
+const BATCH_FIXES: usize = 1 << 16;
+
 impl Summary {
-    pub fn of(data: &Dataset) -> Self {
-        let known_times = data.times.iter().copied().filter(|&time| time != Time::UNKNOWN);
+    pub fn of(data: &Dataset, watch: &Watch) -> Result<Self> {
+        let batch = |(positions, times): (&[LatLon], &[Time])| {
+            let known = times.iter().copied().filter(|&time| time != Time::UNKNOWN);
+            let reach =
+                positions.iter().copied().map(Reach::of).fold(Reach::default(), Reach::union);
+            watch.check().map(|()| (reach, known.clone().min(), known.max()))
+        };
+        let batches =
+            data.positions.par_chunks(BATCH_FIXES).zip(data.times.par_chunks(BATCH_FIXES));
+        let batches = batches.map(batch).collect::<Result<Vec<_>>>()?;
         let mut trips_in_zone = BTreeMap::<&str, usize>::new();
         for leg in &data.legs {
             let zone = leg.zone.iana_name().unwrap_or("UTC");
             *trips_in_zone.entry(zone).or_default() += usize::from(leg.label.is_trip());
         }
         let busiest = trips_in_zone.into_iter().max_by_key(|&(_, trips)| trips);
-        // Summed in order, so that the total does not depend on the number of threads.
-        let lengths_m: Vec<_> =
-            (0..data.trip_count()).into_par_iter().map(|n| data.trip(n).length_m()).collect();
-        Self {
+        let length_m = |trip| watch.check().map(|()| data.trip(trip).length_m());
+        let objects = data.legs.chunk_by(|a, b| a.label.object == b.label.object);
+        Ok(Self {
             fixes: data.len(),
             trips: data.trip_count(),
-            objects: data.legs.iter().map(|leg| &leg.label.object).collect::<HashSet<_>>().len(),
-            start: known_times.clone().min().unwrap_or(Time::UNKNOWN),
-            end: known_times.max().unwrap_or(Time::UNKNOWN),
-            bounds: Bounds::around(data.positions.iter().copied()),
-            length_m: lengths_m.iter().fold(0.0, |sum, length| sum + length),
+            objects: objects.map(|legs| &legs[0].label.object).collect::<HashSet<_>>().len(),
+            start: batches.iter().filter_map(|batch| batch.1).min().unwrap_or(Time::UNKNOWN),
+            end: batches.iter().filter_map(|batch| batch.2).max().unwrap_or(Time::UNKNOWN),
+            bounds: batches
+                .iter()
+                .map(|batch| batch.0)
+                .fold(Reach::default(), Reach::union)
+                .bounds(),
+            lengths_m: (0..data.trip_count())
+                .into_par_iter()
+                .map(length_m)
+                .collect::<Result<_>>()?,
             time_zone: busiest.map_or("UTC", |(zone, _)| zone).to_owned(),
-        }
+        })
+    }
+
+    /// Summed over trips; pauses do not count.
+    pub fn length_m(&self) -> f64 {
+        self.lengths_m.iter().fold(0.0, |sum, length| sum + length)
     }
 }

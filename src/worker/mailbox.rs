@@ -149,7 +149,9 @@ where
         };
         match outcome {
             Ok(value) => {
-                self.last = Some((running.request.clone(), value));
+                let old = self.last.replace((running.request.clone(), value));
+                // Freeing a large result would hold up the window.
+                self.pool.iter().zip([old]).for_each(|(pool, old)| pool.spawn(move || drop(old)));
                 if self.lane == Lane::Analysis {
                     *self.worker.0.last_finished.lock() = Some((self.name, took));
                 }

@@ -7,21 +7,41 @@ use egui::{Event, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use whither::app::{App, Start};
-use whither::worker::Lane;
+use whither::worker::{Lane, Worker};
 
-pub struct Window(pub Harness<'static, Option<App>>);
+const FRAME: Duration = Duration::from_millis(16);
+
+/// With what each frame so far has cost the window's thread.
+pub struct Window(pub Harness<'static, Option<App>>, pub Vec<Duration>);
 
 impl Window {
     pub fn open(start: Start) -> Self {
+        let mut window = Self::begin(start);
+        window.settle();
+        window
+    }
+
+    /// Opens it, and does not wait for the data.
+    pub fn begin(start: Start) -> Self {
         let mut start = Some(start);
         let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| match app {
             Some(app) => app.show(ui),
             None => *app = start.take().map(|start| App::new(ui.ctx(), start)),
         };
         let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(1.0 / 30.0);
-        let mut window = Self(builder.build_ui_state(frame, None));
-        window.settle();
-        window
+        Self(builder.build_ui_state(frame, None), Vec::new())
+    }
+
+    pub fn worker(&self) -> Worker {
+        self.0.state().as_ref().unwrap().worker().clone()
+    }
+
+    /// All that the window's thread does for a frame, up to the triangles for the graphics driver.
+    pub fn frame(&mut self) {
+        let start = Instant::now();
+        self.0.step();
+        self.0.ctx.tessellate(self.0.output().shapes.clone(), 1.0);
+        self.1.push(start.elapsed());
     }
 
     /// Draws frames until no job is under way.
@@ -31,19 +51,20 @@ impl Window {
 
     /// Draws frames until no job of the `awaited` lanes is under way, and returns when the last ended.
     pub fn wait_for(&mut self, awaited: fn(Lane) -> bool) -> Instant {
-        let (start, mut quiet_frames) = (Instant::now(), 0);
+        let (start, worker, mut quiet_frames) = (Instant::now(), self.worker(), 0);
         let mut last_busy = start;
+        let running = || worker.jobs().iter().filter(|job| awaited(job.lane)).count();
         // A result takes a frame to be collected, and may start the next job in the one after.
         while quiet_frames < 5 {
-            let worker = self.0.state().as_ref().map(|app| app.worker().clone());
-            let started = worker.as_ref().map(|worker| worker.jobs_started());
-            self.0.step();
+            let (started, frame) = (worker.jobs_started(), Instant::now());
+            self.frame();
             quiet_frames += 1;
-            let Some(worker) = worker else { continue };
-            if worker.jobs().iter().any(|job| awaited(job.lane))
-                || started != Some(worker.jobs_started())
-            {
-                std::thread::sleep(Duration::from_millis(2));
+            let jobs = running();
+            // As in a real window, the next frame comes with a result or with the screen's rate.
+            while jobs > 0 && running() == jobs && frame.elapsed() < FRAME {
+                std::thread::sleep(Duration::from_micros(500));
+            }
+            if jobs > 0 || started != worker.jobs_started() {
                 (quiet_frames, last_busy) = (0, Instant::now());
             }
             assert!(start.elapsed() < Duration::from_secs(600), "the window never comes to rest");

@@ -110,7 +110,7 @@ fn a_cancelled_job_gives_no_result() {
     let engine = Engine::default();
     let (data, watch) = (prepared(&engine, &forking_trips(20, 12)), Watch::default());
     watch.cancel();
-    assert_eq!(engine.distances(&data, &watch).err(), Some(Error::Cancelled));
+    assert_eq!(engine.distances(&data, 0, &watch).err(), Some(Error::Cancelled));
     let loaded = Engine::load(&["sample:city".into()], &ReadOptions::default(), &watch);
     assert_eq!(loaded.err(), Some(Error::Cancelled));
 }

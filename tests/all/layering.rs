@@ -6,7 +6,7 @@ use std::path::Path;
 /// From the bottom. Modules on one line do not use each other.
 const LAYERS: &[&[&str]] = &[
     &["error", "numbers"],
-    &["geo", "cancel"],
+    &["geo", "cancel", "memory"],
     &["trajectory"],
     &["analysis", "import"],
     &["engine", "basemap"],

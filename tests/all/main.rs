@@ -18,6 +18,7 @@ mod program;
 mod publishing;
 mod readers;
 mod round_trips;
+mod scale;
 mod server;
 mod specimens;
 mod tiles;

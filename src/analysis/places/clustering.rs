@@ -2,118 +2,83 @@
 
 use rayon::prelude::*;
 
-use super::{Method, NOISE, Per, Region, Regions, dbscan};
+use super::{Method, NOISE, Per, Region, Regions, Subset, dbscan};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
-use crate::geo::{LatLon, Plane, Xyz};
-use crate::numbers::significant;
+use crate::memory;
+use crate::numbers::{counted, significant};
 use crate::trajectory::{Dataset, Time, stays};
 
-/// Every fix in space, turned so that up is up in the middle of the data.
-pub struct PlaceIndex {
-    pub points: Vec<Xyz>,
+/// What a method takes at its peak, where nearly every fix has a cell of its own.
+const BYTES_PER_FIX: usize = 48;
+
+/// Some fixes, and for each the number of its place among them.
+type Group = (Vec<u32>, Vec<u32>);
+
+fn groups(data: &Dataset, method: Method, watch: &Watch) -> Result<Vec<Group>> {
+    let cluster = |fixes: Vec<u32>, eps_m, min_pts| {
+        dbscan(Subset::of(&data.positions, &fixes), eps_m, min_pts, watch)
+            .map(|found| (fixes, found))
+    };
+    match method {
+        Method::Dbscan { eps_m, min_pts, .. } => {
+            data.histories().into_par_iter().map(|fixes| cluster(fixes, eps_m, min_pts)).collect()
+        }
+        Method::DDbscan { omega_mps, rule, min_pts, per, .. } => {
+            let of_object =
+                |fixes: Vec<u32>| Regions::among(&data.speeds_mps, &fixes, rule, omega_mps).0;
+            let regions = match per {
+                Per::All => Regions::new(&data.speeds_mps, rule, omega_mps).0,
+                Per::Object => data.histories().into_par_iter().flat_map(of_object).collect(),
+            };
+            let run = |region: Region| {
+                let eps_m = method.radius_m(&region);
+                cluster(region.fixes, eps_m, min_pts)
+            };
+            regions.into_par_iter().with_max_len(1).map(run).collect()
+        }
+        Method::StayPoints { radius_m, least_s } => {
+            if data.times.iter().all(|&time| time == Time::UNKNOWN) {
+                return Err(Error::unsuitable(
+                    "Stay points need times, and these fixes have none. Use DBSCAN.",
+                ));
+            }
+            let run = |mut fixes: Vec<u32>| {
+                watch.check()?;
+                fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
+                let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
+                let mut found = vec![NOISE; fixes.len()];
+                for (number, stay) in (0..).zip(stays(&history, radius_m, least_s)) {
+                    found[stay].fill(number);
+                }
+                Ok((fixes, found))
+            };
+            data.histories().into_par_iter().map(run).collect()
+        }
+    }
 }
 
-impl PlaceIndex {
-    pub fn new(positions: &[LatLon]) -> Self {
-        let plane = Plane::amid(positions);
-        Self { points: positions.par_iter().map(|position| plane.rotate(position.xyz())).collect() }
-    }
-
-    pub(super) fn points_of(&self, fixes: &[u32]) -> Vec<Xyz> {
-        fixes.iter().map(|&fix| self.points[fix as usize]).collect()
-    }
-
-    /// `data` is what the index was made of.
-    pub fn cluster(&self, data: &Dataset, method: Method, watch: &Watch) -> Result<Clustering> {
-        let objects = |per| {
-            if per == Per::Object {
-                data.histories()
-            } else {
-                vec![(0..data.len() as u32).collect()]
-            }
-        };
-        let found: Vec<_> = match method {
-            Method::Dbscan { eps_m, min_pts, per: Per::All } => {
-                return Ok(Clustering::new(dbscan(&self.points, eps_m, min_pts, watch)?));
-            }
-            Method::Dbscan { eps_m, min_pts, per } => {
-                let run = |fixes: Vec<u32>| {
-                    Ok((dbscan(&self.points_of(&fixes), eps_m, min_pts, watch)?, fixes))
-                };
-                objects(per).into_par_iter().map(run).collect::<Result<_>>()?
-            }
-            Method::DDbscan { omega_mps, rule, min_pts, per, .. } => {
-                let regions = objects(per)
-                    .into_par_iter()
-                    .flat_map(|fixes| Regions::among(&data.speeds_mps, &fixes, rule, omega_mps).0);
-                let run = |region: Region| {
-                    Ok((
-                        dbscan(
-                            &self.points_of(&region.fixes),
-                            method.radius_m(&region),
-                            min_pts,
-                            watch,
-                        )?,
-                        region.fixes,
-                    ))
-                };
-                regions.map(run).collect::<Result<_>>()?
-            }
-            Method::StayPoints { radius_m, least_s } => {
-                if data.times.iter().all(|&time| time == Time::UNKNOWN) {
-                    return Err(Error::unsuitable(
-                        "Stay points need times, and these fixes have none. Use DBSCAN.",
-                    ));
-                }
-                let run = |mut fixes: Vec<u32>| {
-                    fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
-                    let (history, mut labels): (Vec<_>, _) = (
-                        fixes.iter().map(|&fix| data.fix(fix as usize)).collect(),
-                        vec![NOISE; fixes.len()],
-                    );
-                    (0..)
-                        .zip(stays(&history, radius_m, least_s))
-                        .for_each(|(number, stay)| labels[stay].fill(number));
-                    watch.check().map(|()| (labels, fixes))
-                };
-                data.histories().into_par_iter().map(run).collect::<Result<_>>()?
-            }
-        };
-        let (mut labels, mut places) = (vec![NOISE; data.len()], 0);
-        for (found, fixes) in found {
-            let first = places;
-            for (fix, label) in fixes.into_iter().zip(found).filter(|&(_, label)| label != NOISE) {
-                labels[fix as usize] = first + label;
-                places = places.max(first + label + 1);
-            }
+/// The Eps, to three digits, at which DBSCAN keeps as near to `kept` fixes as it can.
+pub fn eps_keeping(
+    data: &Dataset,
+    kept: usize,
+    (min_pts, per): (usize, Per),
+    watch: &Watch,
+) -> Result<f64> {
+    const HALVINGS: usize = 14;
+    watch.begin("Matching the fixes kept", HALVINGS);
+    let (mut low_m, mut high_m): (f64, f64) = (0.01, 1e6);
+    let mut best = (usize::MAX, low_m);
+    for _ in 0..HALVINGS {
+        let eps_m = significant((low_m * high_m).sqrt(), 3);
+        let found = Clustering::by(Method::Dbscan { eps_m, min_pts, per }, data, watch)?.kept();
+        if found.abs_diff(kept) < best.0 {
+            best = (found.abs_diff(kept), eps_m);
         }
-        Ok(Clustering::new(labels))
+        *(if found < kept { &mut low_m } else { &mut high_m }) = eps_m;
+        watch.advance(1)?;
     }
-
-    /// The Eps, to three digits, at which DBSCAN keeps as near to `kept` fixes as it can.
-    pub fn eps_keeping(
-        &self,
-        data: &Dataset,
-        kept: usize,
-        (min_pts, per): (usize, Per),
-        watch: &Watch,
-    ) -> Result<f64> {
-        const HALVINGS: usize = 14;
-        watch.begin("Matching the fixes kept", HALVINGS);
-        let (mut low_m, mut high_m): (f64, f64) = (0.01, 1e6);
-        let mut best = (usize::MAX, low_m);
-        for _ in 0..HALVINGS {
-            let eps_m = significant((low_m * high_m).sqrt(), 3);
-            let found = self.cluster(data, Method::Dbscan { eps_m, min_pts, per }, watch)?.kept();
-            if found.abs_diff(kept) < best.0 {
-                best = (found.abs_diff(kept), eps_m);
-            }
-            *(if found < kept { &mut low_m } else { &mut high_m }) = eps_m;
-            watch.advance(1)?;
-        }
-        Ok(best.1)
-    }
+    Ok(best.1)
 }
 
 /// The place of every fix. Places are numbered from the largest.
@@ -136,21 +101,38 @@ pub struct RegionResult {
 }
 
 impl Clustering {
+    pub fn by(method: Method, data: &Dataset, watch: &Watch) -> Result<Self> {
+        let job = || format!("{} on {}", method.name(), counted(data.len(), "fix"));
+        memory::need(BYTES_PER_FIX * data.len(), job, memory::FEWER_FIXES)?;
+        if let Method::Dbscan { eps_m, min_pts, per: Per::All } = method {
+            return dbscan(Subset::all(&data.positions), eps_m, min_pts, watch).map(Self::new);
+        }
+        let groups = groups(data, method, watch)?;
+        let (mut labels, mut places) = (vec![NOISE; data.len()], 0);
+        for (fixes, found) in groups {
+            watch.check()?;
+            let first = places;
+            for (fix, label) in fixes.into_iter().zip(found).filter(|&(_, label)| label != NOISE) {
+                labels[fix as usize] = first + label;
+                places = places.max(first + label + 1);
+            }
+        }
+        Ok(Self::new(labels))
+    }
+
     /// `labels` must use every number up to its highest.
     pub fn new(mut labels: Vec<u32>) -> Self {
         let mut sizes = Vec::new();
-        for &label in labels.iter().filter(|&&label| label != NOISE) {
-            sizes.resize(sizes.len().max(label as usize + 1), 0);
-            sizes[label as usize] += 1;
+        for same in labels.chunk_by(|a, b| a == b).filter(|same| same[0] != NOISE) {
+            sizes.resize(sizes.len().max(same[0] as usize + 1), 0);
+            sizes[same[0] as usize] += same.len();
         }
         let mut order: Vec<_> = (0..sizes.len()).collect();
         order.sort_by_key(|&place| std::cmp::Reverse(sizes[place]));
         let mut rank = vec![0; sizes.len()];
         (0..).zip(&order).for_each(|(number, &place)| rank[place] = number);
-        labels
-            .iter_mut()
-            .filter(|label| **label != NOISE)
-            .for_each(|label| *label = rank[*label as usize]);
+        let ranked = |label: &mut u32| *label = rank.get(*label as usize).copied().unwrap_or(NOISE);
+        labels.par_iter_mut().with_min_len(1 << 14).for_each(ranked);
         Self { labels, sizes: order.iter().map(|&place| sizes[place]).collect() }
     }
 

@@ -1,42 +1,48 @@
 //! DBSCAN (Ester, Kriegel, Sander and Xu 1996), exact, on a grid and on all cores.
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::Subset;
+use super::cells::{Cells, Rows};
 use super::grid::Grid;
+use super::lanes::{self, Box3, EPS_SQUARED, LANES, Point};
 use super::union_find::UnionFind;
 use crate::cancel::Watch;
 use crate::error::Result;
-use crate::geo::{Xyz, chord_m, squared_chord_m2};
+use crate::geo::chord_m;
 
 /// The label of a point in no cluster.
 pub const NOISE: u32 = u32::MAX;
 /// No receiver resolves less.
 const SMALLEST_EPS_M: f64 = 0.01;
+/// Two cells are compared point by point for this many pairs, and then halved instead.
+const MOST_PAIRS: usize = 1 << 16;
 
 /// Labels each point with its cluster, numbered from 0 in order of appearance, or with [`NOISE`].
 ///
 /// A core point has at least `min_pts` points, itself included, within `eps_m`. A border point
-/// joins its nearest core point. No list of neighbours is stored, so dense data costs no more
-/// memory than sparse.
+/// joins its nearest core point. Distances are rounded to a millionth of `eps_m`. No list of
+/// neighbours is stored, so dense data costs no more memory than sparse.
 ///
 /// ```
-/// use whither::{analysis::places::{NOISE, dbscan}, cancel::Watch, geo::LatLon};
-/// let points = [47.0, 47.0001, 47.0002, 48.0].map(|lat| LatLon::new(lat, 8.0).xyz());
-/// assert_eq!(dbscan(&points, 15.0, 3, &Watch::default())?, [0, 0, 0, NOISE]);
+/// use whither::analysis::places::{NOISE, Subset, dbscan};
+/// use whither::{cancel::Watch, geo::LatLon};
+/// let positions = [47.0, 47.0001, 47.0002, 48.0].map(|lat| LatLon::new(lat, 8.0));
+/// assert_eq!(dbscan(Subset::all(&positions), 15.0, 3, &Watch::default())?, [0, 0, 0, NOISE]);
 /// # Ok::<(), whither::error::Error>(())
 /// ```
-pub fn dbscan(points: &[Xyz], eps_m: f64, min_pts: usize, watch: &Watch) -> Result<Vec<u32>> {
-    if points.len() < min_pts {
-        return Ok(vec![NOISE; points.len()]);
+pub fn dbscan(subset: Subset, eps_m: f64, min_pts: usize, watch: &Watch) -> Result<Vec<u32>> {
+    if subset.len() < min_pts.max(1) {
+        return Ok(vec![NOISE; subset.len()]);
     }
-    let eps_m = chord_m(eps_m.max(SMALLEST_EPS_M));
-    let grid = Grid::new(points, eps_m, watch)?;
-    let cores = Cores::find(&grid, eps_m * eps_m, min_pts, watch)?;
-    let roots = cores.label(&cores.connect(watch)?, watch)?;
+    let grid = Grid::new(subset, chord_m(eps_m.max(SMALLEST_EPS_M)), watch)?;
+    let cores = Cores::find(&grid, min_pts, watch)?;
+    let mut labels = cores.label(&cores.connect(watch)?, watch)?;
 
-    let mut labels = vec![NOISE; points.len()];
-    for (&original, root) in grid.original.iter().zip(roots) {
-        labels[original as usize] = root;
-    }
-    let (mut number_of_root, mut clusters) = (vec![NOISE; grid.cell_count()], 0);
+    let (mut number_of_root, mut clusters) = (vec![NOISE; cores.cells.len()], 0);
     for label in labels.iter_mut().filter(|label| **label != NOISE) {
         let number = &mut number_of_root[*label as usize];
         if *number == NOISE {
@@ -50,147 +56,181 @@ pub fn dbscan(points: &[Xyz], eps_m: f64, min_pts: usize, watch: &Watch) -> Resu
 /// The core points of a grid. Those of one cell are within Eps of each other, so cells are joined.
 struct Cores<'a> {
     grid: &'a Grid,
-    eps_m2: f64,
     is_core: Vec<bool>,
-    /// For each cell, its place in `boxes`, if it has core points.
-    box_of: Vec<Option<u32>>,
-    boxes: Vec<Box3>,
+    /// The cells that have core points.
+    cells: Cells,
+    /// For each of those: its number in the grid, and the box around its core points.
+    boxes: Vec<(u32, Box3)>,
+}
+
+/// What a task has found of the cores, and room for its work.
+#[derive(Default)]
+struct Finding {
+    is_core: Vec<bool>,
+    boxes: Vec<(u32, Box3)>,
+    runs: Vec<Range<usize>>,
+}
+
+impl Finding {
+    fn visit(&mut self, grid: &Grid, cell: usize, rows: &Rows, min_pts: usize) {
+        let (own, before) = (grid.points_in(cell), self.is_core.len());
+        let around = || rows.iter().map(|row| grid.points_of(row.clone()).len()).sum::<usize>();
+        if own.len() >= min_pts {
+            self.is_core.resize(before + own.len(), true);
+        } else if around() < min_pts {
+            return self.is_core.resize(before + own.len(), false);
+        } else {
+            self.gather_runs(grid, cell, rows);
+            lanes::mark_cores(&grid.points, own.clone(), &self.runs, min_pts, &mut self.is_core);
+        }
+        let cores = own.zip(&self.is_core[before..]).filter(|&(_, &is_core)| is_core);
+        let bounds = cores.map(|(point, _)| Box3::at(grid.points.get(point))).reduce(Box3::union);
+        self.boxes.extend(bounds.map(|bounds| (cell as u32, bounds)));
+    }
+
+    /// The points that may be within Eps, the nearest rows first.
+    fn gather_runs(&mut self, grid: &Grid, cell: usize, rows: &Rows) {
+        let here = grid.cells.get(cell);
+        self.runs.clear();
+        for row in [2, 1, 3, 0, 4].map(|row| rows[row].clone()) {
+            let mut start = row.start;
+            for other in row.clone().filter(|&other| !grid.cells.is_level_with(other, here)) {
+                self.runs.extend((start < other).then(|| grid.points_of(start..other)));
+                start = other + 1;
+            }
+            self.runs.push(grid.points_of(start..row.end));
+        }
+    }
 }
 
 impl<'a> Cores<'a> {
-    fn find(grid: &'a Grid, eps_m2: f64, min_pts: usize, watch: &Watch) -> Result<Self> {
-        let is_core = grid.sweep(watch, |cell, near, is_core| {
-            let own = grid.points_in(cell);
-            let rows = [2, 1, 3, 0, 4].map(|row| &grid.points[grid.points_of(near[row].clone())]);
-            if own.len() >= min_pts || rows.iter().map(|row| row.len()).sum::<usize>() < min_pts {
-                is_core.extend(own.clone().map(|_| own.len() >= min_pts));
-            } else {
-                is_core.extend(
-                    grid.points[own].iter().map(|&p| has_neighbours(p, &rows, eps_m2, min_pts)),
-                );
-            }
+    fn find(grid: &'a Grid, min_pts: usize, watch: &Watch) -> Result<Self> {
+        let found = grid.cells.sweep(&grid.cells, watch, |cell, rows, finding: &mut Finding| {
+            finding.visit(grid, cell, rows, min_pts);
+            watch.check()
         })?;
-        let mut cores = Self { grid, eps_m2, is_core, box_of: Vec::new(), boxes: Vec::new() };
-        for cell in 0..grid.cell_count() {
-            let bounds = cores.of(cell).map(Box3::at).reduce(Box3::union);
-            cores.box_of.push(bounds.map(|_| cores.boxes.len() as u32));
-            cores.boxes.extend(bounds);
+        let count = found.iter().map(|part| part.boxes.len()).sum();
+        let (mut cells, mut boxes) = (Cells::with_capacity(count), Vec::with_capacity(count));
+        let mut is_core = Vec::with_capacity(grid.members.len() + LANES);
+        for part in found {
+            watch.check()?;
+            cells.extend(part.boxes.iter().map(|&(cell, _)| grid.cells.get(cell as usize)));
+            boxes.extend(part.boxes);
+            is_core.extend(part.is_core);
         }
-        Ok(cores)
+        is_core.extend([false; LANES]);
+        Ok(Self { grid, is_core, cells, boxes })
     }
 
-    fn of(&self, cell: usize) -> impl Iterator<Item = Xyz> + Clone {
-        self.grid.points_in(cell).filter(|&i| self.is_core[i]).map(|i| self.grid.points[i])
+    fn points_in(&self, cell: usize) -> Range<usize> {
+        self.grid.points_in(self.boxes[cell].0 as usize)
     }
 
-    fn bounds(&self, cell: usize) -> Option<&Box3> {
-        self.box_of[cell].map(|place| &self.boxes[place as usize])
+    fn of(&self, cell: usize) -> impl Iterator<Item = Point> {
+        self.points_in(cell).filter(|&i| self.is_core[i]).map(|i| self.grid.points.get(i))
+    }
+
+    /// The squared distance to the nearest core point of `cell`, if that is under `limit`.
+    /// One that is at most `enough` ends the search.
+    fn nearest(&self, point: Point, cell: usize, limit: f32, enough: f32) -> Option<f32> {
+        let (points, run) = (&self.grid.points, self.points_in(cell));
+        (Box3::at(point).gap_squared(&self.boxes[cell].1) < limit)
+            .then(|| lanes::nearest_core(points, &self.is_core, point, run, enough))
+            .filter(|&square| square < limit)
     }
 
     fn connect(&self, watch: &Watch) -> Result<UnionFind> {
-        let sets = UnionFind::new(self.grid.cell_count());
-        self.grid.sweep::<()>(watch, |cell, near, _| {
-            let Some(here) = self.bounds(cell) else { return };
-            for other in (cell + 1..near[2].end).chain(near[3].clone()).chain(near[4].clone()) {
-                if let Some(there) = self.bounds(other)
-                    && here.gap_m2(there) <= self.eps_m2
-                    && sets.root(cell) != sets.root(other)
-                    && self.touch(cell, there, other, here)
-                {
-                    sets.join(cell, other);
+        let sets = UnionFind::new(self.cells.len());
+        self.cells.sweep(&self.cells, watch, |cell, rows, (): &mut ()| {
+            let (here, mut root) = (self.cells.get(cell), sets.root(cell));
+            for row in [cell + 1..rows[2].end, rows[3].clone(), rows[4].clone()] {
+                for other in row {
+                    if sets.root(other) != root
+                        && self.cells.is_level_with(other, here)
+                        && self.boxes[cell].1.gap_squared(&self.boxes[other].1) <= EPS_SQUARED
+                        && self.touch(cell, other)
+                    {
+                        sets.join(cell, other);
+                        root = sets.root(cell);
+                    }
                 }
             }
+            watch.check()
         })?;
         Ok(sets)
     }
 
     /// Whether a core point of `a` is within Eps of one of `b`.
-    fn touch(&self, a: usize, box_of_b: &Box3, b: usize, box_of_a: &Box3) -> bool {
-        let reaches = |point: Xyz, bounds: &Box3| Box3::at(point).gap_m2(bounds) <= self.eps_m2;
-        let candidates = self.of(b).filter(|&point| reaches(point, box_of_a));
-        let mut last = None;
-        self.of(a)
-            .filter(|&point| last.replace(point) != Some(point) && reaches(point, box_of_b))
-            .any(|point| {
-                candidates.clone().any(|other| squared_chord_m2(point, other) <= self.eps_m2)
-            })
+    fn touch(&self, a: usize, b: usize) -> bool {
+        let bounds = self.boxes[b].1;
+        let mut near =
+            self.of(a).filter(|&point| Box3::at(point).gap_squared(&bounds) <= EPS_SQUARED);
+        let tries = MOST_PAIRS / self.points_in(b).len() + 1;
+        let reaches = |point| self.nearest(point, b, EPS_SQUARED.next_up(), EPS_SQUARED).is_some();
+        if near.by_ref().take(tries).any(reaches) {
+            return true;
+        }
+        let mut rest: Vec<_> = near.collect();
+        !rest.is_empty() && halves_touch(&mut rest, &mut self.of(b).collect::<Vec<_>>())
     }
 
-    /// For each point in the grid's order, the root cell of its cluster.
+    /// For each member, the root cell of its cluster.
     fn label(&self, sets: &UnionFind, watch: &Watch) -> Result<Vec<u32>> {
-        self.grid.sweep(watch, |cell, near, roots| {
-            let mut core_cells = None;
-            for i in self.grid.points_in(cell) {
-                let home = if self.is_core[i] {
-                    Some(cell)
-                } else {
-                    let has_cores = |&cell: &usize| self.box_of[cell].is_some();
-                    let cells: &Vec<_> = core_cells.get_or_insert_with(|| {
-                        near.iter().cloned().flatten().filter(has_cores).collect()
-                    });
-                    self.nearest_cell(self.grid.points[i], cells)
-                };
-                roots.push(home.map_or(NOISE, |cell| sets.root(cell) as u32));
+        let grid = self.grid;
+        let roots: Vec<_> = grid.members.par_iter().map(|_| AtomicU32::new(NOISE)).collect();
+        let set = |point: usize, root| roots[grid.members[point] as usize].store(root, Relaxed);
+        grid.cells.sweep(&self.cells, watch, |cell, rows, near: &mut Vec<(usize, u32)>| {
+            let (here, own) = (grid.cells.get(cell), grid.points_in(cell));
+            let home = rows[2].clone().find(|&other| self.cells.get(other) == here);
+            let home = home.map(|home| sets.root(home) as u32);
+            near.clear();
+            if self.is_core[own.clone()].contains(&false) {
+                for row in [2, 1, 3, 0, 4] {
+                    let level = rows[row].clone().filter(|&c| self.cells.is_level_with(c, here));
+                    near.extend(level.map(|other| (other, sets.root(other) as u32)));
+                }
             }
-        })
+            let is_one_cluster = near.iter().all(|&(_, root)| root == near[0].1);
+            for point in own {
+                let root = match home {
+                    Some(root) if is_one_cluster || self.is_core[point] => Some(root),
+                    _ => self.border_root(grid.points.get(point), near, is_one_cluster),
+                };
+                root.inspect(|&root| set(point, root));
+            }
+            watch.check()
+        })?;
+        Ok(roots.into_iter().map(AtomicU32::into_inner).collect())
     }
 
-    /// Which of `cells` has the nearest core point within Eps.
-    fn nearest_cell(&self, point: Xyz, cells: &[usize]) -> Option<usize> {
-        let (mut nearest, mut best_m2) = (None, self.eps_m2.next_up());
-        for &cell in cells {
-            if self.bounds(cell).is_some_and(|bounds| Box3::at(point).gap_m2(bounds) < best_m2) {
-                let least_m2 =
-                    self.of(cell).map(|core| squared_chord_m2(point, core)).fold(best_m2, f64::min);
-                if least_m2 < best_m2 {
-                    (nearest, best_m2) = (Some(cell), least_m2);
+    /// The root of the nearest core point within Eps. Among one cluster's, any will do.
+    fn border_root(&self, point: Point, near: &[(usize, u32)], any_will_do: bool) -> Option<u32> {
+        let (mut found, mut limit) = (None, EPS_SQUARED.next_up());
+        let enough = if any_will_do { EPS_SQUARED } else { 0.0 };
+        for &(cell, root) in near {
+            if let Some(square) = self.nearest(point, cell, limit, enough) {
+                (found, limit) = (Some(root), square);
+                if square <= enough {
+                    break;
                 }
             }
         }
-        nearest
+        found
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
-fn has_neighbours(point: Xyz, rows: &[&[Xyz]; 5], eps_m2: f64, wanted: usize) -> bool {
-    let mut found = 0;
-    for row in rows {
-        for chunk in row.chunks(128) {
-            found +=
-                chunk.iter().filter(|&&other| squared_chord_m2(point, other) <= eps_m2).count();
-            if found >= wanted {
-                return true;
-            }
-        }
+/// [`Cores::touch`] for crowded cells, where trying every pair would take minutes.
+fn halves_touch(a: &mut [Point], b: &mut [Point]) -> bool {
+    let around = |points: &[Point]| points.iter().copied().map(Box3::at).reduce(Box3::union);
+    let (longer, shorter) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    let Some((bounds, others)) = around(longer).zip(around(shorter)) else { return false };
+    if bounds.gap_squared(&others) > EPS_SQUARED || longer.len() == 1 {
+        return bounds.gap_squared(&others) <= EPS_SQUARED;
     }
-    false
-}
-
-#[derive(Clone, Copy)]
-struct Box3 {
-    low: Xyz,
-    high: Xyz,
-}
-
-impl Box3 {
-    fn at(point: Xyz) -> Self {
-        Self { low: point, high: point }
-    }
-
-    fn union(self, other: Self) -> Self {
-        Self {
-            low: std::array::from_fn(|axis| self.low[axis].min(other.low[axis])),
-            high: std::array::from_fn(|axis| self.high[axis].max(other.high[axis])),
-        }
-    }
-
-    /// The square of the least distance between the two.
-    fn gap_m2(&self, other: &Self) -> f64 {
-        let gap = |axis: usize| {
-            (self.low[axis] - other.high[axis]).max(other.low[axis] - self.high[axis]).max(0.0)
-        };
-        gap(0).powi(2) + gap(1).powi(2) + gap(2).powi(2)
-    }
+    let (middle, axis) = (longer.len() / 2, bounds.longest_axis());
+    longer.select_nth_unstable_by_key(middle, |point| point[axis]);
+    let (low, high) = longer.split_at_mut(middle);
+    halves_touch(low, shorter) || halves_touch(high, shorter)
 }
 
 #[cfg(test)]
@@ -198,8 +238,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::analysis::property_tests;
     use crate::geo::{LatLon, Plane};
+    use crate::property_tests;
 
     /// The textbook algorithm on haversine distances: the oracle.
     fn plain_dbscan(positions: &[LatLon], eps_m: f64, min_pts: usize) -> Vec<u32> {
@@ -251,8 +291,7 @@ mod tests {
                 .iter()
                 .flat_map(|&(site, east, north, copies)| vec![planes[site].unproject([east, north]); copies])
                 .collect();
-            let points: Vec<_> = positions.iter().map(|p| planes[0].rotate(p.xyz())).collect();
-            let labels = dbscan(&points, eps_m, min_pts, &Watch::default()).unwrap();
+            let labels = dbscan(Subset::all(&positions), eps_m, min_pts, &Watch::default()).unwrap();
             prop_assert_eq!(labels, plain_dbscan(&positions, eps_m, min_pts));
         }
     }
@@ -264,10 +303,32 @@ mod tests {
             (rand_pcg::Pcg64Mcg::seed_from_u64(1), Plane::at(LatLon::new(40.0, 116.0)));
         let mut metres = || random.random_range(0.0..400.0);
         let positions: Vec<_> = (0..2500).map(|_| plane.unproject([metres(), metres()])).collect();
-        let points: Vec<_> = positions.iter().map(|p| plane.rotate(p.xyz())).collect();
         assert_eq!(
-            dbscan(&points, 10.0, 5, &Watch::default()).unwrap(),
+            dbscan(Subset::all(&positions), 10.0, 5, &Watch::default()).unwrap(),
             plain_dbscan(&positions, 10.0, 5)
         );
+    }
+
+    #[test]
+    fn the_far_side_of_the_globe_is_not_near() {
+        // At this Eps the Earth is a whole number of wraps across.
+        let eps_m = 3f64.sqrt() * 2.0 * crate::geo::EARTH_RADIUS_M / 4096.0 / 100.0;
+        let positions = [90.0, 90.0, 90.0, -90.0].map(|lat| LatLon::new(lat, 0.0));
+        let labels = dbscan(Subset::all(&positions), eps_m, 2, &Watch::default());
+        assert_eq!(labels.unwrap(), [0, 0, 0, NOISE]);
+    }
+
+    #[test]
+    fn crowded_lines_join_only_within_eps() {
+        let plane = Plane::at(LatLon::new(40.0, 116.0));
+        let line = |apart_m: f64| {
+            let along = (0..20_000).map(|step| f64::from(step) * 1e-3);
+            along.map(move |m| plane.unproject([m + apart_m * 2f64.sqrt(), m]))
+        };
+        for (apart_m, clusters) in [(9.999, 1), (10.001, 2)] {
+            let positions: Vec<_> = line(0.0).chain(line(apart_m)).collect();
+            let labels = dbscan(Subset::all(&positions), 10.0, 5, &Watch::default()).unwrap();
+            assert_eq!(labels.into_iter().max(), Some(clusters - 1));
+        }
     }
 }

@@ -2,104 +2,220 @@
 //!
 //! Cubes in space are right anywhere on the globe. With the third axis pointing up at the data's
 //! middle, a city fills one or two layers, and the search costs about what a flat one would.
+//!
+//! The sort deals the points into buckets that fit a core's cache, and sorts each alone. Keys are
+//! computed twice rather than stored, which is faster than the memory that they would take.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::Subset;
+use super::cells::{Cell, Cells};
+use super::lanes::{CELL_BITS, LANES, Points};
 use crate::cancel::Watch;
 use crate::error::Result;
-use crate::geo::Xyz;
+use crate::geo::{LatLon, Plane, ROUNDER};
 
-/// Two points within Eps lie at most this many cells apart along an axis.
-const REACH: u64 = 2;
-const CELLS_PER_TASK: usize = 512;
+const BUCKET_POINTS: usize = 2048;
+const MOST_BUCKETS: usize = 4096;
+/// The keys sampled for each bucket, to make the buckets about equal.
+const OVERSAMPLING: usize = 4;
+const BATCH_POINTS: usize = 1 << 15;
 
 pub(super) struct Grid {
-    /// The points, cell by cell.
-    pub points: Vec<Xyz>,
-    /// Where each of them stood in the input.
-    pub original: Vec<u32>,
-    /// Each cell's first two coordinates, in order.
-    columns: Vec<u64>,
+    /// Cell by cell.
+    pub points: Points,
+    /// Which member of the subset each of them is.
+    pub members: Vec<u32>,
+    pub cells: Cells,
     /// Where each cell's points begin, and the last one's end.
     starts: Vec<u32>,
 }
 
-/// The cells that may hold a neighbour of a cell's points: five runs, the middle one its own row.
-pub(super) type Neighbourhood = [Range<usize>; 5];
-
 impl Grid {
-    /// `eps_m` must be at least a centimetre, for the Earth to fit in 32 bits.
-    pub fn new(points: &[Xyz], eps_m: f64, watch: &Watch) -> Result<Self> {
-        let cells_per_m = 3f64.sqrt() / eps_m * (1.0 + 1e-9);
-        let cell = |metres: f64| u128::from((metres * cells_per_m + f64::from(1u32 << 31)) as u32);
-        let key = |(i, &[x, y, z]): (usize, &Xyz)| {
-            cell(x) << 96 | cell(y) << 64 | cell(z) << 32 | i as u128
+    /// `eps_m` must be at least a centimetre, for the Earth's cells to fit in 32 bits.
+    pub fn new(subset: Subset, eps_m: f64, watch: &Watch) -> Result<Self> {
+        let count = subset.len();
+        let units_per_m = 3f64.sqrt() / eps_m * f64::from(1 << CELL_BITS);
+        let ruler = Ruler { subset, plane: subset.plane(), units_per_m };
+        let fences = ruler.fences();
+        let deal = |first: usize| {
+            watch.check()?;
+            Ok(Batch::new(&ruler, first..count.min(first + BATCH_POINTS), &fences))
         };
-        let mut keys: Vec<u128> = points.par_iter().enumerate().map(key).collect();
-        watch.check()?;
-        keys.par_sort_unstable();
-        watch.check()?;
+        let batches = (0..count)
+            .into_par_iter()
+            .step_by(BATCH_POINTS)
+            .map(deal)
+            .collect::<Result<Vec<_>>>()?;
 
-        let (mut columns, mut starts, mut start) = (Vec::new(), vec![0], 0);
-        for cell in keys.chunk_by(|a, b| a >> 32 == b >> 32) {
-            start += cell.len() as u32;
-            columns.push((cell[0] >> 64) as u64);
-            starts.push(start);
+        let (mut axes, mut members) = ([(); 3].map(|()| vec![0; count + LANES]), vec![0; count]);
+        let (mut rest, mut first) =
+            ((axes.each_mut().map(|axis| &mut axis[..]), &mut members[..]), 0);
+        let bucket = |number: usize| {
+            let size = batches.iter().map(|batch| batch.dealt_to(number).len()).sum::<usize>();
+            first += size;
+            Some(Bucket {
+                number,
+                first: first - size,
+                axes: rest.0.each_mut().map(|axis| axis.split_off_mut(..size).unwrap_or_default()),
+                members: rest.1.split_off_mut(..size)?,
+            })
+        };
+        let buckets: Vec<_> = (0..=fences.len()).filter_map(bucket).collect();
+        let sort = |bucket: Bucket| watch.check().map(|()| bucket.sort(&ruler, &batches));
+        let runs = buckets.into_par_iter().map(sort).collect::<Result<Vec<_>>>()?;
+
+        let most_cells = runs.iter().map(Vec::len).sum();
+        let (mut cells, mut starts) =
+            (Cells::with_capacity(most_cells), Vec::with_capacity(most_cells + 1));
+        for run in runs {
+            watch.check()?;
+            // A crowded cell goes on from the bucket before.
+            let last = cells.len().checked_sub(1).map(|last| cells.get(last));
+            let new = &run[usize::from(run.first().is_some_and(|&(cell, _)| Some(cell) == last))..];
+            cells.extend(new.iter().map(|&(cell, _)| cell));
+            starts.extend(new.iter().map(|&(_, start)| start));
         }
-        let (original, points) =
-            keys.par_iter().map(|&key| (key as u32, points[key as u32 as usize])).unzip();
-        Ok(Self { points, original, columns, starts })
-    }
-
-    pub fn cell_count(&self) -> usize {
-        self.columns.len()
+        starts.push(count as u32);
+        Ok(Self { points: Points(axes), members, cells, starts })
     }
 
     /// The points of a run of cells.
+    #[inline]
     pub fn points_of(&self, cells: Range<usize>) -> Range<usize> {
         self.starts[cells.start] as usize..self.starts[cells.end] as usize
     }
 
+    #[inline]
     pub fn points_in(&self, cell: usize) -> Range<usize> {
         self.points_of(cell..cell + 1)
     }
+}
 
-    /// Visits every cell on all cores, and returns in the order of the cells what `visit` pushes.
-    pub fn sweep<T: Send + Copy>(
-        &self,
-        watch: &Watch,
-        visit: impl Fn(usize, &Neighbourhood, &mut Vec<T>) + Sync,
-    ) -> Result<Vec<T>> {
-        let task = |first: usize| {
-            watch.check()?;
-            let mut found = Vec::new();
-            let mut near: Neighbourhood = std::array::from_fn(|row| {
-                let start = self.columns.partition_point(|&c| c < self.span(first, row).start);
-                start..start
-            });
-            for cell in first..self.cell_count().min(first + CELLS_PER_TASK) {
-                // The cells are sorted, so each run only ever moves forward.
-                for (row, run) in near.iter_mut().enumerate() {
-                    let span = self.span(cell, row);
-                    run.start +=
-                        self.columns[run.start..].iter().take_while(|&&c| c < span.start).count();
-                    run.end = run.end.max(run.start);
-                    run.end +=
-                        self.columns[run.end..].iter().take_while(|&&c| c < span.end).count();
-                }
-                visit(cell, &near, &mut found);
-            }
-            Ok(found)
-        };
-        let tasks = (0..self.cell_count()).into_par_iter().step_by(CELLS_PER_TASK);
-        Ok(tasks.map(task).collect::<Result<Vec<_>>>()?.concat())
+/// Measures members in fractions of a cell.
+struct Ruler<'a> {
+    subset: Subset<'a>,
+    plane: Plane,
+    units_per_m: f64,
+}
+
+/// For each axis and point: the cell above [`CELL_BITS`], and the place within it below.
+struct Coordinates([Vec<u64>; 3]);
+
+impl Ruler<'_> {
+    fn measure(&self, members: impl Iterator<Item = usize>) -> Coordinates {
+        let positions: Vec<_> = members.map(|member| self.subset.get(member)).collect();
+        let mut axes = [(); 3].map(|()| vec![0; positions.len()]);
+        in_units(&positions, &self.plane, self.units_per_m, &mut axes);
+        Coordinates(axes)
     }
 
-    /// The columns of one row of a cell's neighbourhood.
-    fn span(&self, cell: usize, row: usize) -> Range<u64> {
-        let middle = self.columns[cell] + ((row as u64) << 32) - (REACH << 32);
-        middle - REACH..middle + REACH + 1
+    /// The keys between the buckets.
+    fn fences(&self) -> Vec<u128> {
+        let count = self.subset.len();
+        let step = BUCKET_POINTS.max(count / MOST_BUCKETS) / OVERSAMPLING;
+        let sample = self.measure((0..count).step_by(step));
+        let mut keys: Vec<_> = (0..count.div_ceil(step)).map(|i| sample.key(i, i * step)).collect();
+        keys.sort_unstable();
+        keys.into_iter().step_by(OVERSAMPLING).skip(1).collect()
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn in_units(positions: &[LatLon], plane: &Plane, units_per_m: f64, axes: &mut [Vec<u64>; 3]) {
+    let ([xs, ys, zs], plane) = (axes, *plane);
+    for (position, ((x, y), z)) in positions.iter().zip(xs.iter_mut().zip(ys).zip(zs)) {
+        let [east_m, north_m, up_m] = plane.rotate(position.xyz());
+        *x = (east_m * units_per_m + ROUNDER).to_bits();
+        *y = (north_m * units_per_m + ROUNDER).to_bits();
+        *z = (up_m * units_per_m + ROUNDER).to_bits();
+    }
+}
+
+impl Coordinates {
+    /// Sorts by cell, and within it by `tag`.
+    #[inline]
+    fn key(&self, point: usize, tag: usize) -> u128 {
+        let cell = |axis: usize| u128::from((self.0[axis][point] >> CELL_BITS) as u32);
+        cell(0) << 96 | cell(1) << 64 | cell(2) << 32 | tag as u128
+    }
+}
+
+/// A run of members, dealt to the buckets.
+struct Batch {
+    first: usize,
+    /// From `first`, bucket by bucket.
+    offsets: Vec<u16>,
+    starts: Vec<u16>,
+}
+
+impl Batch {
+    fn new(ruler: &Ruler, members: Range<usize>, fences: &[u128]) -> Self {
+        let (mut buckets, mut bucket) = (Vec::with_capacity(members.len()), 0);
+        let mut starts = vec![0; fences.len() + 3];
+        for first in members.clone().step_by(BUCKET_POINTS) {
+            let some = first..members.end.min(first + BUCKET_POINTS);
+            let coordinates = ruler.measure(some.clone());
+            for member in some {
+                let key = coordinates.key(member - first, member);
+                // A fix mostly lies near the one before.
+                if bucket > 0 && key < fences[bucket - 1]
+                    || fences.get(bucket).is_some_and(|&fence| fence <= key)
+                {
+                    bucket = fences.partition_point(|&fence| fence <= key);
+                }
+                buckets.push(bucket as u16);
+                starts[bucket + 2] += 1;
+            }
+        }
+        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        let mut offsets = vec![0; members.len()];
+        for (offset, bucket) in (0..).zip(buckets) {
+            let next = &mut starts[usize::from(bucket) + 1];
+            offsets[usize::from(*next)] = offset;
+            *next += 1;
+        }
+        Self { first: members.start, offsets, starts }
+    }
+
+    fn dealt_to(&self, bucket: usize) -> &[u16] {
+        &self.offsets[self.starts[bucket].into()..self.starts[bucket + 1].into()]
+    }
+}
+
+/// One bucket's part of the grid.
+struct Bucket<'a> {
+    number: usize,
+    first: usize,
+    axes: [&'a mut [i32]; 3],
+    members: &'a mut [u32],
+}
+
+impl Bucket<'_> {
+    /// Fills in its points, and returns its cells with their starts.
+    fn sort(self, ruler: &Ruler, batches: &[Batch]) -> Vec<(Cell, u32)> {
+        let mut members = Vec::with_capacity(self.members.len());
+        for batch in batches {
+            let dealt = batch.dealt_to(self.number).iter();
+            members.extend(dealt.map(|&offset| batch.first + usize::from(offset)));
+        }
+        let coordinates = ruler.measure(members.iter().copied());
+        let mut keys: Vec<_> = (0..members.len()).map(|i| coordinates.key(i, i)).collect();
+        keys.sort_unstable();
+
+        let order = || keys.iter().map(|&key| key as u32 as usize);
+        for (sorted, axis) in self.axes.into_iter().zip(&coordinates.0) {
+            sorted.iter_mut().zip(order()).for_each(|(units, i)| *units = axis[i] as i32);
+        }
+        self.members.iter_mut().zip(order()).for_each(|(member, i)| *member = members[i] as u32);
+        let mut start = self.first;
+        let cell = |same: &[u128]| {
+            start += same.len();
+            let cell = Cell { column: (same[0] >> 64) as u64, layer: (same[0] >> 32) as u32 };
+            (cell, (start - same.len()) as u32)
+        };
+        keys.chunk_by(|a, b| a >> 32 == b >> 32).map(cell).collect()
     }
 }

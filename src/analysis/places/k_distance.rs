@@ -3,17 +3,20 @@
 use std::num::NonZero;
 
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::{PlaceIndex, Region};
+use super::{Region, Subset};
 use crate::analysis::seeded_sample;
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
-use crate::geo::{Xyz, arc_m};
+use crate::geo::arc_m;
 use crate::numbers::{quantile, significant};
 
 /// The fixes whose distance is measured. Their neighbours are sought among all fixes.
 const MOST_PROBES: usize = 10_000;
+/// One tree of all fixes would take seconds that cannot be cancelled, and as much memory as the data.
+const TREE_POINTS: usize = if cfg!(test) { 100 } else { 200_000 };
 
 /// The sorted distances from fixes to their k-th nearest, themselves included.
 ///
@@ -22,35 +25,40 @@ const MOST_PROBES: usize = 10_000;
 pub struct KDistances(pub Vec<f64>);
 
 impl KDistances {
-    /// Within `region`, or among all fixes.
-    pub fn new(
-        index: &PlaceIndex,
-        region: Option<&Region>,
-        k: usize,
-        seed: u64,
-        watch: &Watch,
-    ) -> Result<Self> {
-        match region {
-            Some(region) => Self::among(&index.points_of(&region.fixes), k, seed, watch),
-            None => Self::among(&index.points, k, seed, watch),
-        }
-    }
-
-    fn among(points: &[Xyz], k: usize, seed: u64, watch: &Watch) -> Result<Self> {
-        let Some(k) = NonZero::new(k).filter(|k| k.get() <= points.len()) else {
+    pub fn new(subset: Subset, k: usize, seed: u64, watch: &Watch) -> Result<Self> {
+        let Some(k) = NonZero::new(k).filter(|k| k.get() <= subset.len()) else {
             return Ok(Self::default());
         };
-        watch.check()?;
-        let tree = ImmutableKdTree::new_from_slice(points)
-            .map_err(|error| Error::Bug(error.to_string()))?;
-        let measure = |probe: usize| {
+        let plane = subset.plane();
+        let point = |member: usize| plane.rotate(subset.get(member).xyz());
+        // Each has the squared distances to its k nearest so far, in order.
+        let probes: Vec<_> = seeded_sample(subset.len(), MOST_PROBES, seed)
+            .into_iter()
+            .map(|member| (point(member), Mutex::new(Vec::<f64>::new())))
+            .collect();
+        let trees = subset.len().div_ceil(TREE_POINTS);
+        (0..trees).into_par_iter().with_max_len(1).try_for_each(|first| {
             watch.check()?;
-            let nearest =
-                tree.query(&points[probe]).nearest_n::<SquaredEuclidean<f64>>(k).execute();
-            Ok(arc_m(nearest.last().map_or(0.0, |farthest| farthest.distance.sqrt())))
-        };
-        let probes = seeded_sample(points.len(), MOST_PROBES, seed);
-        let mut distances_m = probes.into_par_iter().map(measure).collect::<Result<Vec<_>>>()?;
+            let points: Vec<_> = (first..subset.len()).step_by(trees).map(point).collect();
+            let tree = ImmutableKdTree::new_from_slice(&points)
+                .map_err(|error| Error::Bug(error.to_string()))?;
+            for (probe, nearest_m2) in &probes {
+                watch.check()?;
+                let limit_m2 = nearest_m2.lock().get(k.get() - 1).copied().unwrap_or(f64::MAX);
+                if limit_m2 > 0.0 {
+                    let query = tree.query(probe).nearest_n::<SquaredEuclidean<f64>>(k);
+                    let found = query.within(limit_m2).execute();
+                    let mut nearest_m2 = nearest_m2.lock();
+                    nearest_m2.extend(found.iter().map(|near| near.distance));
+                    nearest_m2.sort_by(f64::total_cmp);
+                    nearest_m2.truncate(k.get());
+                }
+            }
+            Ok(())
+        })?;
+        let farthest_m2 =
+            probes.into_iter().filter_map(|(_, nearest_m2)| nearest_m2.into_inner().pop());
+        let mut distances_m: Vec<_> = farthest_m2.map(|square| arc_m(square.sqrt())).collect();
         distances_m.sort_unstable_by(f64::total_cmp);
         Ok(Self(distances_m))
     }
@@ -94,5 +102,28 @@ pub fn first_omega_mps(speeds_mps: &[f64]) -> f64 {
     match quantile(&mut speeds, 0.95) {
         Some(fast_mps) if fast_mps > 0.0 => significant((fast_mps / 3.0).min(3.0), 1),
         _ => 3.0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geo::{LatLon, Plane};
+
+    #[test]
+    fn several_trees_find_what_sorting_all_distances_does() {
+        let plane = Plane::at(LatLon::new(40.0, 116.0));
+        let position = |i: u32| plane.unproject([f64::from(i * i % 97), f64::from(i % 13)]);
+        let positions: Vec<_> = (0..350).map(position).collect();
+        let of = |from: &LatLon| {
+            let mut all: Vec<_> = positions.iter().map(|&to| from.distance_m(to)).collect();
+            all.sort_by(f64::total_cmp);
+            all[6]
+        };
+        let mut wanted: Vec<_> = positions.iter().map(of).collect();
+        wanted.sort_by(f64::total_cmp);
+        let found = KDistances::new(Subset::all(&positions), 7, 0, &Watch::default()).unwrap().0;
+        assert_eq!(found.len(), wanted.len());
+        assert!(found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-6));
     }
 }

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::{Clustering, NOISE, PlaceIndex};
+use super::{Clustering, NOISE};
 use crate::analysis::seeded_sample;
 use crate::cancel::Watch;
 use crate::error::Result;
-use crate::geo::{Bounds, LatLon, Xyz, squared_chord_m2};
+use crate::geo::{Bounds, LatLon, Reach, Xyz, squared_chord_m2};
 
 /// A place whose bounding box has a longer diagonal is a strip: a road, not a spot.
 pub const STRIP_DIAGONAL_M: f64 = 500.0;
@@ -27,19 +27,56 @@ impl Place {
 }
 
 /// The places of a clustering, in the order of their numbers.
-pub fn describe(positions: &[LatLon], clustering: &Clustering) -> Vec<Place> {
-    let mut members: Vec<Vec<LatLon>> =
-        clustering.sizes.iter().map(|&size| Vec::with_capacity(size)).collect();
-    for (&position, &label) in
-        positions.iter().zip(&clustering.labels).filter(|&(_, &label)| label != NOISE)
-    {
-        members[label as usize].push(position);
-    }
-    let place = |fixes: Vec<LatLon>| {
-        let bounds = Bounds::around(fixes.iter().copied())?;
-        Some(Place { bounds, fixes: fixes.len(), centre: LatLon::mean(fixes) })
+pub fn describe(
+    positions: &[LatLon],
+    clustering: &Clustering,
+    watch: &Watch,
+) -> Result<Vec<Place>> {
+    const BATCH: usize = 1 << 16;
+    // Summed batch by batch, so that the centres do not depend on the number of threads.
+    let batch = |(positions, labels): (&[LatLon], &[u32])| {
+        let (mut runs, mut rest) = (Vec::new(), positions);
+        for same in labels.chunk_by(|a, b| a == b) {
+            let run = rest.split_off(..same.len()).unwrap_or_default();
+            runs.extend((same[0] != NOISE).then(|| (same[0], Gathered::of(run))));
+        }
+        runs
     };
-    members.into_par_iter().filter_map(place).collect()
+    let mut places = vec![Gathered::default(); clustering.sizes.len()];
+    for (positions, labels) in
+        positions.chunks(16 * BATCH).zip(clustering.labels.chunks(16 * BATCH))
+    {
+        watch.check()?;
+        let runs: Vec<_> =
+            positions.par_chunks(BATCH).zip(labels.par_chunks(BATCH)).map(batch).collect();
+        runs.iter().flatten().for_each(|(label, run)| places[*label as usize].absorb(run));
+    }
+    let place = |(place, &fixes): (Gathered, _)| {
+        Some(Place { bounds: place.reach.bounds()?, fixes, centre: LatLon::from_xyz(place.sum) })
+    };
+    Ok(places.into_iter().zip(&clustering.sizes).filter_map(place).collect())
+}
+
+#[derive(Clone, Default)]
+struct Gathered {
+    reach: Reach,
+    sum: Xyz,
+}
+
+impl Gathered {
+    fn of(positions: &[LatLon]) -> Self {
+        let mut all = Self::default();
+        for &position in positions {
+            all.absorb(&Self { reach: Reach::of(position), sum: position.xyz() });
+        }
+        all
+    }
+
+    #[inline]
+    fn absorb(&mut self, other: &Self) {
+        self.reach = self.reach.union(other.reach);
+        self.sum = std::array::from_fn(|axis| self.sum[axis] + other.sum[axis]);
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +89,7 @@ pub struct Measures {
 
 impl Measures {
     pub fn new(
-        index: &PlaceIndex,
+        positions: &[LatLon],
         clustering: &Clustering,
         places: &[Place],
         seed: u64,
@@ -60,14 +97,18 @@ impl Measures {
     ) -> Result<Self> {
         let in_strips: usize =
             places.iter().filter(|place| place.is_strip()).map(|place| place.fixes).sum();
-        let kept: Vec<_> =
-            (0..clustering.labels.len()).filter(|&fix| clustering.labels[fix] != NOISE).collect();
-        let sample = seeded_sample(kept.len(), SILHOUETTE_SAMPLE, seed);
+        let (kept, mut next) = (clustering.kept(), 0);
+        let mut fixes =
+            clustering.labels.iter().zip(positions).filter(|&(&label, _)| label != NOISE);
         let labelled =
-            sample.into_iter().map(|i| (clustering.labels[kept[i]], index.points[kept[i]]));
+            seeded_sample(kept, SILHOUETTE_SAMPLE, seed).into_iter().filter_map(|rank| {
+                let (&label, position) =
+                    fixes.nth(rank - std::mem::replace(&mut next, rank + 1))?;
+                Some((label, position.xyz()))
+            });
         Ok(Self {
             silhouette: silhouette(labelled.collect(), watch)?,
-            strip_share: (!kept.is_empty()).then(|| in_strips as f64 / kept.len() as f64),
+            strip_share: (kept > 0).then(|| in_strips as f64 / kept as f64),
         })
     }
 }
@@ -118,9 +159,8 @@ mod tests {
         let plane = Plane::at(LatLon::new(47.0, 8.0));
         let positions: Vec<_> = north_m.iter().map(|&m| plane.unproject([0.0, m])).collect();
         let clustering = Clustering::new(labels.to_vec());
-        let places = describe(&positions, &clustering);
-        Measures::new(&PlaceIndex::new(&positions), &clustering, &places, 0, &Watch::default())
-            .unwrap()
+        let places = describe(&positions, &clustering, &Watch::default()).unwrap();
+        Measures::new(&positions, &clustering, &places, 0, &Watch::default()).unwrap()
     }
 
     #[test]

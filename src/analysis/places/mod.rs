@@ -1,21 +1,25 @@
 //! Places: DBSCAN, and D-DBSCAN of Pan, Li and Chong (2020, doi:10.3390/ijgi9050302).
 
+mod cells;
 mod clustering;
 mod dbscan;
 mod grid;
 mod k_distance;
+mod lanes;
 mod measures;
 mod method;
 mod regions;
+mod subset;
 mod tuning;
 mod union_find;
 mod visits;
 
-pub use clustering::{Clustering, PlaceIndex, RegionResult};
+pub use clustering::{Clustering, RegionResult, eps_keeping};
 pub use dbscan::{NOISE, dbscan};
 pub use k_distance::{FirstValues, KDistances, first_omega_mps};
 pub use measures::{Measures, Place, STRIP_DIAGONAL_M, describe};
 pub use method::{Method, Per};
 pub use regions::{Region, RegionRule, Regions, SPEED_FLOOR_MPS};
+pub use subset::Subset;
 pub use tuning::{Swept, Trial, Tuning};
 pub use visits::{Visits, visits};

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// A region's speed counts as at least this, so that its radius is finite where all is parked.
 pub const SPEED_FLOOR_MPS: f64 = 0.5;
+const BATCH_FIXES: usize = 1 << 16;
 
 /// How ω divides the speeds.
 #[derive(
@@ -43,41 +44,71 @@ pub struct Regions(pub Vec<Region>);
 
 impl Regions {
     pub fn new(speeds_mps: &[f64], rule: RegionRule, omega_mps: f64) -> Self {
-        Self::among(speeds_mps, &(0..speeds_mps.len() as u32).collect::<Vec<_>>(), rule, omega_mps)
+        Self::of(speeds_mps.len(), |fix| (fix as u32, speeds_mps[fix]), rule, omega_mps)
     }
 
     /// The regions of some of the fixes.
     pub fn among(speeds_mps: &[f64], fixes: &[u32], rule: RegionRule, omega_mps: f64) -> Self {
-        let speeds = || fixes.iter().map(|&fix| speeds_mps[fix as usize]);
-        let thresholds = if rule == RegionRule::Gaps {
-            gap_thresholds(speeds().collect(), omega_mps)
-        } else {
-            Vec::new()
+        Self::of(fixes.len(), |i| (fixes[i], speeds_mps[fixes[i] as usize]), rule, omega_mps)
+    }
+
+    /// `member` gives each of `count` fixes with its speed.
+    fn of(
+        count: usize,
+        member: impl Fn(usize) -> (u32, f64) + Sync,
+        rule: RegionRule,
+        omega_mps: f64,
+    ) -> Self {
+        let thresholds = match rule {
+            RegionRule::Gaps => gap_thresholds((0..count).map(|i| member(i).1), omega_mps),
+            RegionRule::Bands => Vec::new(),
         };
         let number = |speed: f64| match rule {
-            RegionRule::Bands => ((speed / omega_mps).ceil() - 1.0) as usize,
+            RegionRule::Bands => (speed / omega_mps).next_down() as usize,
             RegionRule::Gaps => thresholds.partition_point(|&threshold| threshold < speed),
         };
-        let mut members = BTreeMap::<usize, Vec<u32>>::new();
-        for (&fix, speed) in fixes.iter().zip(speeds()) {
-            members.entry(number(speed)).or_default().push(fix);
-        }
-        let region = |(number, fixes): (usize, Vec<u32>)| Region {
-            max_speed_mps: thresholds
-                .get(number)
-                .copied()
-                .unwrap_or((number as f64 + 1.0) * omega_mps),
-            mean_speed_mps: fixes.iter().map(|&fix| speeds_mps[fix as usize]).sum::<f64>()
-                / fixes.len() as f64,
-            fixes,
+        // The fixes of each region, and the sum of their speeds.
+        let batch = |first: usize| {
+            let mut parts = BTreeMap::<usize, (Vec<u32>, f64)>::new();
+            let members = (first..count.min(first + BATCH_FIXES)).map(&member);
+            let mut members = members.map(|(fix, speed)| (number(speed), fix, speed)).peekable();
+            while let Some(&(region, ..)) = members.peek() {
+                let (fixes, sum_mps) = parts.entry(region).or_default();
+                while let Some((_, fix, speed)) = members.next_if(|next| next.0 == region) {
+                    fixes.push(fix);
+                    *sum_mps += speed;
+                }
+            }
+            parts
         };
-        Self(members.into_iter().map(region).collect())
+        let batches: Vec<_> = (0..count).into_par_iter().step_by(BATCH_FIXES).map(batch).collect();
+        let mut parts = BTreeMap::<usize, (Vec<_>, f64)>::new();
+        for (number, (fixes, sum_mps)) in batches.into_iter().flatten() {
+            let region = parts.entry(number).or_default();
+            region.0.push(fixes);
+            region.1 += sum_mps;
+        }
+        let region = |(number, (parts, sum_mps)): (usize, (Vec<Vec<u32>>, f64))| {
+            let (fixes, band_mps) = (parts.concat(), (number as f64 + 1.0) * omega_mps);
+            Region {
+                max_speed_mps: thresholds.get(number).copied().unwrap_or(band_mps),
+                mean_speed_mps: sum_mps / fixes.len() as f64,
+                fixes,
+            }
+        };
+        Self(parts.into_par_iter().map(region).collect())
     }
 }
 
 /// The lower speed of each gap wider than ω, and the highest speed.
-fn gap_thresholds(mut sorted: Vec<f64>, omega_mps: f64) -> Vec<f64> {
-    sorted.par_sort_unstable_by(f64::total_cmp);
+fn gap_thresholds(speeds: impl Iterator<Item = f64>, omega_mps: f64) -> Vec<f64> {
+    // No gap fits within half of ω, so the ends of each such range stand for all its speeds.
+    let mut ends = BTreeMap::<u64, [f64; 2]>::new();
+    for speed in speeds {
+        let [low, high] = ends.entry((2.0 * speed / omega_mps) as u64).or_insert([speed; 2]);
+        (*low, *high) = (low.min(speed), high.max(speed));
+    }
+    let sorted: Vec<_> = ends.into_values().flatten().collect();
     let gaps = sorted.array_windows().filter(|[low, high]| high - low > omega_mps);
     gaps.map(|[low, _]| *low).chain(sorted.last().copied()).collect()
 }

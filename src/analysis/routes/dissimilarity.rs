@@ -1,6 +1,9 @@
 //! How unlike two trips are, by each kind of step.
 
-use super::{Criterion, Linkage, Matrix, Step, TripDistances};
+use rayon::prelude::*;
+
+use super::{Criterion, Linkage, Matrix, Step, TripDistances, sampling};
+use crate::cancel::Watch;
 use crate::error::{Error, Result};
 use crate::geo::{Xyz, arc_m, squared_chord_m2};
 use crate::numbers::{parse_number, quantile};
@@ -100,16 +103,45 @@ impl<'a> Dissimilarity<'a> {
         }
     }
 
-    /// The matrix of some trips, and the linkage that goes with it.
-    pub fn among(&self, trips: &[usize]) -> Result<(Matrix, Linkage)> {
-        TripDistances::check_count(trips.len())?;
+    /// Whether [`Self::between`] has values for the trip.
+    pub(super) fn knows(&self, trip: usize) -> bool {
+        if let Self::Paths(distances) = self { distances.has(trip) } else { true }
+    }
+
+    /// Those of `trips` that a tree is grown on: all, or a sample if they are too many.
+    pub(super) fn sample(&self, trips: &[usize], seed: u64) -> Vec<usize> {
+        match self {
+            Self::Paths(_) => trips.iter().copied().filter(|&trip| self.knows(trip)).collect(),
+            _ => sampling::sample(trips.len(), seed).into_iter().map(|i| trips[i]).collect(),
+        }
+    }
+
+    /// The matrix of a sample, and the linkage that goes with it.
+    pub fn among(&self, trips: &[usize], watch: &Watch) -> Result<(Matrix, Linkage)> {
+        let between = |a: usize, b: usize| self.between(trips[a], trips[b]) as f32;
         Ok(match self {
-            Self::Paths(distances) => (distances.among(trips), Linkage::Ward),
-            _ => (
-                Matrix::from_fn(trips.len(), |a, b| self.between(trips[a], trips[b]) as f32),
-                Linkage::Complete,
-            ),
+            Self::Paths(distances) => (distances.among(trips, watch)?, Linkage::Ward),
+            _ => (Matrix::from_fn(trips.len(), between, watch)?, Linkage::Complete),
         })
+    }
+
+    /// For each of `trips`, the place of the nearest of the `candidates`.
+    pub(super) fn nearest(
+        &self,
+        trips: &[usize],
+        candidates: &[usize],
+        watch: &Watch,
+    ) -> Result<Vec<usize>> {
+        if let Self::Paths(distances) = self {
+            return distances.nearest(trips, candidates, watch);
+        }
+        let nearest = |&trip: &usize| {
+            let apart = candidates.iter().map(|&other| self.between(trip, other)).zip(0..);
+            watch
+                .check()
+                .map(|()| apart.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, place)| place))
+        };
+        trips.par_iter().map(nearest).collect()
     }
 
     /// The mean from `trip` to `others`.
@@ -117,10 +149,11 @@ impl<'a> Dissimilarity<'a> {
         others.iter().map(|&other| self.between(trip, other)).sum::<f64>() / others.len() as f64
     }
 
-    /// The mean over all pairs of `trips`; 0 for one trip.
-    pub fn mean_within(&self, trips: &[usize]) -> f64 {
-        let sum: f64 =
-            (1..trips.len()).map(|i| self.mean_to(trips[i], &trips[..i]) * i as f64).sum();
-        sum / (trips.len() * (trips.len() - 1) / 2).max(1) as f64
+    /// The mean over all pairs of those `trips` that it knows; 0 for one trip.
+    pub fn mean_within(&self, trips: &[usize], watch: &Watch) -> Result<f64> {
+        let trips: Vec<_> = trips.iter().copied().filter(|&trip| self.knows(trip)).collect();
+        let row = |i: usize| watch.check().map(|()| self.mean_to(trips[i], &trips[..i]) * i as f64);
+        let pairs = trips.len() * trips.len().saturating_sub(1) / 2;
+        Ok((1..trips.len()).map(row).sum::<Result<f64>>()? / pairs.max(1) as f64)
     }
 }

@@ -31,7 +31,10 @@ impl Dendrogram {
         let items = distances.size();
         let cells = &mut distances.cells[..];
         if linkage == Linkage::Ward {
-            cells.iter_mut().for_each(|distance| *distance *= *distance);
+            for some in cells.chunks_mut(1 << 20) {
+                watch.check()?;
+                some.iter_mut().for_each(|distance| *distance *= *distance);
+            }
         }
         let (mut active, mut sizes): (Vec<_>, _) = ((0..items).collect(), vec![1.0f32; items]);
         let (mut chain, mut merges) = (Vec::new(), Vec::with_capacity(items));
@@ -132,7 +135,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::analysis::property_tests;
+    use crate::property_tests;
 
     type Point = (f64, f64);
 
@@ -171,8 +174,12 @@ mod tests {
     }
 
     fn tree(points: &[Point], linkage: Linkage) -> Dendrogram {
-        let distances = Matrix::from_fn(points.len(), |a, b| apart(points[a], points[b]) as f32);
-        Dendrogram::new(distances, linkage, &Watch::default()).unwrap()
+        let distances = Matrix::from_fn(
+            points.len(),
+            |a, b| apart(points[a], points[b]) as f32,
+            &Watch::default(),
+        );
+        Dendrogram::new(distances.unwrap(), linkage, &Watch::default()).unwrap()
     }
 
     proptest! {

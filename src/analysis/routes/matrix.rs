@@ -1,5 +1,10 @@
 //! A symmetric matrix of dissimilarities.
 
+use crate::cancel::Watch;
+use crate::error::Result;
+use crate::memory;
+use crate::numbers::counted;
+
 /// The part below the diagonal, row by row.
 #[derive(Clone, Debug)]
 pub struct Matrix {
@@ -8,17 +13,28 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    pub(super) fn zeros(size: usize) -> Self {
-        Self { size, cells: vec![0.0; Self::row_start(size)] }
+    pub(super) fn zeros(size: usize) -> Result<Self> {
+        let job = || format!("Comparing {}", counted(size, "trip"));
+        let way_out = "Select fewer trips, or predict with neighbours, which needs no matrix.";
+        memory::need(Self::row_start(size) * size_of::<f32>(), job, way_out)?;
+        Ok(Self { size, cells: vec![0.0; Self::row_start(size)] })
     }
 
-    /// Calls `cell(i, j)` for every `j < i`.
-    pub fn from_fn(size: usize, cell: impl Fn(usize, usize) -> f32) -> Self {
-        let mut cells = Vec::with_capacity(Self::row_start(size));
+    /// Calls `cell(i, j)` for every `j < i`. It keeps to one thread, as a stage under a parallel
+    /// iterator must.
+    pub fn from_fn(size: usize, cell: impl Fn(usize, usize) -> f32, watch: &Watch) -> Result<Self> {
+        let mut matrix = Self::zeros(size)?;
         for i in 0..size {
-            cells.extend((0..i).map(|j| cell(i, j)));
+            watch.check()?;
+            let row = &mut matrix.cells[Self::row_start(i)..][..i];
+            row.iter_mut().enumerate().for_each(|(j, value)| *value = cell(i, j));
         }
-        Self { size, cells }
+        Ok(matrix)
+    }
+
+    /// The matrix of these `rows`, in the order given.
+    pub(super) fn part(&self, rows: &[u32], watch: &Watch) -> Result<Self> {
+        Self::from_fn(rows.len(), |a, b| self.get(rows[a] as usize, rows[b] as usize), watch)
     }
 
     pub fn size(&self) -> usize {

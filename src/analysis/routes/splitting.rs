@@ -3,45 +3,59 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Dendrogram, Dissimilarity, clock_blocks};
+use super::{Dendrogram, Dissimilarity, clock_blocks, sampling};
+use crate::cancel::Watch;
 use crate::error::Result;
 use crate::trajectory::WEEKDAYS;
 
 /// Some trips, and what they share in words, if it can be said.
 pub(super) type Group = (Vec<usize>, Option<String>);
 
-/// `tree` gives the dendrogram of the trips, where one is needed.
+/// `tree` gives the dendrogram of some trips, where one is needed. Also says whether that was a sample.
 pub(super) fn split(
     trips: &[usize],
-    by: &Dissimilarity,
-    value: f64,
-    tree: impl FnOnce() -> Result<Arc<Dendrogram>>,
-) -> Result<Vec<Group>> {
-    let mut groups = match by {
+    (by, value): (&Dissimilarity, f64),
+    tree: impl FnOnce(&[usize]) -> Result<Arc<Dendrogram>>,
+    seed: u64,
+    watch: &Watch,
+) -> Result<(Vec<Group>, bool)> {
+    match by {
         Dissimilarity::Cyclic(values, period) => {
-            return Ok(by_clock(trips, values, *period, value));
+            return Ok((by_clock(trips, values, *period, value), false));
         }
         Dissimilarity::Texts(texts) => {
-            return Ok(by_key(
-                trips,
-                |trip| texts[trip],
-                |text| text.unwrap_or("empty").to_owned(),
-            ));
+            let name = |text: Option<&str>| text.unwrap_or("empty").to_owned();
+            return Ok((by_key(trips, |trip| texts[trip], name), false));
         }
-        Dissimilarity::Paths(_) => tree()?.cut_into(value as usize),
-        Dissimilarity::Points(_) | Dissimilarity::Numbers(_) => tree()?.cut_at(value),
+        _ => {}
+    }
+    let sample = by.sample(trips, seed);
+    let (tree, is_sampled) = (tree(&sample)?, sample.len() < trips.len());
+    let mut groups = match by {
+        Dissimilarity::Paths(_) => tree.cut_into(value as usize),
+        _ => tree.cut_at(value),
     };
+    groups.iter_mut().flatten().for_each(|item| *item = sample[*item]);
+    if groups.is_empty() {
+        groups.push(trips.to_vec());
+    } else if is_sampled {
+        let others: Vec<_> =
+            trips.iter().copied().filter(|trip| sample.binary_search(trip).is_err()).collect();
+        let homes = sampling::assign(&others, groups.iter().map(Vec::as_slice), by, watch)?;
+        others.into_iter().zip(homes).for_each(|(trip, home)| groups[home].push(trip));
+        groups.iter_mut().for_each(|group| group.sort_unstable());
+    }
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-    let group = |items: Vec<usize>| {
-        let trips: Vec<_> = items.iter().map(|&item| trips[item]).collect();
-        let name = if let Dissimilarity::Numbers(values) = by {
-            Some(range(trips.iter().filter_map(|&trip| values[trip])))
-        } else {
-            None
+    let group = |trips: Vec<usize>| {
+        let name = match by {
+            Dissimilarity::Numbers(values) => {
+                Some(range(trips.iter().filter_map(|&trip| values[trip])))
+            }
+            _ => None,
         };
         (trips, name)
     };
-    Ok(groups.into_iter().map(group).collect())
+    Ok((groups.into_iter().map(group).collect(), is_sampled))
 }
 
 fn range(values: impl Iterator<Item = f64> + Clone) -> String {

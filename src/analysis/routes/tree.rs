@@ -1,14 +1,16 @@
 //! Applying the steps: a tree of clusters, one level for each.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::splitting::split;
-use super::{Criterion, Dendrogram, Dissimilarity, Step, Steps};
+use super::{Criterion, Dendrogram, Dissimilarity, Step, Steps, sampling};
+use crate::cancel::Watch;
 use crate::error::Result;
 use crate::geo::LatLon;
-use crate::numbers::{quantile, significant};
+use crate::numbers::{count, length, quantile, significant};
 use crate::trajectory::Dataset;
 
 /// Gives the dendrogram of some trips under a step, so that a caller can keep it.
@@ -32,6 +34,8 @@ pub struct Routes {
     pub levels: Vec<Vec<Cluster>>,
     /// What each step takes if it has no value; the highest, where that depends on what it splits.
     pub first_values: Vec<f64>,
+    /// A sentence for each way in which the clusters are not exact.
+    pub approximations: Vec<String>,
 }
 
 impl Routes {
@@ -39,12 +43,14 @@ impl Routes {
     pub fn new(
         data: &Dataset,
         trips: &[usize],
-        steps: &Steps,
-        measures: &[Dissimilarity],
+        (steps, measures): (&Steps, &[Dissimilarity]),
         trees: &Trees,
+        seed: u64,
+        watch: &Watch,
     ) -> Result<Self> {
         let root = vec![Cluster::new(data, trips.to_vec(), 0, None)];
         let (mut levels, mut first_values) = (Vec::<Vec<Cluster>>::new(), Vec::new());
+        let mut is_sampled = false;
         for (step, by) in steps.0.iter().zip(measures) {
             let parents = levels.last().unwrap_or(&root);
             let reach_m = if matches!(by, Dissimilarity::Points(_)) {
@@ -53,19 +59,25 @@ impl Routes {
                 0.0
             };
             let first = |parent: &Cluster| first_value(step.criterion, parent.trips.len(), reach_m);
-            let children = |(place, parent): (usize, &Cluster)| -> Result<Vec<_>> {
+            let children = |(place, parent): (usize, &Cluster)| -> Result<(Vec<_>, _)> {
                 let value = step.value.unwrap_or(first(parent));
-                let groups = split(&parent.trips, by, value, || trees(step, by, &parent.trips))?;
-                Ok(groups
-                    .into_iter()
-                    .map(|(trips, block)| Cluster::new(data, trips, place, block))
-                    .collect())
+                let (groups, is_sampled) = split(
+                    &parent.trips,
+                    (by, value),
+                    |sample| trees(step, by, sample),
+                    seed,
+                    watch,
+                )?;
+                let cluster = |(trips, block)| Cluster::new(data, trips, place, block);
+                Ok((groups.into_iter().map(cluster).collect(), is_sampled))
             };
             first_values.push(parents.iter().map(first).fold(0.0, f64::max));
             let level = parents.par_iter().enumerate().map(children).collect::<Result<Vec<_>>>()?;
-            levels.push(level.concat());
+            is_sampled |= level.iter().any(|&(_, is_sampled)| is_sampled);
+            levels.push(level.into_iter().flat_map(|(clusters, _)| clusters).collect());
         }
-        Ok(Self { levels: if levels.is_empty() { vec![root] } else { levels }, first_values })
+        let levels = if levels.is_empty() { vec![root] } else { levels };
+        Ok(Self { levels, first_values, approximations: approximations(is_sampled, measures) })
     }
 
     /// The clusters after the last step.
@@ -80,16 +92,46 @@ impl Routes {
             ..clusters.partition_point(|c| c.parent <= parent)
     }
 
-    /// Where another trip belongs: step by step, the cluster that is nearest to it on average.
-    pub fn own_cluster(&self, trip: usize, measures: &[Dissimilarity]) -> usize {
-        measures.iter().enumerate().fold(0, |parent, (level, by)| {
-            let apart =
-                |number: usize| (by.mean_to(trip, &self.levels[level][number].trips), number);
-            self.children(level, parent)
-                .map(apart)
-                .min_by(|a, b| a.0.total_cmp(&b.0))
-                .map_or(0, |(_, number)| number)
-        })
+    /// Where `others` belong: step by step, the cluster that is nearest on average. Where the matrix
+    /// is of a sample, it is the one whose most central trip is nearest.
+    pub fn own_clusters(
+        &self,
+        others: &[usize],
+        measures: &[Dissimilarity],
+        watch: &Watch,
+    ) -> Result<Vec<usize>> {
+        let mut homes = vec![0; others.len()];
+        for (level, by) in measures.iter().enumerate() {
+            let mut by_parent = BTreeMap::<usize, Vec<usize>>::new();
+            homes
+                .iter()
+                .enumerate()
+                .for_each(|(i, &parent)| by_parent.entry(parent).or_default().push(i));
+            for (parent, places) in by_parent {
+                let (children, trips) =
+                    (self.children(level, parent), places.iter().map(|&i| others[i]));
+                let clusters =
+                    self.levels[level][children.clone()].iter().map(|child| &child.trips[..]);
+                let on_average = |trip: usize| {
+                    let apart = clusters.clone().map(|members| by.mean_to(trip, members)).zip(0..);
+                    watch.check().map(|()| {
+                        apart.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, child)| child)
+                    })
+                };
+                let trips: Vec<_> = trips.collect();
+                let found = match by {
+                    Dissimilarity::Paths(distances) if !distances.is_whole() => {
+                        sampling::assign(&trips, clusters.clone(), by, watch)?
+                    }
+                    _ => trips.into_par_iter().map(on_average).collect::<Result<_>>()?,
+                };
+                places
+                    .into_iter()
+                    .zip(found)
+                    .for_each(|(i, child)| homes[i] = children.start + child);
+            }
+        }
+        Ok(homes)
     }
 
     /// For each of `trip_count` trips, its cluster in `level`, if it was among those clustered.
@@ -121,6 +163,26 @@ impl Cluster {
         let destination = LatLon::mean(trips.iter().map(|&trip| data.trip(trip).destination()));
         Self { trips, parent, block, destination }
     }
+}
+
+fn approximations(is_sampled: bool, measures: &[Dissimilarity]) -> Vec<String> {
+    let sampled = is_sampled.then(|| {
+        format!(
+            "The trips were too many to compare each with each, so a seeded sample of {} was clustered. Each other trip joined the cluster whose most central trip is nearest.",
+            count(sampling::SAMPLED_TRIPS)
+        )
+    });
+    let tolerance_m = measures.iter().find_map(|by| match by {
+        Dissimilarity::Paths(distances) => distances.tolerance_m,
+        _ => None,
+    });
+    let simplified = tolerance_m.map(|tolerance_m| {
+        format!(
+            "The trips were too long to compare whole, so they were simplified to within {}. An SSPD may be off by twice that.",
+            length(tolerance_m)
+        )
+    });
+    sampled.into_iter().chain(simplified).collect()
 }
 
 fn first_value(criterion: Criterion, trips: usize, usual_reach_m: f64) -> f64 {

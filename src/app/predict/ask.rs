@@ -137,7 +137,7 @@ impl Mode {
         let engine =
             Some(desk.engine.clone()).filter(|_| lay_groundwork(desk, groundwork, None))?;
         self.training.want(desk.study(), move |study, watch| {
-            engine.train(study, &study.data.all_trips(), &study.possible_predictors(), watch)
+            engine.train(study, &study.data.all_trips(), &Predictor::ALL, watch)
         });
         let ((study, models), engine) = (self.training.answer()?.clone(), desk.engine.clone());
         self.answering.want((study, question?), move |(study, question), watch| {
@@ -186,7 +186,7 @@ impl Mode {
         // The map holds still under a hand that draws.
         let listed = moment
             .filter(|_| self.file.is_some())
-            .map(|(replay, _)| replay.extent(&desk.shown_predictors()));
+            .map(|(replay, _)| replay.extent(&desk.view.shown_predictors()));
         let mut camera = if listed.is_some() { desk.view.replay_camera } else { desk.view.camera };
         let [sheet] = self.maps.show(
             ui,

@@ -82,9 +82,7 @@ impl Mode {
             Some(desk.engine.clone()).filter(|_| lay_groundwork(desk, groundwork, Some(0)))?;
         self.evaluating.want(desk.study(), move |study, post, watch| {
             let so_far = |evaluation| post(Staged::unique(evaluation));
-            engine
-                .evaluate(study, &study.possible_predictors(), Some(&so_far), watch)
-                .map(Staged::unique)
+            engine.evaluate(study, &Predictor::ALL, Some(&so_far), watch).map(Staged::unique)
         })
     }
 
@@ -125,7 +123,7 @@ impl Mode {
 
 /// Returns a trip that is like the point of a curve that was clicked.
 fn curves(ui: &mut Ui, desk: &mut Desk, evaluation: &Evaluation) -> Option<Example> {
-    let (tone, shown) = (tokens(ui).tone, desk.shown_predictors());
+    let (tone, shown) = (tokens(ui).tone, desk.view.shown_predictors());
     let is_shown =
         |curves: &&Curves| curves.predictor == Predictor::Stay || shown.contains(&curves.predictor);
     let curves: Vec<_> = evaluation.curves.iter().filter(is_shown).collect();

@@ -21,9 +21,9 @@ pub(super) fn predictors(
     titles: [&str; 2],
     cells: impl Fn(Predictor) -> [Option<String>; 2],
 ) {
-    let (t, possible) = (tokens(ui), desk.study().possible_predictors());
+    let t = tokens(ui);
     columns_titles(ui, COLUMN, "", &titles);
-    for &predictor in &possible {
+    for predictor in Predictor::ALL {
         let cells =
             cells(predictor).map(|cell| RichText::new(cell.unwrap_or("–".into())).color(t.strong));
         columns_row(ui, COLUMN, &cells, |ui| {
@@ -31,12 +31,6 @@ pub(super) fn predictors(
         });
     }
     ui.add_space(GAP_XS);
-    if possible.len() < Predictor::ALL.len() {
-        warning(
-            ui,
-            "There are too many trips for the matrix of BDP and DPTS. Select fewer in Trips to include them.",
-        );
-    }
 }
 
 fn switch(ui: &mut Ui, predictor: Predictor, hidden: &mut Vec<Predictor>) {
@@ -76,19 +70,15 @@ pub(super) fn advice(ui: &mut Ui, desk: &Desk, trips: usize) {
     let study = desk.study();
     study
         .settings
-        .advice(&study.data, &study.possible_predictors(), trips)
+        .advice(&study.data, &Predictor::ALL, trips)
         .into_iter()
         .for_each(|sentence| warning(ui, sentence));
 }
 
 /// Chooses the predictor that the map is about.
 pub(super) fn explained(ui: &mut Ui, desk: &mut Desk) {
-    let choices: Vec<_> = desk
-        .study()
-        .possible_predictors()
-        .into_iter()
-        .map(|predictor| (predictor, predictor.name()))
-        .collect();
+    let choices: Vec<_> =
+        Predictor::ALL.into_iter().map(|predictor| (predictor, predictor.name())).collect();
     heading(ui, "On the map");
     combo(ui, "Predictor", &mut desk.view.explained, &choices);
     ui.add_space(GAP_XS);

@@ -79,11 +79,6 @@ struct Example {
 /// Starts the slow stages under the models that leave out `fold`. Returns whether training can begin.
 fn lay_groundwork(desk: &Desk, groundwork: &mut Groundwork, fold: Option<usize>) -> bool {
     let study = desk.study();
-    let has_clusters = study.possible_predictors().iter().any(|predictor| predictor.needs_bdp());
-    let lists = if has_clusters {
-        vec![Steps::bdp(None), study.settings.steps_for(&study.data)]
-    } else {
-        Vec::new()
-    };
+    let lists = [Steps::bdp(None), study.settings.steps_for(&study.data)];
     groundwork.prepare(desk, fold.map(|fold| (study.settings.split, fold)), &lists)
 }

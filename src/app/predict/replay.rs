@@ -6,6 +6,7 @@ use super::player::Player;
 use super::scenery::Scenery;
 use super::{Example, facts, lay_groundwork};
 use crate::analysis::evaluate::{Score, Split};
+use crate::analysis::predict::Predictor;
 use crate::app::map::Maps;
 use crate::app::routes::Groundwork;
 use crate::app::session::Desk;
@@ -57,7 +58,7 @@ impl Mode {
             .answer()
             .filter(|_| failure.is_none())
             .map(|((trial, _), replay)| (trial.clone(), replay.clone()));
-        let (shown, tone) = (desk.shown_predictors(), tokens(ui).tone);
+        let (shown, tone) = (desk.view.shown_predictors(), tokens(ui).tone);
         if let Some((_, replay)) = &told {
             self.player.advance(ui, desk, replay);
         }
@@ -147,7 +148,7 @@ impl Mode {
         }
         let engine = desk.engine.clone();
         self.training.want((desk.study(), fold), move |(study, fold), watch| {
-            engine.trial(study, *fold, &study.possible_predictors(), watch).map(Staged::unique)
+            engine.trial(study, *fold, &Predictor::ALL, watch).map(Staged::unique)
         });
         let Some(((study, _), trial)) =
             self.training.answer().filter(|((_, trained), _)| *trained == fold)

@@ -58,7 +58,7 @@ impl Scenery {
             outlook.as_ref().map_or(Layer::Stack(Vec::new()), |outlook| outlook.layer(atlas, *tone))
         });
         if let Some(moment) = moment {
-            self.stage.draw(ui, sheet, moment, &desk.shown_predictors(), outlook.as_deref());
+            self.stage.draw(ui, sheet, moment, &desk.view.shown_predictors(), outlook.as_deref());
         }
     }
 }

@@ -15,7 +15,7 @@ type HeldOut = (Split, usize);
 
 pub struct Groundwork {
     /// Holding the matrix also keeps it in the engine's cache.
-    distances: Mailbox<(), Staged<TripDistances>>,
+    distances: Mailbox<u64, Staged<TripDistances>>,
     trees: Mailbox<(Option<HeldOut>, Vec<Steps>), ()>,
     needs_distances: bool,
 }
@@ -31,10 +31,12 @@ impl Groundwork {
 
     /// Works towards each of `lists` on the trips outside `fold`. Returns whether the distances are in.
     pub fn prepare(&mut self, desk: &Desk, fold: Option<HeldOut>, lists: &[Steps]) -> bool {
+        let seed = desk.settings.seed;
         self.needs_distances = lists.iter().any(|steps| steps.uses(Criterion::Sspd));
         if self.needs_distances {
             let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
-            self.distances.want((), move |(), watch| engine.distances(&atlas.data, watch));
+            self.distances
+                .want(seed, move |&seed, watch| engine.distances(&atlas.data, seed, watch));
             if self.distances.is_stale() {
                 return false;
             }
@@ -51,9 +53,9 @@ impl Groundwork {
                 Some((split, number)) => split.fold(&atlas.data, number)?.training,
                 None => atlas.data.all_trips(),
             };
-            lists
-                .iter()
-                .try_for_each(|steps| engine.routes(&atlas.data, &trips, steps, watch).map(drop))
+            lists.iter().try_for_each(|steps| {
+                engine.routes(&atlas.data, &trips, (steps, seed), watch).map(drop)
+            })
         });
         true
     }

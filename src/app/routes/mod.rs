@@ -13,7 +13,7 @@ use super::map::{Bulk, Maps, Sheet};
 use super::session::Desk;
 use super::theme::{self, GAP_M, tokens};
 use super::trips::trip_name;
-use super::widgets::{heading, inspector, note, plot, plots_panel, settings_panel};
+use super::widgets::{heading, inspector, note, plot, plots_panel, settings_panel, warning};
 use crate::analysis::routes::Steps;
 use crate::basemap::Tone;
 use crate::engine::{Staged, Study};
@@ -64,6 +64,11 @@ impl Workspace {
                 desk,
                 self.clustering.answer().map(|(steps, map)| (steps, &*map.routes)),
             );
+            for sentence in
+                self.clustering.value().iter().flat_map(|map| &map.routes.approximations)
+            {
+                warning(ui, sentence);
+            }
         });
         self.request(desk, groundwork);
 
@@ -138,11 +143,12 @@ impl Workspace {
         if !groundwork.prepare(desk, None, std::slice::from_ref(&steps)) {
             return;
         }
+        let seed = desk.settings.seed;
         self.clustering.want_from_last(steps, |last| {
             let (engine, atlas, last) = (desk.engine.clone(), desk.atlas.clone(), last.cloned());
             move |steps: &Steps, watch: &_| {
                 let trips = atlas.data.all_trips();
-                let routes = engine.routes(&atlas.data, &trips, steps, watch)?;
+                let routes = engine.routes(&atlas.data, &trips, (steps, seed), watch)?;
                 Ok(Staged::unique(RouteMap::new(routes, trips.len(), last.as_deref())))
             }
         });
@@ -155,9 +161,10 @@ impl Workspace {
         focus: Option<Node>,
     ) {
         let Some(map) = map else { return };
-        let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
-        self.spreads
-            .want(map.clone(), move |map, watch| engine.spreads_m(&atlas.data, &map.routes, watch));
+        let (engine, atlas, seed) = (desk.engine.clone(), desk.atlas.clone(), desk.settings.seed);
+        self.spreads.want(map.clone(), move |map, watch| {
+            engine.spreads_m(&atlas.data, &map.routes, seed, watch)
+        });
         let (Some(node), engine) = (focus, desk.engine.clone()) else { return };
         self.ellipses.want((map.clone(), node, desk.study()), move |(map, node, study), watch| {
             let trips = &map.cluster(*node).trips;

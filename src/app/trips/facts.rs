@@ -22,7 +22,7 @@ pub(super) fn show(
     fact(ui, "Fixes", count(summary.fixes));
     fact(ui, "Trips", count(summary.trips));
     fact(ui, "Objects", count(summary.objects));
-    fact(ui, "Length of trips", length(summary.length_m));
+    fact(ui, "Length of trips", length(summary.length_m()));
     let zone = TimeZone::get(&summary.time_zone).unwrap_or(TimeZone::UTC);
     fact(ui, "From", local(summary.start, &zone, DAY_AND_MINUTE));
     fact(ui, "To", local(summary.end, &zone, DAY_AND_MINUTE));
@@ -64,7 +64,7 @@ pub fn trip_facts(ui: &mut Ui, atlas: &Atlas, number: usize) {
     }
     fact(ui, "Start", local(trip.times[0], &trip.leg.zone, DAY_AND_MINUTE));
     let took = trip.duration_s().map(|seconds| format!(" in {}", duration(seconds)));
-    fact(ui, "Length", length(atlas.lengths_m[number]) + &took.unwrap_or_default());
+    fact(ui, "Length", length(atlas.summary.lengths_m[number]) + &took.unwrap_or_default());
     fact(ui, "Fixes", count(trip.positions.len()));
     for name in atlas.data.attributes.names.iter().take(12) {
         let Ok(cells) = atlas.data.cells(name) else { continue };

@@ -82,7 +82,7 @@ impl Layers {
             (desk.settings.preparation.clone(), reason),
             move |(how, reason), watch| {
                 let data = Engine::dropped(&loaded, how, reason, watch)?;
-                Ok((!data.is_empty()).then(|| Staged::unique(Atlas::new(data))))
+                (!data.is_empty()).then(|| Atlas::new(data, watch).map(Staged::unique)).transpose()
             },
         );
         let found = self.finding.value().filter(|_| !self.finding.is_stale());

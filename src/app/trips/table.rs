@@ -30,7 +30,7 @@ fn cells(atlas: &Atlas, number: usize) -> [String; COLUMNS.len()] {
         trip.leg.label.trip.to_string(),
         local(trip.times[0], &trip.leg.zone, "%Y-%m-%d %H:%M"),
         trip.duration_s().map(duration).unwrap_or_default(),
-        length(atlas.lengths_m[number]),
+        length(atlas.summary.lengths_m[number]),
         count(trip.positions.len()),
     ]
 }
@@ -46,7 +46,7 @@ fn compare(atlas: &Atlas, column: usize, first: usize, second: usize) -> Orderin
         &|| natural(&a.leg.label.trip).cmp(&natural(&b.leg.label.trip)),
         &|| a.times[0].cmp(&b.times[0]),
         &|| a.duration_s().unwrap_or(-1.0).total_cmp(&b.duration_s().unwrap_or(-1.0)),
-        &|| atlas.lengths_m[first].total_cmp(&atlas.lengths_m[second]),
+        &|| atlas.summary.lengths_m[first].total_cmp(&atlas.summary.lengths_m[second]),
         &|| a.positions.len().cmp(&b.positions.len()),
     ];
     comparisons[column]()

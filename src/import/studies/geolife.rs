@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::error::Result;
 use crate::import::fields::{self, UNREADABLE_ROW, UNREADABLE_TIME};
 use crate::import::source::Store;
-use crate::import::times::Written;
+use crate::import::times::{Written, fixed};
 use crate::import::{Job, Part, Source, inputs};
 use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
 
@@ -53,29 +53,21 @@ pub(in crate::import) fn read(user: &User, job: &Job) -> Result<Part> {
     let mut report = Report::default();
     let labels = user.labels.as_ref().map(|source| read_labels(source, job, &mut report));
     let labels = labels.transpose()?.unwrap_or_default();
-    let files =
-        user.files.par_iter().map(|file| read_plt(file, job)).collect::<Result<Vec<_>>>()?;
+    let read = |file| read_plt(file, job).map(|(fixes, skipped)| (runs(fixes, &labels), skipped));
+    let files = user.files.par_iter().map(read).collect::<Result<Vec<_>>>()?;
 
     let mut tracks = Vec::new();
     let mut labelled = vec![Vec::new(); labels.len()];
-    for (source, (fixes, skipped)) in user.files.iter().zip(files) {
+    for (source, (runs, skipped)) in user.files.iter().zip(files) {
         report.absorb(skipped);
-        let mut label_of = vec![None; fixes.len()];
-        // In the file's order, so that the later of two overlapping labels wins.
-        for (number, label) in labels.iter().enumerate() {
-            let first = fixes.partition_point(|fix| fix.time < label.start);
-            let end = fixes.partition_point(|fix| fix.time <= label.end);
-            label_of[first..end.max(first)].fill(Some(number));
-        }
-        let mut rest = &fixes[..];
-        for run in label_of.chunk_by(|a, b| a == b) {
-            let fixes = rest.split_off(..run.len()).unwrap_or_default();
-            match run[0] {
-                Some(number) => labelled[number].extend_from_slice(fixes),
-                None => tracks.push(Track {
-                    label: Label::new(Kind::Recording, user.name.clone(), &*source.name),
-                    fixes: fixes.to_vec(),
-                }),
+        for (label, fixes) in runs {
+            match label {
+                Some(number) if labelled[number].is_empty() => labelled[number] = fixes,
+                Some(number) => labelled[number].extend(fixes),
+                None => {
+                    let label = Label::new(Kind::Recording, user.name.clone(), &*source.name);
+                    tracks.push(Track { label, fixes });
+                }
             }
         }
     }
@@ -87,6 +79,22 @@ pub(in crate::import) fn read(user: &User, job: &Job) -> Result<Part> {
     tracks.sort_by_key(|track| track.fixes[0].time);
     report.assume("GeoLife's times are UTC, and each line of a labels.txt is a trip.");
     Ok(Part { tracks, report, ..Part::default() })
+}
+
+/// The stretches of a file, each with the number of its label.
+fn runs(fixes: Vec<Fix>, labels: &[ModeLabel]) -> Vec<(Option<usize>, Vec<Fix>)> {
+    let mut label_of = vec![None; fixes.len()];
+    // In the file's order, so that the later of two overlapping labels wins.
+    for (number, label) in labels.iter().enumerate() {
+        if fixes.first().is_some_and(|first| first.time <= label.end) {
+            let first = fixes.partition_point(|fix| fix.time < label.start);
+            let end = fixes.partition_point(|fix| fix.time <= label.end);
+            label_of[first..end.max(first)].fill(Some(number));
+        }
+    }
+    let mut rest = &fixes[..];
+    let run = |same: &[_]| (same[0], rest.split_off(..same.len()).unwrap_or_default().to_vec());
+    label_of.chunk_by(|a, b| a == b).map(run).collect()
 }
 
 struct ModeLabel {
@@ -144,18 +152,21 @@ fn read_plt(source: &Source, job: &Job) -> Result<(Vec<Fix>, Report)> {
 
 /// `day` keeps the last date and its midnight in Unix seconds, as most lines repeat it.
 fn parse_fix(line: &str, day: &mut (String, i64)) -> Result<Fix, &'static str> {
-    let mut cells = line.split([',']);
-    let [Some(lat), Some(lon), _, _, _, Some(date), Some(time)] =
-        std::array::from_fn(|_| cells.next())
-    else {
-        return Err(UNREADABLE_ROW);
+    let (mut commas, mut start) = (memchr::memchr_iter(b',', line.as_bytes()), 0);
+    let mut cell = || {
+        let end = commas.next().unwrap_or(line.len());
+        line.get(std::mem::replace(&mut start, end + 1)..end).ok_or(UNREADABLE_ROW)
     };
+    let [lat, lon, _, _, _, date, time] =
+        [cell()?, cell()?, cell()?, cell()?, cell()?, cell()?, cell()?];
     if date != day.0 || date.is_empty() {
         let midnight =
             date.parse::<Date>().and_then(|date| Offset::UTC.to_timestamp(DateTime::from(date)));
         *day = (date.into(), midnight.map_err(|_| UNREADABLE_TIME)?.as_second());
     }
-    let time: jiff::civil::Time = time.trim_end().parse().map_err(|_| UNREADABLE_TIME)?;
+    let time = fixed::time_of_day(time.as_bytes())
+        .or_else(|| time.trim_end().parse().ok())
+        .ok_or(UNREADABLE_TIME)?;
     let seconds =
         i64::from(time.hour()) * 3600 + i64::from(time.minute()) * 60 + i64::from(time.second());
     Ok(Fix::new(fields::plain_position(lat, lon)?, Time::from_seconds(day.1 + seconds)))

@@ -1,36 +1,95 @@
 //! Delimited text.
 
+use std::io::{Cursor, Read};
+
 use csv::{ReaderBuilder, StringRecord};
 
+use super::feed::{Feed, Stretch};
 use super::{Known, header};
 use crate::error::Result;
 use crate::import::source::Text;
 use crate::import::{Job, Part, Source, fields};
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
-const KNOWN: Known = Known { crs: None, may_have_titles: true };
+const KNOWN: Known = Known { crs: None, may_have_titles: true, sieve: None };
+const STRETCH_BYTES: usize = 1 << 20;
 
-pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+pub(in crate::import) fn read(source: &Source, mut text: Text, job: &Job) -> Result<Part> {
     let delimiter = delimiter(source, &text.head, job);
-    let (mut reader, mut width) = (dialect(delimiter).from_reader(text.reader), 0);
-    let records = &mut |record: &mut StringRecord| {
+    let rows =
+        dialect(delimiter).from_reader(text.head.as_bytes()).into_records().map_while(Result::ok);
+    let width = rows.take(header::ROWS).map(|row| row.len()).max().unwrap_or(0);
+    let (mut rest, mut lines) = (Vec::new(), 0);
+    let mut next = || {
+        let mut bytes = std::mem::take(&mut rest);
         text.meter.reset();
-        let line = Some(reader.position().line());
+        let end = loop {
+            // Doubling keeps the search through one very long row linear.
+            let more = STRETCH_BYTES.max(bytes.len());
+            bytes.reserve(more);
+            let read = text.reader.by_ref().take(more as u64).read_to_end(&mut bytes);
+            if read.map_err(|error| source.fault(Some(lines + 1), error))? < more {
+                break bytes.len();
+            } else if let Some(end) = end_of_last_row(&bytes, delimiter) {
+                break end;
+            }
+        };
+        rest = bytes.split_off(end);
+        let lines_before = lines;
+        lines += memchr::memchr_iter(b'\n', &bytes).count() as u64;
+        Ok((end > 0).then(|| stretch(source, bytes, (delimiter, width), lines_before)))
+    };
+    let mut feed = Feed::of(std::iter::from_fn(move || next().transpose()));
+    feed.likely_stretches = source.bytes / STRETCH_BYTES;
+    super::read(source, feed, KNOWN, job)
+}
+
+/// `bytes` are whole rows, of about `width` cells.
+fn stretch(
+    source: &Source,
+    bytes: Vec<u8>,
+    (delimiter, width): (u8, usize),
+    lines_before: u64,
+) -> Stretch<'_> {
+    let has_quotes = memchr::memchr(b'"', &bytes).is_some();
+    let mut reader = dialect(delimiter).from_reader(Cursor::new(bytes));
+    Box::new(move |record| {
+        let line = Some(lines_before + reader.position().line());
         if !reader.read_record(record).map_err(|error| source.fault(line, error))? {
             return Ok(None);
         }
-        let line = record.position().map(csv::Position::line);
-        width = width.max(record.len());
-        if record.as_slice().contains('\n') && swallowed_a_row(record, delimiter, width) {
-            return Err(source.fault(
-                line,
-                "a quote opens here and takes in the rows below. Close or remove it.",
-            ));
+        if has_quotes
+            && record.as_slice().contains('\n')
+            && swallowed_a_row(record, delimiter, width.max(record.len()))
+        {
+            let cause = "a quote opens here and takes in the rows below. Close or remove it.";
+            return Err(source.fault(line, cause));
         }
         close_up(record, delimiter);
         Ok(Some(line))
+    })
+}
+
+/// After the last line break outside quotes. As for the CSV reader, a quote opens only at the
+/// start of a cell, or as the second of a pair.
+fn end_of_last_row(bytes: &[u8], delimiter: u8) -> Option<usize> {
+    let last_break = |from: usize, to: usize| {
+        memchr::memrchr2(b'\n', b'\r', &bytes[from..to]).map(|place| from + place + 1)
     };
-    super::read(source, records, KNOWN, job)
+    // Where the text outside quotes began.
+    let (mut end, mut outside) = (None, Some(0));
+    for quote in memchr::memchr_iter(b'"', bytes) {
+        match outside {
+            None => outside = Some(quote + 1),
+            Some(from)
+                if quote == from || [delimiter, b'\n', b'\r'].contains(&bytes[quote - 1]) =>
+            {
+                (end, outside) = (last_break(from, quote).or(end), None);
+            }
+            Some(_) => {}
+        }
+    }
+    outside.and_then(|from| last_break(from, bytes.len())).or(end)
 }
 
 fn dialect(delimiter: u8) -> ReaderBuilder {
@@ -87,4 +146,25 @@ fn swallowed_a_row(record: &StringRecord, delimiter: u8, width: usize) -> bool {
         cells.len() >= width && numbers.count() >= 2
     };
     record.iter().any(|cell| cell.lines().skip(1).any(is_row))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::property_tests(500))]
+
+        #[test]
+        fn cutting_text_into_stretches_changes_no_row(text in "[a,\"\r\n]{0,24}", read in 0..25usize) {
+            let rows = |bytes: &[u8]| -> Vec<_> {
+                dialect(b',').from_reader(bytes).into_records().map(Result::unwrap).collect()
+            };
+            let bytes = text.as_bytes();
+            let end = end_of_last_row(&bytes[..read.min(bytes.len())], b',').unwrap_or(0);
+            prop_assert_eq!([rows(&bytes[..end]), rows(&bytes[end..])].concat(), rows(bytes));
+        }
+    }
 }

@@ -133,6 +133,20 @@ impl Locator {
         self.points.push(position);
     }
 
+    /// `later` has read the rows that follow.
+    pub fn append(&mut self, later: Self) {
+        if self.example.is_none()
+            || self.swapped + self.beyond == 0 && later.swapped + later.beyond > 0
+        {
+            self.example = later.example;
+        }
+        self.projection = self.projection.take().or(later.projection);
+        self.good += later.good;
+        self.swapped += later.swapped;
+        self.beyond += later.beyond;
+        self.within += later.within;
+    }
+
     /// The fault of the whole file, if bad positions are too many to be slips.
     pub fn fault(&self, source: &Source) -> Option<Error> {
         let is_rule = |bad: usize| bad > self.good || bad >= 5 && 10 * bad > self.good;

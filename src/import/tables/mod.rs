@@ -3,35 +3,36 @@
 mod clock;
 mod columns;
 pub mod delimited;
+mod feed;
 mod geometry;
 mod header;
+mod instants;
 mod locator;
 mod names;
 mod owners;
 pub mod parquet;
+mod parquet_cells;
 mod porto;
+mod row_groups;
 mod rows;
 mod shape;
+mod shared_file;
 mod table;
 mod timeline;
 pub mod workbook;
-
-use std::collections::VecDeque;
 
 use csv::StringRecord;
 
 pub use columns::{ColumnChoice, OWN_COLUMNS};
 
-use super::limits::{LONGEST_PIECE_BYTES, TOO_LONG};
-use super::{Crs, Glimpse, Job, Part, Source};
+use super::{Crs, Glimpse, Job, Part, Sieve, Source};
 use crate::error::Result;
 use crate::trajectory::Block;
 use columns::Columns;
+use feed::Feed;
 use geometry::Geometry;
 use table::Table;
 
-/// Fills the record with the next row, and gives its line if the file has lines. `None` at the end.
-type Records<'a> = &'a mut dyn FnMut(&mut StringRecord) -> Result<Option<Line>>;
 type Line = Option<u64>;
 
 /// What a format says of its table.
@@ -40,6 +41,8 @@ pub(super) struct Known {
     pub crs: Option<Crs>,
     /// Otherwise its first row is the header.
     pub may_have_titles: bool,
+    /// Only the rows that pass are kept.
+    pub sieve: Option<Sieve>,
 }
 
 impl Known {
@@ -51,44 +54,31 @@ impl Known {
     pub const GROUP: &str = "\0group";
     /// Tells lines apart.
     pub const LINE: &str = "\0line";
+
+    /// The system of the coordinates, unless they are plain degrees.
+    fn grid(&self, job: &Job) -> Option<Crs> {
+        job.options.crs.or(self.crs).filter(|&crs| crs != Crs::WGS_84)
+    }
 }
 
-fn read(source: &Source, records: Records, known: Known, job: &Job) -> Result<Part> {
-    let mut records = |record: &mut StringRecord| match records(record)? {
-        Some(line) if record.as_slice().len() > LONGEST_PIECE_BYTES => {
-            Err(source.fault(line, TOO_LONG))
-        }
-        line => Ok(line),
-    };
-    let (mut first, mut record) = (Vec::new(), StringRecord::new());
-    while first.len() < header::ROWS
-        && let Some(line) = records(&mut record)?
-    {
-        first.push((line, record.clone()));
-    }
-    let crs = job.options.crs.or(known.crs).filter(|&crs| crs != Crs::WGS_84);
+fn read(source: &Source, mut feed: Feed, known: Known, job: &Job) -> Result<Part> {
+    let mut first = feed.rows(header::ROWS)?;
+    let crs = known.grid(job);
     let found = header::find(source, &first, known, (&job.options.columns, crs.is_some()));
     if let Some(glimpse) = &job.glimpse {
         glimpse.get_or_init(|| header::glimpse(&first, found.as_ref().ok()));
     }
     let (body, columns) = found?;
-    let mut waiting = VecDeque::from(first.split_off(body));
-    let mut rows_left = if job.glimpse.is_some() { Glimpse::READ_ROWS } else { usize::MAX };
-    let records = &mut |record: &mut StringRecord| {
-        rows_left = rows_left.saturating_sub(1);
-        match waiting.pop_front() {
-            Some((line, row)) => {
-                *record = row;
-                Ok(Some(line))
-            }
-            None if rows_left == 0 => Ok(None),
-            None => records(record),
-        }
-    };
-    let table = Table { source, job, columns, records };
+    first.drain(..body);
+    if job.glimpse.is_some() {
+        first.extend(feed.rows(Glimpse::READ_ROWS - 1 - first.len())?);
+        feed = Feed::of(std::iter::empty());
+    }
+    feed.waiting = first.into();
+    let table = Table { source, job, columns };
     match table.columns.geometry {
-        Geometry::Polyline(column) => porto::read(table, column),
-        _ => rows::read(table, crs),
+        Geometry::Polyline(column) => porto::read(table, feed, column),
+        _ => rows::read(table, feed, crs, known.sieve),
     }
 }
 
@@ -119,7 +109,7 @@ pub(super) fn read_block(source: &Source, block: &Block, known: Known, job: &Job
         }
         Ok(Some(None))
     };
-    read(source, records, known, job)
+    read(source, Feed::whole(records), known, job)
 }
 
 pub(super) fn has_times_or_trips(block: &Block, job: &Job) -> bool {

@@ -9,13 +9,14 @@ use crate::import::{Source, fields};
 use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
 
 type Mode = Option<Arc<str>>;
-/// The object, the trip, and the line of a recording that has several.
-type Ids = (Arc<str>, Arc<str>, u32);
 
 #[derive(Default)]
 pub(super) struct Owners {
     labels: Vec<(Label, u32)>,
-    by_ids: HashMap<Ids, u32>,
+    /// By the object, the trip, and the line of a recording that has several.
+    by_ids: HashMap<Vec<u8>, u32>,
+    /// Reused for each look-up, as rows in order of time change their object all the time.
+    key: Vec<u8>,
     pub track_of_row: Vec<u32>,
     /// Where there is a column of objects: the rows that name one, and those that do not.
     named_rows: [usize; 2],
@@ -49,14 +50,17 @@ impl Owners {
         let track = match self.track_of_row.last().copied().filter(continues) {
             Some(track) => track,
             None => {
-                if let Some(id) = [object, trip].into_iter().find(|id| is_rounded(id)) {
+                let known = self.labels.len();
+                let track = self.track(object, trip, line, kind);
+                let mut new = [object, trip].into_iter().filter(|_| self.labels.len() > known);
+                if let Some(id) = new.find(|id| is_rounded(id)) {
                     let cause = format!(
                         "a spreadsheet has rounded the id \"{}\", so several may have become one. Export the ids as text.",
                         shortened(id)
                     );
                     return Err(row.source.fault(row.line, cause));
                 }
-                self.track((object.into(), trip.into(), line), kind)
+                track
             }
         };
         if self.modes.last().is_none_or(|(_, mode)| mode.as_deref() != row.mode()) {
@@ -66,11 +70,37 @@ impl Owners {
         Ok(())
     }
 
-    fn track(&mut self, ids: Ids, kind: Kind) -> u32 {
-        *self.by_ids.entry(ids).or_insert_with_key(|(object, trip, line)| {
-            self.labels.push((Label::new(kind, object.clone(), trip.clone()), *line));
+    fn track(&mut self, object: &str, trip: &str, line: u32, kind: Kind) -> u32 {
+        self.key.clear();
+        // No text has the byte 0xff.
+        for part in [object.as_bytes(), &[0xff], trip.as_bytes(), &line.to_le_bytes()] {
+            self.key.extend_from_slice(part);
+        }
+        self.by_ids.get(&self.key).copied().unwrap_or_else(|| {
+            self.by_ids.insert(self.key.clone(), self.labels.len() as u32);
+            self.labels.push((Label::new(kind, object, trip), line));
             self.labels.len() as u32 - 1
         })
+    }
+
+    /// `later` has the rows that follow, and numbers its lines anew after the `lines` so far.
+    pub fn append(&mut self, later: Self, lines: u32) {
+        let own = |(label, line): &(Label, u32)| {
+            self.track(
+                &label.object,
+                &label.trip,
+                if *line > 0 { lines + line } else { 0 },
+                label.kind,
+            )
+        };
+        let tracks: Vec<_> = later.labels.iter().map(own).collect();
+        for (row, mode) in later.modes {
+            if self.modes.last().is_none_or(|(_, last)| *last != mode) {
+                self.modes.push((self.track_of_row.len() + row, mode));
+            }
+        }
+        self.track_of_row.extend(later.track_of_row.iter().map(|&track| tracks[track as usize]));
+        self.named_rows = [0, 1].map(|kind| self.named_rows[kind] + later.named_rows[kind]);
     }
 
     /// Whether most rows have an id of their own.
@@ -83,8 +113,8 @@ impl Owners {
         self.by_ids.clear();
         let labels = std::mem::take(&mut self.labels);
         let regroup = |(label, line): (Label, u32)| {
-            let object = if of_object { file_name.into() } else { label.object };
-            self.track((object.clone(), object, line), Kind::Recording)
+            let object = if of_object { file_name } else { &label.object };
+            self.track(object, object, line, Kind::Recording)
         };
         let new_track: Vec<_> = labels.into_iter().map(regroup).collect();
         self.track_of_row.iter_mut().for_each(|track| *track = new_track[*track as usize]);
@@ -94,13 +124,10 @@ impl Owners {
     pub fn check_blanks(&self, source: &Source, report: &mut Report) -> Result<()> {
         let ([named, blank], rows) = (self.named_rows, self.track_of_row.len());
         let trips = self.labels.iter().filter(|(label, _)| label.kind == Kind::Trip).count();
-        let in_trips = self
-            .track_of_row
-            .iter()
-            .filter(|&&track| self.labels[track as usize].0.kind == Kind::Trip)
-            .count();
+        let is_in_trip = |&&track: &&u32| self.labels[track as usize].0.kind == Kind::Trip;
+        let has_more_in_trips = || self.track_of_row.iter().filter(is_in_trip).nth(trips).is_some();
         if named > 0 && blank > named && named < self.labels.len()
-            || trips > 1 && trips == in_trips && rows > 2 * trips
+            || trips > 1 && rows > 2 * trips && !has_more_in_trips()
         {
             return Err(source.fault(None, "only one row of each group has an id, as with merged cells. Fill it in on every row."));
         } else if named > 0 && blank > 0 {
@@ -110,8 +137,13 @@ impl Owners {
         Ok(())
     }
 
-    pub fn track_count(&self) -> usize {
-        self.labels.len()
+    /// The rows of each track.
+    pub fn sizes(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.labels.len()];
+        for same in self.track_of_row.chunk_by(|a, b| a == b) {
+            sizes[same[0] as usize] += same.len();
+        }
+        sizes
     }
 
     /// `fixes` has those of each track.

@@ -1,5 +1,6 @@
 //! Porto's taxi file (ECML/PKDD 2015): a whole trip in each row's `POLYLINE`.
 
+use super::feed::Feed;
 use super::table::Table;
 use crate::error::Result;
 use crate::import::Part;
@@ -9,12 +10,12 @@ use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
 
 const STEP_MS: i64 = 15_000;
 
-pub(super) fn read(mut table: Table, polyline: usize) -> Result<Part> {
+pub(super) fn read(table: Table, mut feed: Feed, polyline: usize) -> Result<Part> {
     let (mut report, mut tracks) = (Report::default(), Vec::new());
     let name = table.source.name.clone();
     let (job, mut cells) = (table.job, table.block());
     let mut first_line = None;
-    table.for_each_row(&mut report, |row, report| {
+    table.for_each_row(&mut |record| feed.row(record), &mut report, |row, report| {
         first_line.get_or_insert(row.line);
         let start = row
             .columns

@@ -1,6 +1,7 @@
 //! Tables with a fix, or a line of fixes, in each row.
 
 use super::Line;
+use super::feed::{Feed, Records};
 use super::locator::Locator;
 use super::owners::Owners;
 use super::table::{Row, Table, shortened};
@@ -10,17 +11,37 @@ use crate::geo::LatLon;
 use crate::import::fields::{SPANNED, UNREADABLE_TIME};
 use crate::import::join::Ids;
 use crate::import::times::Written;
-use crate::import::{Crs, Job, Part, Source};
+use crate::import::{Crs, Job, Part, Sieve, Source};
 use crate::trajectory::{Block, Fix, Report};
 
-pub(super) fn read(mut table: Table, crs: Option<Crs>) -> Result<Part> {
+pub(super) fn read(
+    table: Table,
+    mut feed: Feed,
+    crs: Option<Crs>,
+    sieve: Option<Sieve>,
+) -> Result<Part> {
     let (source, job) = (table.source, table.job);
-    let (mut report, mut rows) =
-        (Report::default(), Rows { cells: table.block(), ..Rows::default() });
-    rows.locator.project_from(crs, source)?;
-    table.for_each_row(&mut report, |row, report| rows.add(row, job, report))?;
+    let gather = |records: Records| {
+        let (mut report, mut rows) =
+            (Report::default(), Rows { cells: table.block(), sieve, ..Rows::default() });
+        rows.locator.project_from(crs, source)?;
+        table.for_each_row(records, &mut report, |row, report| rows.add(row, job, report))?;
+        Ok((rows, report))
+    };
+    let (mut rows, mut report) = gather(&mut |record| feed.row_of_stretch(record))?;
+    // Room that is never used costs no memory, while growing would copy.
+    let likely_rows = (rows.positions.len() * feed.likely_stretches * 5 / 4).min(1 << 25);
+    rows.positions.reserve(likely_rows);
+    rows.timeline.reserve(likely_rows);
+    rows.owners.track_of_row.reserve(likely_rows);
+    feed.spread(gather, |(more, skipped)| {
+        rows.append(more);
+        report.absorb(skipped);
+    })?;
     if let Some(error) = rows.fault(source, &report) {
         return Err(error);
+    } else if rows.positions.is_empty() {
+        return Ok(Part { report, ..Part::default() });
     }
 
     let (mut columns, Rows { locator, positions, timeline, mut owners, mut cells, .. }) =
@@ -47,8 +68,10 @@ pub(super) fn read(mut table: Table, crs: Option<Crs>) -> Result<Part> {
     locator.projection.inspect(|projection| projection.state(&mut report));
 
     let mut clock = timeline.interpret(source, job, &columns.clock, &mut report)?;
-    let mut fixes = vec![Vec::<Fix>::new(); owners.track_count()];
+    clock.settle(&owners.track_of_row, &positions, job.watch)?;
+    let mut fixes: Vec<_> = owners.sizes().into_iter().map(Vec::<Fix>::with_capacity).collect();
     for ((row, position), &track) in (0..).zip(positions).zip(&owners.track_of_row) {
+        job.watch.check()?;
         let own = &mut fixes[track as usize];
         match clock.time(row as usize, track, position, own) {
             Some(time) => own.push(Fix { position, time, row }),
@@ -77,6 +100,9 @@ struct Rows {
     lines: u32,
     /// The line and the text of the first time that made no sense.
     bad_time: Option<(Line, String)>,
+    sieve: Option<Sieve>,
+    /// The good rows that it kept out.
+    sifted: usize,
 }
 
 impl Rows {
@@ -114,6 +140,11 @@ impl Rows {
                 report.skip(UNREADABLE_TIME, 1);
                 continue;
             };
+            if let Some(reason) = self.sieve.and_then(|sieve| sieve.stops(position, time)) {
+                self.sifted += 1;
+                report.skip(reason, 1);
+                continue;
+            }
             self.timeline.note_doubt(time, row.line, &text);
             clock.zone.inspect(|&column| self.timeline.note_zone(row.cell(column)));
             self.owners.add(row, line)?;
@@ -124,10 +155,24 @@ impl Rows {
         Ok(())
     }
 
+    /// `later` are the rows that follow.
+    fn append(&mut self, later: Self) {
+        self.locator.append(later.locator);
+        self.positions.extend(later.positions);
+        self.timeline.append(later.timeline);
+        self.owners.append(later.owners, self.lines);
+        self.cells.append(&later.cells);
+        self.lines += later.lines;
+        self.bad_time = self.bad_time.take().or(later.bad_time);
+        self.sifted += later.sifted;
+    }
+
     /// The fault of the whole file, if what was skipped is the rule and not the exception.
     fn fault(&self, source: &Source, report: &Report) -> Option<Error> {
-        let (good, bad) =
-            (self.positions.len(), report.skipped.get(UNREADABLE_TIME).copied().unwrap_or(0));
+        let (good, bad) = (
+            self.positions.len() + self.sifted,
+            report.skipped.get(UNREADABLE_TIME).copied().unwrap_or(0),
+        );
         let of_times = || {
             let (line, text) = self.bad_time.as_ref().filter(|_| bad > good)?;
             let advice = "Write times like 2024-06-15 13:05:00, or choose another column with --columns time=NAME.";

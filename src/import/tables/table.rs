@@ -2,14 +2,22 @@
 
 use csv::StringRecord;
 
+use super::Line;
 use super::columns::Columns;
-use super::{Line, Records};
+use super::feed::Records;
 use crate::error::Result;
+use crate::import::limits::{LONGEST_PIECE_BYTES, TOO_LONG};
 use crate::import::{Job, Source, fields};
 use crate::trajectory::{Block, Report};
 
 /// A quote after `, ` is not one to the CSV reader, but it is to the person who wrote it.
+#[inline]
 pub(super) fn unquoted(cell: &str) -> &str {
+    let is_plain = |end: &u8| (b'#'..0x7f).contains(end);
+    if cell.as_bytes().first().is_some_and(is_plain) && cell.as_bytes().last().is_some_and(is_plain)
+    {
+        return cell;
+    }
     let cell = cell.trim();
     cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell)
 }
@@ -24,7 +32,6 @@ pub(super) struct Table<'a> {
     pub source: &'a Source,
     pub job: &'a Job<'a>,
     pub columns: Columns,
-    pub records: Records<'a>,
 }
 
 pub(super) struct Row<'a> {
@@ -37,7 +44,8 @@ pub(super) struct Row<'a> {
 impl Table<'_> {
     /// Calls `visit` for each row that is not empty. Rows wider than the header are skipped.
     pub fn for_each_row(
-        &mut self,
+        &self,
+        records: Records,
         report: &mut Report,
         mut visit: impl FnMut(&Row, &mut Report) -> Result<()>,
     ) -> Result<()> {
@@ -50,8 +58,12 @@ impl Table<'_> {
                 .zip(&columns.names)
                 .all(|(cell, name)| unquoted(cell).trim_start_matches('\u{feff}') == name)
         };
-        while let Some(line) = (self.records)(&mut record)? {
-            if record.iter().skip(columns.names.len()).any(is_filled) {
+        while let Some(line) = records(&mut record)? {
+            if record.as_slice().len() > LONGEST_PIECE_BYTES {
+                return Err(source.fault(line, TOO_LONG));
+            } else if record.len() > columns.names.len()
+                && record.iter().skip(columns.names.len()).any(is_filled)
+            {
                 report.skip("has more cells than the header", 1);
             } else if record.iter().any(is_filled) && !is_header(&record) {
                 visit(&Row { record: &record, source, columns, line }, report)?;
@@ -69,13 +81,16 @@ impl Table<'_> {
 }
 
 impl Row<'_> {
+    #[inline]
     pub fn cell(&self, column: usize) -> &str {
         unquoted(self.record.get(column).unwrap_or_default())
     }
 
     /// A cell that names something, or `""`. Lost letters or digits could merge two names.
+    #[inline]
     pub fn id(&self, column: Option<usize>) -> Result<&str> {
-        let id = fields::unguarded(column.map_or("", |column| self.cell(column)));
+        let Some(column) = column else { return Ok("") };
+        let id = fields::unguarded(self.cell(column));
         if !id.is_ascii() && id.contains('\u{fffd}') {
             let cause = format!(
                 "\"{}\" is not in the encoding that the file starts in. Name the right one with --encoding, or save the file as UTF-8.",

@@ -1,18 +1,18 @@
 //! A table's column of times. Its unit and its order of day and month show only in the whole.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use super::Line;
 use super::clock::ClockColumns;
+use super::instants::Clock;
 use crate::error::{Error, Fault, Result};
-use crate::geo::{LatLon, zone_at};
-use crate::import::times::{self, DateOrder, Epoch, Written, Zoning};
+use crate::import::times::{self, DateOrder, Epoch, Written};
 use crate::import::{Job, Source};
 use crate::numbers::quantile;
-use crate::trajectory::{Fix, Report, Time};
+use crate::trajectory::{Report, Time};
 
 /// 1954 to 2119 as a spreadsheet counts days.
 const SPREADSHEET_DAYS: std::ops::Range<f64> = 20_000.0..80_000.0;
@@ -32,8 +32,28 @@ pub(super) struct Timeline {
 }
 
 impl Timeline {
+    pub fn reserve(&mut self, rows: usize) {
+        self.written.reserve(rows);
+    }
+
     pub fn push(&mut self, time: Written) {
         self.written.push(time);
+    }
+
+    /// `later` has the rows that follow.
+    pub fn append(&mut self, later: Self) {
+        let first = self.written.len();
+        self.written.extend(later.written);
+        for (own, misfit) in self.misfits.iter_mut().zip(later.misfits) {
+            *own = own.take().or(misfit);
+        }
+        for (own, span) in self.spans.iter_mut().zip(later.spans) {
+            *own = own.take().into_iter().chain(span).reduce(joined);
+        }
+        self.either = self.either.take().or(later.either);
+        self.zones
+            .extend(later.zones.into_iter().map(|(row, name, zone)| (first + row, name, zone)));
+        self.dotted |= later.dotted;
     }
 
     /// Whether most rows have the time of the row before.
@@ -49,12 +69,7 @@ impl Timeline {
         for ((date, misfit), span) in dates.into_iter().zip(&mut self.misfits).zip(&mut self.spans)
         {
             match date {
-                Some(date) => {
-                    *span =
-                        Some(span.map_or((date, date), |(first, last)| {
-                            (first.min(date), last.max(date))
-                        }))
-                }
+                Some(date) => *span = Some(joined(span.unwrap_or((date, date)), (date, date))),
                 None => drop(misfit.get_or_insert_with(|| (line, text.to_owned()))),
             }
         }
@@ -87,8 +102,10 @@ impl Timeline {
             job.date_orders.lock()[order as usize] = true;
         }
         let number = |time: &Written| if let Written::Number(n) = *time { Some(n) } else { None };
-        let mut numbers: Vec<_> = self.written.iter().filter_map(number).collect();
-        if are_spreadsheet_days(&numbers) {
+        let all = self.written.iter().filter_map(number);
+        // The unit shows in a sample.
+        let mut numbers: Vec<_> = all.clone().step_by(self.written.len() / 10_000 + 1).collect();
+        if are_spreadsheet_days(all) {
             report.assume("Times are a spreadsheet's day numbers.");
             for time in &mut self.written {
                 *time = number(time).and_then(times::spreadsheet_day).unwrap_or(*time);
@@ -200,84 +217,18 @@ impl Timeline {
     }
 }
 
+fn joined(a: (Date, Date), b: (Date, Date)) -> (Date, Date) {
+    (a.0.min(b.0), a.1.max(b.1))
+}
+
 /// Days with fractions, in steps that would be too short for any receiver if they were seconds.
-fn are_spreadsheet_days(numbers: &[f64]) -> bool {
-    let mut steps: Vec<_> = numbers.array_windows().map(|[a, b]| (b - a).abs()).collect();
-    steps.retain(|&step| step > 0.0);
-    numbers.iter().all(|number| SPREADSHEET_DAYS.contains(number))
-        && quantile(&mut steps, 0.5).is_some_and(|step| {
-            step < 0.09
-                || [0.125, 1.0 / 6.0, 1.0 / 3.0].iter().any(|hours| (step - hours).abs() < 1e-3)
-        })
-}
-
-/// Gives each row its instant.
-pub(super) struct Clock {
-    written: Vec<Written>,
-    order: DateOrder,
-    epoch: Option<Epoch>,
-    /// The zone of every time without an offset, where the user or the format names one.
-    zone: Option<TimeZone>,
-    zones: Vec<(usize, String, Option<TimeZone>)>,
-    by_track: HashMap<u32, TimeZone>,
-    /// An abbreviation that the zone of its data does not have.
-    foreign: Option<[u8; 3]>,
-}
-
-impl Clock {
-    /// The first position of a `track` gives its zone: a logger's clock does not change at a border.
-    pub fn time(
-        &mut self,
-        row: usize,
-        track: u32,
-        position: LatLon,
-        before: &[Fix],
-    ) -> Option<Time> {
-        let (clock, zoning) = match self.written[row].ordered(self.order)? {
-            Written::Number(count) => return self.epoch?.time(count),
-            Written::Clock(clock, zoning @ (Zoning::Unsaid | Zoning::Abbreviation(_))) => {
-                (clock, zoning)
-            }
-            settled => return settled.in_utc(),
-        };
-        let named = self.zones[..self.zones.partition_point(|&(first, ..)| first <= row)].last();
-        let zone = match named.and_then(|(.., zone)| zone.as_ref()) {
-            Some(zone) => zone,
-            None => self
-                .by_track
-                .entry(track)
-                .or_insert_with(|| self.zone.clone().unwrap_or_else(|| zone_at(position))),
-        };
-        let Zoning::Abbreviation(letters) = zoning else {
-            return times::on_local_clock(clock, zone, before);
-        };
-        let readings = zone.to_ambiguous_timestamp(clock);
-        let has_letters = |&instant: &jiff::Timestamp| {
-            zone.to_offset_info(instant).abbreviation().as_bytes() == letters
-        };
-        let instant =
-            [readings.earlier(), readings.later()].into_iter().flatten().find(has_letters);
-        self.foreign = self.foreign.or(instant.is_none().then_some(letters));
-        instant.map(Time::from)
-    }
-
-    pub fn finish(&self, source: &Source, report: &mut Report) -> Result<()> {
-        if let Some(letters) = self.foreign {
-            let cause = format!(
-                "its times are in {}, which names several zones but not the one where the data lies. Name the zone with --input-time-zone.",
-                String::from_utf8_lossy(&letters)
-            );
-            return Err(source.fault(None, cause));
-        }
-        let name = |zone: &TimeZone| {
-            zone.iana_name().map_or_else(
-                || format!("UTC{}", zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
-                str::to_owned,
-            )
-        };
-        for zone in self.by_track.values().map(name).collect::<BTreeSet<_>>() {
-            report.assume(format!("Times without an offset are on the clock of {zone}."));
-        }
-        Ok(())
-    }
+fn are_spreadsheet_days(numbers: impl Iterator<Item = f64> + Clone) -> bool {
+    let steps = numbers.clone().zip(numbers.clone().skip(1)).map(|(a, b)| (b - a).abs());
+    numbers.clone().all(|number| SPREADSHEET_DAYS.contains(&number))
+        && quantile(&mut steps.filter(|&step| step > 0.0).collect::<Vec<_>>(), 0.5).is_some_and(
+            |step| {
+                step < 0.09
+                    || [0.125, 1.0 / 6.0, 1.0 / 3.0].iter().any(|hours| (step - hours).abs() < 1e-3)
+            },
+        )
 }

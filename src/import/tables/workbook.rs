@@ -134,7 +134,12 @@ fn sheet(source: &Source, next: Cells, job: &Job) -> Result<Part> {
         }
         job.watch.check().map(|()| Some(Some(u64::from(row) + 1)))
     };
-    super::read(source, records, Known { crs: None, may_have_titles: true }, job)
+    super::read(
+        source,
+        super::Feed::whole(records),
+        Known { may_have_titles: true, ..Known::default() },
+        job,
+    )
 }
 
 fn text(cell: Data) -> String {

@@ -1,5 +1,6 @@
 //! Times as files write them, and what they mean.
 
+pub(super) mod fixed;
 mod typed;
 mod zones;
 
@@ -54,7 +55,12 @@ pub(super) enum Zoning {
 
 impl Written {
     /// `None` if the text is no time.
+    #[inline]
     pub fn parse(text: &str) -> Option<Self> {
+        fixed::moment(text.as_bytes()).or_else(|| Self::parse_any(text))
+    }
+
+    fn parse_any(text: &str) -> Option<Self> {
         if fields::is_blank(text) {
             return Some(Self::Missing);
         }

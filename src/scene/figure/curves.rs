@@ -65,7 +65,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             Ok(Figure { note, ..Figure::of_plots([window_plot(&runs, TONE)]) })
         }
         Kind::Threshold => thresholds(sources),
-        _ => evaluated(&view.shown_predictors(&sources.study()), error_plot),
+        _ => evaluated(&view.shown_predictors(), error_plot),
     }
 }
 

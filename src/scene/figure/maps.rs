@@ -48,7 +48,11 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
         }
         MapOf::Routes => {
             let (steps, trips) = (settings.predict.steps_for(data), data.all_trips());
-            let map = RouteMap::new(engine.routes(data, &trips, &steps, watch)?, trips.len(), None);
+            let map = RouteMap::new(
+                engine.routes(data, &trips, (&steps, settings.seed), watch)?,
+                trips.len(),
+                None,
+            );
             let disc = |(number, radius): (usize, f32)| {
                 let at = map.routes.clusters()[number].destination.into();
                 Mark::Marker {
@@ -103,7 +107,7 @@ pub struct ReplayFilm {
 impl ReplayFilm {
     pub fn new(sources: &Sources) -> Result<Self> {
         let (Sources { engine, atlas, view, watch, .. }, study) = (sources, sources.study());
-        let (shown, split) = (view.shown_predictors(&study), study.settings.split);
+        let (shown, split) = (view.shown_predictors(), study.settings.split);
         let fold = split.fold(
             &study.data,
             view.replayed.and_then(|trip| split.fold_of(&study.data, trip)).unwrap_or(0),

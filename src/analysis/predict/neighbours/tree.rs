@@ -174,7 +174,10 @@ fn draw_rows(
 }
 
 /// Of some random splits, the one that leaves the least variance in the targets.
-#[multiversion::multiversion(targets("x86_64+avx2+fma"))]
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
+    "x86_64+avx2+fma"
+))]
 fn best_split(rows: &[Row], useful: &[usize], random: &mut Pcg64Mcg) -> Option<(usize, f32)> {
     if rows.len() < 2 * SMALLEST_LEAF {
         return None;

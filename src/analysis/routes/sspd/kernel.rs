@@ -49,15 +49,15 @@ struct Pack<T, const D: usize> {
 }
 
 impl<T: Real, const D: usize> Bundle<T, D> {
-    pub fn new(trips: &[Vec<[T; D]>]) -> Self {
+    /// Each fix comes with its share of its trip.
+    pub fn new(trips: &[&[([T; D], f32)]]) -> Self {
         let is_one_trip = trips.len() == 1;
-        let longest = trips.iter().map(Vec::len).max().unwrap_or(0);
+        let longest = trips.iter().map(|trip| trip.len()).max().unwrap_or(0);
         let pack = |number: usize| {
             let lanes: Lanes<_> = std::array::from_fn(|lane| {
                 let trip = &trips[lane.min(trips.len() - 1)];
                 let fix = if is_one_trip { number * LANES + lane } else { number };
-                trip.get(fix)
-                    .map_or((trip[trip.len() - 1], 0.0), |&point| (point, 1.0 / trip.len() as f32))
+                trip.get(fix).copied().unwrap_or((trip[trip.len() - 1].0, 0.0))
             });
             Pack {
                 axes: std::array::from_fn(|axis| lanes.map(|lane| lane.0[axis])),
@@ -106,6 +106,11 @@ impl<T: Real, const D: usize> Path<T, D> {
         let boxed = if segments.len() > UNBOXED_SEGMENTS { segments.len() } else { 0 };
         Self { boxes: (0..boxed).step_by(run_length).map(bounds).collect(), segments, run_length }
     }
+}
+
+/// About how many segments and boxes a fix is held against, in a path of this many.
+pub(super) fn cost_of_path(segments: usize) -> usize {
+    if segments > UNBOXED_SEGMENTS { 7 * segments.isqrt() } else { segments }
 }
 
 /// Writes SPD from the bundle's trip `lane` to `paths[p]` into `means[p][lane]`.

@@ -5,125 +5,177 @@
 //! of SPD(A, B) and SPD(B, A). A trip of one fix counts as a segment of no length.
 
 mod kernel;
+mod outline;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Matrix;
+use super::{Matrix, sampling};
 use crate::cancel::Watch;
-use crate::error::{Error, Result};
-use crate::geo::{LatLon, Plane, Xyz};
-use crate::numbers::count;
+use crate::error::Result;
+use crate::geo::LatLon;
 use kernel::{Bundle, LANES, Path, Real};
+use outline::{Outline, Outlines};
 
-/// The matrix of this many trips takes 800 MB, and clustering them as much again.
-pub const MOST_TRIPS: usize = 20_000;
-/// Within this of its middle, data is flat to 0.03% and `f32` resolves 2 cm.
-const FLAT_RADIUS_M: f64 = 200_000.0;
-/// A chord of this length dips 8 cm below the surface.
-const LONGEST_CHORD_M: f64 = 2000.0;
 /// Trips with more fixes fill a vector's lanes by themselves.
 const SHORT_TRIP_FIXES: usize = 96;
 
-/// SSPD in metres between any two trips.
+/// SSPD in metres between any two trips, or any two of a sample if they are too many.
 pub struct TripDistances {
     /// Ordered by the trips' number of fixes.
     matrix: Matrix,
-    row_of_trip: Vec<usize>,
+    row_of_trip: Vec<Option<u32>>,
+    outlines: Outlines,
+    /// Where trips were simplified: no fix was moved farther than this.
+    pub tolerance_m: Option<f64>,
 }
 
 impl TripDistances {
-    pub fn new(trips: &[&[LatLon]], watch: &Watch) -> Result<Self> {
-        Self::check_count(trips.len())?;
-        let mut order: Vec<_> = (0..trips.len()).collect();
-        order.sort_by_key(|&trip| trips[trip].len());
-        let mut row_of_trip = vec![0; trips.len()];
-        order.iter().enumerate().for_each(|(row, &trip)| row_of_trip[trip] = row);
-        let sorted: Vec<_> = order.iter().map(|&trip| trips[trip]).collect();
-
-        let plane = Plane::at(LatLon::mean(trips.iter().map(|trip| trip[0])));
-        let flatten = |trip: &&[LatLon]| {
-            trip.iter().map(|p| plane.project(p.xyz()).map(|m| m as f32)).collect()
+    pub fn new(trips: &[&[LatLon]], seed: u64, watch: &Watch) -> Result<Self> {
+        watch.begin("Comparing trips", 0);
+        let mut order = sampling::sample(trips.len(), seed);
+        let (outlines, tolerance_m) = Outlines::new(trips, &order, watch)?;
+        let matrix = match &outlines {
+            Outlines::Flat(outlines) => fill(outlines, &mut order, watch)?,
+            Outlines::InSpace(outlines) => fill(outlines, &mut order, watch)?,
         };
-        let flat: Vec<Vec<[f32; 2]>> = sorted.par_iter().map(flatten).collect();
-        let matrix = if flat.iter().flatten().all(|[x, y]| f64::from(x.hypot(*y)) <= FLAT_RADIUS_M)
-        {
-            fill(&flat, &flat, watch)?
-        } else {
-            let in_space: Vec<Vec<Xyz>> =
-                sorted.iter().map(|trip| trip.iter().map(|p| p.xyz()).collect()).collect();
-            fill(
-                &in_space,
-                &sorted.par_iter().map(|trip| on_the_surface(trip)).collect::<Vec<_>>(),
-                watch,
-            )?
-        };
-        Ok(Self { matrix, row_of_trip })
+        let mut row_of_trip = vec![None; trips.len()];
+        (0..).zip(order).for_each(|(row, trip)| row_of_trip[trip] = Some(row));
+        Ok(Self { matrix, row_of_trip, outlines, tolerance_m })
     }
 
-    /// Refuses more trips than a matrix can hold.
-    pub fn check_count(trips: usize) -> Result<()> {
-        if trips <= MOST_TRIPS {
-            return Ok(());
-        }
-        Err(Error::unsuitable(format!(
-            "Comparing every trip with every other takes at most {} trips, and there are {}. \
-             Select fewer, by a preset, by object, by length or by where they start; \
-             or predict with neighbours, which has no such limit.",
-            count(MOST_TRIPS),
-            count(trips)
-        )))
+    /// Whether the matrix has the trip.
+    pub fn has(&self, trip: usize) -> bool {
+        self.row_of_trip[trip].is_some()
     }
 
+    /// Whether it has all trips.
+    pub fn is_whole(&self) -> bool {
+        self.matrix.size() == self.row_of_trip.len()
+    }
+
+    /// NaN unless the matrix has both.
     pub fn between_m(&self, a: usize, b: usize) -> f32 {
-        self.matrix.get(self.row_of_trip[a], self.row_of_trip[b])
+        let rows = self.row_of_trip[a].zip(self.row_of_trip[b]);
+        rows.map_or(f32::NAN, |(a, b)| self.matrix.get(a as usize, b as usize))
     }
 
-    /// The matrix of some trips, in the order given.
-    pub fn among(&self, trips: &[usize]) -> Matrix {
-        let rows: Vec<_> = trips.iter().map(|&trip| self.row_of_trip[trip]).collect();
-        Matrix::from_fn(rows.len(), |a, b| self.matrix.get(rows[a], rows[b]))
+    /// The matrix of some of the trips that this one has, in the order given.
+    pub fn among(&self, trips: &[usize], watch: &Watch) -> Result<Matrix> {
+        let rows: Vec<_> = trips.iter().filter_map(|&trip| self.row_of_trip[trip]).collect();
+        self.matrix.part(&rows, watch)
+    }
+
+    /// For each of any `trips`, the place of the nearest of the `candidates`.
+    pub fn nearest(
+        &self,
+        trips: &[usize],
+        candidates: &[usize],
+        watch: &Watch,
+    ) -> Result<Vec<usize>> {
+        match &self.outlines {
+            Outlines::Flat(outlines) => nearest(outlines, trips, candidates, watch),
+            Outlines::InSpace(outlines) => nearest(outlines, trips, candidates, watch),
+        }
     }
 
     pub fn bytes(&self) -> usize {
-        self.matrix.bytes()
+        self.matrix.bytes() + self.outlines.bytes()
     }
 }
 
-/// A trip's points, with more along the great circle wherever a chord would cut under it.
-fn on_the_surface(trip: &[LatLon]) -> Vec<Xyz> {
-    let along = |&[from, to]: &[LatLon; 2]| {
-        let parts = (from.distance_m(to) / LONGEST_CHORD_M).ceil().max(1.0);
-        (1..parts as usize)
-            .map(move |part| from.towards(to, part as f64 / parts).xyz())
-            .chain([to.xyz()])
-    };
-    [trip[0].xyz()].into_iter().chain(trip.array_windows().flat_map(along)).collect()
+/// Trips that are compared with others at once: up to [`LANES`] short ones, or a long one.
+struct Team<T, const D: usize> {
+    bundle: Bundle<T, D>,
+    paths: Vec<Path<T, D>>,
 }
 
-/// The matrix of trips that are sorted by length, given as their `fixes` and their paths' `corners`.
+impl<T: Real, const D: usize> Team<T, D> {
+    fn new(outlines: &[Outline<T, D>], trips: &[usize]) -> Self {
+        let fixes: Vec<_> = trips.iter().map(|&trip| &outlines[trip].fixes[..]).collect();
+        let paths = trips.iter().map(|&trip| Path::new(&outlines[trip].corners)).collect();
+        Self { bundle: Bundle::new(&fixes), paths }
+    }
+
+    /// Gives SSPD between a trip of this team and one of the `other`, by their places.
+    fn against(&self, other: &Self) -> impl Fn(usize, usize) -> f32 {
+        let (mut there, mut back) = ([[0.0; LANES]; LANES], [[0.0; LANES]; LANES]);
+        kernel::mean_distances(&self.bundle, &other.paths, &mut there);
+        kernel::mean_distances(&other.bundle, &self.paths, &mut back);
+        move |a, b| (there[b][a] + back[a][b]) / 2.0
+    }
+}
+
+/// Sorts `trips` by length, and divides them into teams.
+fn line_up<T, const D: usize>(
+    outlines: &[Outline<T, D>],
+    trips: &mut [usize],
+) -> Vec<Range<usize>> {
+    trips.sort_by_key(|&trip| outlines[trip].fixes.len());
+    let short = trips.partition_point(|&trip| outlines[trip].fixes.len() <= SHORT_TRIP_FIXES);
+    let across = (0..short).step_by(LANES).map(|first| first..short.min(first + LANES));
+    across.chain((short..trips.len()).map(|row| row..row + 1)).collect()
+}
+
+fn nearest<T: Real, const D: usize>(
+    outlines: &[Outline<T, D>],
+    trips: &[usize],
+    candidates: &[usize],
+    watch: &Watch,
+) -> Result<Vec<usize>> {
+    let (mut order, mut rivals) = (trips.to_vec(), candidates.to_vec());
+    let rival_teams: Vec<_> = line_up(outlines, &mut rivals)
+        .into_iter()
+        .map(|rows| (Team::new(outlines, &rivals[rows.clone()]), &rivals[rows]))
+        .collect();
+    let places: HashMap<_, _> = candidates.iter().zip(0..).collect();
+    let teams = line_up(outlines, &mut order);
+    let of_team = |rows: Range<usize>| {
+        let (team, mut best) =
+            (Team::new(outlines, &order[rows.clone()]), [(f32::INFINITY, 0); LANES]);
+        for (other, members) in &rival_teams {
+            watch.check()?;
+            let apart_m = team.against(other);
+            for (b, member) in members.iter().enumerate() {
+                let place = places[member];
+                for (a, best) in best[..rows.len()].iter_mut().enumerate() {
+                    *best =
+                        if (apart_m(a, b), place) < *best { (apart_m(a, b), place) } else { *best };
+                }
+            }
+        }
+        Ok(order[rows].iter().copied().zip(best.map(|(_, place)| place)).collect())
+    };
+    let found: Vec<Vec<_>> = teams.into_par_iter().map(of_team).collect::<Result<_>>()?;
+    let mut place_of_trip = vec![0; outlines.len()];
+    found.into_iter().flatten().for_each(|(trip, place)| place_of_trip[trip] = place);
+    Ok(trips.iter().map(|&trip| place_of_trip[trip]).collect())
+}
+
+/// The matrix of `trips`, which it sorts into the order of its rows.
 fn fill<T: Real, const D: usize>(
-    fixes: &[Vec<[T; D]>],
-    corners: &[Vec<[T; D]>],
+    outlines: &[Outline<T, D>],
+    trips: &mut [usize],
     watch: &Watch,
 ) -> Result<Matrix> {
-    let paths: Vec<_> = corners.par_iter().map(|corners| Path::new(corners)).collect();
-    let short = fixes.partition_point(|trip| trip.len() <= SHORT_TRIP_FIXES);
-    let across = (0..short).step_by(LANES).map(|first| first..short.min(first + LANES));
-    let rows: Vec<Range<usize>> =
-        across.chain((short..fixes.len()).map(|row| row..row + 1)).collect();
-    let bundles: Vec<_> = rows.par_iter().map(|rows| Bundle::new(&fixes[rows.clone()])).collect();
+    let rows = line_up(outlines, trips);
+    let team =
+        |rows: &Range<usize>| watch.check().map(|()| Team::new(outlines, &trips[rows.clone()]));
+    let teams = rows.par_iter().map(team).collect::<Result<Vec<_>>>()?;
 
-    let mut matrix = Matrix::zeros(fixes.len());
+    let mut matrix = Matrix::zeros(trips.len())?;
     let mut rest = &mut matrix.cells[..];
     let cells_of =
         |rows: &Range<usize>| Matrix::row_start(rows.end) - Matrix::row_start(rows.start);
     let strips: Vec<_> =
         rows.iter().filter_map(|rows| rest.split_off_mut(..cells_of(rows))).collect();
-    let work = |rows: &Range<usize>| fixes[rows.clone()].iter().map(Vec::len).sum::<usize>();
+    let work = |rows: &Range<usize>| {
+        trips[rows.clone()].iter().map(|&trip| outlines[trip].fixes.len()).sum::<usize>()
+    };
     let sizes: Vec<_> = rows.iter().map(work).collect();
     watch.begin(
         "Comparing trips",
@@ -132,17 +184,12 @@ fn fill<T: Real, const D: usize>(
 
     // The longest strips first, handed out one by one, so that the cores finish together.
     strips.into_iter().enumerate().rev().par_bridge().try_for_each(|(i, strip)| {
-        let (mut there, mut back) = ([[0.0; LANES]; LANES], [[0.0; LANES]; LANES]);
         for j in 0..=i {
-            kernel::mean_distances(&bundles[i], &paths[rows[j].clone()], &mut there);
-            kernel::mean_distances(&bundles[j], &paths[rows[i].clone()], &mut back);
+            let apart_m = teams[i].against(&teams[j]);
             for (a, row) in rows[i].clone().enumerate() {
                 let start = Matrix::row_start(row) - Matrix::row_start(rows[i].start);
                 let cells = &mut strip[start + rows[j].start..start + rows[j].end.min(row)];
-                cells
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(b, cell)| *cell = (there[b][a] + back[a][b]) / 2.0);
+                cells.iter_mut().enumerate().for_each(|(b, cell)| *cell = apart_m(a, b));
             }
             watch.advance(sizes[i] * sizes[j])?;
         }

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::analysis::property_tests;
+use crate::geo::Plane;
+use crate::property_tests;
 
 /// The definition, on a plane laid anew at every fix: the oracle for trips near each other.
 fn plain_spd_m(from: &[LatLon], to: &[LatLon]) -> f64 {
@@ -19,7 +20,7 @@ fn plain_spd_m(from: &[LatLon], to: &[LatLon]) -> f64 {
 }
 
 fn distances(trips: &[Vec<LatLon>]) -> TripDistances {
-    TripDistances::new(&trips.iter().map(Vec::as_slice).collect::<Vec<_>>(), &Watch::default())
+    TripDistances::new(&trips.iter().map(Vec::as_slice).collect::<Vec<_>>(), 0, &Watch::default())
         .unwrap()
 }
 
@@ -68,4 +69,40 @@ fn follows_the_surface_between_continents() {
     let found = distances(&[vec![beijing], vec![seattle], flight, vec![beijing, seattle]]);
     assert!((f64::from(found.between_m(0, 1)) / beijing.distance_m(seattle) - 1.0).abs() < 1e-6);
     assert!(found.between_m(2, 3) < 0.1);
+}
+
+#[test]
+fn simplifying_moves_no_distance_by_more_than_twice_the_tolerance() {
+    let plane = Plane::at(LatLon::new(40.0, 116.0));
+    // It lingers at its start, which the fixes that stay must still weigh.
+    let wave = |north_m: f64| -> Vec<_> {
+        let along = (0..400).map(|step| f64::from(step).powi(3) / 20_000.0);
+        along
+            .map(|m| plane.unproject([m, north_m * m / 3000.0 + 40.0 * (m / 50.0).sin()]))
+            .collect()
+    };
+    let trips = [wave(0.0), wave(2000.0)];
+    let simplified = trips.each_ref().map(|trip| {
+        let flat = |(position, share): (LatLon, _)| (plane.project(position.xyz()), share);
+        let fixes: Vec<_> = outline::thinned(trip, Some(50.0)).map(flat).collect();
+        assert!(fixes.len() < 100);
+        let fixes: Vec<_> =
+            fixes.into_iter().map(|(point, share)| (point.map(|m| m as f32), share)).collect();
+        Outline { corners: fixes.iter().map(|fix| fix.0).collect(), fixes }
+    });
+    let found_m = Team::new(&simplified, &[0]).against(&Team::new(&simplified, &[1]))(0, 0);
+    assert!((found_m - distances(&trips).between_m(0, 1)).abs() <= 100.0, "{found_m}");
+}
+
+#[test]
+fn a_trip_outside_the_sample_finds_its_nearest() {
+    let along = |number: usize| {
+        let lat = 10.0 + (number % 3) as f64 * 0.01 + number as f64 * 1e-6;
+        (0..3 + number % 150).map(|i| LatLon::new(lat, i as f64 * 1e-5)).collect()
+    };
+    let found = distances(&(0..300).map(along).collect::<Vec<_>>());
+    let others: Vec<_> = (0..300).filter(|&trip| !found.has(trip)).collect();
+    assert_eq!(others.len(), 200);
+    let roads: Vec<_> = others.iter().map(|trip| trip % 3).collect();
+    assert_eq!(found.nearest(&others, &[120, 1, 50], &Watch::default()).unwrap(), roads);
 }

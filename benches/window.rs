@@ -1,0 +1,199 @@
+//! Drives the real window without a display, and prints what it costs as JSON.
+//!
+//! `cargo bench --bench window -- TRIAL WORKSPACES INPUT… [OPTIONS]` takes the window's own inputs
+//! and options. TRIAL is `sliders`, `tour` or `cancel`, and WORKSPACES a list such as `Places,Routes`.
+//! The time of the graphics driver is not included. `benches/run` runs all that the docs report.
+
+#[path = "../tests/all/driver.rs"]
+mod driver;
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use driver::Window;
+use egui::accesskit::Role;
+use egui::{Event, Modifiers, MouseWheelUnit, TouchPhase, pos2, vec2};
+use egui_kittest::kittest::Queryable;
+use serde_json::{Map, Value, json};
+use whither::app::Start;
+use whither::basemap::{TileOptions, TileSource};
+use whither::cli::Arguments;
+use whither::numbers::quantile;
+use whither::worker::Lane;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A workspace, a slider's name, and the shares of its length between which it is dragged.
+const SLIDERS: [(&str, &str, f32, f32); 9] = [
+    ("Places", "Eps", 0.3, 0.6),
+    ("Places", "ε", 0.3, 0.6),
+    ("Places", "ω", 0.3, 0.7),
+    ("Places", "MinPts", 0.35, 0.65),
+    ("Routes", "Clusters", 0.1, 0.4),
+    ("Routes", "Hours apart", 0.1, 1.0),
+    ("Predict", "K", 0.1, 0.4),
+    ("Predict", "Threshold α", 0.1, 0.6),
+    ("Predict", "Clusters", 0.1, 0.4),
+];
+const MOVES: usize = 9;
+
+fn main() {
+    let mut words: Vec<_> = std::env::args().filter(|word| word != "--bench").collect();
+    if words.len() == 1 {
+        words.extend(["sliders", "Places,Routes", "sample:harbour"].map(String::from));
+    }
+    let (trial, workspaces) = (words.remove(1), words.remove(1));
+    let workspaces: Vec<_> = workspaces.split(',').collect();
+    let Arguments { inputs, common, .. } = Arguments::parse_from(words);
+    let start = || Start {
+        project: common.project(&inputs).unwrap(),
+        drafts: None,
+        tiles: TileOptions::new(TileSource::None, true),
+    };
+    let result = match &*trial {
+        "sliders" => sliders(Window::open(start()), &workspaces),
+        "tour" => tour(start(), &workspaces),
+        "cancel" => cancel(start, &workspaces),
+        _ => panic!("the trials are sliders, tour and cancel"),
+    };
+    println!("{result:#}");
+}
+
+fn seconds(durations: &mut [Duration], share: f64) -> f64 {
+    quantile(durations, share).unwrap().as_secs_f64()
+}
+
+/// The time from what `act` does until the picture that answers it.
+fn picture(window: &mut Window, act: impl FnOnce(&mut Window)) -> Duration {
+    act(window);
+    let start = Instant::now();
+    let took = window.wait_for(|lane| lane != Lane::Background) - start;
+    window.settle();
+    took
+}
+
+fn sliders(mut window: Window, workspaces: &[&str]) -> Value {
+    let mut moves = Map::new();
+    for (workspace, slider, from, to) in
+        SLIDERS.into_iter().filter(|one| workspaces.contains(&one.0))
+    {
+        window.click(workspace);
+        let point = |window: &Window, step: usize| {
+            window.along(slider, from + (to - from) * step as f32 / MOVES as f32)
+        };
+        window.press(point(&window, 0), true);
+        window.settle();
+        let timed = |step| picture(&mut window, |window| window.0.hover_at(point(window, step)));
+        let mut costs: Vec<_> = (1..=MOVES).map(timed).collect();
+        window.press(point(&window, MOVES), false);
+        window.settle();
+        window.click(&format!("Reset {slider}"));
+        let costs =
+            json!({ "median_s": seconds(&mut costs, 0.5), "slowest_s": seconds(&mut costs, 1.0) });
+        moves.insert(format!("{workspace}: {slider}"), costs);
+    }
+    json!({ "moves": moves, "frames": frames(&mut window) })
+}
+
+fn frames(window: &mut Window) -> Value {
+    let costs = &mut window.1;
+    json!({ "count": costs.len(), "median_s": seconds(costs, 0.5), "p99_s": seconds(costs, 0.99), "slowest_s": seconds(costs, 1.0) })
+}
+
+/// Opens the data, pans and zooms, visits the workspaces, filters, and rests.
+fn tour(start: Start, workspaces: &[&str]) -> Value {
+    let (mut steps, began, middle) = (Map::new(), Instant::now(), pos2(720.0, 300.0));
+    let mut window = Window::open(start);
+    steps.insert("open".into(), began.elapsed().as_secs_f64().into());
+    let mut step = |name: &str, act: &dyn Fn(&mut Window)| {
+        steps.insert(name.into(), picture(&mut window, act).as_secs_f64().into());
+    };
+    step("pan", &|window| {
+        window.press(middle, true);
+        window.frame();
+        window.0.hover_at(middle + vec2(60.0, 40.0));
+        window.frame();
+        window.press(middle + vec2(60.0, 40.0), false);
+    });
+    step("zoom", &|window| {
+        let (unit, delta) = (MouseWheelUnit::Point, vec2(0.0, 6.0));
+        window.0.event(Event::MouseWheel {
+            unit,
+            delta,
+            modifiers: Modifiers::NONE,
+            phase: TouchPhase::Move,
+            source: egui::MouseWheelSource::Trackpad,
+        });
+    });
+    for workspace in workspaces {
+        step(workspace, &|window| window.0.get_by_role_and_label(Role::Button, workspace).click());
+    }
+    step("back", &|window| window.0.get_by_role_and_label(Role::Button, "Trips").click());
+    step("filter", &|window| {
+        let point = window.along("Fewest fixes", 0.5);
+        window.press(point, true);
+        window.press(point, false);
+    });
+    let frames = frames(&mut window);
+    window.0.remove_cursor();
+    (0..60).for_each(|_| window.frame());
+    let repaints = (0..60).filter(|_| {
+        window.frame();
+        window.0.ctx.has_requested_repaint()
+    });
+    json!({ "steps_s": steps, "frames": frames, "idle_repaints": repaints.count() })
+}
+
+/// Cancels later and later until the work gets done. Gives the longest wait in each activity.
+fn cancel(start: impl Fn() -> Start, workspaces: &[&str]) -> Value {
+    let mut waits = BTreeMap::<&str, f64>::new();
+    let delays = || std::iter::successors(Some(0.02), |delay_s| Some(delay_s * 1.3));
+    for delay_s in delays() {
+        if !interrupt(&mut Window::begin(start()), delay_s, &mut waits) {
+            break;
+        }
+    }
+    let mut window = Window::open(start());
+    for workspace in workspaces {
+        window.0.get_by_role_and_label(Role::Button, workspace).click();
+        for delay_s in delays() {
+            if !interrupt(&mut window, delay_s, &mut waits) {
+                break;
+            }
+            // Cancelling one job may let the next begin.
+            while interrupt(&mut window, 0.0, &mut waits) {}
+            let buttons = window.0.query_all_by_label("Run again").count();
+            for _ in 0..buttons {
+                window.0.query_all_by_label("Run again").take(1).for_each(|button| button.click());
+                (0..2).for_each(|_| window.frame());
+            }
+        }
+    }
+    json!({ "longest_wait_s": waits })
+}
+
+/// Cancels after the delay, and notes how long each job took to end. Says whether any was under way.
+fn interrupt(window: &mut Window, delay_s: f64, waits: &mut BTreeMap<&str, f64>) -> bool {
+    let (start, worker) = (Instant::now(), window.worker());
+    let jobs = || worker.jobs().into_iter().filter(|job| job.lane != Lane::Drawing);
+    let mut frames = 0;
+    while frames < 3 || start.elapsed().as_secs_f64() < delay_s {
+        window.frame();
+        frames += 1;
+        std::thread::sleep(Duration::from_millis(4));
+    }
+    let mut cancelled: Vec<_> =
+        jobs().map(|job| (job.watch.progress().0, std::sync::Arc::downgrade(&job))).collect();
+    let (was_busy, clicked) = (!cancelled.is_empty(), Instant::now());
+    worker.cancel();
+    while !cancelled.is_empty() {
+        std::thread::sleep(Duration::from_micros(500));
+        for (activity, _) in cancelled.extract_if(.., |(_, job)| job.strong_count() == 0) {
+            let wait_s = waits.entry(activity).or_default();
+            *wait_s = wait_s.max(clicked.elapsed().as_secs_f64());
+        }
+    }
+    was_busy
+}

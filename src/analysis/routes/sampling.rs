@@ -1,0 +1,74 @@
+//! More trips than a matrix holds: a seeded sample is clustered, and the others join its clusters.
+
+use super::Dissimilarity;
+use crate::analysis::seeded_sample;
+use crate::cancel::Watch;
+use crate::error::Result;
+
+/// The matrix of this many trips takes 800 MB, and clustering them as much again.
+const MOST_TRIPS: usize = if cfg!(test) { 200 } else { 20_000 };
+pub(super) const SAMPLED_TRIPS: usize = MOST_TRIPS / 2;
+/// A cluster's most central trip is sought among this many of its trips.
+const MOST_CANDIDATES: usize = 200;
+
+/// The numbers below `trips` that a matrix is made of.
+pub(super) fn sample(trips: usize, seed: u64) -> Vec<usize> {
+    seeded_sample(trips, if trips > MOST_TRIPS { SAMPLED_TRIPS } else { trips }, seed)
+}
+
+/// For each of the `others`, the place of the cluster whose most central trip is nearest.
+pub(super) fn assign<'a>(
+    others: &[usize],
+    clusters: impl Iterator<Item = &'a [usize]>,
+    by: &Dissimilarity,
+    watch: &Watch,
+) -> Result<Vec<usize>> {
+    let central = |cluster: &[usize]| {
+        let known: Vec<_> = cluster.iter().copied().filter(|&trip| by.knows(trip)).collect();
+        let some: Vec<_> =
+            known.iter().copied().step_by(known.len() / MOST_CANDIDATES + 1).collect();
+        let spreads = some.iter().map(|&trip| (by.mean_to(trip, &some), trip));
+        let least = spreads.min_by(|a, b| a.0.total_cmp(&b.0));
+        watch.check().map(|()| least.map_or(cluster[0], |(_, trip)| trip))
+    };
+    by.nearest(others, &clusters.map(central).collect::<Result<Vec<_>>>()?, watch)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::super::{Dendrogram, Routes, Step, Steps, TripDistances};
+    use super::*;
+    use crate::geo::LatLon;
+    use crate::trajectory::{Dataset, Fix, Kind, Label, Report, Time, Track};
+
+    #[test]
+    fn every_trip_joins_its_road_and_the_sample_is_owned_up_to() {
+        let track = |trip: usize| {
+            let lat = 10.0 + (trip % 3) as f64 * 0.1 + trip as f64 * 1e-6;
+            let fixes =
+                [0.0, 0.01].map(|lon| Fix::new(LatLon::new(lat, lon), Time::UNKNOWN)).into();
+            Track { label: Label::new(Kind::Trip, "a", trip.to_string()), fixes }
+        };
+        let (watch, zone) = (Watch::default(), Some(&jiff::tz::TimeZone::UTC));
+        for (count, steps) in [(MOST_TRIPS, "sspd:3"), (600, "sspd:3"), (600, "destination:2000")] {
+            let data = Dataset::new((0..count).map(track).collect(), zone, Report::default());
+            let paths: Vec<_> = data.trips().map(|trip| trip.positions).collect();
+            let (distances, steps) =
+                (TripDistances::new(&paths, 1, &watch).unwrap(), steps.parse::<Steps>().unwrap());
+            let by = [Dissimilarity::new(&steps.0[0], &data, Some(&distances)).unwrap()];
+            let tree = |_: &Step, by: &Dissimilarity, trips: &[usize]| {
+                let (matrix, linkage) = by.among(trips, &watch)?;
+                Dendrogram::new(matrix, linkage, &watch).map(Arc::new)
+            };
+            let trips: Vec<_> = (3..count).collect();
+            let routes = Routes::new(&data, &trips, (&steps, &by), &tree, 1, &watch).unwrap();
+            let (labels, roads) =
+                (routes.labels(0, count), routes.own_clusters(&[0, 1, 2], &by, &watch).unwrap());
+            assert_eq!(routes.clusters().len(), 3);
+            assert!(trips.iter().all(|&trip| labels[trip] == Some(roads[trip % 3])), "{steps}");
+            assert_eq!(routes.approximations.len(), usize::from(count > MOST_TRIPS));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The forms that nearly all large files use, read by position. It halves the cost of such a row.
+
+use jiff::civil::{Date, Time as TimeOfDay};
+use jiff::tz::Offset;
+
+use super::{Written, Zoning, at};
+
+fn two_digits(tens: u8, ones: u8) -> Option<i8> {
+    let (tens, ones) = (tens.wrapping_sub(b'0'), ones.wrapping_sub(b'0'));
+    (tens < 10 && ones < 10).then(|| (10 * tens + ones) as i8)
+}
+
+/// Exactly `13:05:00`.
+#[inline]
+pub(in crate::import) fn time_of_day(text: &[u8]) -> Option<TimeOfDay> {
+    let &[h, hh, b':', m, mm, b':', s, ss] = text else { return None };
+    TimeOfDay::new(two_digits(h, hh)?, two_digits(m, mm)?, two_digits(s, ss)?, 0).ok()
+}
+
+/// `2024-06-15 13:05:00`, perhaps with `T` and `Z`; or Unix seconds.
+#[inline]
+pub(super) fn moment(text: &[u8]) -> Option<Written> {
+    if text.len() == 10 && text.iter().all(u8::is_ascii_digit) {
+        let seconds = text.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'));
+        return Some(Written::Number(seconds as f64));
+    }
+    let &[c, cc, y, yy, b'-', m, mm, b'-', d, dd, b'T' | b' ', ref rest @ ..] = text else {
+        return None;
+    };
+    let (time, zone) = rest.split_at_checked(8)?;
+    let year = 100 * i16::from(two_digits(c, cc)?) + i16::from(two_digits(y, yy)?);
+    let date = Date::new(year, two_digits(m, mm)?, two_digits(d, dd)?).ok()?;
+    let clock = date.to_datetime(time_of_day(time)?);
+    match zone {
+        b"" => Some(Written::Clock(clock, Zoning::Unsaid)),
+        b"Z" => at(Offset::UTC, clock).map(Written::Instant),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::property_tests(2000))]
+
+        #[test]
+        fn agrees_with_the_full_parser(text in "[12][09][0-9]{2}-[01][0-9]-[0-3][0-9][T ][0-2][0-9]:[0-6][0-9]:[0-5][0-9]Z?") {
+            let wanted = super::super::iso(&text).and_then(Written::in_utc);
+            prop_assert_eq!(moment(text.as_bytes()).and_then(Written::in_utc), wanted);
+        }
+    }
+}

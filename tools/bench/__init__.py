@@ -1,0 +1,1 @@
+"""The benchmarks. `benches/run` installs their peers and starts them."""

@@ -1,0 +1,82 @@
+"""The peers' side. `python -m bench.peers NAME ARGUMENT…` prints the seconds that the work itself took."""
+
+import json
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import duckdb
+import numpy as np
+
+EARTH_RADIUS_M = 6_371_008.8
+PLT = "{lat: DOUBLE, lon: DOUBLE, zero: TEXT, feet: TEXT, days: TEXT, day: DATE, clock: TIME}"
+
+Seconds = dict[str, float]
+
+
+def timed(work: Callable[[], Any]) -> tuple[Any, float]:
+    start = time.perf_counter()
+    return work(), time.perf_counter() - start
+
+
+def metres(path: str) -> "np.ndarray":
+    """East and north of the median fix. Right for a city, and as fast for more."""
+
+    columns = duckdb.sql(f"SELECT lon, lat FROM '{path}'").fetchnumpy()
+    degrees = np.column_stack([columns.pop("lon"), columns.pop("lat")])
+    middle = np.median(degrees[::100], axis=0)
+    degrees -= middle
+    degrees *= np.radians(EARTH_RADIUS_M) * np.array([np.cos(np.radians(middle[1])), 1])
+    return degrees
+
+
+def dbscan(path: str, eps_m: str, min_pts: str) -> Seconds:
+    from dbscan import DBSCAN
+
+    points = metres(path)
+    return {"cluster": timed(lambda: DBSCAN(points, float(eps_m), int(min_pts)))[1]}
+
+
+def bdp(path: str) -> Seconds:
+    import fastcluster
+    import traj_dist_rs
+    from scipy.cluster.hierarchy import fcluster
+    from sklearn.mixture import GaussianMixture
+
+    ids = duckdb.sql(f"SELECT trip_id FROM '{path}'").fetchnumpy()["trip_id"]
+    trips = np.split(metres(path), np.flatnonzero(np.diff(ids)) + 1)
+    sspd = traj_dist_rs.Metric.sspd(type_d="euclidean")
+    matrix, distances_s = timed(lambda: traj_dist_rs.pdist(trips, metric=sspd))
+
+    def train() -> None:
+        labels = fcluster(fastcluster.linkage(matrix, "ward"), 25, "maxclust")
+        for label in set(labels):
+            fixes = np.concatenate([trip for trip, own in zip(trips, labels, strict=True) if own == label])
+            fixes = fixes[np.random.default_rng(0).permutation(len(fixes))[:10_000]]
+            for components in range(1, min(len(fixes), 20) + 1):
+                GaussianMixture(components, reg_covar=900, random_state=0).fit(fixes).bic(fixes)
+
+    return {"distances": distances_s, "all": distances_s + timed(train)[1]}
+
+
+def duckdb_csv(path: str) -> Seconds:
+    return {"load": timed(lambda: duckdb.sql(f"CREATE TABLE fixes AS FROM '{path}'"))[1]}
+
+
+def duckdb_geolife(folder: str) -> Seconds:
+    files = f"read_csv('{folder}/*/Trajectory/*.plt', skip=6, header=false, auto_detect=false, columns={PLT})"
+    return {
+        "load": timed(lambda: duckdb.sql(f"CREATE TABLE t AS SELECT lat, lon, day + clock FROM {files}"))[1]
+    }
+
+
+def pyarrow_csv(path: str) -> Seconds:
+    from pyarrow import csv
+
+    return {"load": timed(lambda: csv.read_csv(path))[1]}
+
+
+if __name__ == "__main__":
+    duckdb.sql("SET enable_progress_bar = false")
+    print(json.dumps({"seconds": globals()[sys.argv[1]](*sys.argv[2:])}))
