@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 
@@ -30,6 +31,7 @@ impl Watch {
     }
 
     /// Fails once the job is cancelled. Long loops call this every few milliseconds.
+    #[inline]
     pub fn check(&self) -> Result<()> {
         if self.0.cancelled.load(Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
@@ -50,6 +52,18 @@ impl Watch {
     pub fn advance(&self, units: usize) -> Result<()> {
         self.0.done.fetch_add(units as u64, Relaxed);
         self.check()
+    }
+
+    /// A long vector. The system can take tenths of a second to hand out its pages.
+    pub fn filled<T: Send>(&self, length: usize, item: impl Fn() -> T + Sync) -> Result<Vec<T>> {
+        const BATCH: usize = 1 << 20;
+        let mut items = Vec::with_capacity(length);
+        while items.len() < length {
+            self.check()?;
+            let batch = (items.len()..length.min(items.len() + BATCH)).into_par_iter();
+            items.par_extend(batch.with_min_len(BATCH / 4).map(|_| item()));
+        }
+        Ok(items)
     }
 
     /// The current activity, and the share of it that is done if that is known.

@@ -40,11 +40,16 @@ const FIX_CACHE_BYTES: usize = 1 << 27;
 pub struct Engine {
     cache: Cache,
     fix_cache: Cache,
+    turn: parking_lot::Mutex<()>,
 }
 
 impl Default for Engine {
     fn default() -> Self {
-        Self { cache: Cache::new(CACHE_BYTES), fix_cache: Cache::new(FIX_CACHE_BYTES) }
+        Self {
+            cache: Cache::new(CACHE_BYTES),
+            fix_cache: Cache::new(FIX_CACHE_BYTES),
+            turn: <_>::default(),
+        }
     }
 }
 

@@ -1,5 +1,9 @@
 //! The stages that find places.
 
+use std::time::Duration;
+
+use parking_lot::MutexGuard;
+
 use super::{Engine, PlaceMethod, PlaceSettings, Staged};
 use crate::analysis::places::{
     self, Clustering, FirstValues, KDistances, Measures, Method, Place, RegionRule, Regions,
@@ -8,6 +12,9 @@ use crate::analysis::places::{
 use crate::cancel::Watch;
 use crate::error::Result;
 use crate::trajectory::Dataset;
+
+/// With more, methods run one after the other. At once they would be no faster, and need twice the memory.
+const FIXES_TAKING_TURNS: usize = 2_000_000;
 
 /// The result of one method.
 pub struct Places {
@@ -35,7 +42,7 @@ impl Engine {
             key,
             |_| 4 * data.len(),
             watch,
-            || Ok(Regions::new(&data.speeds_mps, rule, omega_mps)),
+            || Regions::new(&data.speeds_mps, rule, omega_mps, watch),
         )
     }
 
@@ -133,11 +140,22 @@ impl Engine {
         let bytes = |found: &Places| 4 * data.len() + size_of_val(&found.places[..]);
         self.fix_cache.get(data.key("places").and_value(method), bytes, watch, || {
             watch.begin("Finding places", 0);
+            let _turn =
+                (data.len() > FIXES_TAKING_TURNS).then(|| self.take_turn(watch)).transpose()?;
             let clustering = watch.timed("cluster", || Clustering::by(method, data, watch))?;
             let places =
                 watch.timed("measure", || places::describe(&data.positions, &clustering, watch))?;
             Ok(Places { method, clustering, places })
         })
+    }
+
+    fn take_turn(&self, watch: &Watch) -> Result<MutexGuard<'_, ()>> {
+        loop {
+            watch.check()?;
+            if let Some(turn) = self.turn.try_lock_for(Duration::from_millis(10)) {
+                return Ok(turn);
+            }
+        }
     }
 
     pub fn measures(

@@ -45,8 +45,11 @@ pub(super) fn expand(inputs: &[PathBuf], watch: &Watch) -> Result<Vec<Unit>> {
             Some(sample) => vec![sample.source()],
             None => files_under(input, watch)?,
         };
-        let identity = |source: &Source| source.path.canonicalize().unwrap_or(source.path.clone());
-        sources.extend(found.into_iter().filter(|source| seen.insert(identity(source))));
+        for source in found {
+            watch.check()?;
+            let identity = source.path.canonicalize().unwrap_or(source.path.clone());
+            sources.extend(seen.insert(identity).then_some(source));
+        }
     }
     Ok(units(sources))
 }

@@ -82,6 +82,7 @@ impl Source {
         ["part-0", "data_"].iter().filter_map(|start| name.strip_prefix(start)).any(|rest| {
             rest.starts_with(|c: char| c.is_ascii_digit() || c == '.')
                 && (name.starts_with('p')
+                    || name.ends_with(".parquet")
                     || self
                         .path
                         .parent()

@@ -25,11 +25,17 @@ fn groups(data: &Dataset, method: Method, watch: &Watch) -> Result<Vec<Group>> {
             data.histories().into_par_iter().map(|fixes| cluster(fixes, eps_m, min_pts)).collect()
         }
         Method::DDbscan { omega_mps, rule, min_pts, per, .. } => {
-            let of_object =
-                |fixes: Vec<u32>| Regions::among(&data.speeds_mps, &fixes, rule, omega_mps).0;
+            let of_object = |fixes: Vec<u32>| {
+                Regions::among(&data.speeds_mps, &fixes, rule, omega_mps, watch)
+                    .map(|regions| regions.0)
+            };
             let regions = match per {
-                Per::All => Regions::new(&data.speeds_mps, rule, omega_mps).0,
-                Per::Object => data.histories().into_par_iter().flat_map(of_object).collect(),
+                Per::All => Regions::new(&data.speeds_mps, rule, omega_mps, watch)?.0,
+                Per::Object => {
+                    let all: Vec<_> =
+                        data.histories().into_par_iter().map(of_object).collect::<Result<_>>()?;
+                    all.into_iter().flatten().collect()
+                }
             };
             let run = |region: Region| {
                 let eps_m = method.radius_m(&region);
@@ -105,25 +111,26 @@ impl Clustering {
         let job = || format!("{} on {}", method.name(), counted(data.len(), "fix"));
         memory::need(BYTES_PER_FIX * data.len(), job, memory::FEWER_FIXES)?;
         if let Method::Dbscan { eps_m, min_pts, per: Per::All } = method {
-            return dbscan(Subset::all(&data.positions), eps_m, min_pts, watch).map(Self::new);
+            return Self::new(dbscan(Subset::all(&data.positions), eps_m, min_pts, watch)?, watch);
         }
         let groups = groups(data, method, watch)?;
-        let (mut labels, mut places) = (vec![NOISE; data.len()], 0);
+        let (mut labels, mut places) = (watch.filled(data.len(), || NOISE)?, 0);
         for (fixes, found) in groups {
-            watch.check()?;
             let first = places;
             for (fix, label) in fixes.into_iter().zip(found).filter(|&(_, label)| label != NOISE) {
+                watch.check()?;
                 labels[fix as usize] = first + label;
                 places = places.max(first + label + 1);
             }
         }
-        Ok(Self::new(labels))
+        Self::new(labels, watch)
     }
 
     /// `labels` must use every number up to its highest.
-    pub fn new(mut labels: Vec<u32>) -> Self {
+    pub fn new(mut labels: Vec<u32>, watch: &Watch) -> Result<Self> {
         let mut sizes = Vec::new();
         for same in labels.chunk_by(|a, b| a == b).filter(|same| same[0] != NOISE) {
+            watch.check()?;
             sizes.resize(sizes.len().max(same[0] as usize + 1), 0);
             sizes[same[0] as usize] += same.len();
         }
@@ -133,7 +140,7 @@ impl Clustering {
         (0..).zip(&order).for_each(|(number, &place)| rank[place] = number);
         let ranked = |label: &mut u32| *label = rank.get(*label as usize).copied().unwrap_or(NOISE);
         labels.par_iter_mut().with_min_len(1 << 14).for_each(ranked);
-        Self { labels, sizes: order.iter().map(|&place| sizes[place]).collect() }
+        Ok(Self { labels, sizes: order.iter().map(|&place| sizes[place]).collect() })
     }
 
     pub fn kept(&self) -> usize {

@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::Subset;
 use super::cells::{Cells, Rows};
 use super::grid::Grid;
@@ -44,6 +42,7 @@ pub fn dbscan(subset: Subset, eps_m: f64, min_pts: usize, watch: &Watch) -> Resu
 
     let (mut number_of_root, mut clusters) = (vec![NOISE; cores.cells.len()], 0);
     for label in labels.iter_mut().filter(|label| **label != NOISE) {
+        watch.check()?;
         let number = &mut number_of_root[*label as usize];
         if *number == NOISE {
             (*number, clusters) = (clusters, clusters + 1);
@@ -177,7 +176,7 @@ impl<'a> Cores<'a> {
     /// For each member, the root cell of its cluster.
     fn label(&self, sets: &UnionFind, watch: &Watch) -> Result<Vec<u32>> {
         let grid = self.grid;
-        let roots: Vec<_> = grid.members.par_iter().map(|_| AtomicU32::new(NOISE)).collect();
+        let roots = watch.filled(grid.members.len(), || AtomicU32::new(NOISE))?;
         let set = |point: usize, root| roots[grid.members[point] as usize].store(root, Relaxed);
         grid.cells.sweep(&self.cells, watch, |cell, rows, near: &mut Vec<(usize, u32)>| {
             let (here, own) = (grid.cells.get(cell), grid.points_in(cell));

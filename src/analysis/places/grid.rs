@@ -50,7 +50,11 @@ impl Grid {
             .map(deal)
             .collect::<Result<Vec<_>>>()?;
 
-        let (mut axes, mut members) = ([(); 3].map(|()| vec![0; count + LANES]), vec![0; count]);
+        let zeros = |count| watch.filled(count, || 0);
+        let (mut axes, mut members) = (
+            [zeros(count + LANES)?, zeros(count + LANES)?, zeros(count + LANES)?],
+            watch.filled(count, || 0)?,
+        );
         let (mut rest, mut first) =
             ((axes.each_mut().map(|axis| &mut axis[..]), &mut members[..]), 0);
         let bucket = |number: usize| {

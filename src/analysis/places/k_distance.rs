@@ -16,7 +16,7 @@ use crate::numbers::{quantile, significant};
 /// The fixes whose distance is measured. Their neighbours are sought among all fixes.
 const MOST_PROBES: usize = 10_000;
 /// One tree of all fixes would take seconds that cannot be cancelled, and as much memory as the data.
-const TREE_POINTS: usize = if cfg!(test) { 100 } else { 200_000 };
+const TREE_POINTS: usize = if cfg!(test) { 100 } else { 100_000 };
 
 /// The sorted distances from fixes to their k-th nearest, themselves included.
 ///

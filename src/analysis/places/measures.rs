@@ -158,7 +158,7 @@ mod tests {
     fn measured(north_m: &[f64], labels: &[u32]) -> Measures {
         let plane = Plane::at(LatLon::new(47.0, 8.0));
         let positions: Vec<_> = north_m.iter().map(|&m| plane.unproject([0.0, m])).collect();
-        let clustering = Clustering::new(labels.to_vec());
+        let clustering = Clustering::new(labels.to_vec(), &Watch::default()).unwrap();
         let places = describe(&positions, &clustering, &Watch::default()).unwrap();
         Measures::new(&positions, &clustering, &places, 0, &Watch::default()).unwrap()
     }

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::cancel::Watch;
+use crate::error::Result;
+
 /// A region's speed counts as at least this, so that its radius is finite where all is parked.
 pub const SPEED_FLOOR_MPS: f64 = 0.5;
 const BATCH_FIXES: usize = 1 << 16;
@@ -43,13 +46,24 @@ impl Region {
 pub struct Regions(pub Vec<Region>);
 
 impl Regions {
-    pub fn new(speeds_mps: &[f64], rule: RegionRule, omega_mps: f64) -> Self {
-        Self::of(speeds_mps.len(), |fix| (fix as u32, speeds_mps[fix]), rule, omega_mps)
+    pub fn new(
+        speeds_mps: &[f64],
+        rule: RegionRule,
+        omega_mps: f64,
+        watch: &Watch,
+    ) -> Result<Self> {
+        Self::of(speeds_mps.len(), |fix| (fix as u32, speeds_mps[fix]), rule, omega_mps, watch)
     }
 
     /// The regions of some of the fixes.
-    pub fn among(speeds_mps: &[f64], fixes: &[u32], rule: RegionRule, omega_mps: f64) -> Self {
-        Self::of(fixes.len(), |i| (fixes[i], speeds_mps[fixes[i] as usize]), rule, omega_mps)
+    pub fn among(
+        speeds_mps: &[f64],
+        fixes: &[u32],
+        rule: RegionRule,
+        omega_mps: f64,
+        watch: &Watch,
+    ) -> Result<Self> {
+        Self::of(fixes.len(), |i| (fixes[i], speeds_mps[fixes[i] as usize]), rule, omega_mps, watch)
     }
 
     /// `member` gives each of `count` fixes with its speed.
@@ -58,9 +72,13 @@ impl Regions {
         member: impl Fn(usize) -> (u32, f64) + Sync,
         rule: RegionRule,
         omega_mps: f64,
-    ) -> Self {
+        watch: &Watch,
+    ) -> Result<Self> {
         let thresholds = match rule {
-            RegionRule::Gaps => gap_thresholds((0..count).map(|i| member(i).1), omega_mps),
+            RegionRule::Gaps => {
+                let wanted = (0..count).take_while(|_| watch.check().is_ok());
+                gap_thresholds(wanted.map(|i| member(i).1), omega_mps)
+            }
             RegionRule::Bands => Vec::new(),
         };
         let number = |speed: f64| match rule {
@@ -79,9 +97,13 @@ impl Regions {
                     *sum_mps += speed;
                 }
             }
-            parts
+            watch.check().map(|()| parts)
         };
-        let batches: Vec<_> = (0..count).into_par_iter().step_by(BATCH_FIXES).map(batch).collect();
+        let batches = (0..count)
+            .into_par_iter()
+            .step_by(BATCH_FIXES)
+            .map(batch)
+            .collect::<Result<Vec<_>>>()?;
         let mut parts = BTreeMap::<usize, (Vec<_>, f64)>::new();
         for (number, (fixes, sum_mps)) in batches.into_iter().flatten() {
             let region = parts.entry(number).or_default();
@@ -89,14 +111,18 @@ impl Regions {
             region.1 += sum_mps;
         }
         let region = |(number, (parts, sum_mps)): (usize, (Vec<Vec<u32>>, f64))| {
-            let (fixes, band_mps) = (parts.concat(), (number as f64 + 1.0) * omega_mps);
-            Region {
+            let (mut fixes, band_mps) = (
+                Vec::with_capacity(parts.iter().map(Vec::len).sum()),
+                (number as f64 + 1.0) * omega_mps,
+            );
+            parts.into_iter().try_for_each(|part| watch.check().map(|()| fixes.extend(part)))?;
+            Ok(Region {
                 max_speed_mps: thresholds.get(number).copied().unwrap_or(band_mps),
                 mean_speed_mps: sum_mps / fixes.len() as f64,
                 fixes,
-            }
+            })
         };
-        Self(parts.into_par_iter().map(region).collect())
+        parts.into_par_iter().map(region).collect::<Result<_>>().map(Self)
     }
 }
 
@@ -120,7 +146,8 @@ mod tests {
     #[test]
     fn table_1_of_the_paper() {
         let speeds = [20.0, 80.0, 96.0, 100.0, 98.0, 60.0, 10.0, 8.0, 3.0];
-        let Regions(regions) = Regions::new(&speeds, RegionRule::Gaps, 6.0);
+        let Regions(regions) =
+            Regions::new(&speeds, RegionRule::Gaps, 6.0, &Watch::default()).unwrap();
         let slowest = regions[0].fixes.iter().map(|&fix| speeds[fix as usize]).reduce(f64::min);
         let thresholds: Vec<_> =
             slowest.into_iter().chain(regions.iter().map(|r| r.max_speed_mps)).collect();
@@ -130,14 +157,17 @@ mod tests {
 
     #[test]
     fn a_band_includes_its_upper_edge() {
-        let Regions(regions) = Regions::new(&[0.0, 3.0, 3.1, 12.0], RegionRule::Bands, 3.0);
+        let Regions(regions) =
+            Regions::new(&[0.0, 3.0, 3.1, 12.0], RegionRule::Bands, 3.0, &Watch::default())
+                .unwrap();
         let bands: Vec<_> = regions.iter().map(|r| (r.max_speed_mps, &r.fixes[..])).collect();
         assert_eq!(bands, [(3.0, &[0, 1][..]), (6.0, &[2]), (12.0, &[3])]);
     }
 
     #[test]
     fn parked_fixes_get_a_finite_radius() {
-        let Regions(regions) = Regions::new(&[0.0, 0.0], RegionRule::Bands, 3.0);
+        let Regions(regions) =
+            Regions::new(&[0.0, 0.0], RegionRule::Bands, 3.0, &Watch::default()).unwrap();
         assert_eq!(regions[0].divisor_mps(), 0.5);
     }
 }

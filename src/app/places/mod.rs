@@ -175,6 +175,10 @@ impl Workspace {
         self.comparison.want(request, move |(both, tone), watch| {
             compare(&engine, &atlas, both, (seed, *tone), watch)
         });
+        // They would take cores from the maps, which the hand is waiting for.
+        if self.sides.iter().any(Side::is_busy) {
+            return self.k_distances.rest();
+        }
         let (engine, atlas) = context();
         self.k_distances.want((desk.settings.places, tone), move |(settings, tone), watch| {
             k_distance_plot(&engine, &atlas.data, (settings, seed), *tone, watch)

@@ -51,6 +51,11 @@ impl Side {
         self.map().filter(|_| !self.finding.is_stale())
     }
 
+    /// Whether a newer map is on its way.
+    pub fn is_busy(&self) -> bool {
+        self.finding.is_stale() && self.finding.failure().is_none()
+    }
+
     pub fn retry(&mut self) {
         self.finding.retry();
     }

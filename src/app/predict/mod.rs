@@ -48,6 +48,7 @@ impl Workspace {
         settings_panel(ui, |ui| {
             ui.add_space(GAP_M);
             segmented(ui, &mut desk.view.predict_mode, &MODES);
+            groundwork.show_approximations(ui);
             match desk.view.predict_mode {
                 PredictMode::Search => self.search.controls(ui, desk),
                 PredictMode::Ask => self.ask.controls(ui, desk),

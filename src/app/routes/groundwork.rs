@@ -6,6 +6,7 @@
 use crate::analysis::evaluate::Split;
 use crate::analysis::routes::{Criterion, Steps, TripDistances};
 use crate::app::session::Desk;
+use crate::app::widgets::warning;
 use crate::engine::Staged;
 use crate::error::Error;
 use crate::worker::{Lane, Mailbox, Worker};
@@ -16,7 +17,8 @@ type HeldOut = (Split, usize);
 pub struct Groundwork {
     /// Holding the matrix also keeps it in the engine's cache.
     distances: Mailbox<u64, Staged<TripDistances>>,
-    trees: Mailbox<(Option<HeldOut>, Vec<Steps>), ()>,
+    /// Its value says how they are not exact.
+    trees: Mailbox<(Option<HeldOut>, Vec<Steps>), Vec<String>>,
     needs_distances: bool,
 }
 
@@ -55,9 +57,14 @@ impl Groundwork {
             };
             lists.iter().try_for_each(|steps| {
                 engine.routes(&atlas.data, &trips, (steps, seed), watch).map(drop)
-            })
+            })?;
+            Ok(watch.approximations())
         });
         true
+    }
+
+    pub fn show_approximations(&self, ui: &mut egui::Ui) {
+        self.trees.value().into_iter().flatten().for_each(|sentence| warning(ui, sentence));
     }
 
     pub fn failure(&self) -> Option<&Error> {

@@ -13,7 +13,7 @@ use super::map::{Bulk, Maps, Sheet};
 use super::session::Desk;
 use super::theme::{self, GAP_M, tokens};
 use super::trips::trip_name;
-use super::widgets::{heading, inspector, note, plot, plots_panel, settings_panel, warning};
+use super::widgets::{heading, inspector, note, plot, plots_panel, settings_panel};
 use crate::analysis::routes::Steps;
 use crate::basemap::Tone;
 use crate::engine::{Staged, Study};
@@ -64,11 +64,7 @@ impl Workspace {
                 desk,
                 self.clustering.answer().map(|(steps, map)| (steps, &*map.routes)),
             );
-            for sentence in
-                self.clustering.value().iter().flat_map(|map| &map.routes.approximations)
-            {
-                warning(ui, sentence);
-            }
+            groundwork.show_approximations(ui);
         });
         self.request(desk, groundwork);
 

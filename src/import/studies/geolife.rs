@@ -1,6 +1,6 @@
 //! GeoLife: a folder for each user, with `Trajectory/*.plt` and perhaps `labels.txt`. Times are UTC.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -27,11 +27,14 @@ pub(in crate::import) struct User {
 pub(in crate::import) fn users(recordings: Vec<Source>, others: &mut Vec<Source>) -> Vec<User> {
     let mut by_folder = BTreeMap::<_, Vec<_>>::new();
     let whole = |source: &Source| source.path.canonicalize().unwrap_or(source.path.clone());
+    let mut users = HashMap::new();
     for source in recordings {
-        let whole = whole(&source);
-        let folder = whole.parent().unwrap_or(Path::new(""));
-        let user = folder.parent().filter(|_| folder.ends_with("Trajectory")).unwrap_or(folder);
-        by_folder.entry(user.to_owned()).or_default().push(source);
+        let user = users.entry(source.path.parent().map(Path::to_owned)).or_insert_with(|| {
+            let whole = whole(&source);
+            let folder = whole.parent().unwrap_or(Path::new(""));
+            folder.parent().filter(|_| folder.ends_with("Trajectory")).unwrap_or(folder).to_owned()
+        });
+        by_folder.entry(user.clone()).or_default().push(source);
     }
     let user = |(folder, files): (std::path::PathBuf, Vec<Source>)| {
         let path = folder.join("labels.txt");

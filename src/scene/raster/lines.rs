@@ -1,10 +1,12 @@
 //! Smooth lines. Each core draws all of them into a band of rows of its own.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::{Raster, blend};
 use crate::geo::WorldPoint;
-use crate::scene::{Colour, Line};
+use crate::scene::{Colour, Line, Viewport};
 
 pub(super) fn draw(
     raster: &mut Raster,
@@ -13,19 +15,21 @@ pub(super) fn draw(
     shades: &[u8],
     palette: &[Colour],
 ) {
-    let (viewport, [width, height]) = (raster.viewport, raster.viewport.pixels);
+    let (viewport, width) = (raster.viewport, raster.viewport.pixels[0]);
     let to_pixels = viewport.to_pixels();
     let half_world =
         viewport.camera.scale() * f64::from(viewport.pixels_per_point) * WorldPoint::SIDE / 2.0;
-    let rows = height.div_ceil(2 * rayon::current_num_threads());
-    let bands =
-        raster.pixels.par_chunks_mut(width * rows).zip(raster.fixes.par_chunks_mut(width * rows));
-    bands.enumerate().for_each(|(number, (pixels, fixes))| {
-        let mut band = Band { size: [width, pixels.len() / width], pixels, fixes };
-        let in_band = |fix: usize| {
-            let [x, y] = to_pixels(points[fix]);
-            [x, y - (number * rows) as f64]
-        };
+    let (mut pixels, mut fixes) = (&mut raster.pixels[..], &mut raster.fixes[..]);
+    let band = |&[top, bottom]: &[usize; 2]| {
+        let own = ..(bottom - top) * width;
+        Some(Band {
+            spans: [0..width, top..bottom],
+            pixels: pixels.split_off_mut(own)?,
+            fixes: fixes.split_off_mut(own)?,
+        })
+    };
+    let bands: Vec<_> = edges(points, &viewport).array_windows().filter_map(band).collect();
+    bands.into_par_iter().for_each(|mut band| {
         for line in lines {
             let width = f64::from(line.width_points * viewport.pixels_per_point);
             let pen = |fix: usize| Pen {
@@ -33,9 +37,9 @@ pub(super) fn draw(
                 width,
                 fix: fix as u32,
             };
-            let (mut from, mut has_moved) = (in_band(line.fixes.start), false);
+            let (mut from, mut has_moved) = (to_pixels(points[line.fixes.start]), false);
             for fix in line.fixes.clone().skip(1) {
-                let to = in_band(fix);
+                let to = to_pixels(points[fix]);
                 let [across, down] = [(to[0] - from[0]).abs(), (to[1] - from[1]).abs()];
                 if across.max(down) >= 1.0 {
                     // The longer way round would be the seam on the far side of the globe.
@@ -57,6 +61,21 @@ pub(super) fn draw(
     });
 }
 
+/// The rows between which each core has about as many points in view.
+fn edges(points: &[WorldPoint], viewport: &Viewport) -> Vec<usize> {
+    let ([width, height], bands) = (viewport.pixels, rayon::current_num_threads());
+    let some = points.iter().step_by(points.len() / 2000 + 1).copied().map(viewport.to_pixels());
+    let is_in_view =
+        |&[x, y]: &[f64; 2]| (0.0..width as f64).contains(&x) && (0.0..height as f64).contains(&y);
+    let mut rows: Vec<_> = some.filter(is_in_view).map(|[_, y]| y as usize).collect();
+    rows.sort_unstable();
+    let edge =
+        |band: usize| rows.get(band * rows.len() / bands).copied().unwrap_or(band * height / bands);
+    let mut edges: Vec<_> = [0].into_iter().chain((1..bands).map(edge)).chain([height]).collect();
+    edges.dedup();
+    edges
+}
+
 #[derive(Clone, Copy)]
 struct Pen {
     colour: Colour,
@@ -65,17 +84,19 @@ struct Pen {
 }
 
 struct Band<'a> {
-    size: [usize; 2],
+    /// Its columns and its rows in the picture.
+    spans: [Range<usize>; 2],
     pixels: &'a mut [[u8; 4]],
     fixes: &'a mut [u32],
 }
 
 impl Band<'_> {
     /// Walks the longer axis, and covers the pixels across it. The end is left to the next segment.
+    #[inline]
     fn segment(&mut self, from: [f64; 2], to: [f64; 2], pen: Pen) {
         let misses = |axis: usize| {
-            from[axis].max(to[axis]) < -pen.width
-                || from[axis].min(to[axis]) > self.size[axis] as f64 + pen.width
+            from[axis].max(to[axis]) < self.spans[axis].start as f64 - pen.width
+                || from[axis].min(to[axis]) > self.spans[axis].end as f64 + pen.width
         };
         if misses(1) || misses(0) {
             return;
@@ -86,21 +107,26 @@ impl Band<'_> {
         let half = pen.width / 2.0 * (1.0 + slope * slope).sqrt();
         let (mut first, mut last) = (from[long].min(to[long]), from[long].max(to[long]));
         if slope != 0.0 {
-            let [a, b] = [-half, self.size[short] as f64 + half]
-                .map(|edge| from[long] + (edge - from[short]) / slope);
+            let [a, b] =
+                [self.spans[short].start as f64 - half, self.spans[short].end as f64 + half]
+                    .map(|edge| from[long] + (edge - from[short]) / slope);
             (first, last) = (first.max(a.min(b) - 1.0), last.min(a.max(b) + 1.0));
         }
-        let strides = [1, self.size[0]];
-        for along in (first + 0.5) as usize..((last + 0.5) as usize).min(self.size[long]) {
-            let middle = from[short] + (along as f64 + 0.5 - from[long]) * slope;
-            let (low, high) = ((middle - half) as f32, (middle + half) as f32);
-            for across in low as u32..((high + 1.0) as u32).min(self.size[short] as u32) {
-                let covered = high.min(across as f32 + 1.0) - low.max(across as f32);
-                if covered > 0.0 {
-                    let pixel = along * strides[long] + across as usize * strides[short];
-                    blend(&mut self.pixels[pixel], pen.colour, (covered * 256.0) as u32);
-                    self.fixes[pixel] = pen.fix;
-                }
+        let [alongs, acrosses] =
+            [long, short].map(|axis| [self.spans[axis].start as i32, self.spans[axis].end as i32]);
+        let (strides, origin) = ([1, self.spans[0].end], self.spans[1].start * self.spans[0].end);
+        for along in ((first + 0.5) as i32).max(alongs[0])..((last + 0.5) as i32).min(alongs[1]) {
+            let middle = from[short] + (f64::from(along) + 0.5 - from[long]) * slope;
+            // In 256ths of a pixel, which are also the units of coverage.
+            let [low, high] = [middle - half, middle + half].map(|edge| (edge * 256.0) as i32);
+            for across in
+                (low >> 8).max(acrosses[0])..(high.saturating_add(255) >> 8).min(acrosses[1])
+            {
+                let covered = high.min(across * 256 + 256) - low.max(across * 256);
+                let pixel =
+                    along as usize * strides[long] + across as usize * strides[short] - origin;
+                blend(&mut self.pixels[pixel], pen.colour, covered as u32);
+                self.fixes[pixel] = pen.fix;
             }
         }
     }

@@ -67,9 +67,12 @@ impl Raster {
 #[inline(always)]
 fn blend(pixel: &mut [u8; 4], Colour([r, g, b, opacity]): Colour, coverage: u32) {
     let over = (u32::from(opacity) * coverage + 127) / 255;
-    for (under, channel) in pixel.iter_mut().zip([r, g, b, 255]) {
-        *under = ((u32::from(channel) * over + u32::from(*under) * (256 - over) + 128) >> 8) as u8;
-    }
+    // Two channels at a time, each with room for its product.
+    const EVEN: u32 = 0x00ff_00ff;
+    let (new, old) = (u32::from_le_bytes([r, g, b, 255]), u32::from_le_bytes(*pixel));
+    let mixed =
+        |new: u32, old: u32| (new & EVEN) * over + (old & EVEN) * (256 - over) + 0x0080_0080;
+    *pixel = (mixed(new, old) >> 8 & EVEN | mixed(new >> 8, old >> 8) & !EVEN).to_le_bytes();
 }
 
 #[cfg(test)]
