@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use driver::Window;
+use egui::Key;
 use egui::accesskit::Role;
-use egui::{Event, Modifiers, MouseWheelUnit, TouchPhase, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use serde_json::{Map, Value, json};
 use whither::app::Start;
@@ -50,6 +50,7 @@ fn main() {
     let start = || Start {
         project: common.project(&inputs).unwrap(),
         drafts: None,
+        preferences: None,
         tiles: TileOptions::new(TileSource::None, true),
     };
     let result = match &*trial {
@@ -104,34 +105,24 @@ fn frames(window: &mut Window) -> Value {
 
 /// Opens the data, pans and zooms, visits the workspaces, filters, and rests.
 fn tour(start: Start, workspaces: &[&str]) -> Value {
-    let (mut steps, began, middle) = (Map::new(), Instant::now(), pos2(720.0, 300.0));
+    let (mut steps, began) = (Map::new(), Instant::now());
     let mut window = Window::open(start);
     steps.insert("open".into(), began.elapsed().as_secs_f64().into());
     let mut step = |name: &str, act: &dyn Fn(&mut Window)| {
         steps.insert(name.into(), picture(&mut window, act).as_secs_f64().into());
     };
+    let click = |window: &mut Window, name: &str| {
+        window.0.get_by_role_and_label(Role::Button, name).click()
+    };
     step("pan", &|window| {
-        window.press(middle, true);
-        window.frame();
-        window.0.hover_at(middle + vec2(60.0, 40.0));
-        window.frame();
-        window.press(middle + vec2(60.0, 40.0), false);
+        window.0.get_by_label("Map 1").focus();
+        (0..2).for_each(|_| window.frame());
+        window.0.key_press(Key::ArrowRight);
     });
-    step("zoom", &|window| {
-        let (unit, delta) = (MouseWheelUnit::Point, vec2(0.0, 6.0));
-        window.0.event(Event::MouseWheel {
-            unit,
-            delta,
-            modifiers: Modifiers::NONE,
-            phase: TouchPhase::Move,
-            source: egui::MouseWheelSource::Trackpad,
-        });
-    });
-    for workspace in workspaces {
-        step(workspace, &|window| window.0.get_by_role_and_label(Role::Button, workspace).click());
-    }
-    step("back", &|window| window.0.get_by_role_and_label(Role::Button, "Trips").click());
+    step("zoom", &|window| click(window, "Zoom in"));
+    workspaces.iter().for_each(|workspace| step(workspace, &|window| click(window, workspace)));
     step("filter", &|window| {
+        window.click("Trips");
         let point = window.along("Fewest fixes", 0.5);
         window.press(point, true);
         window.press(point, false);

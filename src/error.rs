@@ -38,6 +38,12 @@ impl Error {
         Self::File { file: file.to_string(), line: None, fault: Fault::Other(cause.to_string()) }
     }
 
+    pub fn no_window(cause: &str) -> Self {
+        Self::Unsuitable(format!(
+            "No window can open: {cause}.\nThese commands need none: info, convert, places, routes, predict, evaluate, next-place, sweep and figure. See `whither --help`."
+        ))
+    }
+
     pub fn unsuitable(sentence: impl Into<String>) -> Self {
         Self::Unsuitable(sentence.into())
     }

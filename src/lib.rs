@@ -1,24 +1,63 @@
-//! whither finds places, routes and destinations in trajectories.
+//! whither finds places, routes and destinations in trajectories. Start with [`Data`].
 //!
-//! `docs/architecture.md` maps the modules. The window and the commands both drive
-//! [`engine::Engine`].
+//! ```
+//! use whither::{Data, PlaceMethod};
+//!
+//! let ships = Data::open(&["sample:harbour"])?;
+//! let busiest = ships.places(PlaceMethod::DDbscan)?.places[0];
+//! assert!(busiest.fixes > 100 && busiest.centre.lat > 40.0);
+//! # Ok::<(), whither::Error>(())
+//! ```
+//!
+//! Turn off the default feature `gui` to leave out the window.
+#![warn(missing_docs)]
 
+mod api;
+
+#[doc(inline)]
+pub use {
+    analysis::places::{Method, Per, Place, RegionRule},
+    analysis::predict::Predictor,
+    api::{Data, Places, Prediction, Routes},
+    engine::PlaceMethod,
+    error::{Error, Fault, Result},
+    geo::{Bounds, LatLon},
+};
+
+// The program, its tests and its benchmarks use these modules. They are no part of the library,
+// and change freely.
+#[doc(hidden)]
 pub mod analysis;
 #[cfg(feature = "gui")]
+#[doc(hidden)]
 pub mod app;
+#[doc(hidden)]
 pub mod basemap;
+#[doc(hidden)]
 pub mod cancel;
+#[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
 pub mod engine;
+#[doc(hidden)]
 pub mod error;
+#[doc(hidden)]
 pub mod export;
+#[doc(hidden)]
 pub mod geo;
+#[doc(hidden)]
 pub mod import;
+#[doc(hidden)]
 pub mod memory;
+#[doc(hidden)]
 pub mod numbers;
+#[doc(hidden)]
 pub mod project;
+#[doc(hidden)]
 pub mod scene;
+#[doc(hidden)]
 pub mod trajectory;
+#[doc(hidden)]
 pub mod worker;
 
 /// Seeded and quick, with nothing written to disk.

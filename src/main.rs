@@ -29,12 +29,11 @@ fn open_window(Arguments { inputs, common, .. }: Arguments) -> Result<()> {
         project,
         tiles,
         drafts: whither::project::Draft::home(),
+        preferences: whither::project::Preferences::home(),
     })
 }
 
 #[cfg(not(feature = "gui"))]
 fn open_window(_: Arguments) -> Result<()> {
-    Err(whither::error::Error::unsuitable(
-        "This build has no window. `whither --help` lists its commands.",
-    ))
+    Err(whither::error::Error::no_window("this build is without the feature gui"))
 }

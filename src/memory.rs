@@ -31,7 +31,7 @@ pub fn need(bytes: usize, job: impl FnOnce() -> String, way_out: &str) -> Result
 }
 
 /// What the program holds now.
-pub fn used_bytes() -> Option<u64> {
+fn used_bytes() -> Option<u64> {
     let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
     let memory = ProcessRefreshKind::nothing().with_memory();
     system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, memory);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::util::undoer::Undoer;
-use egui::{Context, Key, Modifiers, Ui};
+use egui::{Context, Ui};
 
 use super::widgets::{SaveField, answers, dialog};
 use crate::basemap::TileSource;
@@ -103,9 +103,11 @@ impl Document {
 
     /// Call it on every frame, after the workspace.
     pub fn keep_up(&mut self, ui: &Ui) {
-        // A whole drag is one step, and a text field has an undo of its own.
+        // A whole drag is one step, and so is a whole text.
         if ui.ctx().dragged_id().is_none() && !ui.ctx().text_edit_focused() {
-            self.undo_or_redo(ui);
+            let now = self.undoable();
+            self.history.feed_state(ui.input(|input| input.time), &now);
+            self.history.add_undo(&now);
         }
         if !ui.input(|input| input.pointer.any_down()) {
             self.keep_draft();
@@ -120,23 +122,27 @@ impl Document {
         saved.into_iter().for_each(|file| self.was_saved(file));
     }
 
-    fn undo_or_redo(&mut self, ui: &Ui) {
-        let now = choices(&self.project);
-        self.history.feed_state(ui.input(|input| input.time), &now);
-        self.history.add_undo(&now);
-        let pressed = |modifiers| ui.input_mut(|input| input.consume_key(modifiers, Key::Z));
-        let other = if pressed(Modifiers::COMMAND | Modifiers::SHIFT) {
-            self.history.redo(&now)
-        } else if pressed(Modifiers::COMMAND) {
-            self.history.undo(&now)
-        } else {
-            None
-        };
-        if let Some((settings, view)) = other {
-            // The data stays as it was read.
-            self.project.settings = Settings { reading: now.0.reading, ..settings.clone() };
-            self.project.view = view.seen_as(&self.project.view);
-        }
+    /// The data stays as it was read.
+    fn undoable(&self) -> Choices {
+        let (settings, view) = choices(&self.project);
+        (Settings { reading: <_>::default(), ..settings }, view)
+    }
+
+    pub fn undo(&mut self) {
+        let earlier = self.history.undo(&self.undoable()).cloned();
+        self.return_to(earlier);
+    }
+
+    pub fn redo(&mut self) {
+        let later = self.history.redo(&self.undoable()).cloned();
+        self.return_to(later);
+    }
+
+    fn return_to(&mut self, choices: Option<Choices>) {
+        let Some((settings, view)) = choices else { return };
+        self.project.settings =
+            Settings { reading: self.project.settings.reading.clone(), ..settings };
+        self.project.view = view.seen_as(&self.project.view);
     }
 
     fn keep_draft(&mut self) {

@@ -45,6 +45,10 @@ impl Exporting {
         self.open = Some((SaveField::new(&self.worker, "result.csv"), None));
     }
 
+    pub fn close(&mut self) {
+        self.open = None;
+    }
+
     pub fn show(&mut self, ctx: &Context, desk: &Desk) {
         if let Some(plot) = plot::take_request(ctx) {
             self.open = Some((SaveField::new(&self.worker, "plot.pdf"), Some(plot)));

@@ -8,10 +8,10 @@ use super::widgets::{
     self, Dial, SaveField, combo, heading, note, segmented, settings_panel, warning,
 };
 use crate::basemap::TileSource;
-use crate::engine::Settings;
+use crate::engine::{Settings, Staged};
 use crate::export::{Drawing, methods_text};
-use crate::scene::View;
 use crate::scene::figure::{FigureChoice, Kind, MapOf};
+use crate::scene::{Atlas, View};
 use crate::worker::{Lane, Mailbox, Worker};
 
 /// The window's points in an inch of a usual screen.
@@ -38,7 +38,7 @@ const MAPS: [(MapOf, &str); 4] = [
 
 pub(super) struct Workspace {
     /// The number is the preview's dots per inch.
-    preview: Mailbox<(Settings, View, TileSource, u32), Preview>,
+    preview: Mailbox<(Staged<Atlas>, Settings, View, TileSource, u32), Preview>,
     field: SaveField,
 }
 
@@ -66,7 +66,13 @@ impl Workspace {
         let dpi = f64::from(POINTS_PER_INCH * ui.pixels_per_point() * 2.0).min(widest) as u32;
         let (ctx, job) = (ui.ctx().clone(), desk.studio());
         self.preview.want(
-            (desk.settings.clone(), desk.view.clone(), desk.base.options.source.clone(), dpi),
+            (
+                desk.atlas.clone(),
+                desk.settings.clone(),
+                desk.view.clone(),
+                desk.base.options.source.clone(),
+                dpi,
+            ),
             move |_, watch| {
                 job(watch, &|studio| {
                     let drawing = studio.draw()?;

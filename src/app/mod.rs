@@ -1,9 +1,13 @@
 //! The window. It draws state and edits settings; the worker and the engine do the rest.
 
 mod bars;
+mod commands;
 mod document;
 mod exporting;
 mod figure;
+mod habits;
+mod help;
+mod launch;
 mod map;
 mod next_place;
 mod opening;
@@ -20,14 +24,16 @@ mod widgets;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::{CentralPanel, Context, Key, Modifiers, Ui, ViewportBuilder, ViewportCommand};
+use egui::{CentralPanel, Context, Ui, ViewportCommand};
+
+pub use launch::run;
 
 use crate::basemap::TileOptions;
-use crate::error::{Error, Result};
 use crate::project::Project;
-use crate::scene::Workspace;
 use crate::worker::{Lane, Worker};
+use commands::{Action, Page};
 use document::{Document, Parting};
+use habits::Habits;
 use map::{BaseMap, TileChoice};
 use opening::{Opened, Opening};
 use session::Session;
@@ -41,37 +47,8 @@ pub struct Start {
     pub tiles: TileOptions,
     /// The folder that keeps unsaved work against a crash.
     pub drafts: Option<PathBuf>,
-}
-
-/// Opens the window, and returns when it is closed.
-pub fn run(start: Start) -> Result<()> {
-    let viewport = ViewportBuilder::default()
-        .with_app_id("whither")
-        .with_inner_size([1440.0, 900.0])
-        .with_min_inner_size([1100.0, 620.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("whither", options, Box::new(|cc| Ok(Box::new(App::new(&cc.egui_ctx, start))))).map_err(|error| {
-        Error::unsuitable(format!("No window could be opened: {error}. `whither --help` lists the commands, which need none."))
-    })
-}
-
-/// What a view asks of the whole program.
-#[derive(Clone, Debug, PartialEq)]
-enum Action {
-    Open(Vec<PathBuf>),
-    AskForPath,
-    ChooseFiles,
-    ChooseFolder,
-    SaveProject,
-    SaveProjectAs,
-    Export,
-    CopyView,
-    ChooseBaseMap,
-    Reconsider,
-    Close,
-    Switch(Workspace),
-    Cancel,
-    Quit,
+    /// The file that keeps the theme, the window's size and the recent files.
+    pub preferences: Option<PathBuf>,
 }
 
 /// What takes the place of the open data.
@@ -90,6 +67,8 @@ pub struct App {
     /// It waits while the user is asked about unsaved work.
     next: Option<Next>,
     drafts: Option<PathBuf>,
+    habits: Habits,
+    page: Option<Page>,
     title: String,
 }
 
@@ -106,6 +85,8 @@ impl App {
             session: None,
             next: None,
             drafts: start.drafts,
+            habits: Habits::new(ctx, start.preferences),
+            page: None,
             title: String::new(),
             worker,
         }
@@ -138,24 +119,29 @@ impl App {
         self.move_on(&ctx);
         clipboard::serve(&ctx);
 
-        let mut actions = shortcuts(&ctx);
+        let mut actions = commands::asked(&ctx);
         let pointer = self.base.pointer;
         self.base.begin(
             &ctx,
             theme::tokens(ui).tone,
             self.session.as_ref().map_or(&[], |session| &session.loaded.samples),
         );
-        bars::top(ui, self.session.as_ref(), &mut actions);
+        bars::top(ui, self.session.as_ref(), &self.habits.preferences, &mut actions);
         bars::status(
             ui,
             &self.worker,
-            self.session.as_ref().and_then(|session| session.notice().or(self.base.notice())),
+            self.habits.message(&ctx).or(self
+                .session
+                .as_ref()
+                .and_then(|session| session.notice().or(self.base.notice()))),
             pointer,
             &mut actions,
         );
         CentralPanel::no_frame().show(ui, |ui| match &mut self.session {
             Some(session) => session.show(ui, &mut self.base),
-            None => welcome::show(ui, &mut self.opening, &mut actions),
+            None => {
+                welcome::show(ui, &mut self.opening, &self.habits.preferences.recent, &mut actions)
+            }
         });
         self.opening.dialogs(&ctx, &mut self.base, &mut actions);
         self.base.end(&ctx);
@@ -164,7 +150,12 @@ impl App {
             .as_mut()
             .and_then(|session| self.tiles.show(&ctx, &mut session.document.project));
         source.into_iter().for_each(|source| self.base.switch(source, &self.worker, &ctx));
+        let project = self.session.as_ref().map(|session| &session.document.project);
+        let workspace = project.map(|project| project.view.workspace).unwrap_or_default();
+        self.page.take_if(|page| !help::show(&ctx, *page, workspace));
+        self.habits.observe(&ctx, project);
         self.entitle(&ctx);
+        widgets::ring_focus(ui);
 
         if !actions.is_empty() || pointer != self.base.pointer {
             ctx.request_repaint();
@@ -188,7 +179,22 @@ impl App {
             }
             (Action::Cancel, _) => self.worker.cancel(),
             (Action::Quit, _) => self.next = Some(Next::Nothing),
+            (Action::ForgetRecent, _) => {
+                self.habits.change(|preferences| preferences.recent.clear())
+            }
+            (Action::SwitchTheme, _) => self.habits.switch_theme(ctx),
+            (Action::Show(Page::Method), None) => {}
+            (Action::Show(page), _) => self.page = Some(page),
             (_, None) => {}
+            (Action::Undo, Some(session)) => session.document.undo(),
+            (Action::Redo, Some(session)) => session.document.redo(),
+            (Action::CopyCommand, Some(session)) => match session.document.project.command() {
+                Ok(command) => {
+                    self.habits.say(format!("Copied: {}", command.replace('\n', "; ")));
+                    ctx.copy_text(command);
+                }
+                Err(error) => self.habits.say(error.to_string()),
+            },
             (Action::SaveProject, Some(session)) => session.document.save(),
             (Action::SaveProjectAs, Some(session)) => session.document.save_as(),
             (Action::Export, Some(session)) => session.exporting.open(),
@@ -274,25 +280,8 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }
-}
 
-/// What the keyboard and dropped files ask for.
-fn shortcuts(ctx: &Context) -> Vec<Action> {
-    ctx.input_mut(|input| {
-        let workspaces = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6]
-            .into_iter()
-            .zip(Workspace::ALL.map(Action::Switch));
-        let keys = bars::FILE_MENU
-            .into_iter()
-            .filter_map(|(_, key, action)| Some((key?, action)))
-            .chain(workspaces);
-        let mut actions: Vec<_> = keys
-            .filter(|&(key, _)| input.consume_key(Modifiers::COMMAND, key))
-            .map(|(_, action)| action)
-            .collect();
-        let dropped: Vec<_> =
-            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect();
-        actions.extend((!dropped.is_empty()).then_some(Action::Open(dropped)));
-        actions
-    })
+    fn on_exit(&mut self) {
+        self.habits.save_shape();
+    }
 }

@@ -35,6 +35,8 @@ pub(super) struct Session {
     preparing: Mailbox<Preparation, Staged<Atlas>>,
     choices: trips::Choices,
     trips: trips::Workspace,
+    /// It outlives a preparation, as it may be writing a file.
+    figure: figure::Workspace,
     analyses: Analyses,
 }
 
@@ -44,11 +46,10 @@ struct Analyses {
     routes: routes::Workspace,
     predict: predict::Workspace,
     next_place: next_place::Workspace,
-    figure: figure::Workspace,
     groundwork: routes::Groundwork,
 }
 
-/// What a workspace works with in one frame. It edits `settings` and `view`, and nothing else.
+/// What a workspace works with in one frame. Of what is saved, it edits `settings` and `view`.
 pub(super) struct Desk<'a> {
     pub engine: &'a Arc<Engine>,
     pub loaded: &'a Staged<Loaded>,
@@ -86,7 +87,6 @@ impl Analyses {
             routes: routes::Workspace::new(worker),
             predict: predict::Workspace::new(worker),
             next_place: next_place::Workspace::new(worker),
-            figure: figure::Workspace::new(worker),
             groundwork: routes::Groundwork::new(worker),
         }
     }
@@ -106,6 +106,7 @@ impl Session {
             preparing: Mailbox::new(worker, "Preparing", Lane::Analysis),
             choices: trips::Choices::new(&loaded),
             trips: trips::Workspace::new(worker),
+            figure: figure::Workspace::new(worker),
             analyses: Analyses::new(worker),
             loaded,
         }
@@ -155,8 +156,7 @@ impl Session {
     }
 
     fn workspace(&mut self, ui: &mut Ui, atlas: &Staged<Atlas>, base: &mut BaseMap) {
-        let Analyses { places, figure, routes, predict, next_place, groundwork } =
-            &mut self.analyses;
+        let Analyses { places, routes, predict, next_place, groundwork } = &mut self.analyses;
         let Project { settings, view, .. } = &mut self.document.project;
         let workspace = view.workspace;
         let mut desk =
@@ -167,12 +167,13 @@ impl Session {
             Workspace::Routes => routes.show(ui, &mut desk, groundwork),
             Workspace::Predict => predict.show(ui, &mut desk, groundwork),
             Workspace::NextPlace => next_place.show(ui, &mut desk),
-            Workspace::Figure => figure.show(ui, &mut desk),
+            Workspace::Figure => self.figure.show(ui, &mut desk),
         });
         self.exporting.show(ui.ctx(), &desk);
     }
 
     fn nothing_prepared(&mut self, ui: &mut Ui) {
+        self.exporting.close();
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).panel);
         let failure = self.preparing.failure().cloned();
         let rect = egui::Rect::from_center_size(

@@ -9,7 +9,7 @@ use egui::{
 
 use crate::basemap::Tone;
 use crate::scene::Colour;
-use crate::scene::palette::{INTER_BOLD, INTER_REGULAR};
+use crate::scene::assets::{INTER_BOLD, INTER_REGULAR};
 
 pub const GAP_XS: f32 = 4.0;
 pub const GAP_S: f32 = 8.0;
@@ -38,6 +38,7 @@ pub mod icon {
     pub const PLAY: &str = "\u{e3d0}";
     pub const PLUS: &str = "\u{e3d4}";
     pub const PREVIOUS: &str = "\u{e5a4}";
+    pub const QUESTION: &str = "\u{e3e8}";
     pub const RESET: &str = "\u{e038}";
     pub const RIGHT: &str = "\u{e13a}";
     pub const SCALES: &str = "\u{e750}";

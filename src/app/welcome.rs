@@ -1,15 +1,22 @@
-//! The first screen: the two samples, and the ways to open one's own data.
+//! The first screen: the two samples, the ways to open one's own data, and what was open lately.
 
 use egui::{Align, Button, Frame, Layout, Rect, RichText, Sense, Ui, UiBuilder, vec2};
 
-use super::theme::{GAP_L, GAP_M, GAP_S, GAP_XL, GAP_XS, RADIUS, TEXT, bold, icon, tokens};
+use super::theme::{GAP_L, GAP_M, GAP_S, GAP_XL, GAP_XS, RADIUS, ROW, TEXT, bold, icon, tokens};
 use super::widgets::{badge, note};
 use super::{Action, Opening};
 use crate::import::Sample;
+use crate::project::Recent;
 
-const SIZE: egui::Vec2 = vec2(640.0, 470.0);
+const SIZE: egui::Vec2 = vec2(640.0, 440.0);
+const MOST_RECENT: usize = 4;
 
-pub(super) fn show(ui: &mut Ui, opening: &mut Opening, actions: &mut Vec<Action>) {
+pub(super) fn show(
+    ui: &mut Ui,
+    opening: &mut Opening,
+    recent: &[Recent],
+    actions: &mut Vec<Action>,
+) {
     let t = tokens(ui);
     ui.painter().rect_filled(ui.max_rect(), 0, t.panel);
     if opening.is_reading() {
@@ -18,7 +25,15 @@ pub(super) fn show(ui: &mut Ui, opening: &mut Opening, actions: &mut Vec<Action>
         });
         return;
     }
-    ui.scope_builder(UiBuilder::new().max_rect(Rect::from_center_size(ui.max_rect().center(), SIZE)), |ui| {
+    // As many as the window has room for, under their title.
+    let fitting = ((ui.max_rect().height() - SIZE.y) / (ROW + GAP_XS)) as usize;
+    let recent = &recent[..recent.len().min(MOST_RECENT).min(fitting.saturating_sub(3))];
+    let size = SIZE
+        + vec2(
+            0.0,
+            if recent.is_empty() { 0.0 } else { (recent.len() + 2) as f32 * (ROW + GAP_XS) },
+        );
+    ui.scope_builder(UiBuilder::new().max_rect(Rect::from_center_size(ui.max_rect().center(), size)), |ui| {
         ui.spacing_mut().item_spacing = vec2(GAP_M, GAP_S);
         ui.label(RichText::new("whither").font(bold(40.0)).color(t.strong));
         ui.label(RichText::new("Where things went, and where they are going.").size(16.0).color(t.weak));
@@ -43,6 +58,17 @@ pub(super) fn show(ui: &mut Ui, opening: &mut Opening, actions: &mut Vec<Action>
             opening.path_field(ui, actions);
         });
         note(ui, "Or drop them on this window. Tables, workbooks, Parquet, GPX, KML, FIT, GeoJSON, Google's Timeline and more are read, also in archives. Your data never leaves this computer.");
+
+        if !recent.is_empty() {
+            section(ui, "Recent");
+            ui.spacing_mut().item_spacing.y = GAP_XS;
+        }
+        for recent in recent {
+            ui.horizontal(|ui| {
+                actions.extend(ui.link(recent.name()).clicked().then(|| Action::Open(recent.0.clone())));
+                ui.add(egui::Label::new(RichText::new(recent.folder()).small().color(t.weak)).truncate());
+            });
+        }
     });
 }
 

@@ -140,11 +140,11 @@ impl Window {
             watch.check().ok().and_then(|()| get(TileId { zoom, x: x as u32, y: y as u32 }))
         };
         // In two halves, so that a server never has more connections than the window gives it.
-        let half = (numbers.end as usize).div_ceil(2);
+        let half = (numbers.end as usize / 2).max(2);
         let tiles: Vec<_> = numbers
             .collect::<Vec<_>>()
             .into_par_iter()
-            .with_min_len(half - 1)
+            .with_min_len(half)
             .map(tile)
             .collect::<Option<_>>()?;
         let pixel = |x: u32, y: u32| {

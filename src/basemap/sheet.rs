@@ -1,8 +1,8 @@
 //! Drawing lines and areas into one tile.
 
 use image::RgbaImage;
-use tiny_skia::{
-    Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
+use resvg::tiny_skia::{
+    self, Color, FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform,
 };
 
 use super::{TILE_PIXELS, TileId};

@@ -8,7 +8,8 @@ use super::common::Common;
 use super::figure::FigureFlags;
 use super::next_place::NextPlaceFlags;
 use super::placing::PlacesFlags;
-use super::predicting::{EvaluateFlags, PredictFlags, SweepFlags};
+use super::predicting::{EvaluateFlags, PredictFlags};
+use super::sweeping::SweepFlags;
 use crate::analysis::routes::Steps;
 
 /// Find places, routes and destinations in trajectories. With no command, the window opens.
@@ -16,12 +17,22 @@ use crate::analysis::routes::Steps;
 #[command(name = "whither", version, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<Task>,
     /// Files, folders, sample:harbour or sample:city
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
     #[command(flatten)]
     pub common: Common,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Task {
+    #[command(flatten)]
+    Analysis(Box<Command>),
+    /// Print a script that completes whither's commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Put whither into the desktop's menu of programs, on Linux
+    DesktopEntry,
 }
 
 #[derive(Debug, Subcommand)]

@@ -8,7 +8,7 @@ use super::args::Command;
 use crate::analysis::routes::Steps;
 use crate::basemap::{TileOptions, TileSource};
 use crate::cancel::Watch;
-use crate::engine::{Engine, PredictSettings, Settings, Staged};
+use crate::engine::{Engine, Settings, Staged};
 use crate::error::Result;
 use crate::export::{Output, Table, results, write_fixes};
 use crate::import::Loaded;
@@ -115,7 +115,7 @@ impl Run<'_> {
             "start": utc(summary.start),
             "end": utc(summary.end),
             "bounds": summary.bounds.map(|b| [b.west, b.south, b.east, b.north]),
-            "length_m": summary.length_m(),
+            "length_m": summary.length_m,
             "time_zone": summary.time_zone,
             "attributes": self.data.attributes.names,
             "skipped": self.data.report.skipped,
@@ -131,11 +131,7 @@ impl Run<'_> {
 
     fn routes(&self, steps: Option<Steps>, labels: Option<&Path>) -> Result<Value> {
         let output = self.output(labels, Output::MAP_TABLES)?;
-        let steps = PredictSettings {
-            steps: steps.or(self.settings.predict.steps.clone()),
-            ..PredictSettings::default()
-        }
-        .steps_for(&self.data);
+        let steps = steps.unwrap_or_else(|| self.settings.predict.steps_for(&self.data));
         steps.too_many_clusters(self.data.trip_count()).inspect(|sentence| eprintln!("{sentence}"));
         let routes = self.engine.routes(
             &self.data,

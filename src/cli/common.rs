@@ -45,7 +45,12 @@ impl Common {
         let Settings { reading, preparation, seed, .. } = &mut project.settings;
         self.reading.apply(reading);
         self.preparation.apply(preparation);
+        let sieve = reading.sieve;
         self.preparation.narrow(&mut reading.sieve, preparation);
+        // Another part of the same files is no change of the data.
+        project.checksum.take_if(|_| {
+            reading.sieve != sieve && project.inputs.iter().any(|input| input.is_dir())
+        });
         set(seed, self.seed);
         set(&mut project.tiles, self.tiles.clone());
         Ok(project)

@@ -10,21 +10,35 @@ mod predicting;
 mod preparing;
 mod printing;
 mod progress;
+mod setup;
+mod sweeping;
 
 use std::io::Write;
 
 pub use args::Arguments;
 pub use common::Common;
 
+use args::Task;
+
 use crate::error::{Error, Result};
 
 /// Runs a command and prints its result.
-pub fn run(command: args::Command) -> Result<()> {
-    command.common().set_limits()?;
-    let outcome = progress::with_bar(|watch| commands::run(&command, watch))?;
-    let text =
-        if command.common().json { format!("{outcome:#}\n") } else { printing::readable(&outcome) };
-    match std::io::stdout().write_all(text.as_bytes()) {
+pub fn run(task: Task) -> Result<()> {
+    let printed = match task {
+        Task::Completions { shell } => setup::completions(shell),
+        Task::DesktopEntry => setup::desktop_entry()?.into(),
+        Task::Analysis(command) => {
+            command.common().set_limits()?;
+            let outcome = progress::with_bar(|watch| commands::run(&command, watch))?;
+            if command.common().json {
+                format!("{outcome:#}\n")
+            } else {
+                printing::readable(&outcome)
+            }
+            .into()
+        }
+    };
+    match std::io::stdout().write_all(&printed) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(Error::file("standard output", error))
         }

@@ -1,4 +1,4 @@
-//! The commands about destinations: `predict`, `evaluate` and `sweep`.
+//! The commands about destinations: `predict` and `evaluate`.
 
 use std::num::NonZero;
 use std::path::PathBuf;
@@ -8,16 +8,10 @@ use serde_json::{Map, Value, json};
 
 use super::commands::{Run, warn_of_skipped, write};
 use super::common::set;
-use super::next_place::SequenceFlags;
-use super::placing::PlaceFlags;
-use crate::analysis::evaluate::{
-    COMPLETIONS, Curves, Estimate, SearchKind, SplitBy, Variant, percent_of,
-};
-use crate::analysis::next_place::Model;
-use crate::analysis::places::Swept;
+use crate::analysis::evaluate::{COMPLETIONS, Curves, Estimate, SplitBy, percent_of};
 use crate::analysis::predict::{Features, MixtureLimits, Predictor, Threshold};
 use crate::analysis::routes::Steps;
-use crate::engine::{Engine, Study};
+use crate::engine::Study;
 use crate::error::Result;
 use crate::export::{Output, results};
 
@@ -50,46 +44,6 @@ pub struct EvaluateFlags {
     errors: Option<PathBuf>,
     #[command(flatten)]
     models: ModelFlags,
-}
-
-#[derive(Debug, Args)]
-pub struct SweepFlags {
-    #[arg(long)]
-    over: Over,
-    /// What the fifths that train, pick and report are made of [default: trips]
-    #[arg(long)]
-    split: Option<SplitBy>,
-    /// Write the runs as CSV, Markdown or LaTeX
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    #[command(flatten)]
-    places: PlaceFlags,
-    #[command(flatten)]
-    models: ModelFlags,
-    /// The models whose window is swept
-    #[arg(
-        long = "models",
-        value_name = "A,B",
-        value_delimiter = ',',
-        default_value = "attention-rnn"
-    )]
-    networks: Vec<Model>,
-    #[command(flatten)]
-    sequences: SequenceFlags,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Over {
-    /// D-DBSCAN's ω
-    Omega,
-    /// A grid of D-DBSCAN's ε and ω
-    Epsilon,
-    /// The order and values of two or three steps with the feature sets, and K in steps of 5
-    Steps,
-    /// Static α in steps of 0.05, and dynamic α in steps of 0.1
-    Threshold,
-    /// The window of the next place's networks, from 5 to 50 visits
-    Window,
 }
 
 #[derive(Debug, Args)]
@@ -140,13 +94,13 @@ impl Run<'_> {
 
     pub(super) fn predict(&self, flags: &PredictFlags) -> Result<Value> {
         let Self { engine, data, watch, settings, .. } = self;
-        let loaded = Engine::load(std::slice::from_ref(&flags.trips), &settings.reading, watch)?;
+        let (loaded, unfinished) =
+            engine.unfinished(std::slice::from_ref(&flags.trips), settings, watch)?;
         let output = Output::new(
             &flags.out,
             Output::MAP_TABLES,
             self.loaded.files.iter().chain(&loaded.files),
         )?;
-        let unfinished = engine.unfinished(&loaded, &settings.preparation, watch)?;
         warn_of_skipped(&loaded, &unfinished);
 
         let (study, predictor) = (self.study(&flags.models, None), flags.predictor);
@@ -167,11 +121,6 @@ impl Run<'_> {
         let out = self.output(flags.out.as_deref(), Output::TABLES)?;
         let study = self.study(&flags.models, Some(&flags.split));
         let predictors = flags.predictors.clone().unwrap_or_else(|| Predictor::ALL.into());
-        if flags.predictors.is_none() && predictors.len() < Predictor::ALL.len() {
-            eprintln!(
-                "BDP and DPTS are left out: there are too many trips for their matrix. Select fewer to include them."
-            );
-        }
         advise(&study, &predictors, study.settings.split.fold(&self.data, 0)?.training.len());
         let evaluation = self.engine.evaluate(&study, &predictors, None, self.watch)?;
         write(errors, || results::errors(&self.data, &evaluation))?;
@@ -196,58 +145,9 @@ impl Run<'_> {
             "predictors": evaluation.curves.iter().map(of_predictor).collect::<Map<_, _>>(),
         }))
     }
-
-    pub(super) fn sweep(&self, flags: &SweepFlags) -> Result<Value> {
-        let out = flags.out.as_deref();
-        let kind = match flags.over {
-            Over::Omega => return self.tune(Swept::Omega, &flags.places, out),
-            Over::Epsilon => return self.tune(Swept::EpsilonAndOmega, &flags.places, out),
-            Over::Window => {
-                return self.sweep_windows((&flags.places, &flags.sequences), &flags.networks, out);
-            }
-            Over::Steps => SearchKind::Steps,
-            Over::Threshold => SearchKind::Threshold,
-        };
-        let output = self.output(out, Output::TABLES)?;
-        let study =
-            self.study(&flags.models, Some(&SplitFlags { folds: None, split: flags.split }));
-        let search = self.engine.search(&study, kind, &|_| {}, self.watch)?;
-        write(output, || results::search(&search))?;
-        advise(&study, &[Predictor::Dpts], search.trips[0]);
-        let runs = search.runs.iter().map(|run| {
-            json!({
-                "parameters": parameters(&run.variant),
-                "clusters": run.clusters,
-                "mean_error_m": run.mean_error_m,
-                "early_error_m": run.early_error_m,
-                "accuracy": run.accuracy,
-            })
-        });
-        let best = search.winner.as_ref().map(|winner| {
-            let run = &search.runs[winner.run];
-            let mut fields =
-                json!({ "parameters": parameters(&run.variant), "picked_at_m": run.mean_error_m });
-            fields
-                .as_object_mut()
-                .into_iter()
-                .zip(summary(&winner.dpts).as_object())
-                .for_each(|(all, more)| all.extend(more.clone()));
-            fields["bdp_error_m"] = winner.bdp.mean_error_m.value.into();
-            fields["stay_error_m"] = winner.stay.mean_error_m.value.into();
-            fields
-        });
-        let [train, pick, report] = search.trips;
-        Ok(json!({
-            "split": study.settings.split.by,
-            "trips": { "train": train, "pick": pick, "report": report },
-            "runs": runs.collect::<Value>(),
-            "bdp_error_m": search.bdp_error_m,
-            "best": best,
-        }))
-    }
 }
 
-fn advise(study: &Study, predictors: &[Predictor], trips: usize) {
+pub(super) fn advise(study: &Study, predictors: &[Predictor], trips: usize) {
     study
         .settings
         .advice(&study.data, predictors, trips)
@@ -259,7 +159,7 @@ fn interval(estimate: &Estimate) -> Value {
     json!([estimate.low, estimate.high])
 }
 
-fn summary(curves: &Curves) -> Value {
+pub(super) fn summary(curves: &Curves) -> Value {
     json!({
         "mean_error_m": curves.mean_error_m.value,
         "mean_error_interval_m": interval(&curves.mean_error_m),
@@ -267,8 +167,4 @@ fn summary(curves: &Curves) -> Value {
         "minus_bdp_m": curves.above_bdp_m.map(|difference| difference.value),
         "minus_bdp_interval_m": curves.above_bdp_m.as_ref().map(interval),
     })
-}
-
-fn parameters(variant: &Variant) -> Value {
-    json!({ "steps": variant.steps.to_string(), "features": variant.features.name(), "threshold": variant.threshold.to_string() })
 }

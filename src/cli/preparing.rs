@@ -98,6 +98,12 @@ pub(super) struct PreparationFlags {
     /// Keep trips that never exceed this many m/s
     #[arg(long, value_name = "V", value_parser = positive)]
     max_speed: Option<f64>,
+    /// Hold the step into a trip to --max-speed too
+    #[arg(long)]
+    limit_approach: bool,
+    /// Keep only the first fix of each second
+    #[arg(long)]
+    one_per_second: bool,
     /// Smooth each coordinate by its median over this odd number of fixes
     #[arg(long, value_name = "N", value_parser = odd)]
     median: Option<usize>,
@@ -142,6 +148,7 @@ pub(super) struct PreparationFlags {
 impl PreparationFlags {
     /// A folder of Parquet files is read no further than the box and the dates.
     pub fn narrow(&self, sieve: &mut Sieve, preparation: &Preparation) {
+        set(sieve, (self.raw || self.preset.is_some()).then(Sieve::default));
         (sieve.from, sieve.to) = (self.from.or(sieve.from), self.to.or(sieve.to));
         // The box is meant for the positions after their shift.
         sieve.within = self.bbox.or(sieve.within).filter(|_| !preparation.from_gcj02);
@@ -153,21 +160,23 @@ impl PreparationFlags {
         set(&mut fixes.objects, self.objects.clone());
         set(&mut fixes.modes, self.modes.clone());
         (fixes.from, fixes.to) = (self.from.or(fixes.from), self.to.or(fixes.to));
-        fixes.within = self.bbox.or(fixes.within);
-        trips.starts_in = self.starts_in.or(trips.starts_in);
-        trips.ends_in = self.ends_in.or(trips.ends_in);
-        trips.stays_in = self.stays_in.or(trips.stays_in);
-        trips.min_fixes = self.min_fixes.or(trips.min_fixes);
-        trips.max_fixes = self.max_fixes.or(trips.max_fixes);
-        trips.min_length_m = self.min_length.or(trips.min_length_m);
-        trips.max_length_m = self.max_length.or(trips.max_length_m);
-        trips.max_speed_mps = self.max_speed.or(trips.max_speed_mps);
+        set(&mut fixes.within, self.bbox);
+        set(&mut trips.starts_in, self.starts_in);
+        set(&mut trips.ends_in, self.ends_in);
+        set(&mut trips.stays_in, self.stays_in);
+        set(&mut trips.min_fixes, self.min_fixes);
+        set(&mut trips.max_fixes, self.max_fixes);
+        set(&mut trips.min_length_m, self.min_length);
+        set(&mut trips.max_length_m, self.max_length);
+        set(&mut trips.max_speed_mps, self.max_speed);
         set(median_fixes, self.median);
         set(time_zone, self.time_zone.clone());
-        trips.passes = self.passes.or(trips.passes);
+        set(&mut trips.passes, self.passes);
         set(&mut trips.hours, self.hours);
         set(&mut trips.weekdays, self.weekdays.clone());
         set(&mut fixes.conditions, self.conditions.clone());
+        trips.limit_approach |= self.limit_approach;
+        preparation.one_fix_a_second |= self.one_per_second;
         preparation.clean &= !self.no_clean;
         preparation.keeps_hidden |= self.keep_hidden;
         preparation.from_gcj02 |= self.gcj02;

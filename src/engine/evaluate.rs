@@ -110,6 +110,10 @@ impl Engine {
                 Evaluation::new(&predictors, trips, &units, (split, folds), study.seed, watch)
             })
         };
+        // Held, so that it stays in the cache from fold to fold.
+        let needs_matrix = predictors.iter().any(|predictor| predictor.needs_bdp());
+        let _matrix =
+            needs_matrix.then(|| self.distances(&study.data, study.seed, watch)).transpose()?;
         let mut trips = Vec::new();
         for number in 0..split.fold_count() {
             watch.enter_round("Evaluating", number, split.fold_count());

@@ -63,29 +63,34 @@ impl Engine {
         watch.timed("load", || import::load(inputs, options, watch)).map(Staged::unique)
     }
 
-    /// Prepares trips to predict, for models trained on data that was prepared as `training`.
+    /// Reads and prepares trips to predict, for models that were trained under `training`.
     pub fn unfinished(
         &self,
-        loaded: &Staged<Loaded>,
-        training: &Preparation,
+        inputs: &[PathBuf],
+        training: &Settings,
         watch: &Watch,
-    ) -> Result<Staged<Dataset>> {
+    ) -> Result<(Staged<Loaded>, Staged<Dataset>)> {
         // Cutting or selecting would lose trips for being unfinished.
+        let loaded = Self::load(
+            inputs,
+            &ReadOptions { sieve: <_>::default(), ..training.reading.clone() },
+            watch,
+        )?;
         let whole = Preparation {
             cutting: None,
             cut_by: None,
             fixes: <_>::default(),
             trips: <_>::default(),
-            ..training.clone()
+            ..training.preparation.clone()
         };
-        let data = self.prepare(loaded, &whole, watch)?;
+        let data = self.prepare(&loaded, &whole, watch)?;
         if data.trip_count() == 0 {
             return Err(Error::file(
                 &loaded.title,
                 "no row has a trip id. Fill in that column, or remove it.",
             ));
         }
-        Ok(data)
+        Ok((loaded, data))
     }
 
     /// The fixes that preparing drops for `reason`.

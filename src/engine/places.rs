@@ -140,8 +140,7 @@ impl Engine {
         let bytes = |found: &Places| 4 * data.len() + size_of_val(&found.places[..]);
         self.fix_cache.get(data.key("places").and_value(method), bytes, watch, || {
             watch.begin("Finding places", 0);
-            let _turn =
-                (data.len() > FIXES_TAKING_TURNS).then(|| self.take_turn(watch)).transpose()?;
+            let _turn = self.take_turn(data, watch)?;
             let clustering = watch.timed("cluster", || Clustering::by(method, data, watch))?;
             let places =
                 watch.timed("measure", || places::describe(&data.positions, &clustering, watch))?;
@@ -149,13 +148,14 @@ impl Engine {
         })
     }
 
-    fn take_turn(&self, watch: &Watch) -> Result<MutexGuard<'_, ()>> {
-        loop {
+    fn take_turn(&self, data: &Dataset, watch: &Watch) -> Result<Option<MutexGuard<'_, ()>>> {
+        while data.len() > FIXES_TAKING_TURNS {
             watch.check()?;
             if let Some(turn) = self.turn.try_lock_for(Duration::from_millis(10)) {
-                return Ok(turn);
+                return Ok(Some(turn));
             }
         }
+        Ok(None)
     }
 
     pub fn measures(
@@ -180,11 +180,13 @@ impl Engine {
 
     /// The Eps at which DBSCAN keeps about `kept` fixes, for a fair comparison.
     pub fn eps_keeping(
+        &self,
         data: &Staged<Dataset>,
         kept: usize,
         settings: &PlaceSettings,
         watch: &Watch,
     ) -> Result<f64> {
+        let _turn = self.take_turn(data, watch)?;
         places::eps_keeping(data, kept, (settings.min_pts, settings.per), watch)
     }
 
@@ -195,8 +197,9 @@ impl Engine {
         watch: &Watch,
     ) -> Result<Staged<Vec<Visits>>> {
         let bytes = |visits: &Vec<Visits>| size_of_val(&visits[..]);
-        self.cache
-            .get(found.key("visits"), bytes, watch, || Ok(places::visits(data, &found.clustering)))
+        self.cache.get(found.key("visits"), bytes, watch, || {
+            places::visits(data, &found.clustering, watch)
+        })
     }
 
     /// Sweeps D-DBSCAN with all else as in `settings`. `so_far` gets the result after each run.

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::trajectory::Dataset;
 
 impl Engine {
-    /// SSPD between all trips. Folds and later steps read parts of this one matrix.
+    /// SSPD between all trips, or a sample. Folds and later steps read parts of this one matrix.
     pub fn distances(
         &self,
         data: &Staged<Dataset>,
@@ -68,7 +68,7 @@ impl Engine {
         let distances =
             steps.uses(Criterion::Sspd).then(|| self.distances(data, seed, watch)).transpose()?;
         let measures =
-            steps.0.iter().map(|step| Dissimilarity::new(step, data, distances.as_deref()));
+            steps.0.iter().map(|step| Dissimilarity::new(step, data, distances.as_deref(), watch));
         work(&measures.collect::<Result<Vec<_>>>()?)
     }
 

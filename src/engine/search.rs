@@ -35,6 +35,8 @@ impl Engine {
         let under =
             |variant: &Variant| Study { settings: study.settings.with(variant), ..study.clone() };
 
+        // Held, so that it stays in the cache from run to run.
+        let _matrix = self.distances(&study.data, study.seed, watch)?;
         let bdp = self.try_on(study, picking.clone(), &[Predictor::Bdp], watch)?;
         let mut search = Search {
             planned: variants.len(),

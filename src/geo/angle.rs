@@ -1,7 +1,6 @@
 //! Sines and cosines of degrees, in a form that the compiler turns into vector instructions.
 //!
-//! Every distance and every grid needs them for each fix. They also give the same bits on every
-//! system, which the systems' own do not.
+//! Every distance and every grid needs them for each fix.
 
 /// Added to a float under 2⁵¹, it leaves the nearest integer in the lowest bits of the sum.
 pub const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;

@@ -20,11 +20,6 @@ impl Bounds {
         Self { west, south, east, north }
     }
 
-    /// The box around `positions`, across the antimeridian if that is narrower.
-    pub fn around(positions: impl IntoIterator<Item = LatLon>) -> Option<Self> {
-        positions.into_iter().map(Reach::of).fold(Reach::default(), Reach::union).bounds()
-    }
-
     fn width(&self) -> f64 {
         self.east - self.west + if self.west > self.east { 360.0 } else { 0.0 }
     }
@@ -57,8 +52,7 @@ impl Bounds {
     }
 }
 
-/// What [`Bounds::around`] keeps of positions: the least and the most latitude, western longitude
-/// and eastern longitude.
+/// How far some positions reach: the least and the most latitude, western longitude and eastern longitude.
 #[derive(Clone, Copy)]
 pub struct Reach([(f64, f64); 3]);
 
@@ -85,6 +79,7 @@ impl Reach {
         }))
     }
 
+    /// The box around them, across the antimeridian if that is narrower.
     pub fn bounds(self) -> Option<Bounds> {
         let [lats, western, eastern] = self.0;
         let plain = Bounds::new(western.0.min(eastern.0), lats.0, western.1.max(eastern.1), lats.1);
@@ -118,14 +113,15 @@ mod tests {
 
     #[test]
     fn takes_the_short_way_round() {
-        let around =
-            |lons: [f64; 2]| Bounds::around(lons.map(|lon| LatLon::new(1.0, lon))).unwrap();
+        let around = |[a, b]: [f64; 2]| {
+            Reach::of(LatLon::new(1.0, a)).union(Reach::of(LatLon::new(1.0, b))).bounds().unwrap()
+        };
         assert_eq!(around([-1.0, 2.0]), Bounds::new(-1.0, 1.0, 2.0, 1.0));
         let across = around([-179.0, 178.0]);
         assert_eq!(across, Bounds::new(178.0, 1.0, -179.0, 1.0));
         assert!(
             across.contains(LatLon::new(1.0, 180.0)) && !across.contains(LatLon::new(1.0, 0.0))
         );
-        assert_eq!(Bounds::around([]), None);
+        assert_eq!(Reach::default().bounds(), None);
     }
 }

@@ -21,10 +21,9 @@ impl Plane {
         Self { axes: [east, north, up] }
     }
 
-    /// The plane in the middle of `positions`.
-    pub fn amid(positions: &[LatLon]) -> Self {
-        let stride = positions.len() / 1000 + 1;
-        Self::at(LatLon::mean(positions.iter().step_by(stride).copied()))
+    /// The plane in the middle of `count` positions.
+    pub fn amid(count: usize, position: impl Fn(usize) -> LatLon) -> Self {
+        Self::at(LatLon::mean((0..count).step_by(count / 1000 + 1).map(position)))
     }
 
     /// The same point along the axes east, north and up. Distances do not change.

@@ -1,13 +1,12 @@
-//! A zip file, read like a folder and never unpacked to the disk.
+//! A zip file, read like a folder.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Read};
 use std::path::Path;
-use std::sync::Arc;
 
-use parking_lot::Mutex;
 use zip::ZipArchive;
 
+use super::shared_file::SharedFile;
 use super::source::Store;
 use super::tables::workbook;
 use super::{Found, Job, Source, inputs, limits};
@@ -37,7 +36,7 @@ pub(super) fn read(source: &Source, file: File, job: &Job) -> Result<Found> {
         source.fault(None, format!("the archive is damaged or cut short: {error}."))
     };
     let packed = file.metadata().map_err(|error| damaged(&error))?.len();
-    let file = SharedFile { file: Arc::new(Mutex::new(file)), position: 0 };
+    let file = SharedFile::new(file, packed);
     let mut zip = ZipArchive::new(file.clone()).map_err(|error| damaged(&error))?;
     let (mut members, mut unpacked) = (Vec::new(), 0u64);
     for number in 0..zip.len() {
@@ -86,27 +85,4 @@ pub(super) fn read(source: &Source, file: File, job: &Job) -> Result<Found> {
             .no_tracks(format!("nothing in the archive holds tracks. {}", super::formats::KNOWN)));
     }
     Ok(found)
-}
-
-/// One open file that several threads read, each at its own position.
-#[derive(Clone)]
-pub(super) struct SharedFile {
-    file: Arc<Mutex<File>>,
-    position: u64,
-}
-
-impl Read for SharedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.file.lock();
-        file.seek(SeekFrom::Start(self.position))?;
-        file.read(buffer).inspect(|&read| self.position += read as u64)
-    }
-}
-
-impl Seek for SharedFile {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let mut file = self.file.lock();
-        file.seek(SeekFrom::Start(self.position))?;
-        file.seek(to).inspect(|&position| self.position = position)
-    }
 }

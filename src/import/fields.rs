@@ -51,20 +51,23 @@ pub(super) fn metres(text: &str) -> Option<f64> {
 }
 
 /// Degrees, signed or with a hemisphere letter, perhaps with minutes and seconds.
+#[inline]
 pub(super) fn degrees(text: &str) -> Option<f64> {
-    number(text).or_else(|| {
-        let bare = text.trim_matches(['N', 'S', 'E', 'W', 'n', 's', 'e', 'w', ' ']);
-        // Without a letter or a sign of degrees, several numbers could be anything.
-        let is_marked = bare.len() < text.len() || bare.contains(['°', 'º']);
-        let mut parts = bare
-            .split(['°', 'º', '\'', '"', '′', '″', '’', '”', ':', ' '])
-            .filter(|part| !part.is_empty());
-        let mut value = number(parts.next().filter(|_| is_marked)?)?.abs();
-        for (part, per_degree) in parts.zip([Some(60.0), Some(3600.0), None]) {
-            value += number(part).filter(|part| (0.0..=60.0).contains(part))? / per_degree?;
-        }
-        Some(if text.contains(['S', 'W', 's', 'w', '-', '−']) { -value } else { value })
-    })
+    number(text).or_else(|| marked_degrees(text))
+}
+
+fn marked_degrees(text: &str) -> Option<f64> {
+    let bare = text.trim_matches(['N', 'S', 'E', 'W', 'n', 's', 'e', 'w', ' ']);
+    // Without a letter or a sign of degrees, several numbers could be anything.
+    let is_marked = bare.len() < text.len() || bare.contains(['°', 'º']);
+    let mut parts = bare
+        .split(['°', 'º', '\'', '"', '′', '″', '’', '”', ':', ' '])
+        .filter(|part| !part.is_empty());
+    let mut value = number(parts.next().filter(|_| is_marked)?)?.abs();
+    for (part, per_degree) in parts.zip([Some(60.0), Some(3600.0), None]) {
+        value += number(part).filter(|part| (0.0..=60.0).contains(part))? / per_degree?;
+    }
+    Some(if text.contains(['S', 'W', 's', 'w', '-', '−']) { -value } else { value })
 }
 
 /// A position on the globe, or the reason to skip it. Longitudes may run to 360.

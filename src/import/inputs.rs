@@ -159,7 +159,7 @@ fn name_within(folder: &Path, path: &Path) -> String {
 }
 
 /// A short name for all of `inputs`.
-pub(super) fn title(inputs: &[PathBuf]) -> String {
+pub fn title(inputs: &[PathBuf]) -> String {
     let Some((first, others)) = inputs.split_first() else { return "No input".into() };
     let name = match Sample::named_by(first) {
         Ok(Some(sample)) => sample.title().to_owned(),

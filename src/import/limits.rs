@@ -22,6 +22,7 @@ const HARMLESS_BYTES: f64 = 1e6;
 const BYTES_TO_COME: usize = Dataset::BYTES_PER_FIX + 8;
 /// Between two looks at the limits.
 const FIXES_PER_LOOK: usize = 500_000;
+const BATCH: usize = 1024;
 
 impl Job<'_> {
     /// Adds to the fixes that all readers have found.
@@ -41,8 +42,12 @@ impl Job<'_> {
 
     /// Call it with each fix's number in its file. It counts in batches, which threads do not fight over.
     pub(super) fn count_up_to(&self, number: usize, source: &Source) -> Result<()> {
-        const BATCH: usize = 1024;
         if (number + 1).is_multiple_of(BATCH) { self.count(BATCH, source) } else { Ok(()) }
+    }
+
+    /// What [`Self::count_up_to`] has left over of this many fixes.
+    pub(super) fn count_rest(&self, fixes: usize, source: &Source) -> Result<()> {
+        self.count(fixes % BATCH, source)
     }
 }
 

@@ -9,9 +9,11 @@ mod formats;
 mod inputs;
 mod join;
 mod limits;
+mod loaded;
 mod overlay;
 mod peek;
 mod sample;
+mod shared_file;
 mod sieve;
 mod source;
 mod studies;
@@ -28,6 +30,8 @@ use serde::{Deserialize, Serialize};
 
 pub use crs::Crs;
 pub use fields::guard_cell;
+pub use inputs::title;
+pub use loaded::Loaded;
 pub use overlay::Overlay;
 pub use peek::{Glimpse, Peek, peek};
 pub use sample::Sample;
@@ -37,8 +41,7 @@ pub use times::DateOrder;
 
 use crate::cancel::Watch;
 use crate::error::{Error, Fault, Result};
-use crate::numbers::counted;
-use crate::trajectory::{Attributes, Block, Fix, OUTSIDE_BOX, OUTSIDE_DATES, Report, Time, Track};
+use crate::trajectory::{Attributes, Block, OUTSIDE_BOX, OUTSIDE_DATES, Report, Track};
 use inputs::Unit;
 use join::{Ids, Joined};
 use source::Source;
@@ -56,19 +59,6 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     #[serde(default, skip_serializing_if = "Sieve::is_open")]
     pub sieve: Sieve,
-}
-
-/// Every valid fix of the inputs, each track sorted by time.
-#[derive(Clone, Debug, Default)]
-pub struct Loaded {
-    pub title: String,
-    pub tracks: Vec<Track>,
-    pub attributes: Arc<Attributes>,
-    pub report: Report,
-    pub samples: Vec<Sample>,
-    /// The files that were read.
-    pub files: Vec<PathBuf>,
-    checksum: OnceLock<u32>,
 }
 
 /// What one reader found.
@@ -134,7 +124,7 @@ impl<'a> Job<'a> {
         let (mut report, mut joined, mut attributes) = <(Report, Joined, Attributes)>::default();
         for mut part in parts {
             self.watch.check()?;
-            attributes.add(part.cells, part.tracks.iter_mut().flat_map(|track| &mut track.fixes));
+            attributes.add(part.cells, &mut part.tracks);
             report.absorb(part.report);
             joined.add(part.tracks, part.ids);
         }
@@ -211,68 +201,5 @@ impl<'a> Job<'a> {
             }
         }
         Ok(found)
-    }
-}
-
-impl Loaded {
-    /// Changes with any fix, time or id, and with nothing else. The first call reads every fix.
-    pub fn checksum(&self) -> u32 {
-        // Nothing can cancel a watch of its own.
-        self.sum_up(&Watch::default()).unwrap_or_default()
-    }
-
-    /// [`Self::checksum`], for a job.
-    pub fn sum_up(&self, watch: &Watch) -> Result<u32> {
-        if let Some(&sum) = self.checksum.get() {
-            return Ok(sum);
-        }
-        let (mut sum, mut words) = (flate2::Crc::new(), Vec::new());
-        for Track { label, fixes } in &self.tracks {
-            sum.update(label.trip.as_bytes());
-            for some in fixes.chunks(1024) {
-                watch.check()?;
-                words.clear();
-                words.extend(some.iter().map(|Fix { position, time, .. }| {
-                    [
-                        position.lat.to_le_bytes(),
-                        position.lon.to_le_bytes(),
-                        time.ms().unwrap_or(0).to_le_bytes(),
-                    ]
-                }));
-                sum.update(words.as_flattened().as_flattened());
-            }
-        }
-        Ok(*self.checksum.get_or_init(|| sum.sum()))
-    }
-
-    fn finish(&mut self, passed_over: &[Error], watch: &Watch) -> Result<()> {
-        let sort = |track: &mut Track| watch.check().map(|()| track.put_in_order());
-        let filled = self.tracks.par_iter_mut().map(sort).sum::<Result<usize>>()?;
-        if filled > 0 {
-            let fixes = counted(filled, "fix");
-            self.report.assume(format!("{fixes} without a time got one from the fixes around."));
-        }
-        let is_timed = |track: &&Track| track.fixes[0].time != Time::UNKNOWN;
-        match (self.tracks.iter().find(is_timed), self.tracks.iter().find(|track| !is_timed(track))) {
-            (None, _) => self.report.assume("No times were found, so fixes keep the order of their file."),
-            (Some(_), Some(track)) => self.report.warn(format!("Some tracks have no times, such as one of {}. If it is a list of places, leave it out.", track.label.object)),
-            (Some(_), None) => {}
-        }
-        if let Some(track) = self
-            .tracks
-            .par_iter()
-            .find_first(|track| watch.check().is_ok() && track.is_in_two_places())
-        {
-            let object = &track.label.object;
-            self.report.warn(format!("{object} is often in two places at one time. If it is several objects, name their column with --columns object=NAME."));
-        }
-        if let Some(first) = passed_over.first() {
-            let files = counted(passed_over.len(), "file");
-            self.report.warn(format!("Passed over {files} without tracks, such as {first}"));
-        }
-        for sample in &self.samples {
-            self.report.assume(sample.provenance());
-        }
-        watch.check()
     }
 }

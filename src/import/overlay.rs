@@ -5,11 +5,11 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::error::{Error, Fault, Result};
-use crate::geo::LatLon;
+use crate::geo::{LatLon, WorldPoint};
 
 /// Lines and the rings of areas. A line of one position is a point.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Overlay(pub Vec<Vec<LatLon>>);
+pub struct Overlay(pub Vec<Vec<WorldPoint>>);
 
 impl Overlay {
     pub fn read(path: &Path) -> Result<Self> {
@@ -48,6 +48,7 @@ impl Overlay {
         let position = |pair: &Value| {
             Some(LatLon::new(pair[1].as_f64()?, pair[0].as_f64()?))
                 .filter(|at| at.lat.abs() <= 90.0 && at.lon.abs() <= 360.0)
+                .map(WorldPoint::from)
         };
         let items = coordinates.as_array().map_or(&[][..], Vec::as_slice);
         if coordinates[0].is_number() {

@@ -1,7 +1,9 @@
 //! Projects: `NAME.whither`, readable JSON with the inputs by relative path and all that the user chose.
 
+mod command;
 mod draft;
 mod paths;
+mod preferences;
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use draft::Draft;
+pub use preferences::{Preferences, Recent, WindowShape};
 
 use crate::analysis::predict::MixtureLimits;
 use crate::basemap::TileSource;
@@ -20,7 +23,8 @@ use crate::scene::figure::FigureChoice;
 use crate::scene::{Camera, View};
 
 pub const EXTENSION: &str = "whither";
-/// A change to what is saved needs a new version, and a migration from each earlier one.
+/// Any change to what is saved, but for a new field with a default, needs a new version and a
+/// migration from each earlier one.
 const VERSION: u64 = 1;
 
 /// In memory its paths lead from the working folder, and in its file from the file's own folder.
@@ -106,6 +110,10 @@ impl Project {
             (
                 "radius, duration or count",
                 places.min_pts > 0 && positive.into_iter().all(|value| value > 0.0),
+            ),
+            (
+                "pinned method",
+                self.view.sides.iter().flat_map(|side| side.pinned).all(|method| method.is_valid()),
             ),
             ("list of steps", predict.steps.as_ref().is_none_or(|steps| !steps.0.is_empty())),
             (

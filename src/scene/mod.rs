@@ -1,5 +1,6 @@
 //! Maps and plots as plain data, and the rasteriser of their bulk layers. Nothing here knows egui.
 
+pub mod assets;
 mod atlas;
 mod camera;
 mod column_colours;

@@ -1,7 +1,7 @@
 //! One predictor's reasons at one fix: the past trips behind its answer, and how sure it is.
 
 use super::replay::Replay;
-use super::routes::lit_over_grey;
+use super::trips::lit_over_grey;
 use super::{Atlas, Layer, marks};
 use crate::analysis::predict::{Circles, Cloud, Likely, Predictor};
 use crate::basemap::Tone;

@@ -106,7 +106,3 @@ impl Ramp {
         (0..=255u8).map(|shade| self.at(f32::from(shade) / 255.0)).collect()
     }
 }
-
-/// The one typeface, for the window and for figures.
-pub static INTER_REGULAR: &[u8] = include_bytes!("../../assets/fonts/Inter-Regular.ttf");
-pub static INTER_BOLD: &[u8] = include_bytes!("../../assets/fonts/Inter-SemiBold.ttf");

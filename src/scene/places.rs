@@ -48,7 +48,7 @@ impl PlaceMap {
     }
 }
 
-/// All fixes and those that D-DBSCAN kept, by speed, over its regions and their radii.
+/// All fixes and those that a method kept, by speed, over the regions and their radii.
 pub fn speed_plot(atlas: &Atlas, found: &Places, regions: &[RegionResult], tone: Tone) -> Plot {
     const BINS: usize = 60;
     let (speeds, top_mps) = (&atlas.data.speeds_mps, significant(atlas.top_speed_mps * 1.05, 2));
@@ -61,7 +61,7 @@ pub fn speed_plot(atlas: &Atlas, found: &Places, regions: &[RegionResult], tone:
     let lows = [0.0].into_iter().chain(regions.iter().map(|region| region.max_speed_mps));
     let band = |(low, region): (f64, &RegionResult)| Band {
         range: low..region.max_speed_mps.min(top_mps),
-        label: length(region.eps_m),
+        label: region.eps_m.map(length).unwrap_or_default(),
     };
     let bands = lows.zip(regions).take_while(|&(low, _)| low < top_mps).map(band).collect();
     Plot {

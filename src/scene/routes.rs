@@ -1,7 +1,8 @@
 //! The map and the plots of routes.
 
 use super::palette::{self, HUES};
-use super::{Atlas, Axis, Colour, Hues, Layer, Line, Plot, Series, Shape};
+use super::trips::lit_over_grey;
+use super::{Atlas, Axis, Colour, Hues, Layer, Plot, Series, Shape};
 use crate::analysis::routes::{Cluster, Routes};
 use crate::basemap::Tone;
 use crate::engine::Staged;
@@ -147,25 +148,4 @@ fn fresh_hue(clusters: &[Cluster], number: usize, hues: &[Option<u8>]) -> u8 {
     };
     let twin = (0..HUES).filter(|&hue| to_other_m[hue] < to_sibling_m[hue]).min_by(by(to_other_m));
     twin.or_else(|| (0..HUES).rev().max_by(by(to_sibling_m))).unwrap_or(0) as u8
-}
-
-/// The `lit` trips in their colours, over the `context` trips in grey.
-pub fn lit_over_grey(
-    atlas: &Atlas,
-    context: &[usize],
-    lit: &[usize],
-    colour: impl Fn(usize) -> Colour,
-    tone: Tone,
-) -> Layer {
-    let line = |trip: usize, colour: Colour, (width_points, opacity): (f32, f32)| Line {
-        fixes: atlas.data.trip(trip).leg.fixes.clone(),
-        colour: Some(colour.with_opacity(opacity * f32::from(colour.0[3]) / 255.0)),
-        width_points,
-    };
-    let grey = palette::faint(tone).with_opacity(0.7);
-    let under = context.iter().map(|&trip| line(trip, grey, Line::weight(context.len())));
-    let lines = under
-        .chain(lit.iter().map(|&trip| line(trip, colour(trip), Line::weight(lit.len()))))
-        .collect();
-    Layer::Lines { lines, shades: Vec::new(), palette: Vec::new() }
 }

@@ -130,3 +130,29 @@ pub fn starts_plot(atlas: &Atlas, sets: &[(&str, &[usize], Colour)]) -> Plot {
         ..Plot::default()
     }
 }
+
+/// The `lit` trips in their colours, over the `context` trips in grey.
+pub fn lit_over_grey(
+    atlas: &Atlas,
+    context: &[usize],
+    lit: &[usize],
+    colour: impl Fn(usize) -> Colour,
+    tone: Tone,
+) -> Layer {
+    let line = |trip: usize, colour: Colour, (width_points, opacity): (f32, f32)| Line {
+        fixes: atlas.data.trip(trip).leg.fixes.clone(),
+        colour: Some(colour.with_opacity(opacity * f32::from(colour.0[3]) / 255.0)),
+        width_points,
+    };
+    let grey = palette::faint(tone).with_opacity(0.7);
+    let under = context.iter().map(|&trip| line(trip, grey, Line::weight(context.len())));
+    let lines = under
+        .chain(lit.iter().map(|&trip| line(trip, colour(trip), Line::weight(lit.len()))))
+        .collect();
+    Layer::Lines { lines, shades: Vec::new(), palette: Vec::new() }
+}
+
+/// All trips, as the ground for something else.
+pub fn in_grey(atlas: &Atlas, tone: Tone) -> Layer {
+    lit_over_grey(atlas, &atlas.data.all_trips(), &[], |_| palette::faint(tone), tone)
+}

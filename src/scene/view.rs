@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Camera;
 use super::figure::FigureChoice;
 use super::trips::Colouring;
+use crate::analysis::evaluate::SearchKind;
 use crate::analysis::places::Method;
 use crate::analysis::predict::Predictor;
 use crate::engine::PlaceMethod;
@@ -27,7 +28,7 @@ impl Workspace {
     pub const ALL: [Self; 6] =
         [Self::Trips, Self::Places, Self::Routes, Self::Predict, Self::NextPlace, Self::Figure];
 
-    pub fn title(self) -> &'static str {
+    pub const fn title(self) -> &'static str {
         match self {
             Self::Trips => "Trips",
             Self::Places => "Places",
@@ -104,6 +105,8 @@ pub struct View {
     /// The unseen trip that is replayed; `None` picks a typical one.
     pub replayed: Option<usize>,
     pub predict_mode: PredictMode,
+    /// The last that was started.
+    pub search: SearchKind,
     /// The predictor whose reasons, circles and errors the map shows.
     pub explained: Predictor,
     pub hidden_predictors: Vec<Predictor>,
@@ -125,6 +128,7 @@ impl Default for View {
             figure: FigureChoice::default(),
             replayed: None,
             predict_mode: PredictMode::default(),
+            search: SearchKind::Steps,
             explained: Predictor::Neighbours,
             hidden_predictors: vec![Predictor::BdpWeighted, Predictor::Stay],
             next_place_mode: NextPlaceMode::default(),
@@ -137,7 +141,14 @@ impl View {
     /// These choices, seen from where `other` is looking. Looking around is no change to undo or save.
     pub fn seen_as(&self, other: &Self) -> Self {
         let &Self {
-            workspace, camera, replay_camera, replayed, predict_mode, next_place_mode, ..
+            workspace,
+            camera,
+            replay_camera,
+            replayed,
+            predict_mode,
+            search,
+            next_place_mode,
+            ..
         } = other;
         Self {
             workspace,
@@ -145,6 +156,7 @@ impl View {
             replay_camera,
             replayed,
             predict_mode,
+            search,
             next_place_mode,
             ..self.clone()
         }

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::Fix;
+use rayon::prelude::*;
+
+use super::{Fix, Track};
 use crate::error::{Error, Result};
 
 /// Documents with other names in each feature would otherwise make a table of mostly nothing.
@@ -155,12 +157,13 @@ pub struct Attributes {
 pub struct Lookup<'a>(Vec<(u32, Option<&'a Column>)>);
 
 impl Attributes {
-    /// Takes in a file's rows, and renumbers those of its `fixes`.
-    pub fn add<'a>(&mut self, mut block: Block, fixes: impl Iterator<Item = &'a mut Fix>) {
+    /// Takes in a file's rows, and renumbers those of its `tracks`.
+    pub fn add(&mut self, mut block: Block, tracks: &mut [Track]) {
         if block.is_empty() {
             return;
         }
         block.columns.retain(|column| !column.text.is_empty());
+        let fixes = tracks.par_iter_mut().flat_map_iter(|track| &mut track.fixes);
         if block.columns.is_empty() {
             return fixes.for_each(|fix| fix.row = Fix::NO_ROW);
         }

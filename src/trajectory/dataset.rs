@@ -48,9 +48,9 @@ impl Dataset {
     pub const BYTES_PER_FIX: usize = 36;
 
     /// Lays `tracks` end to end. With no `zone`, each leg takes the zone of its first fix.
-    pub fn new(mut tracks: Vec<Track>, zone: Option<&TimeZone>, report: Report) -> Self {
+    pub fn new(mut tracks: Vec<Track>, zone: Option<&TimeZone>) -> Self {
         tracks.retain(|track| !track.fixes.is_empty());
-        let mut data = Self { report, ..Self::default() };
+        let mut data = Self::default();
         data.append(&tracks, zone);
         data
     }

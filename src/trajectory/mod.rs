@@ -6,6 +6,7 @@ mod clean;
 mod condition;
 mod cut;
 mod dataset;
+mod plan;
 mod prepare;
 mod preset;
 mod report;

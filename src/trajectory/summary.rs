@@ -17,6 +17,8 @@ pub struct Summary {
     pub start: Time,
     pub end: Time,
     pub bounds: Option<Bounds>,
+    /// Summed over trips; pauses do not count.
+    pub length_m: f64,
     /// Of each trip.
     pub lengths_m: Vec<f64>,
     /// The zone with the most trips.
@@ -43,6 +45,8 @@ impl Summary {
         }
         let busiest = trips_in_zone.into_iter().max_by_key(|&(_, trips)| trips);
         let length_m = |trip| watch.check().map(|()| data.trip(trip).length_m());
+        let lengths_m: Vec<_> =
+            (0..data.trip_count()).into_par_iter().map(length_m).collect::<Result<_>>()?;
         let objects = data.legs.chunk_by(|a, b| a.label.object == b.label.object);
         Ok(Self {
             fixes: data.len(),
@@ -55,16 +59,9 @@ impl Summary {
                 .map(|batch| batch.0)
                 .fold(Reach::default(), Reach::union)
                 .bounds(),
-            lengths_m: (0..data.trip_count())
-                .into_par_iter()
-                .map(length_m)
-                .collect::<Result<_>>()?,
+            length_m: lengths_m.iter().fold(0.0, |sum, length| sum + length),
+            lengths_m,
             time_zone: busiest.map_or("UTC", |(zone, _)| zone).to_owned(),
         })
-    }
-
-    /// Summed over trips; pauses do not count.
-    pub fn length_m(&self) -> f64 {
-        self.lengths_m.iter().fold(0.0, |sum, length| sum + length)
     }
 }

@@ -14,6 +14,7 @@ type Posted<Request, Value> = (Request, Arc<Value>);
 pub struct Stream<Request, Value> {
     mailbox: Mailbox<Request, Arc<Value>>,
     partial: Arc<Mutex<Option<Posted<Request, Value>>>>,
+    is_outdated: bool,
 }
 
 impl<Request, Value> Stream<Request, Value>
@@ -22,7 +23,11 @@ where
     Value: Send + Sync + 'static,
 {
     pub fn new(worker: &Worker, name: &'static str) -> Self {
-        Self { mailbox: Mailbox::new(worker, name, Lane::Background), partial: Arc::default() }
+        Self {
+            mailbox: Mailbox::new(worker, name, Lane::Background),
+            partial: Arc::default(),
+            is_outdated: false,
+        }
     }
 
     /// Returns the most that is known for `request`; until there is any, the result before.
@@ -41,7 +46,14 @@ where
             .lock()
             .clone()
             .filter(|(asked, _)| *asked == request && self.is_unfinished());
+        self.is_outdated =
+            partial.is_none() && self.is_unfinished() && self.mailbox.value().is_some();
         partial.map(|(_, value)| value).or_else(|| self.mailbox.value().cloned())
+    }
+
+    /// Whether what it last returned is the result before.
+    pub fn is_outdated(&self) -> bool {
+        self.is_outdated
     }
 
     pub fn is_unfinished(&self) -> bool {

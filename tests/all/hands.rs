@@ -13,7 +13,12 @@ use crate::driver::Window;
 use crate::program::{Scratch, forking_trips};
 
 pub fn opened_with(inputs: &[PathBuf], tiles: TileOptions) -> Window {
-    Window::open(Start { project: Project::of(inputs).unwrap(), tiles, drafts: None })
+    Window::open(Start {
+        project: Project::of(inputs).unwrap(),
+        tiles,
+        drafts: None,
+        preferences: None,
+    })
 }
 
 pub fn opened(inputs: &[PathBuf]) -> Window {

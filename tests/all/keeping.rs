@@ -14,7 +14,7 @@ fn with_drafts(scratch: &Scratch, inputs: &[&str]) -> Window {
     let inputs: Vec<_> = inputs.iter().map(|name| scratch.path(name)).collect();
     let (project, tiles) =
         (Project::of(&inputs).unwrap(), TileOptions::new(TileSource::None, true));
-    Window::open(Start { project, tiles, drafts: Some(scratch.path("drafts")) })
+    Window::open(Start { project, tiles, drafts: Some(scratch.path("drafts")), preferences: None })
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// From the bottom. Modules on one line do not use each other.
 const LAYERS: &[&[&str]] = &[
-    &["error", "numbers"],
+    &["error", "numbers", "property_tests"],
     &["geo", "cancel", "memory"],
     &["trajectory"],
     &["analysis", "import"],
@@ -14,7 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["export"],
     &["project"],
     &["worker"],
-    &["app", "cli"],
+    &["app", "cli", "api"],
 ];
 const WINDOW_CRATES: [&str; 6] = ["egui", "egui_plot", "egui_extras", "eframe", "walkers", "rfd"];
 

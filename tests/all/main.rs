@@ -6,7 +6,10 @@ mod driver;
 mod engine;
 mod formats;
 #[cfg(feature = "gui")]
+mod habits;
+#[cfg(feature = "gui")]
 mod hands;
+mod installed;
 #[cfg(feature = "gui")]
 mod keeping;
 mod layering;
@@ -19,6 +22,8 @@ mod publishing;
 mod readers;
 mod round_trips;
 mod scale;
+#[cfg(feature = "gui")]
+mod screens;
 mod server;
 mod specimens;
 mod tiles;

@@ -79,3 +79,27 @@ fn a_million_fixes_on_one_spot_are_one_place() {
     assert!(dbscan(Subset::all(&spot), 5.0, 20, &watch).unwrap().iter().all(|&place| place == 0));
     assert_eq!(KDistances::new(Subset::all(&spot), 20, 0, &watch).unwrap().median_m(), Some(0.0));
 }
+
+#[test]
+fn trips_to_predict_are_read_whole_whatever_the_training_selects() {
+    let scratch =
+        Scratch::with(&[("old.csv", &crate::program::forking_trips(28, 12)), ("new/_SUCCESS", "")]);
+    scratch.json("convert old.csv --from 2024-06-20 --out new/part-00000.parquet");
+    assert_eq!(
+        scratch.json("predict old.csv --to 2024-06-10 --trips new --out guesses.csv")["predicted"],
+        9
+    );
+}
+
+#[test]
+fn lines_are_counted_alike_with_any_line_break_and_two_systems_are_refused() {
+    let scratch = Scratch::with(&[
+        ("windows.csv", "trip,lat,lon\r\n1,47,8\r\n\r\n1.37264E+18,47,8\r\n"),
+        (
+            "mixed.csv",
+            "geometry,n\nSRID=32632;POINT(500000 5247000),1\nSRID=32633;POINT(500000 5247000),2\n",
+        ),
+    ]);
+    assert!(scratch.refusal("info windows.csv").contains("line 4"));
+    assert!(scratch.refusal("info mixed.csv").contains("EPSG:32632 and EPSG:32633"));
+}

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-import duckdb
-
-from .processes import ROOT, whither
+from .processes import ROOT, peer, whither
 
 FOLDER = ROOT / "target" / "bench"
 BEIJING = "115.70,39.40,117.37,41.03"
@@ -16,7 +14,7 @@ def made(name: str, query: str) -> Path:
     path = FOLDER / name
     if not path.exists():
         FOLDER.mkdir(parents=True, exist_ok=True)
-        duckdb.sql(f"SET TimeZone = 'UTC'; SET enable_progress_bar = false; COPY ({query}) TO '{path}'")
+        peer("execute", f"SET TimeZone = 'UTC'; COPY ({query}) TO '{path}'")
     return path
 
 

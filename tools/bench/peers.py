@@ -71,6 +71,11 @@ def duckdb_geolife(folder: str) -> Seconds:
     }
 
 
+def execute(statements: str) -> Seconds:
+    """Inputs are made here too, since a child's peak memory counts from that of its parent."""
+    return {"all": timed(lambda: duckdb.sql(statements))[1]}
+
+
 def pyarrow_csv(path: str) -> Seconds:
     from pyarrow import csv
 

@@ -129,7 +129,7 @@ def hard(data: Inputs) -> Rows:
         cost(dbscan(inputs.blobs(), 40, 10)),
     ]
     yield [
-        "both methods' first values and D-DBSCAN, a million fixes on one spot",
+        "first values and D-DBSCAN, a million simulated fixes on one spot",
         cost(whither("places", inputs.one_spot(), "--raw")),
     ]
     for eps_m in [1, 10_000]:

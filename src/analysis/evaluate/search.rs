@@ -4,7 +4,10 @@ use super::Curves;
 use crate::analysis::predict::{Features, Threshold};
 use crate::analysis::routes::{Criterion, Step, Steps};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum SearchKind {
     /// The order and values of two or three steps with the feature sets, and K in steps of 5
     Steps,

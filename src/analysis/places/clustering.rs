@@ -101,7 +101,8 @@ pub struct Clustering {
 pub struct RegionResult {
     pub max_speed_mps: f64,
     pub mean_speed_mps: f64,
-    pub eps_m: f64,
+    /// `None` where each object has regions and radii of its own.
+    pub eps_m: Option<f64>,
     pub fixes: usize,
     pub kept: usize,
 }
@@ -155,7 +156,8 @@ impl Clustering {
         let result = |region: &Region| RegionResult {
             max_speed_mps: region.max_speed_mps,
             mean_speed_mps: region.mean_speed_mps,
-            eps_m: method.radius_m(region),
+            eps_m: (!matches!(method, Method::DDbscan { per: Per::Object, .. }))
+                .then(|| method.radius_m(region)),
             fixes: region.fixes.len(),
             kept: region.fixes.iter().filter(|&&fix| self.labels[fix as usize] != NOISE).count(),
         };

@@ -40,6 +40,12 @@ impl KDistances {
         (0..trees).into_par_iter().with_max_len(1).try_for_each(|first| {
             watch.check()?;
             let points: Vec<_> = (first..subset.len()).step_by(trees).map(point).collect();
+            // No probe needs more than k copies of a point, and no tree can part them.
+            let points: Vec<_> = points
+                .chunk_by(|a, b| a == b)
+                .flat_map(|same| same.iter().take(k.get()))
+                .copied()
+                .collect();
             let tree = ImmutableKdTree::new_from_slice(&points)
                 .map_err(|error| Error::Bug(error.to_string()))?;
             for (probe, nearest_m2) in &probes {

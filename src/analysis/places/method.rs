@@ -71,8 +71,20 @@ impl Method {
         }
     }
 
+    /// Whether every value is above 0.
+    pub fn is_valid(&self) -> bool {
+        let values = match *self {
+            Self::Dbscan { eps_m, min_pts, .. } => [eps_m, min_pts as f64, 1.0],
+            Self::DDbscan { epsilon_m2ps, omega_mps, min_pts, .. } => {
+                [epsilon_m2ps, omega_mps, min_pts as f64]
+            }
+            Self::StayPoints { radius_m, least_s } => [radius_m, least_s, 1.0],
+        };
+        values.iter().all(|value| value.is_finite() && *value > 0.0)
+    }
+
     /// The radius for fixes of this mean speed.
-    pub fn radius_m(&self, region: &super::Region) -> f64 {
+    pub(crate) fn radius_m(&self, region: &super::Region) -> f64 {
         match *self {
             Self::Dbscan { eps_m: radius_m, .. } | Self::StayPoints { radius_m, .. } => radius_m,
             Self::DDbscan { epsilon_m2ps, .. } => epsilon_m2ps / region.divisor_mps(),

@@ -29,7 +29,6 @@ impl<'a> Subset<'a> {
 
     /// The plane in their middle.
     pub(super) fn plane(&self) -> Plane {
-        let some = (0..self.len()).step_by(self.len() / 256 + 1);
-        Plane::at(LatLon::mean(some.map(|member| self.get(member))))
+        Plane::amid(self.len(), |member| self.get(member))
     }
 }

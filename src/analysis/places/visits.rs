@@ -1,6 +1,8 @@
 //! Who comes to each place, when, and for how long.
 
 use super::Clustering;
+use crate::cancel::Watch;
+use crate::error::Result;
 use crate::trajectory::{Clock, Dataset};
 
 /// An object that was last at a place longer ago than this, and elsewhere since, visits it anew.
@@ -18,12 +20,13 @@ pub struct Visits {
 }
 
 /// The visits of each place. Without times, every return is a visit.
-pub fn visits(data: &Dataset, clustering: &Clustering) -> Vec<Visits> {
+pub fn visits(data: &Dataset, clustering: &Clustering, watch: &Watch) -> Result<Vec<Visits>> {
     let mut all = vec![Visits::default(); clustering.sizes.len()];
     // For each place: the object that was last there, at which step of its history, and the fix.
     let mut last = vec![None; all.len()];
     for (object, history) in data.histories().into_iter().enumerate() {
         for (step, fix) in history.into_iter().map(|fix| fix as usize).enumerate() {
+            watch.check()?;
             let Some(place) = clustering.place_of(fix) else { continue };
             let (visits, before) = (
                 &mut all[place],
@@ -47,5 +50,5 @@ pub fn visits(data: &Dataset, clustering: &Clustering) -> Vec<Visits> {
             }
         }
     }
-    all
+    Ok(all)
 }

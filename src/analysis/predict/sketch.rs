@@ -3,7 +3,7 @@
 use jiff::civil::date;
 
 use crate::geo::{LatLon, zone_at};
-use crate::trajectory::{Clock, Dataset, Fix, Kind, Label, Report, Time, Track};
+use crate::trajectory::{Clock, Dataset, Fix, Kind, Label, Time, Track};
 
 const MOST_FIXES_BETWEEN: f64 = 200.0;
 
@@ -36,11 +36,7 @@ impl Sketch {
             }
             come_m += length_m;
         }
-        Dataset::new(
-            vec![Track { label: Label::new(Kind::Trip, "", "drawn"), fixes }],
-            Some(&zone),
-            Report::default(),
-        )
+        Dataset::new(vec![Track { label: Label::new(Kind::Trip, "", "drawn"), fixes }], Some(&zone))
     }
 }
 

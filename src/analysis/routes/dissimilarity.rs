@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Criterion, Linkage, Matrix, Step, TripDistances, sampling};
+use crate::analysis::seeded_sample;
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
 use crate::geo::{Xyz, arc_m, squared_chord_m2};
@@ -28,6 +29,7 @@ impl<'a> Dissimilarity<'a> {
         step: &Step,
         data: &'a Dataset,
         distances: Option<&'a TripDistances>,
+        watch: &Watch,
     ) -> Result<Self> {
         let clocks = |read: fn(Clock) -> u8, period: usize| {
             let values: Vec<_> = data.trips().map(|trip| trip.clock().map(read)).collect();
@@ -55,14 +57,23 @@ impl<'a> Dissimilarity<'a> {
             }
             Criterion::Hour => clocks(|clock| clock.hour, 24),
             Criterion::Day => clocks(|clock| clock.weekday, WEEKDAYS.len()),
-            Criterion::Column => Self::of_column(&step.column, data),
+            Criterion::Column => {
+                let values = Self::of_column(&step.column, data, watch)?;
+                watch.check().map(|()| values)
+            }
         }
     }
 
-    fn of_column(name: &str, data: &'a Dataset) -> Result<Self> {
+    /// Once it is cancelled, the values are missing.
+    fn of_column(name: &str, data: &'a Dataset, watch: &Watch) -> Result<Self> {
         let cells = data.cells(name)?;
         let filled = |trip: Trip| {
-            trip.leg.fixes.clone().map(&cells).filter(|text| !["", "NA"].contains(text))
+            trip.leg
+                .fixes
+                .clone()
+                .take_while(|_| watch.check().is_ok())
+                .map(&cells)
+                .filter(|text| !["", "NA"].contains(text))
         };
         // A longer number is an id, which a float would round.
         let number = |text| parse_number(text).filter(|value| value.abs() < 1e15);
@@ -103,17 +114,25 @@ impl<'a> Dissimilarity<'a> {
         }
     }
 
-    /// Whether [`Self::between`] has values for the trip.
-    pub(super) fn knows(&self, trip: usize) -> bool {
-        if let Self::Paths(distances) = self { distances.has(trip) } else { true }
-    }
-
     /// Those of `trips` that a tree is grown on: all, or a sample if they are too many.
     pub(super) fn sample(&self, trips: &[usize], seed: u64) -> Vec<usize> {
-        match self {
-            Self::Paths(_) => trips.iter().copied().filter(|&trip| self.knows(trip)).collect(),
-            _ => sampling::sample(trips.len(), seed).into_iter().map(|i| trips[i]).collect(),
-        }
+        let chosen = match self {
+            Self::Paths(distances) => {
+                let known: Vec<_> =
+                    trips.iter().copied().filter(|&trip| distances.has(trip)).collect();
+                if known.len() >= trips.len().min(sampling::LEAST_OF_A_GROUP) {
+                    return known;
+                }
+                seeded_sample(trips.len(), sampling::LEAST_OF_A_GROUP, seed)
+            }
+            _ => sampling::sample(trips.len(), seed),
+        };
+        chosen.into_iter().map(|i| trips[i]).collect()
+    }
+
+    /// Whether the matrix of SSPD is of a sample, so that [`Self::between`] cannot be used.
+    pub(super) fn is_partial(&self) -> bool {
+        matches!(self, Self::Paths(distances) if !distances.is_whole())
     }
 
     /// The matrix of a sample, and the linkage that goes with it.
@@ -149,11 +168,15 @@ impl<'a> Dissimilarity<'a> {
         others.iter().map(|&other| self.between(trip, other)).sum::<f64>() / others.len() as f64
     }
 
-    /// The mean over all pairs of those `trips` that it knows; 0 for one trip.
+    /// The mean over all pairs of `trips`, or of some where the matrix is of a sample; 0 for one trip.
     pub fn mean_within(&self, trips: &[usize], watch: &Watch) -> Result<f64> {
-        let trips: Vec<_> = trips.iter().copied().filter(|&trip| self.knows(trip)).collect();
+        if self.is_partial() {
+            let sums = sampling::spreads(trips, self, watch)?;
+            let pairs = sums.len() * (sums.len() - 1);
+            return Ok(sums.iter().map(|&(sum, _)| sum).sum::<f64>() / pairs.max(1) as f64);
+        }
         let row = |i: usize| watch.check().map(|()| self.mean_to(trips[i], &trips[..i]) * i as f64);
-        let pairs = trips.len() * trips.len().saturating_sub(1) / 2;
+        let pairs = trips.len() * (trips.len() - 1) / 2;
         Ok((1..trips.len()).map(row).sum::<Result<f64>>()? / pairs.max(1) as f64)
     }
 }

@@ -76,7 +76,7 @@ impl Dendrogram {
     }
 
     fn merges_up_to(&self, height: f64) -> usize {
-        self.merges.partition_point(|merge| f64::from(merge.height) <= height)
+        self.merges.partition_point(|merge| merge.height <= height as f32)
     }
 
     fn groups(&self, merges: usize) -> Vec<Vec<usize>> {

@@ -6,14 +6,29 @@ use crate::cancel::Watch;
 use crate::error::Result;
 
 /// The matrix of this many trips takes 800 MB, and clustering them as much again.
-const MOST_TRIPS: usize = if cfg!(test) { 200 } else { 20_000 };
+pub(super) const MOST_TRIPS: usize = if cfg!(test) { 200 } else { 20_000 };
 pub(super) const SAMPLED_TRIPS: usize = MOST_TRIPS / 2;
+/// A group that has fewer trips in the sample gets one of its own, of this size.
+pub(super) const LEAST_OF_A_GROUP: usize = MOST_TRIPS / 20;
 /// A cluster's most central trip is sought among this many of its trips.
 const MOST_CANDIDATES: usize = 200;
 
 /// The numbers below `trips` that a matrix is made of.
 pub(super) fn sample(trips: usize, seed: u64) -> Vec<usize> {
     seeded_sample(trips, if trips > MOST_TRIPS { SAMPLED_TRIPS } else { trips }, seed)
+}
+
+/// Some evenly spaced trips of a cluster, each after the sum of its distances to the others.
+pub(super) fn spreads(
+    cluster: &[usize],
+    by: &Dissimilarity,
+    watch: &Watch,
+) -> Result<Vec<(f64, usize)>> {
+    let some: Vec<_> =
+        cluster.iter().copied().step_by(cluster.len().div_ceil(MOST_CANDIDATES)).collect();
+    let (matrix, _) = by.among(&some, watch)?;
+    let sum = |a: usize| (0..some.len()).map(|b| f64::from(matrix.get(a, b))).sum();
+    Ok((0..some.len()).map(sum).zip(some.iter().copied()).collect())
 }
 
 /// For each of the `others`, the place of the cluster whose most central trip is nearest.
@@ -24,12 +39,8 @@ pub(super) fn assign<'a>(
     watch: &Watch,
 ) -> Result<Vec<usize>> {
     let central = |cluster: &[usize]| {
-        let known: Vec<_> = cluster.iter().copied().filter(|&trip| by.knows(trip)).collect();
-        let some: Vec<_> =
-            known.iter().copied().step_by(known.len() / MOST_CANDIDATES + 1).collect();
-        let spreads = some.iter().map(|&trip| (by.mean_to(trip, &some), trip));
-        let least = spreads.min_by(|a, b| a.0.total_cmp(&b.0));
-        watch.check().map(|()| least.map_or(cluster[0], |(_, trip)| trip))
+        let least = spreads(cluster, by, watch)?.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(least.map_or(cluster[0], |(_, trip)| trip))
     };
     by.nearest(others, &clusters.map(central).collect::<Result<Vec<_>>>()?, watch)
 }
@@ -41,7 +52,7 @@ mod tests {
     use super::super::{Dendrogram, Routes, Step, Steps, TripDistances};
     use super::*;
     use crate::geo::LatLon;
-    use crate::trajectory::{Dataset, Fix, Kind, Label, Report, Time, Track};
+    use crate::trajectory::{Dataset, Fix, Kind, Label, Time, Track};
 
     #[test]
     fn every_trip_joins_its_road_and_the_sample_is_owned_up_to() {
@@ -53,11 +64,11 @@ mod tests {
         };
         let (watch, zone) = (Watch::default(), Some(&jiff::tz::TimeZone::UTC));
         for (count, steps) in [(MOST_TRIPS, "sspd:3"), (600, "sspd:3"), (600, "destination:2000")] {
-            let data = Dataset::new((0..count).map(track).collect(), zone, Report::default());
+            let data = Dataset::new((0..count).map(track).collect(), zone);
             let paths: Vec<_> = data.trips().map(|trip| trip.positions).collect();
             let (distances, steps) =
                 (TripDistances::new(&paths, 1, &watch).unwrap(), steps.parse::<Steps>().unwrap());
-            let by = [Dissimilarity::new(&steps.0[0], &data, Some(&distances)).unwrap()];
+            let by = [Dissimilarity::new(&steps.0[0], &data, Some(&distances), &watch).unwrap()];
             let tree = |_: &Step, by: &Dissimilarity, trips: &[usize]| {
                 let (matrix, linkage) = by.among(trips, &watch)?;
                 Dendrogram::new(matrix, linkage, &watch).map(Arc::new)

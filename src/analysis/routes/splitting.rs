@@ -27,6 +27,14 @@ pub(super) fn split(
             let name = |text: Option<&str>| text.unwrap_or("empty").to_owned();
             return Ok((by_key(trips, |trip| texts[trip], name), false));
         }
+        // Numbers that must be equal are ids, which need no tree.
+        Dissimilarity::Numbers(values) if value == 0.0 => {
+            let bits = |trip: usize| values[trip].map(|value| (value + 0.0).to_bits());
+            let mut groups =
+                by_key(trips, bits, |bits| range(bits.map(f64::from_bits).into_iter()));
+            groups.sort_by_key(|(trips, _)| (std::cmp::Reverse(trips.len()), trips[0]));
+            return Ok((groups, false));
+        }
         _ => {}
     }
     let sample = by.sample(trips, seed);
@@ -36,9 +44,7 @@ pub(super) fn split(
         _ => tree.cut_at(value),
     };
     groups.iter_mut().flatten().for_each(|item| *item = sample[*item]);
-    if groups.is_empty() {
-        groups.push(trips.to_vec());
-    } else if is_sampled {
+    if is_sampled {
         let others: Vec<_> =
             trips.iter().copied().filter(|trip| sample.binary_search(trip).is_err()).collect();
         let homes = sampling::assign(&others, groups.iter().map(Vec::as_slice), by, watch)?;

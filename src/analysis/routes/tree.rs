@@ -92,14 +92,16 @@ impl Routes {
             ..clusters.partition_point(|c| c.parent <= parent)
     }
 
-    /// Where `others` belong: step by step, the cluster that is nearest on average. Where the matrix
-    /// is of a sample, it is the one whose most central trip is nearest.
+    /// Where `others` belong: step by step, the cluster that is nearest on average. Among very many
+    /// trips it is the one whose most central trip is nearest.
     pub fn own_clusters(
         &self,
         others: &[usize],
         measures: &[Dissimilarity],
         watch: &Watch,
     ) -> Result<Vec<usize>> {
+        let are_many = self.clusters().iter().map(|cluster| cluster.trips.len()).sum::<usize>()
+            > sampling::MOST_TRIPS;
         let mut homes = vec![0; others.len()];
         for (level, by) in measures.iter().enumerate() {
             let mut by_parent = BTreeMap::<usize, Vec<usize>>::new();
@@ -119,11 +121,9 @@ impl Routes {
                     })
                 };
                 let trips: Vec<_> = trips.collect();
-                let found = match by {
-                    Dissimilarity::Paths(distances) if !distances.is_whole() => {
-                        sampling::assign(&trips, clusters.clone(), by, watch)?
-                    }
-                    _ => trips.into_par_iter().map(on_average).collect::<Result<_>>()?,
+                let found = match are_many || by.is_partial() {
+                    true => sampling::assign(&trips, clusters.clone(), by, watch)?,
+                    false => trips.into_par_iter().map(on_average).collect::<Result<_>>()?,
                 };
                 places
                     .into_iter()
@@ -168,7 +168,7 @@ impl Cluster {
 fn approximations(is_sampled: bool, measures: &[Dissimilarity]) -> Vec<String> {
     let sampled = is_sampled.then(|| {
         format!(
-            "The trips were too many to compare each with each, so a seeded sample of {} was clustered. Each other trip joined the cluster whose most central trip is nearest.",
+            "The trips were too many to compare each with each, so a seeded sample of up to {} was clustered. Each other trip joined the cluster whose most central trip is nearest.",
             count(sampling::SAMPLED_TRIPS)
         )
     });

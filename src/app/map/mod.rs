@@ -7,7 +7,7 @@ mod furniture;
 pub mod markers;
 mod sheet;
 
-use egui::{Rect, Ui, UiBuilder};
+use egui::{EventFilter, Id, Key, Rect, Ui, UiBuilder};
 use walkers::{MapMemory, Position};
 
 pub use base::BaseMap;
@@ -15,7 +15,7 @@ pub use bulk::Bulk;
 pub(super) use choice::TileChoice;
 pub use sheet::Sheet;
 
-use super::widgets::clipboard;
+use super::widgets::{clipboard, context_menu};
 use crate::geo::{LatLon, WorldPoint, wrap_degrees};
 use crate::scene::Camera;
 
@@ -28,6 +28,8 @@ pub struct Maps {
     known: Option<Camera>,
     /// The map that the pointer last touched. Only it moves the camera, or all would add their moves.
     driver: usize,
+    /// The map that has the keyboard.
+    focused: Option<Id>,
 }
 
 impl Maps {
@@ -53,6 +55,9 @@ impl Maps {
         }
         let driven = one_map(ui, rects[self.driver], self.driver, base, &mut self.memory);
         let mut after = if driven.changed() { camera_of(&self.memory) } else { before };
+        if let Some(steered) = self.focused.and_then(|map| steered(ui, map, after)) {
+            (after, self.memory) = (steered, memory_of(steered));
+        }
         if !Camera::ZOOMS.contains(&after.zoom) {
             after = Camera {
                 zoom: after.zoom.clamp(*Camera::ZOOMS.start(), *Camera::ZOOMS.end()),
@@ -72,6 +77,7 @@ impl Maps {
             *camera = Some(after);
         }
 
+        self.focused = None;
         std::array::from_fn(|number| {
             let response = if number == self.driver {
                 driven.clone()
@@ -85,7 +91,7 @@ impl Maps {
                 response,
             };
             let all = rects.into_iter().fold(Rect::NOTHING, |all, rect| all | rect);
-            sheet.response.context_menu(|ui| clipboard::entry(ui, all));
+            context_menu(&sheet.response, |ui| clipboard::entry(ui, all));
             let ink = super::theme::tokens(ui).strong;
             for line in base.overlay.iter().flat_map(|overlay| &overlay.0) {
                 match line[..] {
@@ -93,10 +99,35 @@ impl Maps {
                     _ => sheet.path(line.iter().map(|&at| sheet.at(at)), (1.5, ink).into()),
                 }
             }
+            if sheet.response.has_focus() {
+                self.focused = Some(sheet.response.id);
+                sheet.crosshair(ink);
+            }
             base.pointer = sheet.pointer().map(LatLon::from).or(base.pointer);
             sheet
         })
     }
+}
+
+/// Where the arrows, + and − take the camera, if any was pressed.
+fn steered(ui: &Ui, map: Id, camera: Camera) -> Option<Camera> {
+    let arrows =
+        EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
+    ui.memory_mut(|memory| memory.set_focus_lock_filter(map, arrows));
+    ui.input(|input| {
+        let more = |up: &[Key], down: Key| {
+            up.iter().map(|&key| input.num_presses(key) as f32).sum::<f32>()
+                - input.num_presses(down) as f32
+        };
+        let step = if input.modifiers.shift { 4.0 } else { 40.0 };
+        let offset =
+            [more(&[Key::ArrowRight], Key::ArrowLeft), more(&[Key::ArrowDown], Key::ArrowUp)];
+        let levels = more(&[Key::Plus, Key::Equals], Key::Minus);
+        (!input.modifiers.command && (offset != [0.0; 2] || levels != 0.0)).then(|| Camera {
+            centre: camera.unproject(offset.map(|presses| presses * step)),
+            zoom: camera.zoom + f64::from(levels),
+        })
+    })
 }
 
 fn one_map(

@@ -19,8 +19,22 @@ impl Sheet {
         self.rect.center() + self.camera.project(point.into()).into()
     }
 
+    /// For the keyboard it is the map's middle, where Enter clicks.
+    pub fn pointer_position(&self) -> Option<Pos2> {
+        self.response.hover_pos().or(self.response.has_focus().then_some(self.rect.center()))
+    }
+
     pub fn pointer(&self) -> Option<WorldPoint> {
-        Some(self.camera.unproject((self.response.hover_pos()? - self.rect.center()).into()))
+        Some(self.camera.unproject((self.pointer_position()? - self.rect.center()).into()))
+    }
+
+    pub(super) fn crosshair(&self, ink: Color32) {
+        // Above the layers that are still to be drawn.
+        let layer = egui::LayerId::new(egui::Order::Middle, self.response.id);
+        let (painter, middle) = (self.painter.clone().with_layer_id(layer), self.rect.center());
+        for arm in [vec2(GAP_S, 0.0), vec2(0.0, GAP_S)] {
+            painter.line_segment([middle - arm, middle + arm], (1.5, ink));
+        }
     }
 
     /// A length on the ground, in points on the screen.

@@ -109,14 +109,14 @@ fn regions(ui: &mut Ui, comparison: &Comparison, names: [&str; 2], fixes: usize)
     let [left, right] = &comparison.regions;
     heading(ui, "Kept in each speed region");
     columns_titles(ui, COLUMN, "Up to", &names);
-    for (left, right) in left.iter().zip(right).take(MOST_REGIONS) {
+    for ((left, right), lead) in
+        left.iter().zip(right).zip(&comparison.regions[comparison.lead]).take(MOST_REGIONS)
+    {
         let name = RichText::new(format!("{} m/s", significant(right.max_speed_mps, 3)))
             .color(tokens(ui).weak);
-        let tip = format!(
-            "{} fixes, with a radius of {} under D-DBSCAN.",
-            count(right.fixes),
-            length(right.eps_m)
-        );
+        let radius =
+            lead.eps_m.map(|eps_m| format!(", with a radius of {} under D-DBSCAN", length(eps_m)));
+        let tip = format!("{} fixes{}.", count(right.fixes), radius.unwrap_or_default());
         columns_row(ui, COLUMN, &[left, right].map(|region| count(region.kept).into()), |ui| {
             drop(ui.label(name).on_hover_text(tip))
         });

@@ -61,6 +61,8 @@ struct Comparison {
     measures: [Measures; 2],
     regions: [Vec<RegionResult>; 2],
     speeds: Plot,
+    /// The side whose regions they are.
+    lead: usize,
 }
 
 impl Workspace {
@@ -170,15 +172,15 @@ impl Workspace {
         else {
             return;
         };
-        let request = ([left, right], tone);
-        let (engine, atlas) = context();
-        self.comparison.want(request, move |(both, tone), watch| {
-            compare(&engine, &atlas, both, (seed, *tone), watch)
-        });
-        // They would take cores from the maps, which the hand is waiting for.
+        // What follows the maps would take cores from them, while the hand is waiting.
         if self.sides.iter().any(Side::is_busy) {
+            self.comparison.rest();
             return self.k_distances.rest();
         }
+        let (engine, atlas) = context();
+        self.comparison.want(([left, right], tone), move |(both, tone), watch| {
+            compare(&engine, &atlas, both, (seed, *tone), watch)
+        });
         let (engine, atlas) = context();
         self.k_distances.want((desk.settings.places, tone), move |(settings, tone), watch| {
             k_distance_plot(&engine, &atlas.data, (settings, seed), *tone, watch)
@@ -193,12 +195,14 @@ fn compare(
     (seed, tone): (u64, Tone),
     watch: &Watch,
 ) -> Result<Comparison> {
+    let is_d_dbscan = |map: &PlaceMap| matches!(map.found.method, Method::DDbscan { .. });
     let measures = |map: &PlaceMap| {
         engine
             .measures(&atlas.data, &map.found, seed, watch)
             .map(|measures| Measures::clone(&measures))
     };
-    let regions = match both[1].found.method {
+    let lead = usize::from(!is_d_dbscan(&both[0]) || is_d_dbscan(&both[1]));
+    let regions = match both[lead].found.method {
         Method::DDbscan { omega_mps, rule, .. } => {
             Some(engine.regions(&atlas.data, rule, omega_mps, watch)?)
         }
@@ -213,7 +217,8 @@ fn compare(
     let regions = both.each_ref().map(by_region);
     Ok(Comparison {
         measures: [measures(&both[0])?, measures(&both[1])?],
-        speeds: speed_plot(atlas, &both[1].found, &regions[1], tone),
+        speeds: speed_plot(atlas, &both[lead].found, &regions[lead], tone),
+        lead,
         regions,
     })
 }

@@ -175,15 +175,15 @@ fn place_name(number: usize, place: &Place) -> String {
 /// The radii of the slowest regions, to scale around `centre`.
 pub(super) fn draw_radii(ui: &Ui, sheet: &Sheet, centre: WorldPoint, regions: &[RegionResult]) {
     let (t, at) = (tokens(ui), sheet.at(centre));
-    for (number, region) in regions.iter().take(4).enumerate() {
-        let radius = sheet.points_for(region.eps_m, centre.into()).min(1e4);
+    for (number, eps_m) in regions.iter().filter_map(|region| region.eps_m).take(4).enumerate() {
+        let radius = sheet.points_for(eps_m, centre.into()).min(1e4);
         sheet.painter.circle_stroke(
             at,
             radius,
             Stroke::new(1.2, t.strong.gamma_multiply(if number == 0 { 1.0 } else { 0.5 })),
         );
         if number == 0 && radius > GAP_XS {
-            let text = length(region.eps_m);
+            let text = length(eps_m);
             sheet.tag(
                 sheet.tag_rect(at - vec2(0.0, radius + GAP_XS), Align2::CENTER_BOTTOM, &text),
                 &text,

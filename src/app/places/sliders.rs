@@ -6,7 +6,7 @@ use crate::analysis::places::{FirstValues, Per, RegionRule};
 use crate::app::session::Desk;
 use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
 use crate::app::widgets::{Dial, checkbox, combo, heading, note, segmented};
-use crate::engine::{Engine, PlaceMethod, PlaceSettings};
+use crate::engine::{PlaceMethod, PlaceSettings};
 use crate::numbers::significant;
 use crate::worker::{Lane, Mailbox, Worker};
 
@@ -110,9 +110,9 @@ impl Sliders {
 
     fn poll(&mut self, desk: &mut Desk) {
         let Some(request) = self.to_match else { return };
-        let atlas = desk.atlas.clone();
+        let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
         self.matching.want(request, move |(kept, settings), watch| {
-            Engine::eps_keeping(&atlas.data, *kept, settings, watch)
+            engine.eps_keeping(&atlas.data, *kept, settings, watch)
         });
         if let Some((_, eps_m)) = self.matching.take() {
             (desk.settings.places.eps_m, self.to_match) = (Some(eps_m), None);
@@ -134,6 +134,7 @@ fn sides(ui: &mut Ui, desk: &mut Desk, first: &FirstValues) {
         combo(ui, name, &mut side.method, &names);
         let mut is_pinned = side.pinned.is_some() && side.method == before;
         checkbox(ui, &mut is_pinned, "Pin its values")
+            .accessible_name(format!("Pin the {} side's values", name.to_lowercase()))
             .on_hover_text("The sliders then move only the other side.");
         side.pinned = is_pinned.then(|| side.pinned.unwrap_or(settings.method(side.method, first)));
     }

@@ -101,7 +101,7 @@ fn heat_map<'a>(
     (title, measure): Measure,
 ) -> Option<&'a Trial> {
     note(ui, format!("{title} by ε (across) and ω"));
-    let (whole, response) = ui.allocate_exact_size(ui.available_size(), Sense::click());
+    let (id, whole) = ui.allocate_space(ui.available_size());
     let (t, painter, rows) = (tokens(ui), ui.painter(), tuning.omegas_mps.len());
     let grid = whole.with_min_x(whole.left() + LABELS).with_max_y(whole.bottom() - ROW / 2.0);
     let size = grid.size() / vec2(tuning.epsilons_m2ps.len() as f32, rows as f32);
@@ -117,8 +117,7 @@ fn heat_map<'a>(
     for (column, epsilon) in tuning.epsilons_m2ps.iter().enumerate() {
         text(cell(column, rows).center_top(), Align2::CENTER_TOP, epsilon.to_string(), t.weak);
     }
-    let (click, mut picked) =
-        (response.interact_pointer_pos().filter(|_| response.clicked()), None);
+    let mut picked = None;
     for (number, trial) in tuning.trials.iter().enumerate() {
         let (rect, (value, strength)) =
             (cell(number / rows, number % rows), measure(trial).unwrap_or(("–".into(), 0.0)));
@@ -127,13 +126,17 @@ fn heat_map<'a>(
             0,
             t.raised.lerp_to_gamma(t.accent, 0.65 * strength.clamp(0.0, 1.0) as f32),
         );
+        let name = format!("{title} {value} at ε {} and ω {}", trial.epsilon_m2ps, trial.omega_mps);
+        let button = ui.interact(rect, id.with(number), Sense::click());
+        button
+            .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &name));
         text(rect.center(), Align2::CENTER_CENTER, value, t.strong);
         if (settings.epsilon_m2ps, settings.omega_mps)
             == (Some(trial.epsilon_m2ps), Some(trial.omega_mps))
         {
             painter.rect_stroke(rect, 0, (1.5, t.strong), StrokeKind::Inside);
         }
-        if click.is_some_and(|at| rect.expand(0.5).contains(at)) {
+        if button.clicked() {
             picked = Some(trial);
         }
     }

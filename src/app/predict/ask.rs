@@ -16,7 +16,7 @@ use crate::app::trips::trip_name;
 use crate::app::widgets::{
     Dial, PathEntry, SaveField, heading, inspector, note, segmented, warning,
 };
-use crate::engine::{Engine, Models, Staged, Study};
+use crate::engine::{Models, Staged, Study};
 use crate::error::Error;
 use crate::export::{Output, results};
 use crate::geo::LatLon;
@@ -121,10 +121,9 @@ impl Mode {
         let Some((paths, current)) = &self.file else {
             return (!self.sketch.points.is_empty()).then(|| Question::Drawn(self.sketch.clone()));
         };
-        let (engine, options) = (desk.engine.clone(), desk.settings.reading.clone());
-        let how = desk.settings.preparation.clone();
+        let (engine, settings) = (desk.engine.clone(), desk.settings.clone());
         self.reading.want(paths.clone(), move |paths, watch| {
-            engine.unfinished(&Engine::load(paths, &options, watch)?, &how, watch)
+            Ok(engine.unfinished(paths, &settings, watch)?.1)
         });
         self.reading
             .value()
@@ -196,7 +195,11 @@ impl Mode {
             listed.as_deref().unwrap_or(&desk.atlas.extent),
         );
         if let Some(point) = sheet.pointer().filter(|_| sheet.response.clicked()) {
-            self.sketch.points.push(LatLon::from(point));
+            // A double click zooms, and takes back the point of its first half.
+            match sheet.response.double_clicked() {
+                true => drop(self.sketch.points.pop()),
+                false => self.sketch.points.push(LatLon::from(point)),
+            }
             self.file = None;
             ui.request_repaint();
         }

@@ -12,7 +12,7 @@ use crate::app::routes::Groundwork;
 use crate::app::session::Desk;
 use crate::app::theme::{ROW, tokens};
 use crate::app::trips::trip_name;
-use crate::app::widgets::{fact, heading, inspector, note, plot, plots_panel};
+use crate::app::widgets::{fact, heading, inspector, note, plot, plots_panel, stale_note};
 use crate::basemap::Tone;
 use crate::engine::{Staged, Study};
 use crate::numbers::{counted, length, percent};
@@ -45,7 +45,10 @@ impl Mode {
         let evaluation = self.request(desk, groundwork);
         let failure = self.evaluating.failure().or(groundwork.failure()).cloned();
         let (evaluation, mut example) = (evaluation.as_deref(), None);
-        inspector(ui, |ui| inspect(ui, desk, evaluation.map(|evaluation| &**evaluation)));
+        inspector(ui, |ui| {
+            stale_note(ui, self.evaluating.is_outdated());
+            inspect(ui, desk, evaluation.map(|evaluation| &**evaluation));
+        });
         plots_panel(ui, "evaluate", 5.0 * ROW, |ui| {
             example = evaluation.and_then(|evaluation| curves(ui, desk, evaluation))
         });

@@ -58,7 +58,10 @@ impl Workspace {
         });
         ui.push_id(desk.view.predict_mode as usize, |ui| match desk.view.predict_mode {
             PredictMode::Replay => self.replay.show(ui, desk, groundwork),
-            PredictMode::Search => self.search.show(ui, desk),
+            PredictMode::Search => {
+                lay_groundwork(desk, groundwork, Some(0));
+                self.search.show(ui, desk);
+            }
             PredictMode::Ask => self.ask.show(ui, desk, groundwork),
             PredictMode::Evaluate => {
                 if let Some(example) = self.evaluate.show(ui, desk, groundwork) {

@@ -150,9 +150,9 @@ impl Mode {
         self.training.want((desk.study(), fold), move |(study, fold), watch| {
             engine.trial(study, *fold, &Predictor::ALL, watch).map(Staged::unique)
         });
-        let Some(((study, _), trial)) =
-            self.training.answer().filter(|((_, trained), _)| *trained == fold)
-        else {
+        let Some(((study, _), trial)) = self.training.answer().filter(|((study, trained), _)| {
+            (study.settings.split, *trained) == (desk.settings.predict.split, fold)
+        }) else {
             return;
         };
         let trip = self.player.trip_of(desk, trial);

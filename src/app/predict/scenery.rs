@@ -10,8 +10,8 @@ use crate::app::theme::tokens;
 use crate::basemap::Tone;
 use crate::engine::Staged;
 use crate::scene::replay::Replay;
-use crate::scene::routes::lit_over_grey;
-use crate::scene::{Layer, Outlook, Playhead, palette};
+use crate::scene::trips::in_grey;
+use crate::scene::{Layer, Outlook, Playhead};
 use crate::worker::{Lane, Mailbox, Worker};
 
 /// One instant of a replay.
@@ -49,10 +49,7 @@ impl Scenery {
 
     pub fn draw(&mut self, ui: &Ui, sheet: &Sheet, desk: &Desk, moment: Option<Moment>) {
         let tone = tokens(ui).tone;
-        self.context.show(sheet, desk.atlas, tone, |atlas, &tone| {
-            let all = atlas.data.all_trips();
-            lit_over_grey(atlas, &all, &[], |_| palette::faint(tone), tone)
-        });
+        self.context.show(sheet, desk.atlas, tone, |atlas, &tone| in_grey(atlas, tone));
         let outlook = self.outlook(desk, moment);
         self.reasons.show(sheet, desk.atlas, (outlook.clone(), tone), |atlas, (outlook, tone)| {
             outlook.as_ref().map_or(Layer::Stack(Vec::new()), |outlook| outlook.layer(atlas, *tone))

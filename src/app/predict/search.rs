@@ -9,7 +9,7 @@ use crate::analysis::evaluate::{Run, Search, SearchKind};
 use crate::app::session::Desk;
 use crate::app::theme::{GAP_L, GAP_S, ROW, tokens};
 use crate::app::widgets::table::{self, Column, Order, Rows};
-use crate::app::widgets::{fact, failure, heading, inspector, note};
+use crate::app::widgets::{fact, failure, heading, inspector, note, stale_note};
 use crate::engine::Study;
 use crate::numbers::{count, length, percent};
 use crate::worker::{Stream, Worker};
@@ -41,7 +41,7 @@ impl Mode {
         }
     }
 
-    pub fn controls(&mut self, ui: &mut Ui, desk: &Desk) {
+    pub fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
         heading(ui, "Search the settings of DPTS");
         ui.columns_const(|columns: &mut [Ui; 2]| {
             let kinds = [
@@ -51,7 +51,7 @@ impl Mode {
             for (ui, (kind, name, tip)) in columns.iter_mut().zip(kinds) {
                 let button = Button::new(name).selected(self.started.as_ref().is_some_and(|started| started.1 == kind));
                 if ui.add_sized([ui.available_width(), ROW], button).on_hover_text(tip).clicked() {
-                    self.started = Some((desk.study(), kind));
+                    (self.started, desk.view.search) = (Some((desk.study(), kind)), kind);
                     self.searching.retry();
                 }
             }
@@ -65,7 +65,10 @@ impl Mode {
                 engine.search(study, *kind, &|search| post(search.clone()), watch)
             })
         });
-        inspector(ui, |ui| inspect(ui, search.as_deref()));
+        inspector(ui, |ui| {
+            stale_note(ui, self.searching.is_outdated());
+            inspect(ui, search.as_deref());
+        });
         CentralPanel::no_frame()
             .frame(Frame::new().fill(tokens(ui).panel).inner_margin(GAP_L))
             .show(ui, |ui| {

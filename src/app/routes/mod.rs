@@ -127,7 +127,11 @@ impl Workspace {
         } else if self.clustering.failure().or(groundwork.failure()).is_none() {
             sheet.message(ui, "Comparing every trip with every other…", None);
         }
-        if sheet.failure(ui, self.clustering.failure().or(groundwork.failure())) {
+        let details =
+            self.spreads.failure().or(self.ellipses.failure().filter(|_| focus.is_some()));
+        if sheet.failure(ui, self.clustering.failure().or(groundwork.failure()).or(details)) {
+            self.spreads.retry();
+            self.ellipses.retry();
             self.clustering.retry();
             groundwork.retry();
         }
@@ -216,7 +220,7 @@ fn draw_marks(
             theme::colour(map.colour(number, t.tone)),
             (1.2, t.strong),
         );
-        if sheet.response.hover_pos().is_some_and(|pointer| pointer.distance(at) <= radius + 2.0) {
+        if sheet.pointer_position().is_some_and(|pointer| pointer.distance(at) <= radius + 2.0) {
             hovered = Some(number);
         }
     }

@@ -91,7 +91,7 @@ fn title(step: &Step) -> String {
 }
 
 fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) -> Option<Edit> {
-    let (t, criterion, total) = (tokens(ui), steps.0[number].criterion, steps.0.len());
+    let (t, total) = (tokens(ui), steps.0.len());
     let mut edit = None;
     ui.horizontal(|ui| {
         ui.label(RichText::new(title(&steps.0[number])).font(bold(TEXT)).color(t.strong));
@@ -110,7 +110,7 @@ fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) ->
             ] {
                 if ui
                     .add_enabled_ui(is_possible, |ui| {
-                        icon_button(ui, icon, &format!("{verb}: {}", criterion.name()))
+                        icon_button(ui, icon, &format!("{verb}: {}", steps.0[number].name()))
                     })
                     .inner
                     .clicked()

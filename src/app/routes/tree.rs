@@ -83,7 +83,8 @@ fn row(
     is_selected: bool,
 ) -> bool {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW));
-    if !ui.is_rect_visible(rect) {
+    // With a row to spare at each end, for the keyboard to move on to.
+    if !ui.is_rect_visible(rect.expand(2.0 * ROW)) {
         return false;
     }
     let (t, cluster, is_leaf) = (tokens(ui), map.cluster(node), node == map.leaf(node.number));

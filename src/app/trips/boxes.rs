@@ -5,7 +5,7 @@ use egui::{Align2, Button, CursorIcon, Key, Rect, Sense, StrokeKind, Ui, vec2};
 use crate::app::map::Sheet;
 use crate::app::theme::{GAP_XS, ROW, tokens};
 use crate::app::widgets::note;
-use crate::geo::{Bounds, LatLon};
+use crate::geo::{Bounds, LatLon, WorldPoint};
 use crate::trajectory::Preparation;
 
 /// Each with its button's text, its tag on the map and its tip.
@@ -33,6 +33,8 @@ pub struct Boxes {
     /// The role of the box that the next drag draws.
     armed: Option<usize>,
     corner: Option<egui::Pos2>,
+    /// The whole map is the box, which needs no mouse.
+    takes_view: bool,
 }
 
 impl Boxes {
@@ -53,7 +55,10 @@ impl Boxes {
                 }
             }
         });
-        self.armed.map(|_| note(ui, "Drag over the map to draw the box."));
+        if self.armed.is_some() {
+            note(ui, "Drag over the map to draw the box.");
+            self.takes_view = ui.button("Or take all that the map shows").clicked();
+        }
     }
 
     pub fn draw(&mut self, ui: &mut Ui, sheet: &Sheet, how: &mut Preparation) {
@@ -85,17 +90,17 @@ impl Boxes {
         let Some(role) = self.armed else { return };
         let drag = ui
             .interact(sheet.rect, egui::Id::unique("box"), Sense::drag())
+            .accessible_name("Draw the box")
             .on_hover_cursor(CursorIcon::Crosshair);
         self.corner = ui.input(|input| input.pointer.press_origin()).or(self.corner);
-        let Some(rect) = self
+        let drawn = self
             .corner
             .zip(drag.interact_pointer_pos())
-            .map(|(from, to)| Rect::from_two_pos(from, to))
-        else {
-            return;
-        };
+            .map(|(from, to)| Rect::from_two_pos(from, to));
+        let whole = std::mem::take(&mut self.takes_view).then_some(sheet.rect);
+        let Some(rect) = whole.or(drawn) else { return };
         outline(rect);
-        if drag.drag_stopped() && rect.size().min_elem() >= 2.0 {
+        if (drag.drag_stopped() || whole.is_some()) && rect.size().min_elem() >= 2.0 {
             let corner = |at: egui::Pos2| {
                 LatLon::from(sheet.camera.unproject((at - sheet.rect.center()).into()))
             };
@@ -103,12 +108,10 @@ impl Boxes {
                 (corner(rect.left_bottom()), corner(rect.right_top()), |degrees: f64| {
                     (degrees * 1e6).round() / 1e6
                 });
-            *areas(how)[role] = Some(Bounds::new(
-                rounded(from.lon),
-                rounded(from.lat),
-                rounded(to.lon),
-                rounded(to.lat),
-            ));
+            let goes_round = f64::from(rect.width()) >= sheet.camera.scale() * WorldPoint::SIDE;
+            let [west, east] =
+                if goes_round { [-180.0, 180.0] } else { [from.lon, to.lon].map(rounded) };
+            *areas(how)[role] = Some(Bounds::new(west, rounded(from.lat), east, rounded(to.lat)));
             self.armed = None;
         }
     }

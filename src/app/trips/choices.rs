@@ -77,8 +77,10 @@ impl Choices {
 
     fn refinements(&mut self, ui: &mut Ui, how: &mut Preparation) {
         let tip = "Replaces each coordinate by its median over this many fixes.";
+        let before = how.median_fixes;
         Dial::new("Median of", "", 1.0..=21.0, tip).show_plain_count(ui, &mut how.median_fixes, 1);
-        how.median_fixes |= 1;
+        how.median_fixes =
+            how.median_fixes.saturating_sub(usize::from(how.median_fixes < before)) | 1;
         let tip = "Gives every track a fix at this step, so that a logger that writes often does not look like a place. 0 is off.";
         Dial::new("Resample", "s", 0.0..=3600.0, tip).logarithmic().whole().show(
             ui,

@@ -22,7 +22,7 @@ pub(super) fn show(
     fact(ui, "Fixes", count(summary.fixes));
     fact(ui, "Trips", count(summary.trips));
     fact(ui, "Objects", count(summary.objects));
-    fact(ui, "Length of trips", length(summary.length_m()));
+    fact(ui, "Length of trips", length(summary.length_m));
     let zone = TimeZone::get(&summary.time_zone).unwrap_or(TimeZone::UTC);
     fact(ui, "From", local(summary.start, &zone, DAY_AND_MINUTE));
     fact(ui, "To", local(summary.end, &zone, DAY_AND_MINUTE));

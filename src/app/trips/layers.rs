@@ -7,7 +7,7 @@ use crate::app::session::Desk;
 use crate::app::theme::tokens;
 use crate::basemap::Tone;
 use crate::engine::{Engine, Staged};
-use crate::scene::trips::Colouring;
+use crate::scene::trips::{Colouring, in_grey};
 use crate::scene::{Atlas, ColumnColours, Layer, palette};
 use crate::trajectory::Preparation;
 use crate::worker::{Lane, Mailbox, Worker};
@@ -49,13 +49,7 @@ impl Layers {
             atlas,
             (desk.view.colouring, colours.clone(), reason.is_some(), tone),
             |atlas, (plain, by_column, is_context, tone)| match by_column {
-                _ if *is_context => crate::scene::routes::lit_over_grey(
-                    atlas,
-                    &atlas.data.all_trips(),
-                    &[],
-                    |_| palette::grey(*tone),
-                    *tone,
-                ),
+                _ if *is_context => in_grey(atlas, *tone),
                 Some(colours) => colours.layer.clone(),
                 None => plain.layer(atlas, *tone),
             },
@@ -98,5 +92,8 @@ impl Layers {
             reason
         };
         sheet.title(ui, "Dropped fixes", detail, self.finding.is_stale());
+        if sheet.failure(ui, self.finding.failure()) {
+            self.finding.retry();
+        }
     }
 }

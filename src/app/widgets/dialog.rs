@@ -12,7 +12,9 @@ pub fn dialog(ctx: &Context, title: &str, contents: impl FnOnce(&mut Ui)) -> boo
 }
 
 pub fn wide_dialog(ctx: &Context, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
-    let modal = Modal::new(Id::unique(title)).frame(Frame::window(&ctx.global_style()));
+    let (id, area) =
+        (Id::unique(title), Modal::default_area(Id::unique(title)).accessible_name(title));
+    let modal = Modal::new(id).area(area).frame(Frame::window(&ctx.global_style()));
     let shown = modal.show(ctx, |ui| {
         ui.set_width(width);
         ui.spacing_mut().item_spacing.y = GAP_M;

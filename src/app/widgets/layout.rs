@@ -26,6 +26,7 @@ fn side(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
                     ui.set_width(SIDE_PANEL - 2.0 * GAP_L - 1.0);
                     contents(ui);
                 });
+                super::focus::follow_focus(ui);
             });
         },
     );
@@ -62,6 +63,14 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
 /// A sentence that must not be missed.
 pub fn warning(ui: &mut Ui, text: impl Into<String>) {
     ui.add(Label::new(RichText::new(text).size(SMALL_TEXT).color(tokens(ui).warning)).wrap());
+}
+
+/// At the top of a panel whose results do not answer the settings yet.
+pub fn stale_note(ui: &mut Ui, is_stale: bool) {
+    if is_stale {
+        ui.add_space(GAP_L);
+        warning(ui, "These results are still those of the settings before.");
+    }
 }
 
 /// A name on the left and its value on the right.

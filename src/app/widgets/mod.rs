@@ -4,6 +4,7 @@ pub mod clipboard;
 mod controls;
 mod dial;
 mod dialog;
+mod focus;
 mod layout;
 mod path;
 pub mod plot;
@@ -15,9 +16,10 @@ pub use controls::{
 };
 pub use dial::Dial;
 pub use dialog::{answers, dialog, wide_dialog};
+pub use focus::{context_menu, ring_focus};
 pub use layout::{
     badge, card, columns_row, columns_titles, fact, heading, inspector, note, plots_panel,
-    settings_panel, warning,
+    settings_panel, stale_note, warning,
 };
 pub use path::{Chooser, Entered, PathEntry, path_field};
 pub use save::SaveField;

@@ -60,11 +60,7 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
             HoverPosition::Elsewhere { .. } => None,
         })
         .show(ui, |canvas| {
-            let pad = (right - left) * 0.01;
-            canvas.set_plot_bounds(egui_plot::PlotBounds::from_min_max(
-                [left - pad, low],
-                [right + pad, high],
-            ));
+            canvas.set_plot_bounds(egui_plot::PlotBounds::from_min_max([left, low], [right, high]));
             for (number, series) in plot.series.iter().enumerate() {
                 let (id, colour) = (egui::Id::unique(number), theme::colour(series.colour));
                 let points = series.points.iter().map(|&[x, y]| [x, scale(y)]);
@@ -110,7 +106,7 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
         painter.circle_filled(pos2(x, frame.top()), GAP_XS, t.strong);
     }
     let response = shown.response.accessible_name(&plot.title);
-    response.context_menu(|ui| {
+    super::context_menu(&response, |ui| {
         super::clipboard::entry(ui, whole.expand(GAP_XS));
         if ui.button("Save this plot…").clicked() {
             ui.data_mut(|data| {

@@ -66,7 +66,7 @@ pub fn show(
     let width = ui.available_width() - (columns.len() + 1) as f32 * GAP_S;
     (ui.spacing_mut().item_spacing, ui.spacing_mut().button_padding.x) = (vec2(GAP_S, 0.0), 0.0);
     let mut table =
-        TableBuilder::new(ui).sense(Sense::click()).auto_shrink(false).min_scrolled_height(ROW);
+        TableBuilder::new(ui).sense(Sense::CLICK).auto_shrink(false).min_scrolled_height(ROW);
     for column in columns {
         table = table.column(egui_extras::Column::exact(width * column.share).clip(true));
     }
@@ -98,19 +98,35 @@ pub fn show(
     table.body(|body| {
         body.rows(ROW, rows.items.len(), |mut row| {
             let item = rows.items[row.index()];
+            let mut is_pressed = false;
             row.set_selected(rows.selected == Some(item));
             for (number, column) in columns.iter().enumerate() {
                 row.col(|ui| {
-                    drop(ui.with_layout(column.layout(), |ui| {
+                    if number == 0 {
+                        is_pressed =
+                            keyboard_stop(ui, format!("{} {}", cell(item, 0), cell(item, 1)));
+                    }
+                    ui.with_layout(column.layout(), |ui| {
                         ui.add(Label::new(cell(item, number)).truncate())
-                    }))
+                    });
                 });
             }
-            if row.response().clicked() {
+            if is_pressed || row.response().clicked() {
                 clicked = Some(item);
                 ctx.request_repaint();
             }
         });
     });
     clicked
+}
+
+/// The one place in a row where Tab stops. Returns whether it was pressed.
+fn keyboard_stop(ui: &Ui, name: String) -> bool {
+    let stop = ui.interact(ui.max_rect(), ui.unique_id().with("stop"), Sense::click());
+    stop.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Row, true, &name));
+    // Only the rows in view exist, so the next must come into view before the keyboard asks for it.
+    if stop.gained_focus() {
+        stop.scroll_to_me(Some(Align::Center));
+    }
+    stop.clicked()
 }

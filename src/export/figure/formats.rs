@@ -13,8 +13,9 @@ use super::{Drawing, POINTS_PER_MM, Press};
 use crate::basemap::Tone;
 use crate::error::{Error, Result};
 use crate::export::Output;
+use crate::scene::assets::{INTER_BOLD, INTER_REGULAR};
 use crate::scene::figure::{FigureChoice, ReplayFilm};
-use crate::scene::palette::{HUES, INTER_BOLD, INTER_REGULAR, hue};
+use crate::scene::palette::{HUES, hue};
 
 const CREATOR: &str = concat!("whither ", env!("CARGO_PKG_VERSION"));
 

@@ -96,7 +96,7 @@ impl Press<'_> {
         svg.clipped(corner, size, |svg| {
             self.layer(svg, &panel.layer, frame, viewport)?;
             for line in &self.overlay.0 {
-                let points: Vec<_> = line.iter().map(|&at| frame.place(at.into())).collect();
+                let points: Vec<_> = line.iter().map(|&at| frame.place(at)).collect();
                 match points[..] {
                     [point] => svg.symbol(Symbol::Shape(&[]), point, 1.8, BLACK),
                     _ => svg.line(&points, BLACK, 0.6, false),

@@ -54,7 +54,13 @@ fn stretch(
     let has_quotes = memchr::memchr(b'"', &bytes).is_some();
     let mut reader = dialect(delimiter).from_reader(Cursor::new(bytes));
     Box::new(move |record| {
-        let line = Some(lines_before + reader.position().line());
+        // The reader has not yet passed the rest of a line break, or empty lines.
+        let ahead = &reader.get_ref().get_ref()[reader.position().byte() as usize..];
+        let breaks = ahead
+            .iter()
+            .take_while(|byte| matches!(byte, b'\r' | b'\n'))
+            .filter(|&&byte| byte == b'\n');
+        let line = Some(lines_before + reader.position().line() + breaks.count() as u64);
         if !reader.read_record(record).map_err(|error| source.fault(line, error))? {
             return Ok(None);
         }

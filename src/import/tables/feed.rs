@@ -69,7 +69,7 @@ impl<'a> Feed<'a> {
     pub fn spread<T: Send>(
         &mut self,
         work: impl Fn(Records) -> Result<T> + Sync,
-        mut gather: impl FnMut(T),
+        mut gather: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let (mut done, wave) = (Vec::new(), 4 * rayon::current_num_threads());
         loop {
@@ -85,8 +85,8 @@ impl<'a> Feed<'a> {
                         break;
                     }
                 }
-                done.drain(..).for_each(&mut gather);
-            });
+                done.drain(..).try_for_each(&mut gather)
+            })?;
             done = results.into_iter().flatten().collect::<Result<_>>()?;
             if done.is_empty() {
                 return Ok(());

@@ -18,6 +18,10 @@ pub(super) struct Locator {
     pub points: Vec<Result<LatLon, &'static str>>,
     /// Their Unix times, if the shape has them as a further coordinate.
     pub measures: Vec<f64>,
+    /// The system that the geometries name.
+    named: Option<Crs>,
+    /// One that was given holds for all of them.
+    is_given: bool,
     good: usize,
     swapped: usize,
     /// Beyond the range of degrees, and not just one value that stands for a missing position.
@@ -29,7 +33,20 @@ pub(super) struct Locator {
 }
 
 impl Locator {
-    pub fn project_from(&mut self, crs: Option<Crs>, source: &Source) -> Result<()> {
+    pub fn new(crs: Option<Crs>, source: &Source) -> Result<Self> {
+        let mut locator = Self { is_given: crs.is_some(), ..Self::default() };
+        locator.project_from(crs, source).map(|()| locator)
+    }
+
+    fn project_from(&mut self, crs: Option<Crs>, source: &Source) -> Result<()> {
+        if let Some(crs) = crs.filter(|crs| !self.is_given && crs.0 != 0)
+            && let Some(other) = self.named.replace(crs).filter(|&other| other != crs)
+        {
+            let cause = format!(
+                "its geometries are in both {other} and {crs}. Bring them into one system."
+            );
+            return Err(source.fault(None, cause));
+        }
         if let Some(crs) =
             crs.filter(|&crs| self.projection.is_none() && crs != Crs::WGS_84 && crs.0 != 0)
         {
@@ -107,6 +124,7 @@ impl Locator {
         Ok(())
     }
 
+    #[inline]
     fn add(&mut self, written: Option<[f64; 2]>) {
         let degrees = match &self.projection {
             Some(projection) if written != Some([0.0; 2]) => {
@@ -134,17 +152,17 @@ impl Locator {
     }
 
     /// `later` has read the rows that follow.
-    pub fn append(&mut self, later: Self) {
+    pub fn append(&mut self, later: Self, source: &Source) -> Result<()> {
         if self.example.is_none()
             || self.swapped + self.beyond == 0 && later.swapped + later.beyond > 0
         {
             self.example = later.example;
         }
-        self.projection = self.projection.take().or(later.projection);
         self.good += later.good;
         self.swapped += later.swapped;
         self.beyond += later.beyond;
         self.within += later.within;
+        self.project_from(later.named, source)
     }
 
     /// The fault of the whole file, if bad positions are too many to be slips.

@@ -1,6 +1,7 @@
 //! Whose fix a row of a table is: gathering rows into tracks by their ids.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::table::{Row, shortened};
@@ -103,9 +104,10 @@ impl Owners {
         self.named_rows = [0, 1].map(|kind| self.named_rows[kind] + later.named_rows[kind]);
     }
 
-    /// Whether most rows have an id of their own.
-    pub fn are_row_numbers(&self) -> bool {
-        self.labels.len() * 10 > self.track_of_row.len() * 6
+    /// Whether most rows have an id of their own. A small box leaves objects few rows, so there all must.
+    pub fn are_row_numbers(&self, were_sifted: bool) -> bool {
+        let (ids, rows) = (self.labels.len(), self.track_of_row.len());
+        if were_sifted { ids == rows } else { ids * 10 > rows * 6 }
     }
 
     /// Regroups the rows without their object's id, or without their trip's.
@@ -138,12 +140,13 @@ impl Owners {
     }
 
     /// The rows of each track.
-    pub fn sizes(&self) -> Vec<usize> {
-        let mut sizes = vec![0; self.labels.len()];
+    pub fn runs(&self) -> Vec<Vec<Range<u32>>> {
+        let (mut runs, mut end) = (vec![Vec::new(); self.labels.len()], 0);
         for same in self.track_of_row.chunk_by(|a, b| a == b) {
-            sizes[same[0] as usize] += same.len();
+            end += same.len() as u32;
+            runs[same[0] as usize].push(end - same.len() as u32..end);
         }
-        sizes
+        runs
     }
 
     /// `fixes` has those of each track.

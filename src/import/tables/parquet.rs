@@ -12,17 +12,19 @@ use serde_json::Value;
 
 use super::feed::{Feed, Stretch};
 use super::parquet_cells::read_batch;
-use super::shared_file::SharedFile;
 use super::{Known, Line, header, row_groups};
+use crate::cancel::Watch;
 use crate::error::{Error, Result};
 use crate::import::formats::contained;
+use crate::import::shared_file::SharedFile;
 use crate::import::{Crs, Job, Part, Source, limits};
 use crate::trajectory::Report;
 
-const SIEVED: &str = "Only the rows of the Parquet files within the box and near the dates were read, so trips are cleaned and cut among those alone.";
+const SIEVED: &str = "Only the rows of the Parquet files within the box and near the dates were read, so trips are cleaned and cut among those alone. Open the folder anew to widen them.";
 
 struct Opened<'a> {
     source: &'a Source,
+    watch: &'a Watch,
     file: SerializedFileReader<SharedFile>,
     /// With their numbers in the file.
     columns: Vec<(usize, ColumnDescPtr)>,
@@ -35,7 +37,7 @@ fn damaged(source: &Source, error: ParquetError) -> Error {
 }
 
 pub(in crate::import) fn read(source: &Source, file: File, job: &Job) -> Result<Part> {
-    let opened = Opened::new(source, file)?;
+    let opened = Opened::new(source, file, job.watch)?;
     let metadata = opened.file.metadata();
     let crs = crs(metadata.file_metadata())
         .or_else(|cause| job.options.crs.map(Some).ok_or_else(|| source.fault(None, cause)))?;
@@ -66,7 +68,7 @@ pub(in crate::import) fn read(source: &Source, file: File, job: &Job) -> Result<
 }
 
 impl<'a> Opened<'a> {
-    fn new(source: &'a Source, file: File) -> Result<Self> {
+    fn new(source: &'a Source, file: File, watch: &'a Watch) -> Result<Self> {
         let packed = file.metadata().map_or(0, |about| about.len());
         let file = SharedFile::new(file, packed);
         let file = SerializedFileReader::new(file).map_err(|error| damaged(source, error))?;
@@ -85,7 +87,7 @@ impl<'a> Opened<'a> {
             .filter_map(|folder| folder.to_str()?.split_once('='))
             .filter(|&(name, _)| columns.iter().all(|(_, column)| column.name() != name))
             .collect();
-        Ok(Self { source, file, columns, folders })
+        Ok(Self { source, watch, file, columns, folders })
     }
 
     /// The header, and the rows of these row groups.
@@ -105,6 +107,7 @@ impl<'a> Opened<'a> {
         let (mut batch, mut rows) = (vec![StringRecord::new(); readers.len()], 0..0);
         Ok(Box::new(move |record| {
             if rows.is_empty() {
+                self.watch.check()?;
                 for ((reader, (_, column)), cells) in
                     readers.iter_mut().zip(&self.columns).zip(&mut batch)
                 {

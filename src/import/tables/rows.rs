@@ -12,7 +12,7 @@ use crate::import::fields::{SPANNED, UNREADABLE_TIME};
 use crate::import::join::Ids;
 use crate::import::times::Written;
 use crate::import::{Crs, Job, Part, Sieve, Source};
-use crate::trajectory::{Block, Fix, Report};
+use crate::trajectory::{Block, Report};
 
 pub(super) fn read(
     table: Table,
@@ -22,10 +22,17 @@ pub(super) fn read(
 ) -> Result<Part> {
     let (source, job) = (table.source, table.job);
     let gather = |records: Records| {
-        let (mut report, mut rows) =
-            (Report::default(), Rows { cells: table.block(), sieve, ..Rows::default() });
-        rows.locator.project_from(crs, source)?;
+        let (mut report, mut rows) = (
+            Report::default(),
+            Rows {
+                locator: Locator::new(crs, source)?,
+                cells: table.block(),
+                sieve,
+                ..Rows::default()
+            },
+        );
         table.for_each_row(records, &mut report, |row, report| rows.add(row, job, report))?;
+        job.count_rest(rows.positions.len(), source)?;
         Ok((rows, report))
     };
     let (mut rows, mut report) = gather(&mut |record| feed.row_of_stretch(record))?;
@@ -35,8 +42,8 @@ pub(super) fn read(
     rows.timeline.reserve(likely_rows);
     rows.owners.track_of_row.reserve(likely_rows);
     feed.spread(gather, |(more, skipped)| {
-        rows.append(more);
         report.absorb(skipped);
+        rows.append(more, source)
     })?;
     if let Some(error) = rows.fault(source, &report) {
         return Err(error);
@@ -44,12 +51,12 @@ pub(super) fn read(
         return Ok(Part { report, ..Part::default() });
     }
 
-    let (mut columns, Rows { locator, positions, timeline, mut owners, mut cells, .. }) =
+    let (mut columns, Rows { locator, positions, timeline, mut owners, mut cells, sifted, .. }) =
         (table.columns, rows);
     let is_object = columns.object == columns.doubtful_id;
     // A snapshot of a fleet also has an id for each row, but its rows share their time.
     if columns.doubtful_id.is_some()
-        && owners.are_row_numbers()
+        && owners.are_row_numbers(sifted > 0)
         && !(is_object && timeline.is_one_moment())
     {
         owners.forget_id(is_object, &source.name);
@@ -67,18 +74,8 @@ pub(super) fn read(
     owners.check_blanks(source, &mut report)?;
     locator.projection.inspect(|projection| projection.state(&mut report));
 
-    let mut clock = timeline.interpret(source, job, &columns.clock, &mut report)?;
-    clock.settle(&owners.track_of_row, &positions, job.watch)?;
-    let mut fixes: Vec<_> = owners.sizes().into_iter().map(Vec::<Fix>::with_capacity).collect();
-    for ((row, position), &track) in (0..).zip(positions).zip(&owners.track_of_row) {
-        job.watch.check()?;
-        let own = &mut fixes[track as usize];
-        match clock.time(row as usize, track, position, own) {
-            Some(time) => own.push(Fix { position, time, row }),
-            None => report.skip(UNREADABLE_TIME, 1),
-        }
-    }
-    clock.finish(source, &mut report)?;
+    let clock = timeline.interpret(source, job, &columns.clock, &mut report)?;
+    let fixes = clock.fixes(&owners.runs(), &positions, (source, job.watch), &mut report)?;
     let ids = match columns.object {
         None if source.is_shard() => Ids::Shared,
         None => Ids::OfThisFile,
@@ -140,12 +137,12 @@ impl Rows {
                 report.skip(UNREADABLE_TIME, 1);
                 continue;
             };
+            self.timeline.note_doubt(time, row.line, &text);
             if let Some(reason) = self.sieve.and_then(|sieve| sieve.stops(position, time)) {
                 self.sifted += 1;
                 report.skip(reason, 1);
                 continue;
             }
-            self.timeline.note_doubt(time, row.line, &text);
             clock.zone.inspect(|&column| self.timeline.note_zone(row.cell(column)));
             self.owners.add(row, line)?;
             self.timeline.push(time);
@@ -156,8 +153,8 @@ impl Rows {
     }
 
     /// `later` are the rows that follow.
-    fn append(&mut self, later: Self) {
-        self.locator.append(later.locator);
+    fn append(&mut self, later: Self, source: &Source) -> Result<()> {
+        self.locator.append(later.locator, source)?;
         self.positions.extend(later.positions);
         self.timeline.append(later.timeline);
         self.owners.append(later.owners, self.lines);
@@ -165,6 +162,7 @@ impl Rows {
         self.lines += later.lines;
         self.bad_time = self.bad_time.take().or(later.bad_time);
         self.sifted += later.sifted;
+        Ok(())
     }
 
     /// The fault of the whole file, if what was skipped is the rule and not the exception.

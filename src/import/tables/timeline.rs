@@ -1,13 +1,12 @@
 //! A table's column of times. Its unit and its order of day and month show only in the whole.
 
-use std::collections::HashMap;
-
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use super::Line;
 use super::clock::ClockColumns;
 use super::instants::Clock;
+use super::readings::Readings;
 use crate::error::{Error, Fault, Result};
 use crate::import::times::{self, DateOrder, Epoch, Written};
 use crate::import::{Job, Source};
@@ -19,7 +18,7 @@ const SPREADSHEET_DAYS: std::ops::Range<f64> = 20_000.0..80_000.0;
 
 #[derive(Default)]
 pub(super) struct Timeline {
-    written: Vec<Written>,
+    written: Readings,
     /// For each [`DateOrder`]: the first date that cannot be in it, and its first and last day.
     misfits: [Option<(Line, String)>; 3],
     spans: [Option<(Date, Date)>; 3],
@@ -36,6 +35,7 @@ impl Timeline {
         self.written.reserve(rows);
     }
 
+    #[inline]
     pub fn push(&mut self, time: Written) {
         self.written.push(time);
     }
@@ -43,7 +43,7 @@ impl Timeline {
     /// `later` has the rows that follow.
     pub fn append(&mut self, later: Self) {
         let first = self.written.len();
-        self.written.extend(later.written);
+        self.written.append(later.written);
         for (own, misfit) in self.misfits.iter_mut().zip(later.misfits) {
             *own = own.take().or(misfit);
         }
@@ -58,8 +58,9 @@ impl Timeline {
 
     /// Whether most rows have the time of the row before.
     pub fn is_one_moment(&self) -> bool {
-        let repeats =
-            self.written.array_windows().filter(|[a, b]| a == b && *a != Written::Missing);
+        let repeats = (1..self.written.len())
+            .map(|row| [row - 1, row].map(|row| self.written.get(row)))
+            .filter(|[a, b]| a == b && *a != Written::Missing);
         repeats.count() * 2 > self.written.len()
     }
 
@@ -101,15 +102,12 @@ impl Timeline {
         if self.misfits[..2].iter().any(Option::is_some) {
             job.date_orders.lock()[order as usize] = true;
         }
-        let number = |time: &Written| if let Written::Number(n) = *time { Some(n) } else { None };
-        let all = self.written.iter().filter_map(number);
         // The unit shows in a sample.
-        let mut numbers: Vec<_> = all.clone().step_by(self.written.len() / 10_000 + 1).collect();
-        if are_spreadsheet_days(all) {
+        let mut numbers: Vec<_> =
+            self.written.numbers().step_by(self.written.len() / 10_000 + 1).collect();
+        if !numbers.is_empty() && are_spreadsheet_days(self.written.numbers()) {
             report.assume("Times are a spreadsheet's day numbers.");
-            for time in &mut self.written {
-                *time = number(time).and_then(times::spreadsheet_day).unwrap_or(*time);
-            }
+            self.written.read_numbers(times::spreadsheet_day);
             numbers.clear();
         }
         let usual = quantile(&mut numbers, 0.5);
@@ -136,12 +134,11 @@ impl Timeline {
                 let (unit, ms_per_unit) =
                     if columns.counts_ms { ("milliseconds", 1.0) } else { ("seconds", 1e3) };
                 report.warn(format!("Times are {unit} from an unknown start, shown as 1970: hours and weekdays mean nothing."));
-                for time in &mut self.written {
-                    let counted = number(time).filter(|count| count.abs() < 1e11);
-                    *time = counted.map_or(*time, |count| {
+                self.written.read_numbers(|count| {
+                    (count.abs() < 1e11).then(|| {
                         Written::Instant(Time::from_ms((count * ms_per_unit).round() as i64))
-                    });
-                }
+                    })
+                });
             }
             None => {}
         }
@@ -149,15 +146,7 @@ impl Timeline {
         let chosen = job.options.time_zone.as_deref().map(TimeZone::get).transpose();
         let chosen = chosen.map_err(|error| Error::unsuitable(error.to_string()))?;
         let zone = chosen.or(columns.offset.map(TimeZone::fixed));
-        Ok(Clock {
-            written: self.written,
-            order,
-            epoch,
-            zone,
-            zones: self.zones,
-            by_track: HashMap::new(),
-            foreign: None,
-        })
+        Ok(Clock { written: self.written, order, epoch, zone, zones: self.zones })
     }
 
     fn date_order(

@@ -1,9 +1,9 @@
 //! The forms that nearly all large files use, read by position. It halves the cost of such a row.
 
 use jiff::civil::{Date, Time as TimeOfDay};
-use jiff::tz::Offset;
 
-use super::{Written, Zoning, at};
+use super::{Written, Zoning};
+use crate::trajectory::Time;
 
 fn two_digits(tens: u8, ones: u8) -> Option<i8> {
     let (tens, ones) = (tens.wrapping_sub(b'0'), ones.wrapping_sub(b'0'));
@@ -33,7 +33,10 @@ pub(super) fn moment(text: &[u8]) -> Option<Written> {
     let clock = date.to_datetime(time_of_day(time)?);
     match zone {
         b"" => Some(Written::Clock(clock, Zoning::Unsaid)),
-        b"Z" => at(Offset::UTC, clock).map(Written::Instant),
+        b"Z" => {
+            let since = clock.duration_since(jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0));
+            (year < 9999).then(|| Written::Instant(Time::from_seconds(since.as_secs())))
+        }
         _ => None,
     }
 }

@@ -9,7 +9,8 @@ use crate::geo::WorldPoint;
 use crate::numbers::{count, counted, length, percent};
 use crate::scene::evaluation::ErrorMap;
 use crate::scene::replay::{Replay, typical};
-use crate::scene::routes::{RouteMap, lit_over_grey};
+use crate::scene::routes::RouteMap;
+use crate::scene::trips::in_grey;
 use crate::scene::{Atlas, ColumnColours, Layer, Outlook, marks, palette};
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
@@ -168,8 +169,7 @@ impl ReplayFilm {
         let (replay, ink) = (&self.replay, palette::ink(TONE));
         let (fix, end) = (fix_at(&replay.completion, completion), replay.points[replay.last_fix()]);
         let outlook = Outlook::new(replay, fix, self.explained);
-        let all = self.atlas.data.all_trips();
-        let layers = [lit_over_grey(&self.atlas, &all, &[], |_| ink, TONE)]
+        let layers = [in_grey(&self.atlas, TONE)]
             .into_iter()
             .chain(outlook.as_ref().map(|outlook| outlook.layer(&self.atlas, TONE)));
 

@@ -64,7 +64,7 @@ impl<'a> Inputs<'a> {
         let fitted = 0..history.validation().start;
         let usual_step_m = history.usual_step_m(fitted.end);
         let positions: Vec<_> = fitted.map(|visit| history.position(visit)).collect();
-        let plane = Plane::amid(&positions);
+        let plane = Plane::amid(positions.len(), |i| positions[i]);
         let project =
             |at: &LatLon| plane.project(at.xyz()).map(|metres| metres as f32 / usual_step_m);
         let mut radii: Vec<_> = positions.iter().map(|at| length(project(at))).collect();

@@ -64,10 +64,16 @@ impl TripDistances {
         rows.map_or(f32::NAN, |(a, b)| self.matrix.get(a as usize, b as usize))
     }
 
-    /// The matrix of some of the trips that this one has, in the order given.
+    /// The matrix of some trips, in the order given. Trips outside the sample are compared anew.
     pub fn among(&self, trips: &[usize], watch: &Watch) -> Result<Matrix> {
-        let rows: Vec<_> = trips.iter().filter_map(|&trip| self.row_of_trip[trip]).collect();
-        self.matrix.part(&rows, watch)
+        match (
+            trips.iter().map(|&trip| self.row_of_trip[trip]).collect::<Option<Vec<_>>>(),
+            &self.outlines,
+        ) {
+            (Some(rows), _) => self.matrix.part(&rows, watch),
+            (None, Outlines::Flat(outlines)) => afresh(outlines, trips, watch),
+            (None, Outlines::InSpace(outlines)) => afresh(outlines, trips, watch),
+        }
     }
 
     /// For each of any `trips`, the place of the nearest of the `candidates`.
@@ -119,6 +125,35 @@ fn line_up<T, const D: usize>(
     let short = trips.partition_point(|&trip| outlines[trip].fixes.len() <= SHORT_TRIP_FIXES);
     let across = (0..short).step_by(LANES).map(|first| first..short.min(first + LANES));
     across.chain((short..trips.len()).map(|row| row..row + 1)).collect()
+}
+
+/// The matrix of a few `trips`, on one thread, as a stage under a parallel iterator must be.
+fn afresh<T: Real, const D: usize>(
+    outlines: &[Outline<T, D>],
+    trips: &[usize],
+    watch: &Watch,
+) -> Result<Matrix> {
+    let (places, mut order): (HashMap<_, _>, _) = (trips.iter().zip(0..).collect(), trips.to_vec());
+    let rows = line_up(outlines, &mut order);
+    let team = |rows: Range<usize>| {
+        let own: Vec<usize> = order[rows.clone()].iter().map(|trip| places[trip]).collect();
+        (Team::new(outlines, &order[rows]), own)
+    };
+    let (teams, mut matrix): (Vec<_>, _) =
+        (rows.into_iter().map(team).collect(), Matrix::zeros(trips.len())?);
+    for (number, (team, own)) in teams.iter().enumerate() {
+        for (other, others) in &teams[..=number] {
+            watch.check()?;
+            let apart_m = team.against(other);
+            for (a, &row) in own.iter().enumerate() {
+                for (b, &column) in others.iter().enumerate().filter(|&(_, &column)| column != row)
+                {
+                    matrix.cells[Matrix::place(row, column)] = apart_m(a, b);
+                }
+            }
+        }
+    }
+    Ok(matrix)
 }
 
 fn nearest<T: Real, const D: usize>(

@@ -1,4 +1,4 @@
-//! A Parquet file that several threads read at once. Clones of a `File` share one position.
+//! A file that several threads read at once. Clones of a `File` share one position.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -27,6 +27,18 @@ impl Read for SharedFile {
         let mut file = self.file.lock();
         file.seek(SeekFrom::Start(self.position))?;
         file.read(buffer).inspect(|&read| self.position += read as u64)
+    }
+}
+
+impl Seek for SharedFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => self.length.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
     }
 }
 

@@ -1,0 +1,194 @@
+//! The pages of the help: each workspace's method, the keys, and About.
+
+use egui::{Context, Label, RichText, ScrollArea, Ui};
+
+use super::commands::{self, Page};
+use super::theme::{GAP_XL, GAP_XS, TEXT, bold, tokens};
+use super::widgets::{answers, fact, note, wide_dialog};
+use crate::scene::Workspace;
+
+/// Titles, each with its paragraph.
+type Text = &'static [(&'static str, &'static str)];
+
+fn method(workspace: Workspace) -> Text {
+    match workspace {
+        Workspace::Trips => &[
+            (
+                "From fixes to trips",
+                "A fix is one recorded position. Repeats and short leaps are dropped. Where the file has no trips of its own, a recording is cut at long gaps and around stays, so that a trip ends where something came to rest. What lies between trips is a pause, drawn in grey.",
+            ),
+            (
+                "Selecting",
+                "Every other workspace sees only what is selected here. Press Start, End, Pass or Stay and drag a box on the map to keep such trips, or Clip to keep the fixes inside it. The file itself is never changed.",
+            ),
+            (
+                "Checking",
+                "The right panel lists all that was skipped or assumed. Click a reason to see its fixes.",
+            ),
+        ],
+        Workspace::Places => &[
+            (
+                "DBSCAN, on the left",
+                "A fix with MinPts fixes within Eps is a core fix, and core fixes within Eps of each other form a place. A busy road is as dense as a car park, so places run together into strips.",
+            ),
+            (
+                "D-DBSCAN, on the right",
+                "Fixes are divided by speed into regions ω wide, and each region is clustered alone with the radius ε divided by its mean speed. Fast fixes get a small radius, so roads fall away and stops remain. The bands are ours: the paper divides at gaps between speeds, which dense data does not have.",
+            ),
+            (
+                "Choosing values",
+                "Where a curve of the k-distance plot lies under its dashed radius, the fixes are core fixes. A good result has a high silhouette, and few fixes in strips: places over 500 m across. The sweeps try a range of values for you.",
+            ),
+            (
+                "Stay points",
+                "Either side can instead show each time that an object kept within a radius for long enough. They suit rests and stops in sparse tracks, such as an animal's.",
+            ),
+        ],
+        Workspace::Routes => &[
+            (
+                "Steps",
+                "Each step splits every cluster of the step before: by the trips' paths, their starting hour or weekday, where they start or end, or any column. Their order matters.",
+            ),
+            (
+                "Paths",
+                "SSPD is the mean distance from each trip's fixes to the other's path. Ward's linkage merges the most alike trips first, and the slider says at how many clusters to stop.",
+            ),
+            (
+                "Reading the map",
+                "A disc marks the mean of a cluster's destinations, and its area the number of trips. Click one to see that cluster alone, with the ellipses of its mixture.",
+            ),
+        ],
+        Workspace::Predict => &[
+            (
+                "The replay",
+                "The models learn from most of the trips, and then follow one that they never saw. The flag is its true end, and each marker one predictor's guess from the way so far.",
+            ),
+            (
+                "BDP and DPTS",
+                "BDP clusters trips by their paths, fits a Gaussian mixture to each cluster, and answers with the destination of the cluster that explains the trip best. DPTS does so with the finer clusters of Routes, and falls back to BDP while its confidence is under the threshold.",
+            ),
+            (
+                "neighbours",
+                "Ours. Randomised trees find past trips in like situations, and the guess is the geometric median of where those ended. Its circles hold the destination half of the time, and nine times in ten.",
+            ),
+            (
+                "The other modes",
+                "Evaluate scores every trip, fold by fold. Search finds the steps or the threshold that predict best. Ask predicts a trip that you draw, or a file of unfinished ones.",
+            ),
+        ],
+        Workspace::NextPlace => &[
+            (
+                "Visits",
+                "Each object's places are found in the first 80% of its fixes, and its history becomes a list of visits. The last 20% are scored, by the distance from the guess to the next place.",
+            ),
+            (
+                "The attention RNN",
+                "It reads a window of past visits with their times, and weighs them by attention and by how sharply the way turns there. The switches take out either part.",
+            ),
+            (
+                "Its rivals",
+                "markov answers with what most often came next, and stay with where the object is. auto is ours: for each object it takes the model that did best on held-back visits.",
+            ),
+        ],
+        Workspace::Figure => &[
+            (
+                "On paper",
+                "The preview is the page at its printed size: 89 mm for one column, 183 mm for two. It shows the settings of the other workspaces. In PDF and SVG, text stays text and fonts are embedded.",
+            ),
+            (
+                "Making it again",
+                "Save the project, and Copy as command gives the line that draws this figure without a window. The methods paragraph has the values, and where whither departs from the papers.",
+            ),
+        ],
+    }
+}
+
+/// Keys that are no commands, as they depend on where the focus is.
+const OTHER_KEYS: [(&str, &str); 8] = [
+    ("Go to the next or last control", "Tab, Shift+Tab"),
+    ("Press it; leave it", "Enter; Esc"),
+    ("Move a slider or a map", "Arrows"),
+    ("Zoom a map", "+, −"),
+    ("Copy or save a map or a plot", "Shift+F10"),
+    ("Play or pause a replay", "Space"),
+    ("Step a replay", "←, →"),
+    ("Enlarge or shrink everything", "Ctrl++, Ctrl+−"),
+];
+
+const PAPERS: [(&str, &str, &str); 3] = [
+    (
+        "D-DBSCAN and the attention RNN",
+        "Pan, Li and Chong (2020). Location Extraction and Prediction Method Based on Floating Car Spatial-Temporal Trajectory.",
+        "https://doi.org/10.3390/ijgi9050302",
+    ),
+    (
+        "DPTS",
+        "Destination Prediction by Trajectory Subclustering: article 3623881 of Mobile Information Systems (2022).",
+        "https://www.hindawi.com/journals/misy/2022/3623881/",
+    ),
+    (
+        "BDP",
+        "Besse, Guillouet, Loubes and Royer (2017). Destination Prediction by Trajectory Distribution-Based Model.",
+        "https://doi.org/10.1109/TITS.2017.2749413",
+    ),
+];
+
+/// Returns whether it stays open.
+pub(super) fn show(ctx: &Context, page: Page, workspace: Workspace) -> bool {
+    let title = match page {
+        Page::Method => format!("{}: {}", workspace.title(), workspace.question()),
+        Page::Keys => "Keys".into(),
+        Page::About => concat!("whither ", env!("CARGO_PKG_VERSION")).into(),
+    };
+    wide_dialog(ctx, &title, if page == Page::Keys { 720.0 } else { 560.0 }, |ui| {
+        let room = ctx.content_rect().height() - 8.0 * GAP_XL;
+        ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(
+            ui,
+            |ui| match page {
+                Page::Method => method(workspace)
+                    .iter()
+                    .for_each(|(title, text)| paragraph(ui, title, text, |_| {})),
+                Page::Keys => keys(ui),
+                Page::About => about(ui),
+            },
+        );
+        answers::<()>(ui, "Close", &[]);
+    })
+}
+
+fn paragraph(ui: &mut Ui, title: &str, text: &str, more: impl FnOnce(&mut Ui)) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = GAP_XS;
+        ui.label(RichText::new(title).font(bold(TEXT)).color(tokens(ui).strong));
+        ui.add(Label::new(text).wrap());
+        more(ui);
+    });
+}
+
+fn keys(ui: &mut Ui) {
+    let others = OTHER_KEYS.map(|(name, keys)| (name, keys.to_owned()));
+    let all: Vec<_> = commands::all()
+        .filter_map(|command| Some((command.name, command.keys()?)))
+        .chain(others)
+        .collect();
+    ui.spacing_mut().item_spacing = egui::vec2(2.0 * GAP_XL, GAP_XS);
+    ui.columns_const(|columns: &mut [Ui; 2]| {
+        for (ui, half) in columns.iter_mut().zip(all.chunks(all.len().div_ceil(2))) {
+            half.iter().for_each(|(name, keys)| drop(fact(ui, name.trim_end_matches('…'), keys)));
+        }
+    });
+}
+
+fn about(ui: &mut Ui) {
+    ui.label("Where things went, and where they are going. Please cite the papers whose methods you use:");
+    for (methods, citation, address) in PAPERS {
+        paragraph(ui, methods, citation, |ui| {
+            let copy = ui.link(address).on_hover_text("Copies the citation.");
+            copy.clicked().then(|| ui.copy_text(format!("{citation} {address}")));
+        });
+    }
+    note(
+        ui,
+        "whither is under the MIT licence. Maps and time zones © OpenStreetMap contributors (ODbL); coasts from Natural Earth; the harbour's ships from the US Coast Guard. Inter is under the SIL Open Font License, and the Phosphor icons under the MIT licence.",
+    );
+}
