@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
+HEADER = "object,trip,time,lat,lon"
 
 
 class Fix(NamedTuple):
@@ -22,6 +23,11 @@ def write_gzip(relative: str, text: str) -> None:
     (ROOT / relative).write_bytes(gzip.compress(text.encode(), 9, mtime=0))
 
 
+def row(fix: Fix, decimals: int) -> str:
+    return f"{fix.object},{fix.trip},{fix.unix_s},{fix.lat:.{decimals}f},{fix.lon:.{decimals}f}"
+
+
 def write_sample(name: str, fixes: Iterable[Fix], decimals: int) -> None:
-    rows = (f"{f.object},{f.trip},{f.unix_s},{f.lat:.{decimals}f},{f.lon:.{decimals}f}\n" for f in fixes)
-    write_gzip(f"sample-data/{name}.csv.gz", "object,trip,time,lat,lon\n" + "".join(rows))
+    write_gzip(
+        f"sample-data/{name}.csv.gz", f"{HEADER}\n" + "".join(f"{row(fix, decimals)}\n" for fix in fixes)
+    )

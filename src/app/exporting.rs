@@ -45,6 +45,11 @@ impl Exporting {
         self.open = Some((SaveField::new(&self.worker, "result.csv"), None));
     }
 
+    pub fn open_places(&mut self) {
+        (self.subject, self.open) =
+            (Subject::Places, Some((SaveField::new(&self.worker, "places.csv"), None)));
+    }
+
     pub fn close(&mut self) {
         self.open = None;
     }
@@ -107,7 +112,7 @@ fn write(studio: &Studio, subject: Subject, path: &Path) -> Result<()> {
         }
         Subject::Places => {
             let found = sources.places(view.sides[1])?;
-            results::places(&found.places, &engine.visits(data, &found, watch)?).write(output)
+            results::places(data, &found.places, &engine.visits(data, &found, watch)?).write(output)
         }
         Subject::Routes => {
             let trips = data.all_trips();

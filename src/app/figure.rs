@@ -1,6 +1,6 @@
 //! The Figure workspace: the page as it will be printed, and saving it.
 
-use egui::{Button, ColorImage, Image, ScrollArea, Sense, TextEdit, TextureHandle, Ui, Vec2};
+use egui::{Atom, Button, ColorImage, Image, ScrollArea, Sense, TextEdit, TextureHandle, Ui, Vec2};
 
 use super::session::Desk;
 use super::theme::{GAP_L, GAP_S, ROW, tokens};
@@ -55,6 +55,12 @@ impl Workspace {
             preview: Mailbox::new(worker, "Drawing the figure", Lane::Analysis),
             field: SaveField::new(worker, "figure.pdf"),
         }
+    }
+
+    /// Sets up the film of the trip that is replayed.
+    pub fn film(&mut self, view: &mut View) {
+        (view.workspace, view.figure.kind) = (crate::scene::Workspace::Figure, Kind::Replay);
+        self.field.set_ending("gif");
     }
 
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -122,7 +128,9 @@ impl Workspace {
 
     fn saving(&mut self, ui: &mut Ui, desk: &Desk) {
         heading(ui, "Save");
-        note(ui, "As .pdf, .svg or .png; a replay also as .gif.");
+        let endings = [("pdf", "PDF"), ("svg", "SVG"), ("png", "PNG"), ("gif", "GIF")];
+        self.field
+            .endings(ui, &endings[..if desk.view.figure.kind == Kind::Replay { 4 } else { 3 }]);
         self.field.show(ui, "Figure's file", || {
             let job = desk.studio();
             move |path, watch| job(watch, &|studio| studio.save(path).map(drop))
@@ -130,7 +138,8 @@ impl Workspace {
         ui.add_space(GAP_S);
         let preview = self.preview.value().filter(|_| !self.preview.is_stale());
         let mut pressed = |name| {
-            let button = Button::new(name).min_size(Vec2::new(ui.available_width(), ROW));
+            let button = Button::new((Atom::grow(), name, Atom::grow()))
+                .min_size(Vec2::new(ui.available_width(), ROW));
             let is_pressed = ui.add_enabled(preview.is_some(), button).clicked();
             preview.filter(|_| is_pressed)
         };

@@ -57,6 +57,14 @@ pub(super) struct Desk<'a> {
     pub settings: &'a mut Settings,
     pub view: &'a mut View,
     pub base: &'a mut BaseMap,
+    /// What it asks of the rest of the session.
+    pub wish: Option<Wish>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Wish {
+    SaveFilm,
+    ExportPlaces,
 }
 
 type Work<'a, T> = &'a dyn Fn(&Studio) -> Result<T>;
@@ -159,8 +167,15 @@ impl Session {
         let Analyses { places, routes, predict, next_place, groundwork } = &mut self.analyses;
         let Project { settings, view, .. } = &mut self.document.project;
         let workspace = view.workspace;
-        let mut desk =
-            Desk { engine: &self.engine, loaded: &self.loaded, atlas, settings, view, base };
+        let mut desk = Desk {
+            engine: &self.engine,
+            loaded: &self.loaded,
+            atlas,
+            settings,
+            view,
+            base,
+            wish: None,
+        };
         ui.push_id(workspace.title(), |ui| match workspace {
             Workspace::Trips => self.trips.show(ui, &mut desk, &mut self.choices),
             Workspace::Places => places.show(ui, &mut desk),
@@ -169,6 +184,11 @@ impl Session {
             Workspace::NextPlace => next_place.show(ui, &mut desk),
             Workspace::Figure => self.figure.show(ui, &mut desk),
         });
+        match desk.wish {
+            Some(Wish::SaveFilm) => self.figure.film(desk.view),
+            Some(Wish::ExportPlaces) => self.exporting.open_places(),
+            None => {}
+        }
         self.exporting.show(ui.ctx(), &desk);
     }
 

@@ -166,7 +166,7 @@ impl Tokens {
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
             (self.panel, self.panel, self.raised);
         (visuals.window_stroke, visuals.window_shadow, visuals.popup_shadow) =
-            (Stroke::new(1.0, self.line), shadow, shadow);
+            (Stroke::new(1.0, self.line.lerp_to_gamma(self.weak, 0.25)), shadow, shadow);
         (visuals.window_corner_radius, visuals.menu_corner_radius) =
             (CornerRadius::same(2 * RADIUS), CornerRadius::same(RADIUS));
         (visuals.weak_text_color, visuals.faint_bg_color) = (Some(self.weak), self.bar);

@@ -80,7 +80,8 @@ impl Run<'_> {
         let measures = engine.measures(data, &found, *seed, watch)?;
         labels.map(|labels| write_fixes(data, Some(&found.clustering), labels)).transpose()?;
         if let Some(out) = out {
-            results::places(&found.places, &engine.visits(data, &found, watch)?).write(out)?;
+            results::places(data, &found.places, &engine.visits(data, &found, watch)?)
+                .write(out)?;
         }
 
         // DBSCAN has no regions of its own; they show which speeds it kept.

@@ -8,7 +8,7 @@ use crate::analysis::predict::{Circles, Guess};
 use crate::analysis::routes::Routes;
 use crate::geo::LatLon;
 use crate::scene::{Plot, Shape};
-use crate::trajectory::{Dataset, Label};
+use crate::trajectory::{Dataset, Label, Time};
 
 pub(super) fn ids(label: &Label) -> [Cell<'_>; 2] {
     [Cell::text(&*label.object), Cell::text(&*label.trip)]
@@ -22,20 +22,40 @@ fn plain(cells: Vec<Cell>) -> Row {
     Row { cells, geometry: Geometry::None }
 }
 
-pub fn places<'a>(places: &'a [Place], visits: &'a [Visits]) -> Table<'a> {
+pub fn places<'a>(data: &'a Dataset, places: &'a [Place], visits: &'a [Visits]) -> Table<'a> {
     let row = |(number, (place, visits)): (usize, (&Place, &Visits))| {
         let counts = [place.fixes, visits.count, visits.objects].map(Cell::count);
+        let visitor = visits
+            .ends
+            .filter(|_| visits.objects == 1)
+            .map(|[first, _]| &*data.leg_of(first).label.object);
         let sizes = [Cell::rounded(visits.spent_s, 0), Cell::rounded(place.bounds.diagonal_m(), 1)];
         let cells = [Cell::count(number)]
             .into_iter()
             .chain(degrees(place.centre))
             .chain(counts)
             .chain(sizes)
+            .chain([Cell::text(visitor.unwrap_or_default())])
+            .chain([0, 1].map(|end| {
+                Cell::Time(visits.ends.map_or(Time::UNKNOWN, |ends| data.times[ends[end]]))
+            }))
             .collect();
         Row { cells, geometry: Geometry::Point(place.centre) }
     };
     Table::new(
-        ["place", "lat", "lon", "fixes", "visits", "objects", "time_spent_s", "extent_m"],
+        [
+            "place",
+            "lat",
+            "lon",
+            "fixes",
+            "visits",
+            "objects",
+            "time_spent_s",
+            "extent_m",
+            "only_object",
+            "first_seen",
+            "last_seen",
+        ],
         (1..).zip(places.iter().zip(visits)).map(row),
     )
 }

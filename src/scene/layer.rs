@@ -22,9 +22,10 @@ pub enum Layer {
 }
 
 impl Layer {
-    /// In points: that of noise, and that of the other dots.
-    pub fn dot_radii(zoom: f64) -> [f32; 2] {
-        let closeness = ((zoom as f32 - 12.0) / 5.0).clamp(0.0, 1.0);
+    /// In points: that of noise, and that of the other dots. Few `dots` can afford to be larger.
+    pub fn dot_radii(zoom: f64, dots: usize) -> [f32; 2] {
+        let sparseness = 4.3 - (dots as f32).log10();
+        let closeness = ((zoom as f32 - 12.0) / 5.0).max(sparseness).clamp(0.0, 1.0);
         [0.65 + 0.75 * closeness, 2.1 + 0.5 * closeness]
     }
 }

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 const QUICK: Duration = Duration::from_millis(200);
 
 /// Out of 99. The lowest would starve behind a busy window.
-const LOW_PRIORITY: u8 = 25;
+const LOW_PRIORITY: u8 = 37;
 
 /// Keeps the result of the newest `Request` coming, and the last one up until then.
 ///

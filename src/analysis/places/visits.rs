@@ -14,6 +14,8 @@ pub struct Visits {
     pub objects: usize,
     /// From each visit's first fix to its last.
     pub spent_s: f64,
+    /// Its earliest fix and its latest.
+    pub ends: Option<[usize; 2]>,
     /// By the local time at which each began.
     pub by_hour: [usize; 24],
     pub by_weekday: [usize; 7],
@@ -32,6 +34,12 @@ pub fn visits(data: &Dataset, clustering: &Clustering, watch: &Watch) -> Result<
                 &mut all[place],
                 last[place].replace((object, step, fix)).filter(|&(who, ..)| who == object),
             );
+            let [first, last] = visits.ends.get_or_insert([fix; 2]);
+            if data.times[fix] < data.times[*first] {
+                *first = fix;
+            } else if data.times[fix] > data.times[*last] {
+                *last = fix;
+            }
             let since_s =
                 before.and_then(|(.., earlier)| data.times[fix].seconds_since(data.times[earlier]));
             if before.is_some_and(|(_, earlier, _)| earlier + 1 == step)

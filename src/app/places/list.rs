@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::analysis::places::Visits;
-use crate::app::session::Desk;
+use crate::app::session::{Desk, Wish};
 use crate::app::theme::tokens;
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::app::widgets::{failure, note, plot};
@@ -87,8 +87,12 @@ impl List {
                     desk.view.camera.map_or(PLACE_ZOOM, |camera| camera.zoom.max(PLACE_ZOOM));
                 desk.view.camera = Some(Camera { centre: found.places[place].centre.into(), zoom });
             }
+            if right.horizontal(|ui| ui.button("Export this table…").clicked()).inner {
+                desk.wish = Some(Wish::ExportPlaces);
+            }
             let Some(place) = selected else {
-                return drop(note(right, "Click a place to see when it is visited."));
+                note(right, "Click a place to see when it is visited, or a title to sort by it.");
+                return;
             };
             let plots = visit_plots(&visits[place], tokens(right).tone);
             right.columns_const(|columns: &mut [Ui; 2]| {

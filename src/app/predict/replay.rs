@@ -9,7 +9,7 @@ use crate::analysis::evaluate::{Score, Split};
 use crate::analysis::predict::Predictor;
 use crate::app::map::Maps;
 use crate::app::routes::Groundwork;
-use crate::app::session::Desk;
+use crate::app::session::{Desk, Wish};
 use crate::app::theme::{ROW, tokens};
 use crate::app::trips::{trip_facts, trip_name};
 use crate::app::widgets::{heading, inspector, note, plot, plots_panel};
@@ -88,6 +88,9 @@ impl Mode {
             facts::advice(ui, desk, seen);
             facts::reasons(ui, desk, (replay, playhead), outlook.as_deref());
             heading(ui, "This trip");
+            if ui.button("Save as a GIF or a figure…").clicked() {
+                desk.wish = Some(Wish::SaveFilm);
+            }
             trip_facts(ui, desk.atlas, replay.number);
         });
         plots_panel(ui, "replay", ROW, |ui| {

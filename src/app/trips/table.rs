@@ -25,9 +25,12 @@ const START: usize = 2;
 
 fn cells(atlas: &Atlas, number: usize) -> [String; COLUMNS.len()] {
     let trip = atlas.data.trip(number);
+    let label = &trip.leg.label;
+    // The pieces of a recording repeat their object's name.
+    let piece = label.trip.strip_prefix(&*label.object).filter(|rest| rest.starts_with('#'));
     [
-        trip.leg.label.object.to_string(),
-        trip.leg.label.trip.to_string(),
+        label.object.to_string(),
+        piece.unwrap_or(&label.trip).to_owned(),
         local(trip.times[0], &trip.leg.zone, "%Y-%m-%d %H:%M"),
         trip.duration_s().map(duration).unwrap_or_default(),
         length(atlas.summary.lengths_m[number]),

@@ -76,14 +76,14 @@ pub fn combo<T: Copy + PartialEq>(
         let current =
             choices.iter().find(|(choice, _)| choice == value).map_or("", |&(_, text)| text);
         let combo =
-            egui::ComboBox::from_id_salt(name).selected_text(current).width(140.0).truncate();
+            egui::ComboBox::from_id_salt(name).selected_text(current).width(152.0).truncate();
         let list = |ui: &mut Ui| {
             choices
                 .iter()
                 .for_each(|&(choice, text)| drop(ui.selectable_value(value, choice, text)))
         };
         let right = |ui: &mut Ui| {
-            ui.allocate_ui(vec2(140.0, ROW), |ui| combo.show_ui(ui, list).response).inner
+            ui.allocate_ui(vec2(152.0, ROW), |ui| combo.show_ui(ui, list).response).inner
         };
         ui.with_layout(Layout::right_to_left(Align::Center), right).inner
     });

@@ -56,6 +56,7 @@ impl Chooser {
 #[derive(Default)]
 pub struct PathEntry {
     pub typed: String,
+    was_focused: bool,
     chooser: Chooser,
 }
 
@@ -95,7 +96,16 @@ impl PathEntry {
                 let typed = typed_path(&self.typed);
                 self.chooser.start(ui.ctx(), move |dialog| Some(vec![pick(dialog, &typed)?]));
             }
-            path_field(ui, names, &mut self.typed).1
+            let (field, entered) = path_field(ui, names, &mut self.typed);
+            // In a dialog it is ready for typing.
+            if ui.memory(|memory| {
+                memory.top_modal_layer() == Some(ui.layer_id()) && memory.focused().is_none()
+            }) && !self.was_focused
+            {
+                field.request_focus();
+            }
+            self.was_focused |= field.has_focus();
+            entered
         });
         let picked = self.chooser.poll().and_then(|mut paths| paths.pop());
         picked.iter().for_each(|path| self.typed = path.display().to_string());

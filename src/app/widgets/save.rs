@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 
 use super::path::Entered;
-use super::{PathEntry, note, warning};
+use super::{PathEntry, note, segmented, warning};
 use crate::cancel::Watch;
 use crate::error::Result;
 use crate::worker::{Lane, Mailbox, Worker};
@@ -31,6 +31,23 @@ impl SaveField {
             writing: Mailbox::new(worker, "Writing", Lane::Background),
             outcome: None,
         }
+    }
+
+    /// A choice of endings for the file's name.
+    pub fn endings(&mut self, ui: &mut Ui, endings: &[(&str, &str)]) {
+        let typed = PathBuf::from(&self.entry.typed);
+        let before = typed.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
+        let mut ending = before;
+        segmented(ui, &mut ending, endings);
+        if ending != before {
+            self.set_ending(ending);
+        }
+    }
+
+    pub fn set_ending(&mut self, ending: &str) {
+        self.entry.typed =
+            Path::new(&self.entry.typed).with_extension(ending).display().to_string();
+        (self.to_replace, self.outcome) = (None, None);
     }
 
     pub fn is_writing(&self) -> bool {

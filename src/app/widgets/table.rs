@@ -88,7 +88,10 @@ pub fn show(
             header.col(|ui| {
                 let button = ui.with_layout(column.layout(), |ui| ui.add(button)).inner;
                 if button.accessible_name(format!("Sort by {}", column.title)).clicked() {
-                    *order = Order { column: number, is_falling: *order == Order::rising(number) };
+                    // Of numbers, the largest are of most interest.
+                    let is_falling =
+                        if order.column == number { !order.is_falling } else { column.is_number };
+                    *order = Order { column: number, is_falling };
                     ctx.request_repaint();
                 }
             });

@@ -124,7 +124,7 @@ impl Press<'_> {
             }
             Layer::Dots { shades, palette } if shades.len() <= MOST_VECTOR_FIXES => {
                 for (is_place, radius) in
-                    [false, true].into_iter().zip(Layer::dot_radii(frame.camera.zoom))
+                    [false, true].into_iter().zip(Layer::dot_radii(frame.camera.zoom, shades.len()))
                 {
                     let fixes = (0..shades.len())
                         .filter(|&fix| (shades[fix] > 0) == is_place && frame.holds(at(fix)));

@@ -71,7 +71,7 @@ impl<'a> Feed<'a> {
         work: impl Fn(Records) -> Result<T> + Sync,
         mut gather: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let (mut done, wave) = (Vec::new(), 4 * rayon::current_num_threads());
+        let (mut done, wave) = (Vec::new(), (16 * rayon::current_num_threads()).min(128));
         loop {
             let mut results: Vec<Option<Result<T>>> = (0..wave).map(|_| None).collect();
             // This thread fetches one wave and gathers the one before, while the others work.

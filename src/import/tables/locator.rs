@@ -60,6 +60,15 @@ impl Locator {
         self.points.clear();
         self.measures.clear();
         let geometry = row.columns.geometry;
+        // Nearly every row of a large file is this plain, and needs none of the bookkeeping below.
+        if let Geometry::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } = geometry
+            && self.projection.is_none()
+            && let Ok(position) = fields::plain_position(row.cell(lat), row.cell(lon))
+        {
+            self.good += 1;
+            self.points.push(Ok(position));
+            return Ok(());
+        }
         match geometry {
             Geometry::Apart { lat, lon, hemispheres, per_degree } => {
                 let is_grid =

@@ -35,7 +35,7 @@ pub(super) fn draw(raster: &mut Raster, points: &[WorldPoint], shades: &[u8], pa
     });
     raster.fixes = ranks.into_iter().map(|rank| NO_FIX - rank.into_inner() as u32).collect();
 
-    let radii = Layer::dot_radii(viewport.camera.zoom);
+    let radii = Layer::dot_radii(viewport.camera.zoom, shades.len());
     let stamps = radii.map(|radius| stamp(radius * viewport.pixels_per_point));
     let fixes = &raster.fixes;
     raster.pixels.par_chunks_mut(width * ROWS_PER_TASK).enumerate().for_each(|(task, pixels)| {
