@@ -103,13 +103,14 @@ impl Document {
 
     /// Call it on every frame, after the workspace.
     pub fn keep_up(&mut self, ui: &Ui) {
+        let is_pressed = ui.input(|input| input.pointer.any_down());
         // A whole drag is one step, and so is a whole text.
-        if ui.ctx().dragged_id().is_none() && !ui.ctx().text_edit_focused() {
+        if !is_pressed && !ui.ctx().text_edit_focused() {
             let now = self.undoable();
             self.history.feed_state(ui.input(|input| input.time), &now);
             self.history.add_undo(&now);
         }
-        if !ui.input(|input| input.pointer.any_down()) {
+        if !is_pressed {
             self.keep_draft();
         }
         let Some(field) = &mut self.saving else { return };

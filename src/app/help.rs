@@ -180,7 +180,7 @@ fn keys(ui: &mut Ui) {
 }
 
 fn about(ui: &mut Ui) {
-    ui.label("Where things went, and where they are going. Please cite the papers whose methods you use:");
+    ui.label("Please cite the papers whose methods you use.");
     for (methods, citation, address) in PAPERS {
         paragraph(ui, methods, citation, |ui| {
             let copy = ui.link(address).on_hover_text("Copies the citation.");

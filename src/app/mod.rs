@@ -100,7 +100,7 @@ impl App {
     /// Draws one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        self.worker.set_dragging(ctx.dragged_id().is_some());
+        self.worker.set_dragging(ctx.egui_is_using_pointer());
         match (self.opening.poll(), self.session.take()) {
             (
                 Some(Opened { loaded, project, is_reread: true, .. }),

@@ -198,3 +198,20 @@ fn the_keyboard_reaches_the_map_and_draws_a_trip_there() {
     window.settle();
     assert!(window.0.query_by_role_and_label(Role::Button, "Copy as image").is_some());
 }
+
+#[test]
+fn a_tap_within_one_frame_moves_a_slider() {
+    let (_scratch, mut window) = forks("Places");
+    let pos = window.along("MinPts", 0.9);
+    window.0.hover_at(pos);
+    window.settle();
+    let button = |pressed| egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    window.0.input_mut().events.extend([true, false].map(button));
+    window.settle();
+    assert!(copied_command(&mut window).unwrap().contains("--min-pts"));
+}

@@ -126,6 +126,20 @@ impl Mode {
     }
 
     fn tables(&mut self, ui: &mut Ui, runs: &[Scores]) {
+        // Groups without objects leave some of their room to the others.
+        let is_filled = |column: usize| {
+            column == 0 || runs.iter().any(|run| run.of_group(GROUPS[column - 1]).is_some())
+        };
+        let filled = (0..COLUMNS.len()).filter(|&column| is_filled(column)).count() as f32;
+        let empty = (COLUMNS.len() as f32 - filled) * 0.15;
+        let columns: [_; COLUMNS.len()] = std::array::from_fn(|column| Column {
+            share: if column > 0 && is_filled(column) {
+                (0.85 - empty) / (filled - 1.0)
+            } else {
+                0.15
+            },
+            ..COLUMNS[column]
+        });
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (number, title) in
                 ["Mean absolute error, in metres", "Root mean square error, in metres"]
@@ -157,7 +171,7 @@ impl Mode {
                         let rows =
                             Rows { items: &items, selected: None, scrolls_to_selected: false };
                         ui.push_id(title, |ui| {
-                            table::show(ui, &COLUMNS, &mut self.order, rows, cell)
+                            table::show(ui, &columns, &mut self.order, rows, cell)
                         });
                     },
                 );

@@ -99,7 +99,11 @@ impl Workspace {
             facts::show(ui, desk.atlas, &self.sides, &self.comparison, self.selected_fix)
         });
         plots_panel(ui, "places", ROW, |ui| {
-            segmented(ui, &mut self.lower, &LOWER);
+            let mut choices = LOWER;
+            if ui.available_width() < 540.0 {
+                choices[3].1 = "Table";
+            }
+            segmented(ui, &mut self.lower, &choices);
             match (self.lower, self.sides[1].map()) {
                 (Lower::Sweep(swept), _) => return self.sweeps.show(ui, desk, swept),
                 (Lower::Table, Some(map)) => {

@@ -101,10 +101,13 @@ impl Player {
             ui.add_space(GAP_S);
             let (done, fix) =
                 (percent(playhead.read(&replay.completion)), count(playhead.fix() + 1));
-            ui.label(
-                RichText::new(format!("{done} · fix {fix} of {}", count(replay.points.len())))
-                    .color(t.weak),
-            );
+            let [has_room, has_some] = [460.0, 340.0].map(|needed| ui.available_width() > needed);
+            let detail = if has_room {
+                format!(" · fix {fix} of {}", count(replay.points.len()))
+            } else {
+                String::new()
+            };
+            has_some.then(|| ui.label(RichText::new(done + &detail).color(t.weak)));
 
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let judge = desk.view.explained;
@@ -130,7 +133,9 @@ impl Player {
                     picked = Some((current + random.random_range(1..trips.max(2))) % trips);
                 }
                 ui.add_space(GAP_S);
-                picked = stepper(ui, current, trips).or(picked);
+                if has_some {
+                    picked = stepper(ui, current, trips).or(picked);
+                }
             });
         });
         if let Some(place) = picked {

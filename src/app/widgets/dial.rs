@@ -132,6 +132,10 @@ impl<'a> Dial<'a> {
             .handle_shape(egui::style::HandleShape::Circle)
             .trailing_fill(true)
             .step_by(if self.is_whole { 1.0 } else { 0.0 });
-        ui.add(slider).accessible_name(self.name).on_hover_text(self.tip)
+        // A tap can begin and end within one frame, and is then no drag.
+        ui.add(slider)
+            .interact(egui::Sense::click())
+            .accessible_name(self.name)
+            .on_hover_text(self.tip)
     }
 }

@@ -46,7 +46,9 @@ impl Owners {
             usize::from(row.columns.object.is_some());
         let continues = |&track: &u32| {
             let (label, own_line) = &self.labels[track as usize];
-            *label.object == *object && *label.trip == *trip && *own_line == line
+            (row.columns.object.is_none() || *label.object == *object)
+                && *label.trip == *trip
+                && *own_line == line
         };
         let track = match self.track_of_row.last().copied().filter(continues) {
             Some(track) => track,

@@ -58,6 +58,14 @@ impl Table<'_> {
                 .zip(&columns.names)
                 .all(|(cell, name)| unquoted(cell).trim_start_matches('\u{feff}') == name)
         };
+        let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+        let has_words = columns
+            .names
+            .iter()
+            .find(|name| !name.is_empty())
+            .is_some_and(|name| !starts_with_digit(name));
+        let is_plainly_data =
+            |record: &StringRecord| has_words && starts_with_digit(record.as_slice());
         while let Some(line) = records(&mut record)? {
             if record.as_slice().len() > LONGEST_PIECE_BYTES {
                 return Err(source.fault(line, TOO_LONG));
@@ -65,7 +73,9 @@ impl Table<'_> {
                 && record.iter().skip(columns.names.len()).any(is_filled)
             {
                 report.skip("has more cells than the header", 1);
-            } else if record.iter().any(is_filled) && !is_header(&record) {
+            } else if is_plainly_data(&record)
+                || record.iter().any(is_filled) && !is_header(&record)
+            {
                 visit(&Row { record: &record, source, columns, line }, report)?;
             }
         }
