@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Draws the gallery of figures.md with the installed whither, or with $WHITHER.
+# Draws the gallery of figures.md, and the README's film, with the installed whither, or with $WHITHER.
 set -euo pipefail
 draw() {
   "${WHITHER:-whither}" figure "sample:$1" --offline --tiles none --dpi 130 --kind "$2" "${@:3}" \
@@ -11,3 +11,5 @@ draw harbour map
 draw city omega
 draw harbour error
 draw harbour window --width-mm 120
+"${WHITHER:-whither}" figure sample:city --offline --tiles none --kind replay --predictors neighbours,bdp,dpts \
+  --out "$(dirname "$0")/images/replay.gif"

@@ -69,9 +69,13 @@ def reopen(sample: str) -> None:
     """Frees all results, whose cache would hide a leak. Unsaved changes are dropped."""
     for key in ["Escape", "Escape", "ctrl+period", "ctrl+1", "ctrl+l", "ctrl+a"]:
         xdotool("key", key, "sleep", 0.6)
-    xdotool("type", f"{sample}\n")
+    xdotool("type", sample)
+    xdotool("key", "Return")
     xdotool("sleep", 2, "key", "Tab", "sleep", 0.6, "key", "Tab", "sleep", 0.6, "key", "Return", "sleep", 3)
-    xdotool("key", "Escape", "search", "--name", f"^{SAMPLES[sample]}[^•]*$", "windowfocus")
+    xdotool("key", "Escape")
+    title = subprocess.check_output(["xdotool", "getwindowfocus", "getwindowname"], text=True)
+    if not title.startswith(SAMPLES[sample]):
+        sys.exit(f"{sample} did not open: the title is {title}")
 
 
 def megabytes(process: int) -> int:

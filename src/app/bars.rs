@@ -100,6 +100,7 @@ pub(super) fn status(
         let slow: Vec<_> = worker
             .jobs()
             .into_iter()
+            .filter(|job| job.watch.check().is_ok())
             .filter(|job| job.lane != Lane::Drawing && job.started.elapsed().as_millis() > 250)
             .collect();
         if let Some(job) = slow

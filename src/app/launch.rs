@@ -57,7 +57,8 @@ pub fn run(start: Start) -> Result<()> {
         {
             "there is no display, as neither DISPLAY nor WAYLAND_DISPLAY is set".to_owned()
         }
-        Ok(Err(error)) => error.to_string(),
+        // What comes before names a line of the library's source.
+        Ok(Err(error)) => error.to_string().rsplit(": ").next().unwrap_or_default().to_owned(),
     };
     Err(Error::no_window(&cause))
 }

@@ -16,6 +16,7 @@ pub struct Trial {
     pub predictors: Vec<Predictor>,
     /// In the order of the unseen trips.
     pub trips: Vec<TripScore>,
+    mean_errors_m: Vec<f64>,
 }
 
 impl Trial {
@@ -23,6 +24,11 @@ impl Trial {
     pub fn scores(&self, predictor: Predictor) -> impl Iterator<Item = &Score> + Clone {
         let place = self.predictors.iter().position(|&tried| tried == predictor);
         self.trips.iter().filter_map(move |trip| trip.scores.get(place?))
+    }
+
+    /// Over the unseen trips. The window asks on every frame.
+    pub fn mean_error_m(&self, predictor: Predictor) -> Option<f64> {
+        Some(self.mean_errors_m[self.predictors.iter().position(|&tried| tried == predictor)?])
     }
 
     /// The mean over the unseen trips of a figure of one predictor.
@@ -88,7 +94,18 @@ impl Engine {
             });
         let trips =
             trips.collect::<Option<_>>().ok_or(Error::Bug("a trip got no prediction".into()))?;
-        Ok(Trial { fold, models, predictors: predictors.to_vec(), trips })
+        let trial = Trial {
+            fold,
+            models,
+            predictors: predictors.to_vec(),
+            trips,
+            mean_errors_m: Vec::new(),
+        };
+        let mean_errors_m = predictors
+            .iter()
+            .map(|&predictor| trial.mean(predictor, Score::mean_error_m))
+            .collect();
+        Ok(Trial { mean_errors_m, ..trial })
     }
 
     /// Scores `predictors`, and `stay` in any case, on every fold. `so_far` gets the result after each.

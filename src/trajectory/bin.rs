@@ -1,18 +1,21 @@
 //! Where dropped fixes go: all are counted, and those of one reason may be kept to be shown.
 
 use super::{Fix, Report};
+use crate::cancel::Watch;
 
 #[derive(Default)]
 pub(super) struct Bin {
     pub report: Report,
+    /// Once it is cancelled, sifting drops the rest uncounted.
+    watch: Watch,
     wanted: Option<&'static str>,
     /// In runs, each from one track.
     pub kept: Vec<Vec<Fix>>,
 }
 
 impl Bin {
-    pub fn keeping(wanted: Option<&'static str>) -> Self {
-        Self { wanted, ..Self::default() }
+    pub fn keeping(wanted: Option<&'static str>, watch: &Watch) -> Self {
+        Self { wanted, watch: watch.clone(), ..Self::default() }
     }
 
     pub fn drop_all(&mut self, reason: &'static str, fixes: &[Fix]) {
@@ -29,7 +32,7 @@ impl Bin {
         mut drops: impl FnMut(Option<&Fix>, &[Fix]) -> usize,
     ) {
         let (mut kept, mut next, mut dropped) = (0, 0, Vec::new());
-        while next < fixes.len() {
+        while next < fixes.len() && self.watch.check().is_ok() {
             let count = drops(fixes[..kept].last(), &fixes[next..]);
             dropped.extend_from_slice(&fixes[next..next + count]);
             if count == 0 {

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Fix, Kind, Label, Track, stays};
+use crate::cancel::Watch;
 use crate::geo::LatLon;
 use crate::numbers::quantile;
 
@@ -49,14 +50,14 @@ pub(super) fn number_pieces<'a>(labels: impl Iterator<Item = &'a mut Label>) {
 }
 
 impl Cutting {
-    /// The trips and pauses of one recording.
-    pub(super) fn cut(&self, recording: Track, median_step_s: f64) -> Vec<Track> {
+    /// The trips and pauses of one recording. They are not all found once `watch` is cancelled.
+    pub(super) fn cut(&self, recording: Track, median_step_s: f64, watch: &Watch) -> Vec<Track> {
         let gap_s = self.gap_s.max(GAP_FACTOR * median_step_s);
         let unbroken = |a: &Fix, b: &Fix| b.time.seconds_since(a.time).is_none_or(|s| s <= gap_s);
         let mut pieces = Vec::new();
         for run in recording.fixes.chunk_by(unbroken) {
             let mut start = 0;
-            for pause in self.pauses(run) {
+            for pause in self.pauses(run, watch) {
                 pieces.push((Kind::Trip, &run[start..pause.start]));
                 start = pause.end;
                 pieces.push((Kind::Pause, &run[pause]));
@@ -94,10 +95,10 @@ impl Cutting {
     ///
     /// A stay begins up to a radius before the object stops. The approach and the departure are
     /// left to the trips, so that a trip ends where the object came to rest.
-    fn pauses(&self, run: &[Fix]) -> Vec<Range<usize>> {
+    fn pauses(&self, run: &[Fix], watch: &Watch) -> Vec<Range<usize>> {
         let mut pauses: Vec<Range<usize>> = Vec::new();
         let mut last_stay: Option<(usize, LatLon)> = None;
-        for stay in stays(run, self.stay_radius_m, self.stay_s) {
+        for stay in stays(run, self.stay_radius_m, self.stay_s, watch) {
             let centre = LatLon::mean(run[stay.clone()].iter().map(|fix| fix.position));
             let at_rest =
                 |&i: &usize| run[i].position.distance_m(centre) <= self.stay_radius_m / 8.0;
@@ -127,7 +128,7 @@ mod tests {
         let track =
             Track { label: Label::new(Kind::Recording, "a", "a"), fixes: northward(points) };
         let step = median_step_s([&track].into_iter());
-        let mut pieces = Cutting::default().cut(track, step);
+        let mut pieces = Cutting::default().cut(track, step, &Watch::default());
         number_pieces(pieces.iter_mut().map(|piece| &mut piece.label));
         pieces
     }

@@ -60,7 +60,7 @@ impl<'a> Plan<'a> {
         watch: &Watch,
         mut keep: impl FnMut(Vec<Track>) -> Result<()>,
     ) -> Result<(Vec<Label>, Bin)> {
-        let (how, mut bin) = (self.how, Bin::keeping(self.wanted));
+        let (how, mut bin) = (self.how, Bin::keeping(self.wanted, watch));
         // Objects and modes are whole tracks, so choosing them first changes nothing but the cost.
         let (chosen, others): (Vec<_>, Vec<_>) =
             tracks.iter().partition(|track| how.fixes.admits(&track.label));
@@ -82,7 +82,7 @@ impl<'a> Plan<'a> {
             let pieces = batch.par_iter().map(|&track| {
                 watch.advance(track.fixes.len())?;
                 let step_s = steps_s.get(&*track.label.object).copied().unwrap_or(0.0);
-                Ok(self.pieces(track.clone(), step_s))
+                self.pieces(track.clone(), step_s, watch)
             });
             let mut legs = Vec::new();
             for (pieces, dropped) in pieces.collect::<Result<Vec<_>>>()? {
@@ -122,8 +122,13 @@ impl<'a> Plan<'a> {
         Ok((kept.collect(), bin))
     }
 
-    fn pieces(&self, mut track: Track, median_step_s: f64) -> (Vec<Track>, Bin) {
-        let (how, mut bin) = (self.how, Bin::keeping(self.wanted));
+    fn pieces(
+        &self,
+        mut track: Track,
+        median_step_s: f64,
+        watch: &Watch,
+    ) -> Result<(Vec<Track>, Bin)> {
+        let (how, mut bin) = (self.how, Bin::keeping(self.wanted, watch));
         if how.from_gcj02 {
             track.fixes.iter_mut().for_each(|fix| fix.position = from_gcj02(fix.position));
         }
@@ -146,7 +151,9 @@ impl<'a> Plan<'a> {
             None => vec![track],
         };
         let cut = |run: Track| match how.cutting {
-            Some(cutting) if run.label.kind == Kind::Recording => cutting.cut(run, median_step_s),
+            Some(cutting) if run.label.kind == Kind::Recording => {
+                cutting.cut(run, median_step_s, watch)
+            }
             _ => vec![run],
         };
         let mut pieces: Vec<_> = runs.into_iter().flat_map(cut).collect();
@@ -158,7 +165,7 @@ impl<'a> Plan<'a> {
                 });
             }
         }
-        (pieces, bin)
+        watch.check().map(|()| (pieces, bin))
     }
 }
 

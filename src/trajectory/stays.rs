@@ -3,13 +3,15 @@
 use std::ops::Range;
 
 use super::Fix;
+use crate::cancel::Watch;
 
 /// Runs of two or more fixes that keep within the radius of their first for long enough.
 /// A stay ends at its last fix inside the radius, and one that lasts until the data ends counts.
-pub fn stays(run: &[Fix], radius_m: f64, least_s: f64) -> Vec<Range<usize>> {
+/// The search ends early once `watch` is cancelled.
+pub fn stays(run: &[Fix], radius_m: f64, least_s: f64, watch: &Watch) -> Vec<Range<usize>> {
     let mut stays = Vec::new();
     let (mut anchor, mut long_enough) = (0, 0);
-    while anchor < run.len() {
+    while anchor < run.len() && watch.check().is_ok() {
         let first = run[anchor];
         let too_soon = |fix: &Fix| fix.time.seconds_since(first.time).is_none_or(|s| s < least_s);
         long_enough = long_enough.max(anchor + 1);

@@ -54,10 +54,10 @@ fn groups(data: &Dataset, method: Method, watch: &Watch) -> Result<Vec<Group>> {
                 fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
                 let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
                 let mut found = vec![NOISE; fixes.len()];
-                for (number, stay) in (0..).zip(stays(&history, radius_m, least_s)) {
+                for (number, stay) in (0..).zip(stays(&history, radius_m, least_s, watch)) {
                     found[stay].fill(number);
                 }
-                Ok((fixes, found))
+                watch.check().map(|()| (fixes, found))
             };
             data.histories().into_par_iter().map(run).collect()
         }

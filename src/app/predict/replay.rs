@@ -5,7 +5,7 @@ use egui::Ui;
 use super::player::Player;
 use super::scenery::Scenery;
 use super::{Example, facts, lay_groundwork};
-use crate::analysis::evaluate::{Score, Split};
+use crate::analysis::evaluate::Split;
 use crate::analysis::predict::Predictor;
 use crate::app::map::Maps;
 use crate::app::routes::Groundwork;
@@ -73,7 +73,7 @@ impl Mode {
             facts::predictors(ui, desk, ["Now", "All trips"], |predictor| {
                 [
                     replay.error_m(playhead.fix(), predictor).map(length),
-                    Some(length(trial.mean(predictor, Score::mean_error_m))),
+                    trial.mean_error_m(predictor).map(length),
                 ]
             });
             let (unseen, seen) =

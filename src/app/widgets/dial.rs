@@ -132,10 +132,9 @@ impl<'a> Dial<'a> {
             .handle_shape(egui::style::HandleShape::Circle)
             .trailing_fill(true)
             .step_by(if self.is_whole { 1.0 } else { 0.0 });
+        let slider = ui.add(slider);
         // A tap can begin and end within one frame, and is then no drag.
-        ui.add(slider)
-            .interact(egui::Sense::click())
-            .accessible_name(self.name)
-            .on_hover_text(self.tip)
+        let _ = slider.interact(egui::Sense::click());
+        slider.accessible_name(self.name).on_hover_text(self.tip)
     }
 }
