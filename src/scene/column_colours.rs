@@ -39,13 +39,13 @@ impl ColumnColours {
                 .into_par_iter()
                 .map(|fix| shade(cells(fix)).map_or(0, |shade| shade + 1))
                 .collect();
-            shaded_lines(
-                atlas,
-                shades,
-                [palette::grey(tone)].into_iter().chain(colours).collect(),
-                |_| None,
-                tone,
-            )
+            let palette = [palette::faint(tone)].into_iter().chain(colours).collect();
+            let mut layer = shaded_lines(atlas, shades, palette, |_| None, tone);
+            // Trips without a value would hide those that have one.
+            if let Layer::Lines { lines, shades, .. } = &mut layer {
+                lines.sort_by_key(|line| line.colour.is_none() && shades[line.fixes.start] > 0);
+            }
+            layer
         };
         if let Some((low, high)) = ends {
             let (ramp, span) = (Ramp::time(tone), (high - low).max(f64::MIN_POSITIVE));
@@ -68,7 +68,7 @@ impl ColumnColours {
         let names = values.iter().map(|(value, _)| value.chars().take(32).collect());
         let keys = names
             .zip(colours.clone())
-            .chain(has_others.then(|| ("other, or none".into(), palette::grey(tone))))
+            .chain(has_others.then(|| ("other, or none".into(), palette::faint(tone))))
             .collect();
         let shade = |cell: &str| {
             values.iter().position(|&(value, _)| value == cell).map(|number| number as u8)

@@ -6,6 +6,7 @@
 use crate::analysis::evaluate::Split;
 use crate::analysis::routes::{Criterion, Steps, TripDistances};
 use crate::app::session::Desk;
+use crate::app::theme::GAP_S;
 use crate::app::widgets::warning;
 use crate::engine::Staged;
 use crate::error::Error;
@@ -64,7 +65,10 @@ impl Groundwork {
     }
 
     pub fn show_approximations(&self, ui: &mut egui::Ui) {
-        self.trees.value().into_iter().flatten().for_each(|sentence| warning(ui, sentence));
+        for sentence in self.trees.value().into_iter().flatten() {
+            ui.add_space(GAP_S);
+            warning(ui, sentence);
+        }
     }
 
     pub fn failure(&self) -> Option<&Error> {

@@ -143,12 +143,15 @@ impl Press<'_> {
         const HUNDREDTHS_A_FRAME: u16 = 20;
         let choice = FigureChoice { width_mm: 120.0, dpi: 150.0, ..self.choice.clone() };
         let (press, mut frames) = (Press { choice: &choice, ..self }, Vec::new());
+        let mut before = Vec::new();
         for number in 0..FRAMES {
             press.watch.enter_round("Drawing frames", number, FRAMES);
             let (rgba, [width, height]) =
                 press.set(&film.at(&[number as f64 / (FRAMES - 1) as f64]))?.pixels(choice.dpi)?;
             let delay = HUNDREDTHS_A_FRAME * if number + 1 == FRAMES { 8 } else { 1 };
-            frames.push(gif::Frame { delay, ..quantised(rgba, [width, height]) });
+            frames
+                .push(gif::Frame { delay, ..quantised(changes(&rgba, &before), [width, height]) });
+            before = rgba;
         }
         let height = frames.iter().map(|frame| frame.height).max().unwrap_or(1);
         output.write(|out| {
@@ -160,6 +163,17 @@ impl Press<'_> {
                 .map_err(std::io::Error::other)
         })
     }
+}
+
+/// Pixels that stay as they were become transparent, which packs to next to nothing.
+fn changes(rgba: &[u8], before: &[u8]) -> Vec<u8> {
+    let mut changes = rgba.to_vec();
+    for (pixel, old) in changes.as_chunks_mut::<4>().0.iter_mut().zip(before.as_chunks().0) {
+        if pixel == old {
+            *pixel = [0; 4];
+        }
+    }
+    changes
 }
 
 /// The markers are too small to earn colours of their own, so stripes of them join in the choice.
