@@ -23,7 +23,8 @@ fn the_desktop_entry_starts_this_very_program() {
     let scratch = Scratch::with(&[]);
     assert!(at_home(&scratch).arg("desktop-entry").output().unwrap().status.success());
     let entry = scratch.read(".local/share/applications/whither.desktop");
-    assert!(entry.contains(&format!("Exec=\"{}\" %F", env!("CARGO_BIN_EXE_whither"))), "{entry}");
+    let program = std::fs::canonicalize(env!("CARGO_BIN_EXE_whither")).unwrap();
+    assert!(entry.contains(&format!("Exec=\"{}\" %F", program.display())), "{entry}");
     assert!(
         scratch.read(".local/share/icons/hicolor/scalable/apps/whither.svg").starts_with("<svg")
     );
