@@ -103,7 +103,7 @@ fn write(studio: &Studio, subject: Subject, path: &Path) -> Result<()> {
             Subject::Evaluation => Output::TABLES,
         },
     );
-    let Sources { engine, atlas, settings, view, watch } = sources;
+    let Sources { engine, atlas, view, watch, .. } = sources;
     let (output, data) = (Output::new(path, formats, studio.inputs())?, &atlas.data);
     match subject {
         Subject::Fixes => write_fixes(data, None, output),
@@ -114,16 +114,7 @@ fn write(studio: &Studio, subject: Subject, path: &Path) -> Result<()> {
             let found = sources.places(view.sides[1])?;
             results::places(data, &found.places, &engine.visits(data, &found, watch)?).write(output)
         }
-        Subject::Routes => {
-            let trips = data.all_trips();
-            let routes = engine.routes(
-                data,
-                &trips,
-                (&settings.predict.steps_for(data), settings.seed),
-                watch,
-            )?;
-            results::clusters(data, &routes).write(output)
-        }
+        Subject::Routes => results::clusters(data, &*sources.routes()?).write(output),
         Subject::Evaluation => {
             let study = sources.study();
             let evaluation = engine.evaluate(&study, &view.shown_predictors(), None, watch)?;

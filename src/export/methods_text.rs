@@ -86,9 +86,8 @@ fn places(method: Method) -> String {
     }
 }
 
-fn steps(Sources { engine, atlas, settings, watch, .. }: &Sources) -> Result<String> {
-    let (data, steps) = (&atlas.data, settings.predict.steps_for(&atlas.data));
-    let routes = engine.routes(data, &data.all_trips(), (&steps, settings.seed), watch)?;
+fn steps(sources: &Sources) -> Result<String> {
+    let (steps, routes) = (sources.steps(), sources.routes()?);
     let how = format!(
         "Trips were clustered by the DPTS steps {steps} (Ward's linkage for SSPD, complete linkage otherwise; a step without a value takes whither's default)."
     );

@@ -14,7 +14,7 @@ use crate::scene::trips::in_grey;
 use crate::scene::{Atlas, ColumnColours, Layer, Outlook, marks, palette};
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
-    let Sources { engine, atlas, settings, view, watch } = sources;
+    let Sources { engine, atlas, view, watch, .. } = sources;
     let (data, extent, mut figure) =
         (&atlas.data, sources.extent(|| atlas.extent), Figure::default());
     let panel = match view.figure.map_of {
@@ -48,12 +48,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             strips::panel(sources, sources.places(view.sides[1])?, extent)?
         }
         MapOf::Routes => {
-            let (steps, trips) = (settings.predict.steps_for(data), data.all_trips());
-            let map = RouteMap::new(
-                engine.routes(data, &trips, (&steps, settings.seed), watch)?,
-                trips.len(),
-                None,
-            );
+            let map = RouteMap::new(sources.routes()?, data.trip_count(), None);
             let disc = |(number, radius): (usize, f32)| {
                 let at = map.routes.clusters()[number].destination.into();
                 Mark::Marker {
@@ -69,7 +64,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             )];
             let (title, detail) = (
                 counted(map.routes.clusters().len(), "cluster"),
-                format!("{} by {steps}", counted(trips.len(), "trip")),
+                format!("{} by {}", counted(data.trip_count(), "trip"), sources.steps()),
             );
             MapPanel {
                 marks: map.discs(None).into_iter().map(disc).collect(),

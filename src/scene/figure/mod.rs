@@ -10,6 +10,7 @@ pub use maps::ReplayFilm;
 
 use super::trips::Legend;
 use super::{Atlas, Camera, Colour, Layer, Plot, Side, View};
+use crate::analysis::routes::{Routes, Steps};
 use crate::basemap::Tone;
 use crate::cancel::Watch;
 use crate::engine::{Engine, Places, Settings, Staged, Study};
@@ -197,6 +198,16 @@ impl Sources<'_> {
         let live =
             || engine.method(&atlas.data, side.method, &settings.places, settings.seed, watch);
         engine.places(&atlas.data, side.pinned.map_or_else(live, Ok)?, watch)
+    }
+
+    pub fn steps(&self) -> Steps {
+        self.settings.predict.steps_for(&self.atlas.data)
+    }
+
+    /// The clusters of all the trips.
+    pub fn routes(&self) -> Result<Staged<Routes>> {
+        let Self { engine, atlas, settings, watch, .. } = self;
+        engine.routes(&atlas.data, &atlas.data.all_trips(), (&self.steps(), settings.seed), watch)
     }
 
     pub fn study(&self) -> Study {
