@@ -27,7 +27,7 @@ jobs:
         include:
           # An older Ubuntu, so that the program runs on an older C library.
           - { system: ubuntu-22.04, name: linux-x86_64, program: whither }
-          - { system: macos-14, name: macos-arm64, program: whither }
+          - { system: macos-15, name: macos-arm64, program: whither }
           - { system: windows-2022, name: windows-x86_64, program: whither.exe }
     runs-on: ${{ matrix.system }}
     defaults:
