@@ -11,6 +11,8 @@
 //!
 //! Turn off the default feature `gui` to leave out the window.
 #![warn(missing_docs)]
+// These macros panic when their stream is closed or full.
+#![warn(clippy::print_stderr, clippy::print_stdout)]
 
 mod api;
 

@@ -10,10 +10,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let mut arguments = Arguments::parse();
-    match arguments.command.take().map_or_else(|| open_window(arguments), cli::run) {
+    let run = |()| arguments.command.take().map_or_else(|| open_window(arguments), cli::run);
+    match cli::clean_up_on_interrupt().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("whither: {error}");
+            cli::warn(format_args!("whither: {error}"));
             ExitCode::FAILURE
         }
     }

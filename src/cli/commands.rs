@@ -1,15 +1,17 @@
 //! Each command: the engine's stages, and the fields of the result.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 
 use super::args::Command;
+use super::warn;
 use crate::analysis::routes::Steps;
 use crate::basemap::{TileOptions, TileSource};
 use crate::cancel::Watch;
 use crate::engine::{Engine, Settings, Staged};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::export::{Output, Table, results, write_fixes};
 use crate::import::Loaded;
 use crate::numbers::count;
@@ -26,6 +28,8 @@ pub(super) struct Run<'a> {
     pub loaded: Staged<Loaded>,
     pub data: Staged<Dataset>,
     pub watch: &'a Watch,
+    /// The outputs that were opened so far.
+    outputs: Mutex<Vec<PathBuf>>,
 }
 
 pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
@@ -33,14 +37,12 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
     let project = common.project(&command.input().paths)?;
     project.check_inputs()?;
     let loaded = Engine::load(&project.inputs, &project.settings.reading, watch)?;
-    project.change(&loaded).inspect(|sentence| eprintln!("{sentence}"));
+    project.change(&loaded).into_iter().for_each(warn);
     let Project { settings, view, mut tiles, .. } = project;
     // A project may come from a stranger: only the user names a new host.
     if common.tiles.is_none() && tiles.host().is_some() {
         if matches!(command, Command::Figure { .. }) {
-            eprintln!(
-                "The project's tile server is not contacted. Name it with --tiles to use it."
-            );
+            warn("The project's tile server is not contacted. Name it with --tiles to use it.");
         }
         tiles = TileSource::None;
     }
@@ -53,6 +55,7 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
         loaded,
         data,
         watch,
+        outputs: Mutex::default(),
     };
     if !matches!(command, Command::Info { .. }) {
         warn_of_skipped(&run.loaded, &run.data);
@@ -72,7 +75,7 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
         fields["simulated"] = true.into();
     }
     let approximations = watch.approximations();
-    approximations.iter().for_each(|sentence| eprintln!("{sentence}"));
+    approximations.iter().for_each(warn);
     if common.json && !approximations.is_empty() {
         fields["approximations"] = approximations.into();
     }
@@ -86,9 +89,9 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
 
 pub(super) fn warn_of_skipped(loaded: &Loaded, data: &Dataset) {
     for (reason, &skipped) in &data.report.skipped {
-        eprintln!("{}: skipped {}: {reason}", loaded.title, count(skipped));
+        warn(format!("{}: skipped {}: {reason}", loaded.title, count(skipped)));
     }
-    data.report.warnings.iter().for_each(|sentence| eprintln!("{}: {sentence}", loaded.title));
+    data.report.warnings.iter().for_each(|sentence| warn(format!("{}: {sentence}", loaded.title)));
 }
 
 /// Makes the table only if a file was asked for.
@@ -102,7 +105,18 @@ impl Run<'_> {
         path: Option<&Path>,
         formats: &[&'static str],
     ) -> Result<Option<Output>> {
-        path.map(|path| Output::new(path, formats, &self.loaded.files)).transpose()
+        let Some(path) = path else { return Ok(None) };
+        let (output, mut others) =
+            (Output::new(path, formats, &self.loaded.files)?, self.outputs.lock());
+        if let Some(other) = others.iter().find(|other| output.replaces(other)) {
+            let cause = format!(
+                "this is the same file as the other output, {}. Give each a name of its own.",
+                other.display()
+            );
+            return Err(Error::file(path.display(), cause));
+        }
+        others.push(path.to_owned());
+        Ok(Some(output))
     }
 
     fn info(&self) -> Result<Value> {
@@ -132,7 +146,7 @@ impl Run<'_> {
     fn routes(&self, steps: Option<Steps>, labels: Option<&Path>) -> Result<Value> {
         let output = self.output(labels, Output::MAP_TABLES)?;
         let steps = steps.unwrap_or_else(|| self.settings.predict.steps_for(&self.data));
-        steps.too_many_clusters(self.data.trip_count()).inspect(|sentence| eprintln!("{sentence}"));
+        steps.too_many_clusters(self.data.trip_count()).into_iter().for_each(warn);
         let routes = self.engine.routes(
             &self.data,
             &self.data.all_trips(),

@@ -104,7 +104,7 @@ impl Run<'_> {
         drawing
             .as_ref()
             .and_then(|drawing| drawing.warning())
-            .inspect(|sentence| eprintln!("{sentence}"));
+            .inspect(|sentence| super::warn(sentence));
         Ok(json!({
             "kind": view.figure.kind,
             "width_mm": view.figure.width_mm,

@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod common;
 mod figure;
+mod interrupts;
 mod next_place;
 mod placing;
 mod predicting;
@@ -17,6 +18,8 @@ use std::io::Write;
 
 pub use args::Arguments;
 pub use common::Common;
+pub use interrupts::clean_up_on_interrupt;
+pub use printing::warn;
 
 use args::Task;
 

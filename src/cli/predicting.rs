@@ -148,11 +148,7 @@ impl Run<'_> {
 }
 
 pub(super) fn advise(study: &Study, predictors: &[Predictor], trips: usize) {
-    study
-        .settings
-        .advice(&study.data, predictors, trips)
-        .iter()
-        .for_each(|sentence| eprintln!("{sentence}"));
+    study.settings.advice(&study.data, predictors, trips).iter().for_each(super::warn);
 }
 
 fn interval(estimate: &Estimate) -> Value {

@@ -1,10 +1,18 @@
 //! A command's result for people: the fields of its JSON, as aligned text.
 
+use std::fmt::Display;
+use std::io::Write;
+
 use serde_json::{Map, Value};
 
 use crate::numbers::{count, significant};
 
 type Fields = Map<String, Value>;
+
+/// Writes a line to standard error. If that is closed or full, the line is lost and the work goes on.
+pub fn warn(line: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}
 
 pub(super) fn readable(result: &Value) -> String {
     let mut fields = result.as_object().cloned().unwrap_or_default();

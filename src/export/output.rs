@@ -4,9 +4,22 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use parking_lot::Mutex;
 use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
+
+/// The temporary files of all outputs that are under way.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Keeps a temporary file in [`UNFINISHED`] for as long as it lives.
+struct Listed(PathBuf);
+
+impl Drop for Listed {
+    fn drop(&mut self) {
+        UNFINISHED.lock().retain(|path| *path != self.0);
+    }
+}
 
 /// Create it before the work, so that a path that cannot be written is refused at once.
 pub struct Output {
@@ -14,6 +27,7 @@ pub struct Output {
     /// Which of the allowed endings the name has.
     pub format: &'static str,
     draft: NamedTempFile,
+    listed: Listed,
 }
 
 impl Output {
@@ -34,8 +48,8 @@ impl Output {
         });
         let format = format
             .ok_or_else(|| fault(format!("give a name that ends in .{}.", formats.join(", ."))))?;
-        // Through a link, the file that it leads to is replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let unwritable = |error: io::Error| fault(format!("cannot write there: {}.", error.kind()));
+        let target = real_path(path).map_err(unwritable)?;
         if target.exists()
             && inputs
                 .into_iter()
@@ -45,17 +59,33 @@ impl Output {
                 "this is an input, and would be overwritten. Give another name.".into(),
             ));
         }
-        let folder = target
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
+        let mut unfinished = UNFINISHED.lock();
         // A plain new file has the user's usual permissions; a temporary one would be private.
         let draft = tempfile::Builder::new()
             .prefix(".whither-")
-            .make_in(folder, |path| File::create_new(path));
-        let draft =
-            draft.map_err(|error| fault(format!("cannot write there: {}.", error.kind())))?;
-        Ok(Self { path: target, format, draft })
+            .make_in(folder_of(&target), |path| File::create_new(path))
+            .map_err(unwritable)?;
+        unfinished.push(draft.path().to_owned());
+        Ok(Self { path: target, format, listed: Listed(draft.path().to_owned()), draft })
+    }
+
+    /// Whether `other` names this output's file, however it is spelled or linked.
+    pub fn replaces(&self, other: &Path) -> bool {
+        let ignores_case = cfg!(any(windows, target_os = "macos"));
+        let is_same_name = |other: PathBuf| {
+            other == self.path || ignores_case && other.as_os_str().eq_ignore_ascii_case(&self.path)
+        };
+        real_path(other).is_ok_and(is_same_name)
+            || other.is_file()
+                && self.path.is_file()
+                && same_file::is_same_file(other, &self.path).unwrap_or(false)
+    }
+
+    /// Deletes the temporary files of all outputs. No new one is made until `exit` returns.
+    pub fn discard_all<T>(exit: impl FnOnce() -> T) -> T {
+        let unfinished = UNFINISHED.lock();
+        unfinished.iter().for_each(|path| drop(std::fs::remove_file(path)));
+        exit()
     }
 
     /// Fills the file, and puts it in place.
@@ -63,7 +93,7 @@ impl Output {
         self,
         content: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
     ) -> Result<()> {
-        let Self { path, draft, .. } = self;
+        let Self { path, listed: _listed, draft, .. } = self;
         let finish = || -> io::Result<()> {
             let mut writer = BufWriter::new(draft.as_file());
             content(&mut writer)?;
@@ -76,4 +106,20 @@ impl Output {
         finish().map_err(|error| Error::file(path.display(), error))?;
         draft.persist(&path).map(drop).map_err(|error| Error::file(path.display(), error.error))
     }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The one name of the file that `path` leads to through any links. The file need not exist yet.
+fn real_path(path: &Path) -> io::Result<PathBuf> {
+    /// Links can form a ring.
+    const MOST_LINKS: usize = 40;
+    let followed = |path: &PathBuf| Some(folder_of(path).join(path.read_link().ok()?));
+    path.canonicalize().or_else(|_| {
+        let last = std::iter::successors(Some(path.to_owned()), followed).take(MOST_LINKS).last();
+        let last = last.as_deref().unwrap_or(path);
+        Ok(folder_of(last).canonicalize()?.join(last.file_name().unwrap_or_default()))
+    })
 }

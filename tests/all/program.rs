@@ -43,10 +43,15 @@ impl Scratch {
         ["lat", "lon"].map(|title| self.column(name, title).into_iter().map(rounded).collect())
     }
 
-    pub fn run(&self, arguments: &str) -> Output {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_whither"));
         command.current_dir(&self.0).env("WHITHER_OFFLINE", "1").env("TZ", "Asia/Kathmandu");
-        command.args(arguments.split_whitespace()).output().unwrap()
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Output {
+        self.command(arguments).output().unwrap()
     }
 
     pub fn json(&self, arguments: &str) -> Value {
