@@ -79,7 +79,7 @@ impl App {
         let repaint = ctx.clone();
         let worker = Worker::new(move || repaint.request_repaint());
         Self {
-            tiles: TileChoice::new(start.tiles.source.clone()),
+            tiles: TileChoice::new(start.tiles.source.clone(), &start.project),
             base: BaseMap::new(start.tiles, &worker, ctx),
             opening: Opening::new(&worker, start.project, start.drafts.as_deref()),
             session: None,

@@ -134,6 +134,7 @@ impl Session {
         self.overlay.want(before.view.overlay.clone(), |path, _| {
             Ok(Arc::new(path.as_deref().map(Overlay::read).transpose()?.unwrap_or_default()))
         });
+        base.given_credit.clone_from(&before.view.tiles_credit);
         base.overlay = self.overlay.value().filter(|_| !self.overlay.is_stale()).cloned();
 
         let atlas = self.preparing.value().filter(|_| self.preparing.failure().is_none()).cloned();

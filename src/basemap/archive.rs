@@ -1,56 +1,52 @@
 //! A PMTiles file of raster or vector tiles.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
 use image::{RgbaImage, imageops};
 use parking_lot::Mutex;
-use pmtiles2::{PMTiles, TileType};
+use pmtiles2::TileType;
+use serde::Deserialize;
 
+use super::pmtiles::Reader;
 use super::{TILE_PIXELS, TileId, fetch, vector};
 
 pub(super) struct Archive {
-    file: Mutex<PMTiles<BufReader<File>>>,
+    file: Mutex<Reader>,
     pub is_vector: bool,
-    pub credit: String,
+    pub credit: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    /// HTML.
+    attribution: String,
 }
 
 impl Archive {
     pub fn open(path: &Path) -> Result<Self, String> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let file = File::open(path).and_then(|file| PMTiles::from_reader(BufReader::new(file)));
-        let file =
-            file.map_err(|error| format!("{name} cannot be read as PMTiles ({})", error.kind()))?;
-        // The credit is HTML.
-        let html = file
-            .meta_data
-            .get("attribution")
-            .and_then(|credit| credit.as_str())
-            .unwrap_or_default();
+        let mut file = Reader::open(path)
+            .map_err(|error| format!("{name} cannot be read as PMTiles ({})", error.kind()))?;
+        let metadata = file.metadata().ok().and_then(|json| serde_json::from_slice(&json).ok());
+        let html = metadata.map(|found: Metadata| found.attribution).unwrap_or_default();
         let words: String =
             html.split('<').map(|part| part.rsplit('>').next().unwrap_or(part)).collect();
-        let credit = if words.trim().is_empty() {
-            format!("Tiles: {name}")
-        } else {
-            words.trim().replace("&copy;", "©")
-        };
-        Ok(Self { is_vector: file.tile_type == TileType::Mvt, credit, file: Mutex::new(file) })
+        let credit = Some(words.trim().replace("&copy;", "©")).filter(|words| !words.is_empty());
+        Ok(Self {
+            is_vector: file.header.tile_type == TileType::Mvt,
+            credit,
+            file: Mutex::new(file),
+        })
     }
 
     /// The tile, made from the deepest one of the file that covers it, and that one's zoom.
     /// Vector tiles are drawn with `scale` times the usual pixels.
     pub fn image(&self, tile: TileId, scale: u32) -> Option<(RgbaImage, u8)> {
-        let (stored, bytes, compression) = {
+        let (stored, bytes) = {
             let mut file = self.file.lock();
-            let mut ancestors =
-                (0..=tile.zoom.min(file.max_zoom)).rev().map(|zoom| tile.ancestor(zoom));
-            let (stored, bytes) = ancestors.find_map(|id| {
-                Some((id, file.get_tile(id.x.into(), id.y.into(), id.zoom).ok()??))
-            })?;
-            (stored, bytes, file.tile_compression)
+            let zooms = (0..=tile.zoom.min(file.header.max_zoom)).rev();
+            zooms.map(|zoom| tile.ancestor(zoom)).find_map(|id| Some((id, file.tile(id).ok()??)))?
         };
-        let bytes = pmtiles2::util::decompress_all(compression, &bytes).ok()?;
         if self.is_vector {
             return Some((vector::draw(bytes, stored, tile, scale)?, stored.zoom));
         }

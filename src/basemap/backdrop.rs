@@ -4,6 +4,7 @@ use image::{RgbaImage, imageops};
 use rayon::prelude::*;
 
 use super::fetch::Fetcher;
+use super::retry::Retries;
 use super::{Outlines, TILE_PIXELS, TileId, TileOptions, TileSource, Tone};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
@@ -16,7 +17,10 @@ const COARSER_LEVELS: u8 = 4;
 
 pub struct Backdrop {
     fetcher: Fetcher,
+    retries: Retries,
     source: TileSource,
+    /// What the user gave as the credit of the tiles.
+    credit: String,
     outlines: Outlines,
 }
 
@@ -32,7 +36,7 @@ pub struct Window {
 
 pub struct Picture {
     pub image: RgbaImage,
-    pub credit: String,
+    pub credits: Vec<String>,
     /// The source's pixels for each of the picture's, up to 1.
     pub fineness: f64,
     /// Tiles were wanted, but the built-in map had to stand in.
@@ -42,13 +46,19 @@ pub struct Picture {
 impl Backdrop {
     /// OpenStreetMap's tiles come from the disk alone: its policy allows fetching only what a
     /// person is looking at.
-    pub fn new(options: &TileOptions, outlines: Outlines) -> Result<Self> {
+    pub fn new(options: &TileOptions, credit: &str, outlines: Outlines) -> Result<Self> {
         let offline = options.offline || options.source == TileSource::OpenStreetMap;
         let fetcher = Fetcher::new(TileOptions { offline, ..options.clone() });
         if let Some(Err(reason)) = fetcher.archive() {
             return Err(Error::unsuitable(format!("{reason}.")));
         }
-        Ok(Self { fetcher, source: options.source.clone(), outlines })
+        let (source, credit) = (options.source.clone(), credit.to_owned());
+        Ok(Self { fetcher, retries: Retries::new(), source, credit, outlines })
+    }
+
+    /// Why the server was given up on, if it was.
+    pub fn failure(&self) -> Option<String> {
+        self.retries.failure()
     }
 
     pub fn picture(&self, window: Window, watch: &Watch) -> Result<Picture> {
@@ -59,7 +69,7 @@ impl Backdrop {
             Tone::Light.mute(&mut image);
             Picture {
                 image,
-                credit: self.fetcher.credit().unwrap_or_default(),
+                credits: self.fetcher.credits(&self.credit),
                 fineness: (source_zoom - finest).min(0.0).exp2(),
                 lacks_tiles: false,
             }
@@ -74,13 +84,7 @@ impl Backdrop {
                 let deepest = (finest.ceil() as u8).min(TileSource::DEEPEST_ZOOM);
                 let get = |tile: TileId| match archive {
                     Some(archive) => archive.image(tile, 1),
-                    None => Some((
-                        self.fetcher
-                            .cached(tile)
-                            .map(|(image, _)| image)
-                            .or_else(|| self.fetcher.download(tile).ok())?,
-                        tile.zoom,
-                    )),
+                    None => Some((self.retries.tile(&self.fetcher, tile, watch)?, tile.zoom)),
                 };
                 let zooms = (deepest.saturating_sub(COARSER_LEVELS)..=deepest).rev();
                 zooms
@@ -95,7 +99,7 @@ impl Backdrop {
             })?;
             Some(Picture {
                 image,
-                credit: self.outlines.credit().into(),
+                credits: self.outlines.credits().iter().map(ToString::to_string).collect(),
                 fineness: 1.0,
                 lacks_tiles: self.source != TileSource::None,
             })

@@ -1,20 +1,21 @@
 //! Getting one tile, from the disk or from its server.
 
-use std::fs;
-use std::io::{self, Cursor, Write};
-use std::path::{Path, PathBuf};
+use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use image::RgbaImage;
-use ureq::Agent;
+use jiff::Timestamp;
+use jiff::fmt::rfc2822::DateTimeParser;
+use ureq::http::HeaderMap;
+use ureq::http::header::{DATE, IF_MODIFIED_SINCE, IF_NONE_MATCH, RETRY_AFTER};
 use ureq::tls::TlsConfig;
+use ureq::{Agent, Proxy};
 
 use super::archive::Archive;
+use super::cache::{Cache, Kept, Terms};
 use super::{TileId, TileOptions, TileSource};
 
-/// OpenStreetMap's tile policy asks for at least seven days.
-const FRESH_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 const LARGEST_TILE_PIXELS: u32 = 2048;
 
 /// Why the server gave no tile.
@@ -28,7 +29,9 @@ pub(super) enum Refusal {
 
 pub(super) struct Fetcher {
     options: TileOptions,
-    agent: Agent,
+    /// Or why no request may be made.
+    agent: Result<Agent, String>,
+    cache: Option<Cache>,
     /// Opened on first use, which is never on the window's thread.
     archive: OnceLock<Result<Archive, String>>,
 }
@@ -49,7 +52,8 @@ impl Fetcher {
             .timeout_global(Some(options.timeout))
             .http_status_as_error(false)
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build());
-        Self { options, agent: config.build().into(), archive: OnceLock::new() }
+        let agent = check_proxy().map(|()| config.build().into());
+        Self { agent, cache: Cache::new(&options), options, archive: OnceLock::new() }
     }
 
     /// `None` unless the source is a file.
@@ -58,74 +62,112 @@ impl Fetcher {
         Some(self.archive.get_or_init(|| Archive::open(path)))
     }
 
-    pub fn credit(&self) -> Option<String> {
-        match &self.options.source {
-            TileSource::OpenStreetMap => Some("© OpenStreetMap contributors".into()),
-            TileSource::File(_) => Some(self.archive.get()?.as_ref().ok()?.credit.clone()),
-            other => Some(format!("Tiles: {}", other.host()?)),
+    /// What the user has `given` stands in place of a host's or a file's name. A credit that the
+    /// tiles are known to need is never left out.
+    pub fn credits(&self, given: &str) -> Vec<String> {
+        let source = &self.options.source;
+        let archive = self.archive.get().and_then(|archive| archive.as_ref().ok());
+        let needed = source.credit().or(archive.and_then(|archive| archive.credit.as_deref()));
+        let given = Some(given.trim()).filter(|given| !given.is_empty());
+        let needed = needed.filter(|needed| given.is_none_or(|given| !given.contains(needed)));
+        let mut credits: Vec<_> = given.into_iter().chain(needed).map(String::from).collect();
+        if credits.is_empty() {
+            credits.extend(source.name().map(|name| format!("Tiles: {name}")));
         }
+        credits
     }
 
-    fn path(&self, TileId { zoom, x, y }: TileId) -> Option<PathBuf> {
-        Some(
-            self.options
-                .cache
-                .as_ref()?
-                .join(self.options.source.cache_name()?)
-                .join(format!("{zoom}/{x}/{y}")),
-        )
+    fn kept(&self, tile: TileId) -> Option<(RgbaImage, Kept)> {
+        let kept = self.cache.as_ref()?.get(tile)?;
+        Some((decode(&kept.bytes)?, kept))
     }
 
     /// The tile on the disk, and whether it is fresh.
     pub fn cached(&self, tile: TileId) -> Option<(RgbaImage, bool)> {
-        let path = self.path(tile)?;
-        let age =
-            path.metadata().and_then(|file| file.modified()).ok()?.elapsed().unwrap_or_default();
-        Some((decode(&fs::read(path).ok()?)?, age < FRESH_FOR))
+        self.kept(tile).map(|(image, kept)| (image, kept.is_fresh))
     }
 
+    /// Of a tile that is on the disk, the server is only asked whether it has changed.
     pub fn download(&self, tile: TileId) -> Result<RgbaImage, Refusal> {
-        let unavailable =
-            |reason: &str, wait| Refusal::Unavailable { reason: reason.to_owned(), wait };
         if let Some(archive) = self.archive() {
             let archive = archive.as_ref().map_err(|reason| unavailable(reason, None))?;
             return archive.image(tile, 2).map(|(image, _)| image).ok_or(Refusal::Missing);
         }
+        let url = self.options.source.url(tile).filter(|_| !self.options.offline);
+        let url = url.ok_or(Refusal::Missing)?;
+        let agent = self.agent.as_ref().map_err(|reason| unavailable(reason, None))?;
+        if let Some(wait) = self.cache.as_ref().and_then(Cache::remaining_rest) {
+            return Err(unavailable("the server has asked for a pause", Some(wait)));
+        }
         // The error's own text may quote the address, and with it the user's key.
         let failed = |error| match error {
             ureq::Error::Timeout(_) => unavailable("the server does not answer in time", None),
+            _ if agent.config().proxy().is_some() => {
+                unavailable("the server cannot be reached through the proxy", None)
+            }
             _ => unavailable("the server cannot be reached", None),
         };
-        let url = self
-            .options
-            .source
-            .url(tile)
-            .filter(|_| !self.options.offline)
-            .ok_or(Refusal::Missing)?;
-        let mut response = self.agent.get(&url).call().map_err(failed)?;
-        match response.status().as_u16() {
-            200 => {}
-            204 | 404 | 410 => return Err(Refusal::Missing),
-            status => {
-                let wait = response
-                    .headers()
-                    .get("retry-after")
-                    .and_then(|value| value.to_str().ok()?.parse::<u32>().ok());
-                let reason = format!("the server answers with status {status}");
-                return Err(unavailable(
-                    &reason,
-                    wait.map(|seconds| Duration::from_secs(seconds.into())),
-                ));
+
+        let (old, mut request) = (self.kept(tile), agent.get(&url));
+        if let Some((_, Kept { terms, .. })) = &old {
+            for (name, value) in
+                [(IF_NONE_MATCH, &terms.etag), (IF_MODIFIED_SINCE, &terms.last_modified)]
+            {
+                if let Some(value) = value {
+                    request = request.header(name, value);
+                }
             }
         }
-        let bytes = response.body_mut().read_to_vec().map_err(failed)?;
-        let image =
-            decode(&bytes).ok_or_else(|| unavailable("the server sends no PNG or JPEG", None))?;
-        if let Some(path) = self.path(tile) {
-            // A full or read-only disk costs only the cache.
-            let _ = keep(&path, &bytes);
+        let mut response = request.call().map_err(failed)?;
+        let (image, bytes, terms) = match (response.status().as_u16(), old) {
+            (200, _) => {
+                let bytes = response.body_mut().read_to_vec().map_err(failed)?;
+                let image = decode(&bytes)
+                    .ok_or_else(|| unavailable("the server sends no PNG or JPEG", None))?;
+                (image, bytes, Terms::default())
+            }
+            (304, Some((image, kept))) => (image, kept.bytes, kept.terms),
+            (204 | 404 | 410, _) => return Err(Refusal::Missing),
+            (status, _) => {
+                let wait = retry_after(response.headers());
+                self.cache.iter().zip(wait).for_each(|(cache, wait)| cache.rest(wait));
+                return Err(unavailable(&format!("the server answers with status {status}"), wait));
+            }
+        };
+        if let Some(cache) = &self.cache {
+            cache.put(tile, &bytes, terms.updated(response.headers()));
         }
         Ok(image)
+    }
+}
+
+fn unavailable(reason: &str, wait: Option<Duration>) -> Refusal {
+    Refusal::Unavailable { reason: reason.to_owned(), wait }
+}
+
+/// ureq passes over a proxy that it cannot read, and would go to the server directly.
+fn check_proxy() -> Result<(), String> {
+    let names =
+        ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+    let mut set = names.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+    match set.find(|(_, value)| !value.is_empty()) {
+        Some((name, value)) if value.to_str().is_none_or(|text| Proxy::new(text).is_err()) => {
+            Err(format!("{name} does not name an HTTP or SOCKS proxy"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The header has a number of seconds, or a date by the server's clock.
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let text = |name| headers.get(name)?.to_str().ok();
+    let date = |name| DateTimeParser::new().parse_timestamp(text(name)?).ok();
+    match text(RETRY_AFTER)?.parse::<u32>() {
+        Ok(seconds) => Some(Duration::from_secs(seconds.into())),
+        Err(_) => {
+            let now = date(DATE).unwrap_or_else(Timestamp::now);
+            Some(now.duration_until(date(RETRY_AFTER)?).try_into().unwrap_or_default())
+        }
     }
 }
 
@@ -136,13 +178,4 @@ pub(super) fn decode(bytes: &[u8]) -> Option<RgbaImage> {
         (Some(LARGEST_TILE_PIXELS), Some(LARGEST_TILE_PIXELS));
     reader.limits(limits);
     Some(reader.decode().ok()?.into_rgba8())
-}
-
-fn keep(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().ok_or(io::ErrorKind::NotFound)?;
-    fs::create_dir_all(folder)?;
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
-    draft.persist(path)?;
-    Ok(())
 }

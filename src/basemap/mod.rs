@@ -2,8 +2,12 @@
 
 mod archive;
 mod backdrop;
+mod cache;
 mod fetch;
 mod outline;
+mod pmtiles;
+mod retry;
+mod secrets;
 mod sheet;
 mod source;
 mod store;

@@ -7,6 +7,7 @@ use image::RgbaImage;
 use serde::Deserialize;
 
 use super::sheet::{Line, MARGIN, Sheet, Unit};
+use super::source::OPEN_STREET_MAP_CREDIT;
 use super::{TILE_PIXELS, TileId, Tone};
 use crate::geo::{LatLon, WorldPoint};
 use crate::import::Sample;
@@ -42,10 +43,10 @@ impl Outlines {
         }
     }
 
-    pub fn credit(self) -> &'static str {
+    pub fn credits(self) -> &'static [&'static str] {
         match self {
-            Self::World => "Natural Earth",
-            Self::NewYorkHarbour | Self::LaSerena => "© OpenStreetMap contributors, Natural Earth",
+            Self::World => &["Natural Earth"],
+            Self::NewYorkHarbour | Self::LaSerena => &[OPEN_STREET_MAP_CREDIT, "Natural Earth"],
         }
     }
 

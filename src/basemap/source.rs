@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::TileId;
+use super::secrets::{self, KEY};
 
-const KEY: &str = "{key}";
+pub(super) const OPEN_STREET_MAP_CREDIT: &str = "© OpenStreetMap contributors";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -46,55 +47,40 @@ impl TileSource {
         template.split(['/', '?', '#', '\\']).nth(2)?.rsplit('@').next()
     }
 
-    /// The same source with `{key}` for all that may be a secret: a password, each value of the query
-    /// that is not known to choose the map, and whatever else looks random.
+    /// The labels of its server's name, in lower case and without the port.
+    fn domain(&self) -> Vec<String> {
+        let name = self.host().and_then(|host| host.split(':').next()).unwrap_or_default();
+        name.trim_end_matches('.').split('.').map(str::to_lowercase).collect()
+    }
+
+    /// Its server or its file, for a credit where there is no better one.
+    pub(super) fn name(&self) -> Option<String> {
+        match self {
+            Self::File(path) => Some(path.file_name()?.to_string_lossy().into()),
+            _ => self.without_secrets().host().map(String::from),
+        }
+    }
+
+    /// The credit that its address shows it to need.
+    pub(super) fn credit(&self) -> Option<&'static str> {
+        let is_mirror = self.domain().iter().any(|label| label == "openstreetmap");
+        (*self == Self::OpenStreetMap || is_mirror).then_some(OPEN_STREET_MAP_CREDIT)
+    }
+
+    /// The same source with `{key}` for all that may be a secret.
     pub fn without_secrets(&self) -> Self {
-        const HARMLESS: &str = "service request version layer layers lyrs style styles format tilematrixset scale lang hl";
-        let (Self::Xyz(template), Some(host)) = (self, self.host()) else { return self.clone() };
-        let looks_random = |text: &str| {
-            let mut words = text.split(|c: char| !c.is_ascii_alphanumeric());
-            words.any(|word| {
-                word.len() >= 18
-                    || word.len() >= 8
-                        && word.contains(|c: char| c.is_ascii_digit())
-                        && word.contains(char::is_alphabetic)
-            })
-        };
-        // Placeholders, which are every second piece, stay.
-        let hide = |text: &str, is_secret: &dyn Fn(&str) -> bool| -> String {
-            let piece = |(number, piece): (usize, &str)| match number % 2 {
-                1 => format!("{{{piece}}}"),
-                _ if !piece.is_empty() && is_secret(piece) => KEY.into(),
-                _ => piece.into(),
-            };
-            text.split(['{', '}']).enumerate().map(piece).collect()
-        };
-        let (address, query) = template
-            .split_once('?')
-            .map_or((&**template, None), |(address, query)| (address, Some(query)));
-        let parts = address.split('/').enumerate().map(|(number, part)| match number {
-            2 => {
-                let labels: Vec<_> = host
-                    .split('.')
-                    .map(|label| hide(label, &|label| label.len() >= 16 && looks_random(label)))
-                    .collect();
-                if part == host { labels.join(".") } else { format!("{KEY}@{}", labels.join(".")) }
-            }
-            _ => hide(part, &looks_random),
-        });
-        let pair = |pair: &str| {
-            let (name, value) = pair.split_at(pair.find('=').map_or(0, |sign| sign + 1));
-            let is_harmless = HARMLESS
-                .split(' ')
-                .any(|known| name.trim_end_matches('=').eq_ignore_ascii_case(known));
-            name.to_owned()
-                + &hide(value, &|piece| {
-                    !is_harmless && (!value.contains('{') || looks_random(piece))
-                })
-        };
-        let query = query
-            .map(|query| format!("?{}", query.split('&').map(pair).collect::<Vec<_>>().join("&")));
-        Self::Xyz(parts.collect::<Vec<_>>().join("/") + &query.unwrap_or_default())
+        match (self, self.host()) {
+            (Self::Xyz(template), Some(host)) => Self::Xyz(secrets::hidden(template, host)),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether it is `other` but for a key, or for the folder of a file.
+    pub fn is_same_map(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::File(own), Self::File(other)) => own.file_name() == other.file_name(),
+            _ => self.without_secrets() == other.without_secrets(),
+        }
     }
 
     /// Whether its tiles come over the network.
@@ -125,7 +111,13 @@ impl FromStr for TileSource {
                 Ok(Self::File(text.into()))
             }
             _ if is_address && ["{z}", "{x}", "{y}"].iter().all(|part| text.contains(part)) => {
-                Ok(Self::Xyz(text.into()))
+                let source = Self::Xyz(text.into());
+                // Under any spelling, these servers come with their policy and their credit.
+                let is_open_street_map = matches!(
+                    &source.domain()[..],
+                    [.., name, top] if top == "org" && (name == "openstreetmap" || name == "osm")
+                );
+                Ok(if is_open_street_map { Self::OpenStreetMap } else { source })
             }
             _ => Err(
                 "give an address such as https://example.org/{z}/{x}/{y}.png, a .pmtiles file, or none",
@@ -140,6 +132,8 @@ pub struct TileOptions {
     /// Never touch the network; cached tiles are still shown.
     pub offline: bool,
     pub cache: Option<PathBuf>,
+    /// For the tiles of all sources together.
+    pub most_cache_bytes: u64,
     /// For one whole request.
     pub timeout: Duration,
     /// The wait after a first failure. It doubles with each further one.
@@ -155,6 +149,7 @@ impl TileOptions {
             source,
             offline,
             cache,
+            most_cache_bytes: 500_000_000,
             timeout: Duration::from_secs(10),
             first_pause: Duration::from_secs(5),
         }
@@ -177,5 +172,38 @@ mod tests {
             TileSource::Xyz("https://{key}@example.org/{key}/{z}/{x}?row={y}&token={key}".into())
         );
         assert_eq!((secret.host(), secret.lacks_key()), (Some("example.org"), true));
+    }
+
+    #[test]
+    fn a_key_in_the_path_is_taken_out_however_short() {
+        for key in ["k3y", "abc", "hunter", "4711", "Zq", "a1", "tiles-xq", "map;k=7", "ключ"] {
+            for shape in ["v1/KEY/{z}/{x}/{y}.png", "{z}/{x}/{y}/KEY", "{z}/{x}/{y}KEY"] {
+                let address = |key| format!("https://example.org/{}", shape.replace("KEY", key));
+                let safe = address(key).parse::<TileSource>().unwrap().without_secrets();
+                assert_eq!(safe, TileSource::Xyz(address(KEY)));
+                assert_eq!(safe.without_secrets(), safe);
+            }
+        }
+        let plain =
+            "https://example.org/ArcGIS/rest/services/World_Imagery/MapServer/tile/{z}/{y}/{x}";
+        assert!(!plain.parse::<TileSource>().unwrap().without_secrets().lacks_key());
+    }
+
+    #[test]
+    fn open_street_maps_address_is_open_street_map_however_it_is_spelled() {
+        let source = |start: &str| format!("{start}/{{z}}/{{x}}/{{y}}.png").parse().unwrap();
+        for start in [
+            "https://tile.openstreetmap.org",
+            "http://a.tile.openstreetmap.org",
+            "https://{s}.tile.osm.org",
+            "https://me@Tile.OpenStreetMap.org.:443",
+        ] {
+            assert_eq!(TileSource::OpenStreetMap, source(start), "{start}");
+        }
+        for start in ["https://notosm.org", "https://example.org/tile.openstreetmap.org"] {
+            assert_ne!(TileSource::OpenStreetMap, source(start), "{start}");
+        }
+        let mirror: TileSource = source("https://tile.openstreetmap.de");
+        assert_eq!(mirror.credit(), Some(OPEN_STREET_MAP_CREDIT));
     }
 }

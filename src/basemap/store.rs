@@ -93,8 +93,9 @@ impl TileStore {
         std::mem::take(&mut self.0.state.lock().arrived)
     }
 
-    pub fn credit(&self) -> Option<String> {
-        self.0.fetcher.credit()
+    /// The tiles' own credits, with the one that the user has `given`.
+    pub fn credits(&self, given: &str) -> Vec<String> {
+        self.0.fetcher.credits(given)
     }
 
     /// Why the server is being left alone, until it next answers.

@@ -23,6 +23,9 @@ pub struct Common {
     /// An address with {z}, {x} and {y}, a PMTiles file, or none [default: OpenStreetMap]
     #[arg(long, help_heading = "Base map", value_name = "URL|FILE|none")]
     pub tiles: Option<TileSource>,
+    /// Whom to credit for the tiles, on the map and in figures
+    #[arg(long, help_heading = "Base map", value_name = "TEXT")]
+    tiles_credit: Option<String>,
     /// The seed of every sample that is drawn [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -52,7 +55,12 @@ impl Common {
             reading.sieve != sieve && project.inputs.iter().any(|input| input.is_dir())
         });
         set(seed, self.seed);
+        // A project's credit is for its own tiles.
+        if self.tiles.as_ref().is_some_and(|tiles| !tiles.is_same_map(&project.tiles)) {
+            project.view.tiles_credit.clear();
+        }
         set(&mut project.tiles, self.tiles.clone());
+        set(&mut project.view.tiles_credit, self.tiles_credit.clone());
         Ok(project)
     }
 

@@ -101,6 +101,8 @@ pub struct View {
     pub sides: [Side; 2],
     /// A GeoJSON file that is drawn over every map.
     pub overlay: Option<PathBuf>,
+    /// Whom the user credits for the tiles, if anyone.
+    pub tiles_credit: String,
     pub figure: FigureChoice,
     /// The unseen trip that is replayed; `None` picks a typical one.
     pub replayed: Option<usize>,
@@ -125,6 +127,7 @@ impl Default for View {
             sides: [PlaceMethod::Dbscan, PlaceMethod::DDbscan]
                 .map(|method| Side { method, pinned: None }),
             overlay: None,
+            tiles_credit: String::new(),
             figure: FigureChoice::default(),
             replayed: None,
             predict_mode: PredictMode::default(),

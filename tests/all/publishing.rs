@@ -1,5 +1,7 @@
 //! Figures, tables for other tools, and projects.
 
+mod outputs;
+
 use serde_json::Value;
 use whither::project::Project;
 
@@ -71,7 +73,7 @@ fn commands_take_a_project_and_flags_refine_it() {
 #[test]
 fn a_project_holds_no_key_and_names_no_host_for_us() {
     let scratch = forks();
-    let tiles = "http://127.0.0.1:9/{z}/{x}/{y}.png?token=SECRET".parse().unwrap();
+    let tiles = "http://127.0.0.1:9/SECRET/{z}/{x}/{y}.png?token=SECRET".parse().unwrap();
     save_project(&scratch, |project| project.tiles = tiles);
     assert!(!scratch.read("study.whither").contains("SECRET"));
     let notes = scratch.run("figure study.whither --out f.svg").stderr;

@@ -1,8 +1,8 @@
 //! A tile server on loopback.
 
-use std::io::{BufRead, BufReader, Cursor, Write};
+use std::io::{BufRead, BufReader, Cursor, Read, Write};
 use std::net::{TcpListener, TcpStream};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use whither::basemap::{TileOptions, TileSource};
@@ -12,6 +12,8 @@ pub const TILE_COLOUR: [u8; 4] = [10, 200, 90, 255];
 #[derive(Clone, Copy)]
 pub enum Answer {
     Tile,
+    /// A tile with these headers.
+    TileWith(&'static str),
     /// A status line's end, and any headers.
     Empty(&'static str),
     Page,
@@ -34,14 +36,13 @@ impl Server {
         std::thread::spawn(move || {
             let mut kept_waiting = Vec::new();
             for (number, stream) in listener.incoming().map(Result::unwrap).enumerate() {
-                let lines = BufReader::new(&stream)
-                    .lines()
-                    .map_while(Result::ok)
-                    .take_while(|line| !line.is_empty());
-                let request = lines.collect::<Vec<_>>().join("\n");
+                let request = request(&stream);
                 log.lock().unwrap().push((Instant::now(), request));
                 match answers[number.min(answers.len() - 1)] {
                     Answer::Tile => respond(&stream, "200 OK", &png()),
+                    Answer::TileWith(headers) => {
+                        respond(&stream, &format!("200 OK\r\n{headers}"), &png())
+                    }
                     Answer::Empty(status) => respond(&stream, status, b""),
                     Answer::Page => respond(&stream, "200 OK", b"<html>Please log in</html>"),
                     Answer::Silence => kept_waiting.push(stream),
@@ -51,14 +52,16 @@ impl Server {
         Self { port, requests, cache: tempfile::tempdir().unwrap() }
     }
 
+    pub fn address(&self) -> String {
+        format!("http://127.0.0.1:{}/{{z}}/{{x}}/{{y}}.png", self.port)
+    }
+
     pub fn options(&self) -> TileOptions {
         TileOptions {
-            source: TileSource::Xyz(format!(
-                "http://127.0.0.1:{}/{{z}}/{{x}}/{{y}}.png",
-                self.port
-            )),
+            source: TileSource::Xyz(self.address()),
             offline: false,
             cache: Some(self.cache.path().to_owned()),
+            most_cache_bytes: 1 << 30,
             timeout: Duration::from_secs(60),
             first_pause: Duration::from_millis(50),
         }
@@ -67,6 +70,36 @@ impl Server {
     pub fn requests(&self) -> Vec<(Instant, String)> {
         self.requests.lock().unwrap().clone()
     }
+}
+
+/// A SOCKS5 proxy on loopback, which answers each request itself, with a tile. Returns its port, and
+/// a message for each tile that was asked for.
+pub fn socks_proxy() -> (u16, mpsc::Receiver<String>) {
+    let (listener, (log, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let port = listener.local_addr().unwrap().port();
+    let serve = move |mut stream: TcpStream| {
+        let mut bytes = [0; 255];
+        stream.read_exact(&mut bytes[..2])?;
+        let methods = usize::from(bytes[1]);
+        stream.read_exact(&mut bytes[..methods])?;
+        stream.write_all(&[5, 0])?;
+        // The request to connect to an IPv4 address.
+        stream.read_exact(&mut bytes[..10])?;
+        stream.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0])?;
+        log.send(request(&stream)).map_err(std::io::Error::other)?;
+        respond(&stream, "200 OK", &png());
+        std::io::Result::Ok(())
+    };
+    std::thread::spawn(move || {
+        listener.incoming().flatten().for_each(|stream| drop(serve(stream)))
+    });
+    (port, requests)
+}
+
+/// Its line and its headers.
+fn request(stream: &TcpStream) -> String {
+    let lines = BufReader::new(stream).lines().map_while(Result::ok);
+    lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 fn respond(mut stream: &TcpStream, status: &str, body: &[u8]) {

@@ -250,3 +250,16 @@ fn a_saved_project_is_read_by_the_window_with_its_workspace() {
     project.save(&scratch.path("a.whither")).unwrap();
     assert!(opened(&[scratch.path("a.whither")]).shows("89 × "));
 }
+
+#[test]
+fn a_credit_that_is_typed_for_the_tiles_is_saved_with_the_project() {
+    let (scratch, server) =
+        (Scratch::with(&[("trips.csv", &forking_trips(6, 12))]), Server::new(&[Answer::Tile]));
+    let mut window = opened_with(&[scratch.path("trips.csv")], server.options());
+    window.control(Key::B);
+    window.enter("Credit", "© Our survey");
+    window.click("Done");
+    window.control(Key::S);
+    window.enter("Project's file", scratch.path("study.whither"));
+    assert!(scratch.read("study.whither").contains(r#""tiles_credit": "© Our survey""#));
+}

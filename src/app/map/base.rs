@@ -31,6 +31,8 @@ pub struct BaseMap {
     store: TileStore,
     pub options: TileOptions,
     pub overlay: Option<std::sync::Arc<crate::import::Overlay>>,
+    /// What the user gave as the credit of the tiles.
+    pub given_credit: String,
     look: Look,
     samples: Vec<Sample>,
     /// With whether no newer one is to come.
@@ -57,6 +59,7 @@ impl BaseMap {
         Self {
             options: options.clone(),
             overlay: None,
+            given_credit: String::new(),
             store: TileStore::new(options, move || ctx.request_repaint()),
             look: Look { outlines: Outlines::World, tone: Tone::default(), scale: 0 },
             samples: Vec::new(),
@@ -121,12 +124,12 @@ impl BaseMap {
 
     /// For what the maps of this frame show.
     pub fn credit(&self) -> String {
-        let tiles = self.store.credit().filter(|_| self.frame.shows_fetched);
-        let outlines = Some(self.look.outlines.credit()).filter(|_| self.frame.shows_drawn);
+        let tiles = self.store.credits(&self.given_credit);
+        let outlines = self.look.outlines.credits().iter().filter(|_| self.frame.shows_drawn);
         let samples = self.samples.iter().map(|sample| sample.credit());
         let mut credits: Vec<_> = samples
-            .chain(tiles.as_deref())
-            .chain(outlines.into_iter().flat_map(|c| c.split(", ")))
+            .chain(tiles.iter().map(String::as_str).filter(|_| self.frame.shows_fetched))
+            .chain(outlines.copied())
             .collect();
         credits.dedup();
         credits.join(" · ")

@@ -1,6 +1,6 @@
 //! Choosing the base map and the overlay: by a project, and in a dialog.
 
-use egui::{Context, Ui};
+use egui::{Context, TextEdit, Ui};
 
 use crate::app::widgets::{PathEntry, answers, dialog, note, segmented, warning};
 use crate::basemap::TileSource;
@@ -9,12 +9,15 @@ use crate::project::Project;
 pub struct TileChoice {
     /// What the user last chose, by a flag or in the dialog.
     named: TileSource,
+    /// The credit that they gave for it.
+    credit: String,
     dialog: Option<Dialog>,
 }
 
 impl TileChoice {
-    pub fn new(named: TileSource) -> Self {
-        Self { named, dialog: None }
+    pub fn new(named: TileSource, first: &Project) -> Self {
+        let credit = Some(first.view.tiles_credit.clone()).filter(|_| first.tiles == named);
+        Self { named, credit: credit.unwrap_or_default(), dialog: None }
     }
 
     pub fn open(&mut self, current: &TileSource) {
@@ -26,6 +29,9 @@ impl TileChoice {
         let tiles = &mut project.tiles;
         if *tiles == TileSource::default() && project.checksum.is_none() {
             *tiles = self.named.clone();
+            if project.view.tiles_credit.is_empty() {
+                project.view.tiles_credit.clone_from(&self.credit);
+            }
         }
         let is_named = *tiles == TileSource::default()
             || tiles.without_secrets() == self.named.without_secrets();
@@ -42,7 +48,13 @@ impl TileChoice {
         let dialog = self.dialog.as_mut()?;
         let (stays, chosen) = (dialog.show(ctx, project), dialog.chosen.take());
         self.dialog.take_if(|_| !stays);
-        chosen.inspect(|source| (project.tiles, self.named) = (source.clone(), source.clone()))
+        if let Some(source) = &chosen {
+            (project.tiles, self.named) = (source.clone(), source.clone());
+        }
+        if project.tiles == self.named {
+            self.credit.clone_from(&project.view.tiles_credit);
+        }
+        chosen
     }
 }
 
@@ -90,7 +102,16 @@ impl Dialog {
     /// Returns whether it stays open.
     fn show(&mut self, ctx: &Context, project: &mut Project) -> bool {
         dialog(ctx, "Base map", |ui| {
+            let before = self.sort;
             self.source(ui);
+            let credit = &mut project.view.tiles_credit;
+            if self.sort != before {
+                credit.clear();
+            }
+            if self.sort == Sort::Own {
+                let field = TextEdit::singleline(credit).hint_text("Credit for these tiles");
+                ui.add(field.desired_width(f32::INFINITY)).accessible_name("Credit");
+            }
             ui.label("Overlay: a GeoJSON file, drawn on every map");
             let overlay = &mut project.view.overlay;
             *overlay = self.overlay.open(ui, ("Overlay's file", "Open")).or(overlay.take());
@@ -129,7 +150,7 @@ impl Dialog {
             Some(refusal) => warning(ui, format!("That cannot be used: {refusal}.")),
             None => drop(note(
                 ui,
-                "An address with {z}, {x} and {y}, or a PMTiles file. What looks like a key is left out of projects.",
+                "An address with {z}, {x} and {y}, or a PMTiles file. Whatever could be a key is left out of projects.",
             )),
         }
         let source = entered?.to_string_lossy().parse().and_then(|source: TileSource| {

@@ -91,8 +91,8 @@ impl Drawing {
         [INTER_REGULAR, INTER_BOLD]
             .into_iter()
             .for_each(|font| options.fontdb_mut().load_font_data(font.into()));
-        // Inter has Latin, Greek and Cyrillic. A title in another script needs the system's fonts.
-        if self.title.chars().any(|c| c.is_alphabetic() && c >= '\u{530}') {
+        // Inter has Latin, Greek and Cyrillic. Text in another script needs the system's fonts.
+        if self.body.chars().any(|c| c.is_alphabetic() && c >= '\u{530}') {
             options.fontdb_mut().load_system_fonts();
         }
         usvg::Tree::from_str(&self.svg(""), &options).map_err(bug)

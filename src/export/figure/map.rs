@@ -89,7 +89,7 @@ impl Press<'_> {
         page.base_map_dpi =
             Some(page.base_map_dpi.unwrap_or(f64::MAX).min(picture.fineness * self.choice.dpi));
         page.lacks_tiles |= picture.lacks_tiles;
-        page.credits.extend(picture.credit.split(", ").map(String::from));
+        page.credits.extend(picture.credits);
 
         let svg = &mut page.svg;
         svg.image(corner, size, &png(&picture.image, pixels, None)?);

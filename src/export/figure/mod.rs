@@ -47,6 +47,8 @@ pub struct Drawing {
     /// The coarsest, where there is a map.
     pub base_map_dpi: Option<f64>,
     lacks_tiles: bool,
+    /// Why the tile server was given up on.
+    tile_failure: Option<String>,
 }
 
 /// Where a map lies on the page, in typographic points, and what it shows.
@@ -74,7 +76,13 @@ impl Drawing {
             .filter(|&dpi| dpi < self.dpi * 0.99)
             .map(|dpi| format!("The base map has only {dpi:.0} dpi: no finer tiles are at hand."));
         let lacking = "Tiles are missing, so the built-in map stands in. OpenStreetMap's are used once you have looked at the area; or choose a PMTiles file.";
-        self.lacks_tiles.then(|| lacking.into()).or(coarse)
+        match (&self.tile_failure, self.lacks_tiles) {
+            (Some(reason), true) => {
+                Some(format!("Tiles are missing, so the built-in map stands in: {reason}."))
+            }
+            (None, true) => Some(lacking.into()),
+            (_, false) => coarse,
+        }
     }
 }
 
@@ -148,6 +156,7 @@ impl Press<'_> {
             frames,
             base_map_dpi,
             lacks_tiles,
+            tile_failure: self.backdrop.failure(),
         })
     }
 

@@ -53,7 +53,8 @@ impl Studio<'_> {
     fn with_press<T>(&self, work: impl FnOnce(Press) -> Result<T>) -> Result<T> {
         let Sources { atlas, settings, view, watch, .. } = self.sources;
         Press::check(&view.figure)?;
-        let backdrop = Backdrop::new(self.tiles, Outlines::around(&self.loaded.samples))?;
+        let backdrop =
+            Backdrop::new(self.tiles, &view.tiles_credit, Outlines::around(&self.loaded.samples))?;
         let overlay = view.overlay.as_deref().map(Overlay::read).transpose()?.unwrap_or_default();
         // No path and no tile address: a figure is for strangers.
         let public = View { overlay: None, ..view.clone() };
