@@ -10,16 +10,13 @@ use super::palette::HUES;
 pub struct Hues(pub Vec<u8>);
 
 impl Hues {
-    /// Hues for `clusters` clusters, from the pairs of an item's old and new cluster.
-    ///
-    /// Each old cluster hands its hue to the new one that shares most with it. The other new ones
-    /// take the hue that `fresh` picks, given the hues so far.
-    pub fn after(
+    /// The hues that `clusters` new clusters inherit, from the pairs of an item's old and new cluster.
+    /// Each old cluster hands its hue to the new one that shares most with it.
+    pub fn inherited(
         &self,
         clusters: usize,
         moves: impl Iterator<Item = (usize, usize)>,
-        mut fresh: impl FnMut(usize, &[Option<u8>]) -> u8,
-    ) -> Self {
+    ) -> Vec<Option<u8>> {
         let (mut shared, mut moves) = (HashMap::<_, usize>::new(), moves.peekable());
         while let Some(pair) = moves.next() {
             // Neighbouring fixes mostly move together, which saves most look-ups.
@@ -34,15 +31,13 @@ impl Hues {
         for ((old, new), _) in shared {
             hues[new] = hues[new].or_else(|| unclaimed[old].take());
         }
-        for cluster in 0..clusters {
-            hues[cluster] = hues[cluster].or_else(|| Some(fresh(cluster, &hues)));
-        }
-        Self(hues.into_iter().flatten().collect())
+        hues
     }
 
-    /// A choice for [`Self::after`]: each hue in turn.
-    pub fn in_turn(cluster: usize, _: &[Option<u8>]) -> u8 {
-        (cluster % HUES) as u8
+    /// The inherited hues, and for the other clusters each hue in turn.
+    pub fn after(&self, clusters: usize, moves: impl Iterator<Item = (usize, usize)>) -> Self {
+        let hues = self.inherited(clusters, moves).into_iter().enumerate();
+        Self(hues.map(|(cluster, hue)| hue.unwrap_or((cluster % HUES) as u8)).collect())
     }
 }
 
@@ -52,9 +47,9 @@ mod tests {
 
     #[test]
     fn the_larger_part_of_a_split_and_of_a_merge_keeps_the_hue() {
-        let split = Hues(vec![5]).after(2, [(0, 0), (0, 1), (0, 1)].into_iter(), Hues::in_turn);
+        let split = Hues(vec![5]).after(2, [(0, 0), (0, 1), (0, 1)].into_iter());
         assert_eq!(split.0, [0, 5]);
-        let merged = Hues(vec![3, 6]).after(1, [(0, 0), (1, 0), (1, 0)].into_iter(), Hues::in_turn);
+        let merged = Hues(vec![3, 6]).after(1, [(0, 0), (1, 0), (1, 0)].into_iter());
         assert_eq!(merged.0, [6]);
     }
 }

@@ -18,6 +18,7 @@ mod plot;
 mod preview;
 pub mod raster;
 pub mod replay;
+mod route_hues;
 pub mod routes;
 pub mod trips;
 mod view;

@@ -14,7 +14,7 @@ impl Colour {
     /// The light theme's counterpart of a colour of the dark theme.
     pub fn on_paper(self) -> Self {
         let palette = |tone| {
-            (0..HUES).map(move |number| hue(number, tone)).chain([
+            (0..=u8::MAX).map(move |number| tinted_hue(number, tone)).chain([
                 faint(tone),
                 grey(tone),
                 ink(tone),
@@ -46,6 +46,21 @@ pub fn hue(number: usize, tone: Tone) -> Colour {
         }
     };
     Colour::hex(hues[number % HUES])
+}
+
+/// The hues, and then darker and lighter tints of each in turn. No two numbers have the same colour.
+pub fn tinted_hue(number: u8, tone: Tone) -> Colour {
+    /// The most that a tint goes towards black or white.
+    const REACH: f32 = 0.42;
+    let (Colour([r, g, b, _]), tint) = (hue(number.into(), tone), number / HUES as u8);
+    // Each pair of tints halves a gap that the earlier ones left: 1, 1/2, 3/4, 1/4 and so on.
+    let pair = tint.saturating_sub(1) / 2;
+    let share =
+        if tint == 0 { 0.0 } else { REACH * (1.0 - f32::from(pair.reverse_bits()) / 256.0) };
+    let goal = if tint % 2 == 1 { 0.0 } else { 255.0 };
+    let [r, g, b] =
+        [r, g, b].map(|own| (f32::from(own) + (goal - f32::from(own)) * share).round() as u8);
+    Colour([r, g, b, 255])
 }
 
 /// What is only there for context: however much of it piles up, it stays near the ground.

@@ -27,11 +27,8 @@ impl PlaceMap {
             .zip(&found.clustering.labels)
             .filter(|&(&old, &new)| old != NOISE && new != NOISE);
         let moves = pairs.map(|(&old, &new)| (old as usize, new as usize));
-        let hues = before.map_or(&Hues::default(), |before| &before.hues).after(
-            found.places.len(),
-            moves,
-            Hues::in_turn,
-        );
+        let hues =
+            before.map_or(&Hues::default(), |before| &before.hues).after(found.places.len(), moves);
         Self { found, hues }
     }
 

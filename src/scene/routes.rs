@@ -1,6 +1,9 @@
 //! The map and the plots of routes.
 
-use super::palette::{self, HUES};
+use std::collections::BTreeMap;
+
+use super::palette;
+use super::route_hues::distinct_hues;
 use super::trips::lit_over_grey;
 use super::{Atlas, Axis, Colour, Hues, Layer, Plot, Series, Shape};
 use crate::analysis::routes::{Cluster, Routes};
@@ -30,18 +33,13 @@ impl RouteMap {
         let moves = before
             .into_iter()
             .flat_map(|before| before.labels.iter().copied().zip(labels.iter().copied()));
-        let clusters = routes.clusters();
-        let fresh = |number: usize, hues: &[Option<u8>]| fresh_hue(clusters, number, hues);
-        let hues = before.map_or(&Hues::default(), |before| &before.hues).after(
-            clusters.len(),
-            moves,
-            fresh,
-        );
+        let old_hues = before.map(|before| before.hues.clone()).unwrap_or_default();
+        let hues = distinct_hues(&routes, old_hues.inherited(routes.clusters().len(), moves));
         Self { routes, hues, labels }
     }
 
     pub fn colour(&self, cluster: usize, tone: Tone) -> Colour {
-        palette::hue(usize::from(self.hues.0[cluster]), tone)
+        palette::tinted_hue(self.hues.0[cluster], tone)
     }
 
     pub fn leaf(&self, number: usize) -> Node {
@@ -96,21 +94,18 @@ impl RouteMap {
     /// A bar for each cluster, in the order of the tree.
     pub fn sizes_plot(&self, focus: Option<Node>, tone: Tone) -> Plot {
         let clusters = self.routes.clusters();
-        let mut series = vec![
-            Series {
-                name: String::new(),
-                colour: palette::faint(tone),
-                shape: Shape::Bars(0.8),
-                points: Vec::new()
-            };
-            HUES + 1
-        ];
-        (0..HUES).for_each(|hue| series[hue].colour = palette::hue(hue, tone));
+        let mut bars = BTreeMap::<_, Vec<_>>::new();
         for (number, cluster) in clusters.iter().enumerate() {
-            let shade =
-                if self.is_within(number, focus) { usize::from(self.hues.0[number]) } else { HUES };
-            series[shade].points.push([number as f64 + 1.0, cluster.trips.len() as f64]);
+            let hue = self.is_within(number, focus).then_some(self.hues.0[number]);
+            bars.entry(hue).or_default().push([number as f64 + 1.0, cluster.trips.len() as f64]);
         }
+        let of_hue = |(hue, points): (Option<u8>, _)| Series {
+            name: String::new(),
+            colour: hue.map_or(palette::faint(tone), |hue| palette::tinted_hue(hue, tone)),
+            shape: Shape::Bars(0.8),
+            points,
+        };
+        let series = bars.into_iter().map(of_hue).collect();
         Plot {
             title: "Trips in each cluster".into(),
             y: Axis::new("Trips", "", None),
@@ -125,27 +120,4 @@ impl RouteMap {
         let trip = self.routes.clusters()[cluster].trips[0];
         focus.is_none_or(|node| self.cluster(node).trips.binary_search(&trip).is_ok())
     }
-}
-
-/// Clusters of different hours or days share the same roads, so a cluster takes the hue of the one
-/// that ends nearest in another block. Within its own block it takes the hue that is farthest away.
-fn fresh_hue(clusters: &[Cluster], number: usize, hues: &[Option<u8>]) -> u8 {
-    const MOST_COMPARED: usize = 400;
-    let this = &clusters[number];
-    let (mut to_sibling_m, mut to_other_m) = ([f64::INFINITY; HUES], [f64::INFINITY; HUES]);
-    for (other, hue) in clusters
-        .iter()
-        .zip(hues)
-        .take(MOST_COMPARED)
-        .filter_map(|(other, &hue)| Some((other, hue?)))
-    {
-        let nearest = if other.parent == this.parent { &mut to_sibling_m } else { &mut to_other_m };
-        nearest[usize::from(hue)] =
-            nearest[usize::from(hue)].min(other.destination.distance_m(this.destination));
-    }
-    let by = |distances_m: [f64; HUES]| {
-        move |a: &usize, b: &usize| distances_m[*a].total_cmp(&distances_m[*b])
-    };
-    let twin = (0..HUES).filter(|&hue| to_other_m[hue] < to_sibling_m[hue]).min_by(by(to_other_m));
-    twin.or_else(|| (0..HUES).rev().max_by(by(to_sibling_m))).unwrap_or(0) as u8
 }

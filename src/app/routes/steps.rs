@@ -5,10 +5,11 @@ use egui::{Align, Button, Layout, Popup, RichText, Ui};
 use crate::analysis::routes::{Criterion, Routes, Step, Steps};
 use crate::app::session::Desk;
 use crate::app::theme::{GAP_XS, ROW, SMALL_TEXT, TEXT, bold, icon, tokens};
-use crate::app::widgets::{Dial, card, icon_button, warning};
+use crate::app::widgets::{Dial, card, icon_button, note, warning};
 use crate::numbers::{count, significant};
 
 const MOST_STEPS: usize = 8;
+const WHY_HOURS_ARE_FEWER: &str = "Groups join whole, and only within this limit (complete linkage). So 6 h can give groups of four hours: two of those reach 7 h apart.";
 
 enum Edit {
     /// With the step after it.
@@ -40,6 +41,9 @@ pub fn edit_steps(ui: &mut Ui, desk: &mut Desk, last: Option<(&Steps, &Routes)>)
                     &mut steps.0[number].value,
                     first,
                 );
+                if criterion == Criterion::Hour {
+                    note(ui, WHY_HOURS_ARE_FEWER);
+                }
             });
         });
     }
