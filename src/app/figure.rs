@@ -117,7 +117,11 @@ impl Workspace {
             page.interact_pointer_pos().filter(|_| page.clicked() && choice.kind == Kind::Strips);
         if let Some(at) = clicked.filter(|_| choice.callouts.len() < FigureChoice::MOST_CALLOUTS) {
             let point = ((at - page.rect.min) / scale).into();
-            choice.callouts.extend(drawing.frames.iter().find_map(|frame| frame.under(point)));
+            if let Some((under, aspect)) =
+                drawing.frames.iter().find_map(|frame| frame.under(point))
+            {
+                choice.add_callout(under, aspect);
+            }
         }
         ui.add_space(GAP_S);
         let [width, height] = drawing.size.map(|side| side * 25.4 / 72.0);

@@ -15,6 +15,7 @@ use crate::cancel::Watch;
 use crate::engine::{Engine, Settings, Staged, Study};
 use crate::error::Result;
 use crate::export::Studio;
+use crate::geo::Aspect;
 use crate::import::{Loaded, Overlay};
 use crate::project::Project;
 use crate::scene::figure::Sources;
@@ -28,7 +29,7 @@ pub(super) struct Session {
     /// What the user must know about the project that was opened.
     notice: Option<String>,
     pub exporting: Exporting,
-    overlay: Mailbox<Option<PathBuf>, Arc<Overlay>>,
+    overlay: Mailbox<(Option<PathBuf>, Aspect), Arc<Overlay>>,
     /// Its own, so that all stages are freed with the data.
     engine: Arc<Engine>,
     worker: Worker,
@@ -131,8 +132,10 @@ impl Session {
             self.trips.forget_selection();
         }
 
-        self.overlay.want(before.view.overlay.clone(), |path, _| {
-            Ok(Arc::new(path.as_deref().map(Overlay::read).transpose()?.unwrap_or_default()))
+        let aspect = self.preparing.value().map(|atlas| atlas.aspect).unwrap_or_default();
+        self.overlay.want((before.view.overlay.clone(), aspect), |(path, aspect), _| {
+            let overlay = path.as_deref().map(|path| Overlay::read(path, *aspect));
+            Ok(Arc::new(overlay.transpose()?.unwrap_or_default()))
         });
         base.given_credit.clone_from(&before.view.tiles_credit);
         base.overlay = self.overlay.value().filter(|_| !self.overlay.is_stale()).cloned();

@@ -8,7 +8,7 @@ use super::retry::Retries;
 use super::{Outlines, TILE_PIXELS, TileId, TileOptions, TileSource, Tone};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
-use crate::geo::WorldPoint;
+use crate::geo::{Aspect, WorldPoint};
 
 /// A larger picture is made from coarser tiles.
 const MOST_TILES: i64 = 300;
@@ -27,6 +27,7 @@ pub struct Backdrop {
 /// What a picture shows.
 #[derive(Clone, Copy)]
 pub struct Window {
+    pub aspect: Aspect,
     pub centre: WorldPoint,
     /// The zoom at which lines have their usual widths, and the pixels for each of its own.
     pub zoom: f64,
@@ -75,11 +76,12 @@ impl Backdrop {
             }
         };
         let archive = self.fetcher.archive().and_then(|archive| archive.as_ref().ok());
+        let has_tiles = self.source != TileSource::None && window.aspect == Aspect::Normal;
         let found = match archive {
+            _ if !has_tiles => None,
             Some(archive) if archive.is_vector => window
                 .mosaic(drawn_zoom, watch, |tile| Some((archive.image(tile, scale)?.0, 99)))
                 .map(|(image, _)| tiled(image, finest)),
-            _ if self.source == TileSource::None => None,
             _ => {
                 let deepest = (finest.ceil() as u8).min(TileSource::DEEPEST_ZOOM);
                 let get = |tile: TileId| match archive {
@@ -94,14 +96,21 @@ impl Backdrop {
             }
         };
         let built_in = || {
+            let outlines = self.outlines.in_aspect(window.aspect);
             let (image, _) = window.mosaic(drawn_zoom, watch, |tile| {
-                Some((self.outlines.draw(tile, Tone::Light, scale), 0))
+                Some((outlines.draw(tile, Tone::Light, scale), 0))
             })?;
             Some(Picture {
                 image,
-                credits: self.outlines.credits().iter().map(ToString::to_string).collect(),
+                credits: window
+                    .aspect
+                    .name()
+                    .iter()
+                    .chain(outlines.credits())
+                    .map(ToString::to_string)
+                    .collect(),
                 fineness: 1.0,
-                lacks_tiles: self.source != TileSource::None,
+                lacks_tiles: has_tiles,
             })
         };
         let picture = found.or_else(built_in);
@@ -127,8 +136,10 @@ impl Window {
         let centre = [self.centre.x, self.centre.y]
             .map(|unit| f64::from(unit) / WorldPoint::SIDE * side as f64);
         let place = |axis: usize, pixel: u32| {
-            centre[axis]
-                + (f64::from(pixel) + 0.5 - f64::from(self.pixels[axis]) / 2.0) * tiles_per_pixel
+            let from_middle = f64::from(pixel) + 0.5 - f64::from(self.pixels[axis]) / 2.0;
+            let place = centre[axis] + from_middle * tiles_per_pixel;
+            // The world repeats to the sides. Above and below, its last row goes on.
+            if axis == 0 { place } else { place.clamp(0.0, side as f64 - 1e-6) }
         };
         let [(left, columns), (top, rows)] = [0, 1].map(|axis| {
             let [first, last] =
@@ -137,10 +148,7 @@ impl Window {
         });
         let numbers = Some(0..columns * rows).filter(|numbers| numbers.end <= MOST_TILES)?;
         let tile = |number: i64| {
-            let (x, y) = (
-                (left + number % columns).rem_euclid(side),
-                (top + number / columns).clamp(0, side - 1),
-            );
+            let (x, y) = ((left + number % columns).rem_euclid(side), top + number / columns);
             watch.check().ok().and_then(|()| get(TileId { zoom, x: x as u32, y: y as u32 }))
         };
         // In two halves, so that a server never has more connections than the window gives it.

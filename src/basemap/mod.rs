@@ -6,6 +6,7 @@ mod cache;
 mod fetch;
 mod outline;
 mod pmtiles;
+mod polar;
 mod retry;
 mod secrets;
 mod sheet;

@@ -1,15 +1,18 @@
 //! The map inside the program: coasts and borders, and closer detail around a sample.
 
-use std::sync::LazyLock;
+use std::num::NonZero;
+use std::sync::{Arc, LazyLock};
 
 use flate2::read::GzDecoder;
 use image::RgbaImage;
+use lru::LruCache;
+use parking_lot::Mutex;
 use serde::Deserialize;
 
 use super::sheet::{Line, MARGIN, Sheet, Unit};
 use super::source::OPEN_STREET_MAP_CREDIT;
-use super::{TILE_PIXELS, TileId, Tone};
-use crate::geo::{LatLon, WorldPoint};
+use super::{TILE_PIXELS, TileId, Tone, polar};
+use crate::geo::{Aspect, LatLon, WorldPoint};
 use crate::import::Sample;
 
 /// Further out, a detailed map would be a patch on the world's.
@@ -17,8 +20,12 @@ const FIRST_DETAILED_ZOOM: u8 = 9;
 /// The world's coasts are right to a few kilometres. Closer up they would put streets in the sea.
 const LAST_WORLD_ZOOM: u8 = 10;
 
-static WORLD: LazyLock<Layers> =
-    LazyLock::new(|| Layers::read(include_bytes!("../../assets/maps/world.json.gz")));
+const WORLD_FILE: &[u8] = include_bytes!("../../assets/maps/world.json.gz");
+
+static WORLD: LazyLock<Layers> = LazyLock::new(|| Layers::read(WORLD_FILE));
+/// The open data and a preview of other data may each need one.
+static POLAR_WORLDS: LazyLock<Mutex<LruCache<Aspect, Arc<Layers>>>> =
+    LazyLock::new(|| LruCache::new(NonZero::new(2).unwrap()).into());
 static HARBOUR: LazyLock<Layers> =
     LazyLock::new(|| Layers::read(include_bytes!("../../assets/maps/harbour.json.gz")));
 static CITY: LazyLock<Layers> =
@@ -31,6 +38,8 @@ pub enum Outlines {
     World,
     NewYorkHarbour,
     LaSerena,
+    /// The world in a polar aspect.
+    Polar(Aspect),
 }
 
 impl Outlines {
@@ -43,9 +52,14 @@ impl Outlines {
         }
     }
 
+    /// The map that takes this one's place in `aspect`.
+    pub fn in_aspect(self, aspect: Aspect) -> Self {
+        if aspect == Aspect::Normal { self } else { Self::Polar(aspect) }
+    }
+
     pub fn credits(self) -> &'static [&'static str] {
         match self {
-            Self::World => &["Natural Earth"],
+            Self::World | Self::Polar(_) => &["Natural Earth"],
             Self::NewYorkHarbour | Self::LaSerena => &[OPEN_STREET_MAP_CREDIT, "Natural Earth"],
         }
     }
@@ -58,23 +72,28 @@ impl Outlines {
         let detail = match self {
             Self::NewYorkHarbour => Some(&*HARBOUR),
             Self::LaSerena => Some(&*CITY),
-            Self::World => None,
+            Self::World | Self::Polar(_) => None,
         };
         let covers = |layers: &&Layers| {
             let [low, high] = layers.extent.map(|corner| sheet.place(corner));
             low.iter().all(|&edge| edge <= -MARGIN)
                 && high.iter().all(|&edge| edge >= f64::from(TILE_PIXELS) + MARGIN)
         };
-        let layers = detail
-            .filter(|_| tile.zoom >= FIRST_DETAILED_ZOOM)
-            .filter(covers)
-            .unwrap_or_else(|| &WORLD);
-
+        let detail = detail.filter(|_| tile.zoom >= FIRST_DETAILED_ZOOM).filter(covers);
         let (inks, street_width) = (tone.inks(), sheet.street_width());
-        if std::ptr::eq(layers, &*WORLD) && tile.zoom > LAST_WORLD_ZOOM {
+        if detail.is_none() && tile.zoom > LAST_WORLD_ZOOM {
             return Sheet::new(tile, 1, inks.land).map(Sheet::into_image).unwrap_or_default();
         }
-        sheet.fill(&layers.land, inks.land, inks.coast);
+        let turned = match self {
+            Self::Polar(aspect) => Some(Arc::clone(
+                POLAR_WORLDS.lock().get_or_insert(aspect, || Layers::polar(aspect).into()),
+            )),
+            _ => None,
+        };
+        let layers = detail.or(turned.as_deref()).unwrap_or_else(|| &WORLD);
+        sheet.fill(&layers.land, inks.land);
+        sheet.stroke(layers.coasts.as_ref().unwrap_or(&layers.land), inks.coast, 0.8);
+        sheet.stroke(&layers.graticule, inks.coast, 0.5);
         sheet.stroke(&layers.borders, inks.coast, 0.8);
         sheet.stroke(&layers.streets, inks.street, street_width * 1.3);
         sheet.stroke(&layers.roads, inks.road, street_width * 2.2);
@@ -82,9 +101,13 @@ impl Outlines {
     }
 }
 
+#[derive(Default)]
 struct Layers {
     extent: [Unit; 2],
     land: Vec<Line>,
+    /// `None` if they are all the edges of the land.
+    coasts: Option<Vec<Line>>,
+    graticule: Vec<Line>,
     borders: Vec<Line>,
     roads: Vec<Line>,
     streets: Vec<Line>,
@@ -101,29 +124,46 @@ struct Stored {
     streets: Vec<Vec<i32>>,
 }
 
+impl Stored {
+    fn read(gzipped: &[u8]) -> Self {
+        serde_json::from_reader(std::io::BufReader::new(GzDecoder::new(gzipped)))
+            .expect("a built-in map is valid")
+    }
+}
+
+fn positions(differences: &[i32]) -> Vec<LatLon> {
+    let step = |at: &mut [i32; 2], [east, north]: &[i32; 2]| {
+        *at = [at[0] + east, at[1] + north];
+        Some(LatLon::new(f64::from(at[1]) / 1e5, f64::from(at[0]) / 1e5))
+    };
+    differences.as_chunks().0.iter().scan([0, 0], step).collect()
+}
+
 impl Layers {
     fn read(gzipped: &[u8]) -> Self {
-        let stored: Stored =
-            serde_json::from_reader(std::io::BufReader::new(GzDecoder::new(gzipped)))
-                .expect("a built-in map is valid");
-        let unit = |lon: f64, lat| {
-            [
-                lon / 360.0 + 0.5,
-                f64::from(WorldPoint::from(LatLon::new(lat, 0.0)).y) / WorldPoint::SIDE,
-            ]
+        let stored = Stored::read(gzipped);
+        let unit = |at: LatLon| {
+            [at.lon / 360.0 + 0.5, f64::from(Aspect::Normal.project(at).y) / WorldPoint::SIDE]
         };
-        let line = |differences: Vec<i32>| {
-            let points = differences.as_chunks().0.iter().scan([0, 0], |at, [east, north]| {
-                *at = [at[0] + east, at[1] + north];
-                Some(unit(f64::from(at[0]) / 1e5, f64::from(at[1]) / 1e5))
-            });
-            Line::new(points.collect())
-        };
+        let line = |line: &Vec<i32>| Line::new(positions(line).into_iter().map(unit).collect());
         let [west, south, east, north] = stored.bounds.unwrap_or_default();
+        let extent = [LatLon::new(north, west), LatLon::new(south, east)].map(unit);
         let [land, borders, roads, streets] =
             [stored.land, stored.borders, stored.roads, stored.streets]
-                .map(|lines| lines.into_iter().map(line).collect());
-        Self { extent: [unit(west, north), unit(east, south)], land, borders, roads, streets }
+                .map(|lines| lines.iter().map(line).collect());
+        Self { extent, land, borders, roads, streets, ..Self::default() }
+    }
+
+    fn polar(aspect: Aspect) -> Self {
+        let Stored { land, borders, .. } = Stored::read(WORLD_FILE);
+        let rings: Vec<_> = land.iter().map(|ring| positions(ring)).collect();
+        Self {
+            land: polar::land(&rings, aspect),
+            coasts: Some(polar::coasts(&rings, aspect)),
+            graticule: polar::graticule(aspect),
+            borders: polar::lines(borders.iter().map(|line| positions(line)), aspect),
+            ..Self::default()
+        }
     }
 }
 
@@ -132,7 +172,8 @@ mod tests {
     use super::*;
 
     fn is_water(outlines: Outlines, lat: f64, lon: f64, zoom: u8) -> bool {
-        let point = WorldPoint::from(LatLon::new(lat, lon));
+        let aspect = if let Outlines::Polar(aspect) = outlines { aspect } else { Aspect::Normal };
+        let point = aspect.project(LatLon::new(lat, lon));
         let [x, y] = [point.x, point.y].map(|unit| unit >> (24 - zoom));
         let tile = outlines.draw(TileId { zoom, x: x / 256, y: y / 256 }, Tone::Light, 1);
         tile.get_pixel(x % 256, y % 256).0[..3] == Tone::Light.ground()
@@ -152,5 +193,20 @@ mod tests {
         assert!(!is_water(Outlines::World, 37.8, -122.41, 13), "the north of San Francisco");
         assert!(!is_water(Outlines::NewYorkHarbour, 40.78, -73.966, 13), "Central Park");
         assert!(!is_water(Outlines::LaSerena, -29.9025, -71.247, 14), "the old town");
+    }
+
+    #[test]
+    fn land_and_sea_are_where_they_belong_in_a_polar_aspect() {
+        // At these meridians the map's top or bottom lies in Africa, in Brazil and in the sea.
+        for meridian in [15, -60, 90] {
+            for aspect in [Aspect::NorthPole { meridian }, Aspect::SouthPole { meridian }] {
+                let is_water = |lat, lon| is_water(Outlines::Polar(aspect), lat, lon, 4);
+                assert!(is_water(88.0, 15.0) && is_water(30.0, -40.0), "{aspect:?}");
+                assert!(is_water(-62.5, -135.0) && is_water(-20.0, 80.0), "{aspect:?}");
+                assert!(!is_water(-88.0, 15.0) && !is_water(-78.0, 75.0), "{aspect:?}");
+                assert!(!is_water(72.5, -42.0) && !is_water(26.0, 3.0), "{aspect:?}");
+                assert!(!is_water(-12.0, -50.0) && !is_water(-24.0, 134.0), "{aspect:?}");
+            }
+        }
     }
 }

@@ -82,11 +82,16 @@ impl Sheet {
         path.finish()
     }
 
-    pub fn fill(&mut self, rings: &[Line], inside: [u8; 3], edge: [u8; 3]) {
+    /// With its edge, so that areas which touch show no gap.
+    pub fn area(&mut self, rings: &[Line], ink: [u8; 3]) {
+        self.fill(rings, ink);
+        self.stroke(rings, ink, 0.8);
+    }
+
+    pub fn fill(&mut self, rings: &[Line], inside: [u8; 3]) {
         if let Some(path) = self.path(rings) {
             self.pixmap.fill_path(&path, &paint(inside), FillRule::EvenOdd, self.transform(), None);
         }
-        self.stroke(rings, edge, 0.8);
     }
 
     pub fn stroke(&mut self, lines: &[Line], ink: [u8; 3], width: f32) {

@@ -53,9 +53,9 @@ pub(super) fn draw(bytes: Vec<u8>, stored: TileId, tile: TileId, scale: u32) -> 
                         .collect::<Vec<_>>()
                 };
                 match &feature.geometry {
-                    Geometry::Polygon(area) => sheet.fill(&rings(area), ink, ink),
+                    Geometry::Polygon(area) => sheet.area(&rings(area), ink),
                     Geometry::MultiPolygon(areas) => {
-                        areas.iter().for_each(|area| sheet.fill(&rings(area), ink, ink))
+                        areas.iter().for_each(|area| sheet.area(&rings(area), ink))
                     }
                     Geometry::LineString(points) => {
                         sheet.stroke(&[line(points)], ink, weight * width)

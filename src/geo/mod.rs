@@ -1,6 +1,7 @@
 //! Positions, distances and projections on a sphere.
 
 mod angle;
+mod aspect;
 mod bounds;
 mod gcj02;
 mod mercator;
@@ -9,6 +10,7 @@ mod position;
 mod zone;
 
 pub use angle::ROUNDER;
+pub use aspect::Aspect;
 pub use bounds::{Bounds, Reach};
 pub use gcj02::from_gcj02;
 pub use mercator::WorldPoint;

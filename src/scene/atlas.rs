@@ -2,21 +2,29 @@
 
 use rayon::prelude::*;
 
+use super::Extent;
 use crate::cancel::Watch;
 use crate::engine::Staged;
 use crate::error::Result;
-use crate::geo::WorldPoint;
+use crate::geo::{Aspect, WorldPoint};
 use crate::numbers::quantile;
 use crate::trajectory::{Dataset, Summary};
 
 const SAMPLE: usize = 20_000;
+/// The share of the fixes that may lie off each side of the map.
+const STRAY: f64 = 0.01;
 
 pub struct Atlas {
     pub data: Staged<Dataset>,
+    pub aspect: Aspect,
     /// Each fix on the map.
     pub points: Vec<WorldPoint>,
-    /// Two corners around the bulk of the fixes: one stray flight must not shrink a city to a dot.
-    pub extent: [WorldPoint; 2],
+    /// Around all fixes.
+    pub whole: Extent,
+    /// Around the bulk of the fixes: one stray flight must not shrink a city to a dot.
+    pub extent: Extent,
+    /// Around the region with most of the fixes. Places are too small to show from farther away.
+    pub main_region: Extent,
     pub summary: Summary,
     /// What a `column:` step can go by.
     pub attributes: Vec<String>,
@@ -27,17 +35,28 @@ pub struct Atlas {
 impl Atlas {
     /// `data` must have a fix.
     pub fn new(data: Staged<Dataset>, watch: &Watch) -> Result<Self> {
+        let aspect = Aspect::suiting(&data.positions);
+        Self::in_aspect(data, aspect, watch)
+    }
+
+    /// For data that is drawn on the map of other data.
+    pub fn in_aspect(data: Staged<Dataset>, aspect: Aspect, watch: &Watch) -> Result<Self> {
         const BATCH: usize = 1 << 18;
         watch.begin("Laying out the map", data.len());
         let mut points = Vec::with_capacity(data.len());
         for positions in data.positions.chunks(BATCH) {
             watch.advance(positions.len())?;
-            points.par_extend(positions.par_iter().map(|&position| WorldPoint::from(position)));
+            points.par_extend(positions.par_iter().map(|&position| aspect.project(position)));
         }
         let stride = data.len() / SAMPLE + 1;
         let mut speeds: Vec<_> = data.speeds_mps.iter().step_by(stride).copied().collect();
+        let trips = (0..data.trip_count()).map(|trip| data.trip(trip).leg.fixes.clone());
+        let whole = Extent::of_lines(aspect, &points, trips);
         Ok(Self {
-            extent: extent(&points, 0.01),
+            aspect,
+            whole,
+            extent: whole.bulk(&points, STRAY),
+            main_region: whole.main_region(&points, STRAY),
             summary: Summary::of(&data, watch)?,
             attributes: data.attribute_names().into_iter().map(String::from).collect(),
             top_speed_mps: quantile(&mut speeds, 0.99).filter(|&speed| speed > 0.0).unwrap_or(1.0),
@@ -49,23 +68,4 @@ impl Atlas {
     pub fn trip_points(&self, trip: usize) -> &[WorldPoint] {
         &self.points[self.data.trip(trip).leg.fixes.clone()]
     }
-}
-
-/// The box that leaves the share `stray` of some points off each side, unless a quarter more takes them in.
-pub(super) fn extent(points: &[WorldPoint], stray: f64) -> [WorldPoint; 2] {
-    let origin = points[points.len() / 2];
-    let stray = if points.len() < 1000 { 0.0 } else { stray };
-    let stride = points.len() / SAMPLE + 1;
-    let [across, down] = [0, 1].map(|axis| {
-        let mut offsets: Vec<_> =
-            points.iter().step_by(stride).map(|p| p.offset_from(origin)[axis]).collect();
-        let [least, low, high, most] =
-            [0.0, stray, 1.0 - stray, 1.0].map(|share| quantile(&mut offsets, share).unwrap_or(0));
-        let room = (high - low) / 4;
-        [
-            if least >= low - room { least } else { low },
-            if most <= high + room { most } else { high },
-        ]
-    });
-    [0, 1].map(|corner| origin.shifted([across[corner] as f64, down[corner] as f64]))
 }

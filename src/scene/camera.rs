@@ -1,11 +1,10 @@
 //! What part of the world a map shows.
 
-use std::f64::consts::TAU;
-
 use serde::{Deserialize, Serialize};
 
+use super::Extent;
 use crate::basemap::TILE_PIXELS;
-use crate::geo::{EARTH_RADIUS_M, LatLon, WorldPoint};
+use crate::geo::{Aspect, LatLon, WorldPoint};
 use crate::numbers::length;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,24 +12,36 @@ pub struct Camera {
     pub centre: WorldPoint,
     /// At 0 the world is one tile wide; each step doubles that.
     pub zoom: f64,
+    #[serde(default)]
+    pub aspect: Aspect,
 }
 
 impl Camera {
-    pub const ZOOMS: std::ops::RangeInclusive<f64> = 1.0..=22.0;
+    pub const ZOOMS: std::ops::RangeInclusive<f64> = 0.0..=22.0;
 
-    /// Shows all `points` in a map of `size` points, with room around them.
-    pub fn framing(points: &[WorldPoint], size: [f32; 2]) -> Self {
-        let (first, [low, high]) = corners(points);
-        let fit = |axis: usize| f64::from(size[axis]) * 0.86 / (high[axis] - low[axis]);
+    /// Shows all of `extent` in a map of `size` points, with room around it. A small map may need a
+    /// zoom below [`Self::ZOOMS`] for that.
+    pub fn framing(extent: Extent, size: [f32; 2]) -> Self {
+        let fit = |axis: usize| f64::from(size[axis].max(1.0)) * 0.86 / extent.size[axis];
         let zoom = (fit(0).min(fit(1)) * WorldPoint::SIDE / f64::from(TILE_PIXELS)).log2();
-        let centre = first.shifted([0, 1].map(|axis| (low[axis] + high[axis]) / 2.0));
-        Self { centre, zoom: zoom.min(17.0).max(*Self::ZOOMS.start()) }
+        Self { centre: extent.centre(), zoom: zoom.min(17.0), aspect: extent.aspect }
     }
 
-    /// The width and the height of the box around `points`, in the world's units.
-    pub fn spans(points: &[WorldPoint]) -> [f64; 2] {
-        let (_, [low, high]) = corners(points);
-        [high[0] - low[0], high[1] - low[1]]
+    /// With the nearest of [`Self::ZOOMS`].
+    pub fn zoomed_to(self, zoom: f64) -> Self {
+        Self { zoom: zoom.clamp(*Self::ZOOMS.start(), *Self::ZOOMS.end()), ..self }
+    }
+
+    /// The same spot at the same scale, on a map in `aspect`.
+    pub fn in_aspect(self, aspect: Aspect) -> Self {
+        let centre = self.aspect.convert(self.centre, aspect);
+        Self { centre, aspect, ..self }
+            .zoomed_to(self.zoom + (centre.unit_m() / self.centre.unit_m()).log2())
+    }
+
+    /// The position in the middle of the map.
+    pub fn position(&self) -> LatLon {
+        self.aspect.unproject(self.centre)
     }
 
     /// Screen points for each unit of the world.
@@ -48,13 +59,29 @@ impl Camera {
         self.centre.shifted(offset.map(|points| f64::from(points) / self.scale()))
     }
 
-    pub fn metres_per_point(&self, at: LatLon) -> f64 {
-        TAU * EARTH_RADIUS_M * at.lat.to_radians().cos() / WorldPoint::SIDE / self.scale()
+    /// Splits a line of screen points where it leaves one side of the world and comes in at the other.
+    pub fn split_at_seam(&self, points: impl IntoIterator<Item = [f32; 2]>) -> Vec<Vec<[f32; 2]>> {
+        let world = (self.scale() * WorldPoint::SIDE) as f32;
+        let (mut parts, mut part) = (Vec::new(), Vec::<[f32; 2]>::new());
+        for to in points {
+            if let Some(&from) = part.last().filter(|from| (to[0] - from[0]).abs() > world / 2.0) {
+                let turn = world.copysign(to[0] - from[0]);
+                part.push([to[0] - turn, to[1]]);
+                parts.push(std::mem::replace(&mut part, vec![[from[0] + turn, from[1]]]));
+            }
+            part.push(to);
+        }
+        parts.push(part);
+        parts
+    }
+
+    pub fn metres_per_point(&self, at: WorldPoint) -> f64 {
+        at.unit_m() / self.scale()
     }
 
     /// A round length that takes at most `most_points` in the middle of the map, and what it takes.
     pub fn scale_bar(&self, most_points: f32) -> (String, f32) {
-        let per_point_m = self.metres_per_point(self.centre.into());
+        let per_point_m = self.metres_per_point(self.centre);
         let most_m = f64::from(most_points) * per_point_m;
         let power = 10f64.powf(most_m.log10().floor());
         let length_m =
@@ -63,17 +90,6 @@ impl Camera {
             if length_m >= 1000.0 { format!("{} km", length_m / 1000.0) } else { length(length_m) };
         (text, (length_m / per_point_m) as f32)
     }
-}
-
-/// The first of `points`, and the offsets from it of the corners of the box around them.
-fn corners(points: &[WorldPoint]) -> (WorldPoint, [[f64; 2]; 2]) {
-    let first = points.first().copied().unwrap_or_default();
-    let offsets = || points.iter().map(|point| point.offset_from(first));
-    (
-        first,
-        [i64::min, i64::max]
-            .map(|outer| [0, 1].map(|axis| offsets().map(|o| o[axis]).fold(0, outer) as f64)),
-    )
 }
 
 /// A camera and the pixels that it fills.
@@ -103,13 +119,24 @@ mod tests {
 
     #[test]
     fn frames_a_trip_across_the_antimeridian_the_short_way() {
-        let ends = [179.99, -179.99].map(|lon| WorldPoint::from(LatLon::new(60.0, lon)));
-        let camera = Camera::framing(&ends, [1000.0, 500.0]);
+        let ends = [179.99, -179.99].map(|lon| LatLon::new(60.0, lon));
+        let camera = Camera::framing(Extent::around(Aspect::Normal, ends), [1000.0, 500.0]);
         assert_eq!(
-            ends.map(|end| camera.project(end).map(f32::round)),
+            ends.map(|end| camera.project(Aspect::Normal.project(end)).map(f32::round)),
             [[-430.0, 0.0], [430.0, 0.0]]
         );
         let (text, points) = camera.scale_bar(100.0);
         assert_eq!((&*text, points.round()), ("100 m", (860.0f32 * 100.0 / 1112.0).round()));
+    }
+
+    #[test]
+    fn a_camera_saved_without_an_aspect_shows_the_same_spot_on_a_polar_map() {
+        let saved = r#"{"centre": {"x": 2326440619, "y": 482189000}, "zoom": 9.0}"#;
+        let camera: Camera = serde_json::from_str(saved).unwrap();
+        assert!(camera.position().distance_m(LatLon::new(80.0, 15.0)) < 1000.0);
+        assert_eq!(camera.in_aspect(Aspect::Normal), camera);
+        let turned = camera.in_aspect(Aspect::NorthPole { meridian: 90 });
+        assert!(turned.position().distance_m(camera.position()) < 0.1);
+        assert!((turned.scale_bar(100.0).1 - camera.scale_bar(100.0).1).abs() < 0.01);
     }
 }

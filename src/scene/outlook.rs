@@ -64,7 +64,10 @@ impl Outlook {
         let opacity = if self.cloud.is_some() { 0.3 } else { 0.5 };
         let lines = lit_over_grey(atlas, &[], &self.trips, |_| colour.with_opacity(opacity), tone);
         let glow = self.cloud.as_ref().map(|cloud| Layer::Cloud {
-            points: cloud.points().map(|(position, weight)| (position.into(), weight)).collect(),
+            points: cloud
+                .points()
+                .map(|(position, weight)| (atlas.aspect.project(position), weight))
+                .collect(),
             blur_m: self.circles.half_m / 6.0,
             colour: colour.with_opacity(0.8),
         });

@@ -1,13 +1,13 @@
 //! What the start of some data reads as, in a few points and sentences.
 
-use crate::geo::{WorldPoint, zone_at};
+use crate::geo::{LatLon, zone_at};
 use crate::import::Loaded;
 use crate::numbers::{count, counted};
 
 const MOST_POINTS: usize = 1500;
 
 pub struct Preview {
-    pub points: Vec<WorldPoint>,
+    pub points: Vec<LatLon>,
     pub sentences: String,
 }
 
@@ -37,10 +37,7 @@ impl Preview {
             .take(5)
             .cloned();
         Self {
-            points: fixes()
-                .step_by(total / MOST_POINTS + 1)
-                .map(|fix| fix.position.into())
-                .collect(),
+            points: fixes().step_by(total / MOST_POINTS + 1).map(|fix| fix.position).collect(),
             sentences: [start]
                 .into_iter()
                 .chain(skipped)

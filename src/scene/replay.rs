@@ -1,14 +1,14 @@
 //! A trip told fix by fix, with what the models made of each, and its plots.
 
 use super::marks::{self, colour};
-use super::{Axis, Colour, Plot, Series, Shape, palette};
+use super::{Axis, Colour, Extent, Plot, Series, Shape, palette};
 use crate::analysis::evaluate::{Moments, completions};
 use crate::analysis::predict::{Evidence, Guess, Predictor, Threshold};
 use crate::basemap::Tone;
 use crate::cancel::Watch;
 use crate::engine::{Engine, Models, Staged};
 use crate::error::Result;
-use crate::geo::{LatLon, WorldPoint};
+use crate::geo::{Aspect, LatLon};
 use crate::numbers::quantile;
 use crate::trajectory::{Dataset, Trip};
 
@@ -20,8 +20,7 @@ pub struct Replay {
     pub number: usize,
     /// `None` for an unfinished trip.
     pub destination: Option<LatLon>,
-    /// These three have an item for each fix.
-    pub points: Vec<WorldPoint>,
+    /// These two have an item for each fix.
     pub completion: Vec<f64>,
     pub evidence: Vec<Evidence>,
 }
@@ -37,7 +36,6 @@ impl Replay {
         let trip = data.trip(number);
         Ok(Self {
             evidence: engine.evidence(models, data, &[number], Moments::EveryFix, watch)?.concat(),
-            points: trip.positions.iter().map(|&position| position.into()).collect(),
             completion: completions(&trip),
             destination: None,
             models: models.clone(),
@@ -57,7 +55,7 @@ impl Replay {
     }
 
     pub fn last_fix(&self) -> usize {
-        self.points.len() - 1
+        self.completion.len() - 1
     }
 
     pub fn guess(&self, fix: usize, predictor: Predictor) -> Option<Guess> {
@@ -69,12 +67,16 @@ impl Replay {
     }
 
     /// The trip and all its guesses, so that the map need not move while it plays.
-    pub fn extent(&self, predictors: &[Predictor]) -> Vec<WorldPoint> {
-        let fixes = (0..self.points.len()).rev().step_by(self.points.len() / 200 + 1);
+    pub fn extent(&self, aspect: Aspect, predictors: &[Predictor]) -> Extent {
+        let positions = self.trip().positions;
+        let fixes = (0..positions.len()).rev().step_by(positions.len() / 200 + 1);
         let guesses = fixes.flat_map(|fix| {
             predictors.iter().filter_map(move |&predictor| self.guess(fix, predictor))
         });
-        self.points.iter().copied().chain(guesses.map(|guess| guess.destination.into())).collect()
+        Extent::around(
+            aspect,
+            positions.iter().copied().chain(guesses.map(|guess| guess.destination)),
+        )
     }
 
     /// A value that holds from each fix until the next, against completion.

@@ -33,13 +33,14 @@ pub fn forks(workspace: &str) -> (Scratch, Window) {
 }
 
 impl Window {
+    pub fn texts(&self) -> Vec<String> {
+        let labels = self.0.query_all_by_role(Role::Label);
+        labels.filter_map(|node| node.value().or(node.accesskit_node().label())).collect()
+    }
+
     /// The first text on the screen that contains `part`.
     pub fn text(&self, part: &str) -> Option<String> {
-        let texts = self
-            .0
-            .query_all_by_role(Role::Label)
-            .filter_map(|node| node.value().or(node.accesskit_node().label()));
-        texts.into_iter().find(|text| text.contains(part))
+        self.texts().into_iter().find(|text| text.contains(part))
     }
 
     pub fn shows(&self, part: &str) -> bool {

@@ -94,3 +94,9 @@ pub fn forking_trips(trips: usize, fixes: usize) -> String {
     }
     table
 }
+
+/// One round along the parallel `lat`, with a fix every 15° and six hours.
+pub fn polar_circle(lat: f64) -> String {
+    let row = |fix: i32| format!("{},{lat},{}\n", 1_718_445_600 + fix * 21_600, fix * 15 - 180);
+    "time,lat,lon\n".to_owned() + &(0..=24).map(row).collect::<String>()
+}

@@ -1,5 +1,6 @@
 //! Figures, tables for other tools, and projects.
 
+mod frames;
 mod outputs;
 
 use serde_json::Value;

@@ -10,7 +10,7 @@ use walkers::sources::Attribution;
 use walkers::{Canvas, Layer, MapMemory, Projector, Tile, TilePiece, Tiles};
 
 use crate::basemap::{Outlines, TILE_PIXELS, TileId, TileOptions, TileSource, TileStore, Tone};
-use crate::geo::LatLon;
+use crate::geo::{Aspect, LatLon};
 use crate::import::Sample;
 use crate::worker::{Lane, Mailbox, Worker};
 
@@ -19,7 +19,10 @@ const MOST_TEXTURES: NonZero<usize> = NonZero::new(600).unwrap();
 /// A fetched tile enlarged further than this is worse than the outlines.
 const MOST_ENLARGEMENTS: u8 = 4;
 
-/// What the built-in map's tiles depend on.
+/// A tile of the built-in map. One frame may show maps in two aspects.
+type DrawnTile = (Aspect, TileId);
+
+/// What else the built-in map's tiles depend on.
 #[derive(Clone, Copy, PartialEq)]
 struct Look {
     outlines: Outlines,
@@ -33,12 +36,14 @@ pub struct BaseMap {
     pub overlay: Option<std::sync::Arc<crate::import::Overlay>>,
     /// What the user gave as the credit of the tiles.
     pub given_credit: String,
+    /// That of the map that is being drawn, or was drawn last.
+    pub(super) aspect: Aspect,
     look: Look,
     samples: Vec<Sample>,
     /// With whether no newer one is to come.
     fetched: LruCache<TileId, (TextureHandle, bool)>,
-    drawn: LruCache<TileId, TextureHandle>,
-    drawing: Mailbox<(Vec<TileId>, Look), Vec<ColorImage>>,
+    drawn: LruCache<DrawnTile, TextureHandle>,
+    drawing: Mailbox<(Vec<DrawnTile>, Look), Vec<ColorImage>>,
     frame: Frame,
     /// Where the pointer is over a map in this frame.
     pub pointer: Option<LatLon>,
@@ -48,7 +53,7 @@ pub struct BaseMap {
 #[derive(Default)]
 struct Frame {
     to_fetch: Vec<TileId>,
-    to_draw: Vec<TileId>,
+    to_draw: Vec<DrawnTile>,
     shows_fetched: bool,
     shows_drawn: bool,
 }
@@ -60,6 +65,7 @@ impl BaseMap {
             options: options.clone(),
             overlay: None,
             given_credit: String::new(),
+            aspect: Aspect::Normal,
             store: TileStore::new(options, move || ctx.request_repaint()),
             look: Look { outlines: Outlines::World, tone: Tone::default(), scale: 0 },
             samples: Vec::new(),
@@ -104,8 +110,9 @@ impl BaseMap {
             self.drawing.rest();
         } else {
             self.drawing.want((tiles, self.look), |(tiles, look), _| {
-                let draw =
-                    |&tile: &TileId| picture(&look.outlines.draw(tile, look.tone, look.scale));
+                let draw = |&(aspect, tile): &DrawnTile| {
+                    picture(&look.outlines.in_aspect(aspect).draw(tile, look.tone, look.scale))
+                };
                 Ok(tiles.par_iter().map(draw).collect())
             });
         }
@@ -128,6 +135,7 @@ impl BaseMap {
         let outlines = self.look.outlines.credits().iter().filter(|_| self.frame.shows_drawn);
         let samples = self.samples.iter().map(|sample| sample.credit());
         let mut credits: Vec<_> = samples
+            .chain(self.aspect.name())
             .chain(tiles.iter().map(String::as_str).filter(|_| self.frame.shows_fetched))
             .chain(outlines.copied())
             .collect();
@@ -137,6 +145,9 @@ impl BaseMap {
 
     /// A sentence, while there are no tiles to be had.
     pub fn notice(&self) -> Option<String> {
+        if self.aspect != Aspect::Normal && self.options.source != TileSource::None {
+            return Some("Tiles end at 85°, so polar data has the built-in map".into());
+        }
         match self.store.trouble() {
             Some(reason) => {
                 Some(format!("Map tiles are unavailable: {reason}. Trying again later."))
@@ -145,34 +156,39 @@ impl BaseMap {
                 .then(|| "Offline: cached tiles and the built-in map".into()),
         }
     }
+
+    fn fetched_piece(&mut self, tile: TileId) -> Option<TilePiece> {
+        let deepest = tile.ancestor(TileSource::DEEPEST_ZOOM);
+        if !self.fetched.peek(&deepest).is_some_and(|&(_, is_final)| is_final) {
+            want(&mut self.frame.to_fetch, deepest);
+        }
+        let mut zooms = (deepest.zoom.saturating_sub(MOST_ENLARGEMENTS)..=deepest.zoom).rev();
+        zooms.find_map(|zoom| Some(piece(&self.fetched.get(&tile.ancestor(zoom))?.0, tile, zoom)))
+    }
+}
+
+fn want<T: PartialEq>(list: &mut Vec<T>, tile: T) {
+    list.extend(Some(tile).filter(|tile| !list.contains(tile)));
 }
 
 impl Tiles for BaseMap {
     fn at(&mut self, id: walkers::TileId) -> Option<TilePiece> {
         let side = 1 << id.zoom;
         let tile = (id.y < side).then_some(TileId { zoom: id.zoom, x: id.x % side, y: id.y })?;
-        let want = |list: &mut Vec<TileId>, tile| {
-            list.extend(Some(tile).filter(|tile| !list.contains(tile)))
-        };
-
-        let deepest = tile.ancestor(TileSource::DEEPEST_ZOOM);
-        if !self.fetched.peek(&deepest).is_some_and(|&(_, is_final)| is_final) {
-            want(&mut self.frame.to_fetch, deepest);
-        }
-        let mut zooms = (deepest.zoom.saturating_sub(MOST_ENLARGEMENTS)..=deepest.zoom).rev();
-        if let Some(piece) = zooms
-            .find_map(|zoom| Some(piece(&self.fetched.get(&tile.ancestor(zoom))?.0, tile, zoom)))
+        let aspect = self.aspect;
+        if aspect == Aspect::Normal
+            && let Some(piece) = self.fetched_piece(tile)
         {
             self.frame.shows_fetched = true;
             return Some(piece);
         }
-        if !self.drawn.contains(&tile) {
-            want(&mut self.frame.to_draw, tile);
+        if !self.drawn.contains(&(aspect, tile)) {
+            want(&mut self.frame.to_draw, (aspect, tile));
         }
         self.frame.shows_drawn = true;
-        (0..=tile.zoom)
-            .rev()
-            .find_map(|zoom| Some(piece(self.drawn.get(&tile.ancestor(zoom))?, tile, zoom)))
+        (0..=tile.zoom).rev().find_map(|zoom| {
+            Some(piece(self.drawn.get(&(aspect, tile.ancestor(zoom)))?, tile, zoom))
+        })
     }
 
     /// walkers does not draw this; [`BaseMap::credit`] is what the map shows.

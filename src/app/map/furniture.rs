@@ -12,6 +12,9 @@ use crate::error::Error;
 use crate::scene::Camera;
 use crate::scene::trips::Legend;
 
+/// The height of a title with one line of detail, its margins, and half a marker below it.
+pub(super) const TITLE_ROOM: f32 = 3.0 * GAP_XL;
+
 impl Sheet {
     fn plate<R>(
         &self,
@@ -77,9 +80,7 @@ impl Sheet {
                 [(icon::PLUS, "Zoom in", 1.0), (icon::MINUS, "Zoom out", -1.0)]
             {
                 if icon_button(ui, icon, name).clicked() {
-                    let zoom = (self.camera.zoom + step)
-                        .clamp(*Camera::ZOOMS.start(), *Camera::ZOOMS.end());
-                    *camera = Some(Camera { zoom, ..self.camera });
+                    *camera = Some(self.camera.zoomed_to(self.camera.zoom + step));
                 }
             }
             if icon_button(ui, icon::FIT, "Fit the map").clicked() {
@@ -108,8 +109,15 @@ impl Sheet {
             |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 contents(ui);
+                let covered = ui.min_rect().expand2(vec2(GAP_M, GAP_S));
+                ui.data_mut(|data| data.insert_temp(self.response.id.with("corner"), covered));
             },
         );
+    }
+
+    /// What the title or the legend covered in the last frame. They are drawn after the markers.
+    pub(super) fn covered_corner(&self) -> Option<Rect> {
+        self.painter.ctx().data(|data| data.get_temp(self.response.id.with("corner")))
     }
 
     /// What the map shows. A stale result says that a newer one is on its way.

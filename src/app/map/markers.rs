@@ -23,8 +23,9 @@ pub fn free_place(sheet: &Sheet, at: Pos2, text: &str, gap: f32, taken: &[Rect])
     let overlap = |a: Rect, b: Rect| {
         Some(a.intersect(b)).filter(Rect::is_positive).map_or(0.0, |shared| shared.area())
     };
+    let corner = sheet.covered_corner();
     let hidden = |rect: &Rect| {
-        (taken.iter().map(|&other| overlap(*rect, other)).sum::<f32>() + rect.area()
+        (taken.iter().chain(&corner).map(|&other| overlap(*rect, other)).sum::<f32>() + rect.area()
             - overlap(*rect, sheet.rect)) as u32
     };
     places.min_by_key(hidden).unwrap_or(Rect::NOTHING)

@@ -16,8 +16,8 @@ pub(super) use choice::TileChoice;
 pub use sheet::Sheet;
 
 use super::widgets::{clipboard, context_menu};
-use crate::geo::{LatLon, WorldPoint, wrap_degrees};
-use crate::scene::Camera;
+use crate::geo::{Aspect, LatLon, wrap_degrees};
+use crate::scene::{Camera, Extent};
 
 /// The gestures of one or more maps under one camera.
 #[derive(Default)]
@@ -30,20 +30,37 @@ pub struct Maps {
     driver: usize,
     /// The map that has the keyboard.
     focused: Option<Id>,
+    /// The points at the top that a framed extent keeps clear of.
+    headroom: f32,
 }
 
 impl Maps {
-    /// Shows a map in each of `rects`. A `camera` of `None` frames the points of `extent`.
+    /// For maps whose every marker matters, so that none is framed under the title.
+    pub fn clear_of_title() -> Self {
+        Self { headroom: furniture::TITLE_ROOM, ..Self::default() }
+    }
+
+    fn framing(&self, extent: Extent, rect: Rect) -> Camera {
+        let headroom = self.headroom.min(rect.height() / 2.0);
+        let camera = Camera::framing(extent, [rect.width(), rect.height() - headroom]);
+        let camera = camera.zoomed_to(camera.zoom);
+        Camera { centre: camera.unproject([0.0, -headroom / 2.0]), ..camera }
+    }
+
+    /// Shows a map in each of `rects`. A `camera` of `None` frames `extent`.
     pub fn show<const N: usize>(
         &mut self,
         ui: &mut Ui,
         rects: [Rect; N],
         base: &mut BaseMap,
         camera: &mut Option<Camera>,
-        extent: &[WorldPoint],
+        extent: impl Into<Extent>,
     ) -> [Sheet; N] {
-        let framing = Camera::framing(extent, rects[0].size().into());
-        let before = camera.unwrap_or(framing);
+        let extent = extent.into();
+        let aspect = extent.aspect;
+        let before =
+            camera.map_or_else(|| self.framing(extent, rects[0]), |moved| moved.in_aspect(aspect));
+        base.aspect = aspect;
         if self.known != Some(before) {
             self.memory = memory_of(before);
         }
@@ -54,15 +71,12 @@ impl Maps {
                 .unwrap_or(self.driver);
         }
         let driven = one_map(ui, rects[self.driver], self.driver, base, &mut self.memory);
-        let mut after = if driven.changed() { camera_of(&self.memory) } else { before };
+        let mut after = if driven.changed() { camera_of(&self.memory, aspect) } else { before };
         if let Some(steered) = self.focused.and_then(|map| steered(ui, map, after)) {
             (after, self.memory) = (steered, memory_of(steered));
         }
         if !Camera::ZOOMS.contains(&after.zoom) {
-            after = Camera {
-                zoom: after.zoom.clamp(*Camera::ZOOMS.start(), *Camera::ZOOMS.end()),
-                ..before
-            };
+            after = before.zoomed_to(after.zoom);
             self.memory = memory_of(after);
         } else if self
             .memory
@@ -93,7 +107,8 @@ impl Maps {
             let all = rects.into_iter().fold(Rect::NOTHING, |all, rect| all | rect);
             context_menu(&sheet.response, |ui| clipboard::entry(ui, all));
             let ink = super::theme::tokens(ui).strong;
-            for line in base.overlay.iter().flat_map(|overlay| &overlay.0) {
+            let overlay = base.overlay.iter().filter(|overlay| overlay.aspect == aspect);
+            for line in overlay.flat_map(|overlay| &overlay.lines) {
                 match line[..] {
                     [at] => drop(sheet.painter.circle_stroke(sheet.at(at), 4.0, (1.5, ink))),
                     _ => sheet.path(line.iter().map(|&at| sheet.at(at)), (1.5, ink).into()),
@@ -103,7 +118,7 @@ impl Maps {
                 self.focused = Some(sheet.response.id);
                 sheet.crosshair(ink);
             }
-            base.pointer = sheet.pointer().map(LatLon::from).or(base.pointer);
+            base.pointer = sheet.position_under_pointer().or(base.pointer);
             sheet
         })
     }
@@ -126,6 +141,7 @@ fn steered(ui: &Ui, map: Id, camera: Camera) -> Option<Camera> {
         (!input.modifiers.command && (offset != [0.0; 2] || levels != 0.0)).then(|| Camera {
             centre: camera.unproject(offset.map(|presses| presses * step)),
             zoom: camera.zoom + f64::from(levels),
+            ..camera
         })
     })
 }
@@ -159,15 +175,35 @@ fn zoom_speed(ui: &Ui) -> f64 {
     })
 }
 
+/// walkers knows only the normal aspect, so it is given the position that has the same point there.
 fn memory_of(camera: Camera) -> MapMemory {
-    let (mut memory, centre) = (MapMemory::default(), LatLon::from(camera.centre));
+    let (mut memory, centre) = (MapMemory::default(), Aspect::Normal.unproject(camera.centre));
     memory.center_at(walkers::lat_lon(centre.lat.clamp(-85.0, 85.0), centre.lon));
     // Every zoom of a camera is one that walkers takes.
     let _ = memory.set_zoom(camera.zoom);
     memory
 }
 
-fn camera_of(memory: &MapMemory) -> Camera {
+fn camera_of(memory: &MapMemory, aspect: Aspect) -> Camera {
     let centre = memory.detached().unwrap_or_default();
-    Camera { centre: LatLon::new(centre.y(), wrap_degrees(centre.x())).into(), zoom: memory.zoom() }
+    let centre = Aspect::Normal.project(LatLon::new(centre.y(), wrap_degrees(centre.x())));
+    Camera { centre, zoom: memory.zoom(), aspect }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_replay_is_framed_below_the_title() {
+        let corners = [LatLon::new(47.4, 8.5), LatLon::new(47.3, 8.6)];
+        for height in [200.0, 400.0, 900.0] {
+            let rect = Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, height));
+            let camera =
+                Maps::clear_of_title().framing(Extent::around(Aspect::Normal, corners), rect);
+            let [top, bottom] =
+                corners.map(|at| height / 2.0 + camera.project(Aspect::Normal.project(at))[1]);
+            assert!(top > furniture::TITLE_ROOM && bottom < height, "{top} {bottom}");
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Pos2, Rect, Response, Shape, Stroke, vec2};
 
 use crate::app::theme::{GAP_S, GAP_XS, RADIUS, SMALL_TEXT, Tokens, bold};
-use crate::geo::{LatLon, WorldPoint};
+use crate::geo::{Bounds, LatLon, WorldPoint};
 use crate::scene::Camera;
 
 /// One map in this frame.
@@ -14,9 +14,40 @@ pub struct Sheet {
     pub response: Response,
 }
 
+/// A spot on the ground, before or after it is projected.
+#[derive(Clone, Copy)]
+pub enum Spot {
+    Position(LatLon),
+    Point(WorldPoint),
+}
+
+impl From<LatLon> for Spot {
+    fn from(position: LatLon) -> Self {
+        Self::Position(position)
+    }
+}
+
+impl From<WorldPoint> for Spot {
+    fn from(point: WorldPoint) -> Self {
+        Self::Point(point)
+    }
+}
+
 impl Sheet {
-    pub fn at(&self, point: impl Into<WorldPoint>) -> Pos2 {
-        self.rect.center() + self.camera.project(point.into()).into()
+    fn point(&self, spot: Spot) -> WorldPoint {
+        match spot {
+            Spot::Position(position) => self.camera.aspect.project(position),
+            Spot::Point(point) => point,
+        }
+    }
+
+    pub fn at(&self, spot: impl Into<Spot>) -> Pos2 {
+        self.rect.center() + self.camera.project(self.point(spot.into())).into()
+    }
+
+    /// The edge of a box of longitudes and latitudes. About a pole it is no rectangle.
+    pub fn outline(&self, bounds: Bounds) -> Vec<Pos2> {
+        self.camera.aspect.project_bounds(bounds).into_iter().map(|point| self.at(point)).collect()
     }
 
     /// For the keyboard it is the map's middle, where Enter clicks.
@@ -26,6 +57,10 @@ impl Sheet {
 
     pub fn pointer(&self) -> Option<WorldPoint> {
         Some(self.camera.unproject((self.pointer_position()? - self.rect.center()).into()))
+    }
+
+    pub fn position_under_pointer(&self) -> Option<LatLon> {
+        self.pointer().map(|point| self.camera.aspect.unproject(point))
     }
 
     pub(super) fn crosshair(&self, ink: Color32) {
@@ -38,8 +73,8 @@ impl Sheet {
     }
 
     /// A length on the ground, in points on the screen.
-    pub fn points_for(&self, metres: f64, at: LatLon) -> f32 {
-        (metres / self.camera.metres_per_point(at)) as f32
+    pub fn points_for(&self, metres: f64, at: Spot) -> f32 {
+        (metres / self.camera.metres_per_point(self.point(at))) as f32
     }
 
     /// A path through `points` with round joints. Points that would not show are left out.
@@ -49,9 +84,11 @@ impl Sheet {
         points.dedup_by(|next, kept| next.distance_sq(*kept) < 4.0);
         points.extend(last.filter(|last| Some(last) != points.last()));
         let near = self.rect.expand(stroke.width);
-        for &[from, to] in points
-            .array_windows()
-            .filter(|&&[from, to]| near.intersects(Rect::from_two_pos(from, to)))
+        let parts = self.camera.split_at_seam(points.into_iter().map(Into::into));
+        for [from, to] in parts
+            .iter()
+            .flat_map(|part| part.array_windows().map(|ends| ends.map(Pos2::from)))
+            .filter(|&[from, to]| near.intersects(Rect::from_two_pos(from, to)))
         {
             self.painter.line_segment([from, to], stroke);
             if stroke.color.is_opaque() && stroke.width > 2.0 {

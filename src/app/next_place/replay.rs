@@ -15,7 +15,6 @@ use crate::app::widgets::{
     plots_panel, swatch, take_key,
 };
 use crate::engine::Staged;
-use crate::geo::WorldPoint;
 use crate::numbers::{count, length};
 use crate::scene::next_place::{colour, errors_plot, loss_plot};
 use crate::scene::{Camera, Plot};
@@ -50,7 +49,7 @@ struct Trained {
 impl Mode {
     pub fn new(worker: &Worker) -> Self {
         Self {
-            maps: Maps::default(),
+            maps: Maps::clear_of_title(),
             camera: None,
             training: Stream::new(worker, "Training"),
             baselines: Mailbox::new(worker, "Baselines", Lane::Analysis),
@@ -99,13 +98,13 @@ impl Mode {
         }
 
         let window = visit.saturating_sub(lesson.2.window)..visit;
-        let extent: Vec<WorldPoint> = stage::extent(history, window.clone());
+        let extent = stage::extent(desk.atlas.aspect, history, window.clone(), &contenders);
         let [sheet] = self.maps.show(
             ui,
             [ui.available_rect_before_wrap()],
             desk.base,
             &mut self.camera,
-            &extent,
+            extent,
         );
         stage::draw(ui, &sheet, history, (window, &self.turns), &contenders);
         let detail = "Discs grow with the turn coefficient. The flag is the true next place.";

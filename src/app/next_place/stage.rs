@@ -10,10 +10,10 @@ use crate::analysis::predict::Predictor;
 use crate::app::map::Sheet;
 use crate::app::map::markers::{draw_flag, draw_marker, free_place};
 use crate::app::theme::{self, GAP_L, GAP_XL, tokens};
-use crate::geo::{Plane, WorldPoint};
+use crate::geo::{Aspect, Plane};
 use crate::numbers::{length, significant};
-use crate::scene::marks;
 use crate::scene::next_place::colour;
+use crate::scene::{Extent, marks};
 
 /// One model's guesses for the history on show.
 #[derive(Clone)]
@@ -39,14 +39,23 @@ impl Contender {
     }
 }
 
-/// The window and the visit after it, with room around them for the guesses.
-pub(super) fn extent(history: &History, window: Range<usize>) -> Vec<WorldPoint> {
+/// The window, the guesses and the visit after it. The room around the last step holds most guesses,
+/// so the map seldom moves when one arrives.
+pub(super) fn extent(
+    aspect: Aspect,
+    history: &History,
+    window: Range<usize>,
+    contenders: &[Contender],
+) -> Extent {
     let (here, next) = (history.position(window.end - 1), history.position(window.end));
     let room_m = (0.5 * here.distance_m(next)).clamp(400.0, 1e5);
     let around = [here, next]
         .into_iter()
         .flat_map(|at| [-room_m, room_m].map(|metres| Plane::at(at).unproject([metres; 2])));
-    window.map(|visit| history.position(visit)).chain(around).map(WorldPoint::from).collect()
+    let step = window.end - history.first_scored;
+    let guesses =
+        contenders.iter().filter(|one| one.is_on_map()).map(|one| one.forecast.scored[step]);
+    Extent::around(aspect, window.map(|visit| history.position(visit)).chain(around).chain(guesses))
 }
 
 pub(super) fn draw(

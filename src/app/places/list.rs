@@ -83,9 +83,11 @@ impl List {
                 *selected_fix = (0..desk.atlas.data.len())
                     .find(|&fix| found.clustering.place_of(fix) == Some(place));
                 self.last_selected = Some(place);
-                let zoom =
-                    desk.view.camera.map_or(PLACE_ZOOM, |camera| camera.zoom.max(PLACE_ZOOM));
-                desk.view.camera = Some(Camera { centre: found.places[place].centre.into(), zoom });
+                let aspect = desk.atlas.aspect;
+                let moved = desk.view.camera.map(|camera| camera.in_aspect(aspect));
+                let zoom = moved.map_or(PLACE_ZOOM, |camera| camera.zoom.max(PLACE_ZOOM));
+                let centre = aspect.project(found.places[place].centre);
+                desk.view.camera = Some(Camera { centre, zoom, aspect });
             }
             if right.horizontal(|ui| ui.button("Export this table…").clicked()).inner {
                 desk.wish = Some(Wish::ExportPlaces);

@@ -135,7 +135,7 @@ impl Workspace {
         let rects = [whole.with_max_x(middle - 1.0), whole.with_min_x(middle + 1.0)];
         ui.painter().rect_filled(whole, 0, tokens(ui).line);
         let sheets =
-            self.maps.show(ui, rects, desk.base, &mut desk.view.camera, &desk.atlas.extent);
+            self.maps.show(ui, rects, desk.base, &mut desk.view.camera, desk.atlas.main_region);
         let pointer = sheets.iter().find_map(|sheet| sheet.pointer());
         for (number, (side, sheet)) in self.sides.iter_mut().zip(&sheets).enumerate() {
             side.draw(ui, sheet, desk.atlas, &mut self.selected_fix);

@@ -19,7 +19,6 @@ use crate::app::widgets::{
 use crate::engine::{Models, Staged, Study};
 use crate::error::Error;
 use crate::export::{Output, results};
-use crate::geo::LatLon;
 use crate::numbers::{count, length};
 use crate::scene::Playhead;
 use crate::scene::replay::Replay;
@@ -185,20 +184,20 @@ impl Mode {
         // The map holds still under a hand that draws.
         let listed = moment
             .filter(|_| self.file.is_some())
-            .map(|(replay, _)| replay.extent(&desk.view.shown_predictors()));
+            .map(|(replay, _)| replay.extent(desk.atlas.aspect, &desk.view.shown_predictors()));
         let mut camera = if listed.is_some() { desk.view.replay_camera } else { desk.view.camera };
         let [sheet] = self.maps.show(
             ui,
             [ui.available_rect_before_wrap()],
             desk.base,
             &mut camera,
-            listed.as_deref().unwrap_or(&desk.atlas.extent),
+            listed.unwrap_or(desk.atlas.extent),
         );
-        if let Some(point) = sheet.pointer().filter(|_| sheet.response.clicked()) {
+        if let Some(point) = sheet.position_under_pointer().filter(|_| sheet.response.clicked()) {
             // A double click zooms, and takes back the point of its first half.
             match sheet.response.double_clicked() {
                 true => drop(self.sketch.points.pop()),
-                false => self.sketch.points.push(LatLon::from(point)),
+                false => self.sketch.points.push(point),
             }
             self.file = None;
             ui.request_repaint();

@@ -58,7 +58,7 @@ impl Mode {
             [ui.available_rect_before_wrap()],
             desk.base,
             &mut desk.view.camera,
-            &desk.atlas.extent,
+            desk.atlas.extent,
         );
         if let Some(evaluation) = evaluation {
             example = self.map(ui, &sheet, desk, evaluation).or(example);

@@ -103,7 +103,7 @@ impl Player {
                 (percent(playhead.read(&replay.completion)), count(playhead.fix() + 1));
             let [has_room, has_some] = [460.0, 340.0].map(|needed| ui.available_width() > needed);
             let detail = if has_room {
-                format!(" · fix {fix} of {}", count(replay.points.len()))
+                format!(" · fix {fix} of {}", count(replay.last_fix() + 1))
             } else {
                 String::new()
             };

@@ -31,7 +31,7 @@ pub(super) struct Mode {
 impl Mode {
     pub fn new(worker: &Worker) -> Self {
         Self {
-            maps: Maps::default(),
+            maps: Maps::clear_of_title(),
             scenery: Scenery::new(worker),
             fold: (None, 0),
             training: Mailbox::new(worker, "Training", Lane::Analysis),
@@ -112,13 +112,14 @@ impl Mode {
             });
         });
 
-        let extent = moment.map_or(desk.atlas.extent.to_vec(), |(replay, _)| replay.extent(&shown));
+        let extent = moment
+            .map_or(desk.atlas.extent, |(replay, _)| replay.extent(desk.atlas.aspect, &shown));
         let [sheet] = self.maps.show(
             ui,
             [ui.available_rect_before_wrap()],
             desk.base,
             &mut desk.view.replay_camera,
-            &extent,
+            extent,
         );
         self.scenery.draw(ui, &sheet, desk, moment);
         if let Some((replay, _)) = moment {

@@ -116,7 +116,7 @@ impl Stage {
             if (*radius_m / wanted_m - 1.0).abs() > 0.002 {
                 ui.request_repaint();
             }
-            let radius = sheet.points_for(*radius_m, *centre).min(1e5);
+            let radius = sheet.points_for(*radius_m, (*centre).into()).min(1e5);
             sheet.painter.circle_stroke(at, radius, (1.3, colour.gamma_multiply(strength)));
             if radius > 2.0 * GAP_XL {
                 sheet.painter.text(
@@ -144,7 +144,7 @@ fn glide(ui: &Ui, sheet: &Sheet, marker: &mut LatLon, goal: LatLon, share: f64) 
 
 /// Solid behind and faint ahead. Returns where the trip is.
 fn draw_road(sheet: &Sheet, (replay, playhead): Moment, t: &Tokens) -> Pos2 {
-    let road: Vec<_> = replay.points.iter().map(|&point| sheet.at(point)).collect();
+    let road: Vec<_> = replay.trip().positions.iter().map(|&at| sheet.at(at)).collect();
     let (behind, ahead) = road.split_at(playhead.fix() + 1);
     let here = road[playhead.fix()]
         .lerp(*ahead.first().unwrap_or(&road[playhead.fix()]), playhead.onward() as f32);

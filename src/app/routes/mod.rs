@@ -91,7 +91,7 @@ impl Workspace {
             [ui.available_rect_before_wrap()],
             desk.base,
             &mut desk.view.camera,
-            &atlas.extent,
+            atlas.extent,
         );
         if let Some(((steps, _), map)) = self.clustering.answer().zip(map.as_ref()) {
             self.bulk.show(

@@ -5,7 +5,7 @@ use egui::{Align2, Button, CursorIcon, Key, Rect, Sense, StrokeKind, Ui, vec2};
 use crate::app::map::Sheet;
 use crate::app::theme::{GAP_XS, ROW, tokens};
 use crate::app::widgets::note;
-use crate::geo::{Bounds, LatLon, WorldPoint};
+use crate::geo::{Aspect, Bounds};
 use crate::trajectory::Preparation;
 
 /// Each with its button's text, its tag on the map and its tip.
@@ -74,11 +74,13 @@ impl Boxes {
         };
         for ((_, tag, _), area) in ROLES.into_iter().zip(areas(how)) {
             let Some(area) = area else { continue };
-            let rect = Rect::from_two_pos(
-                sheet.at(LatLon::new(area.north, area.west)),
-                sheet.at(LatLon::new(area.south, area.east)),
-            );
-            outline(rect);
+            let edge = sheet.outline(*area);
+            let rect = Rect::from_points(&edge);
+            if sheet.camera.aspect == Aspect::Normal {
+                outline(rect);
+            } else {
+                sheet.path(edge, (1.5, t.accent).into());
+            }
             sheet.tag(
                 sheet.tag_rect(rect.left_top() - vec2(0.0, GAP_XS), Align2::LEFT_BOTTOM, tag),
                 tag,
@@ -101,17 +103,14 @@ impl Boxes {
         let Some(rect) = whole.or(drawn) else { return };
         outline(rect);
         if (drag.drag_stopped() || whole.is_some()) && rect.size().min_elem() >= 2.0 {
-            let corner = |at: egui::Pos2| {
-                LatLon::from(sheet.camera.unproject((at - sheet.rect.center()).into()))
-            };
-            let (from, to, rounded) =
-                (corner(rect.left_bottom()), corner(rect.right_top()), |degrees: f64| {
-                    (degrees * 1e6).round() / 1e6
-                });
-            let goes_round = f64::from(rect.width()) >= sheet.camera.scale() * WorldPoint::SIDE;
-            let [west, east] =
-                if goes_round { [-180.0, 180.0] } else { [from.lon, to.lon].map(rounded) };
-            *areas(how)[role] = Some(Bounds::new(west, rounded(from.lat), east, rounded(to.lat)));
+            let camera = sheet.camera;
+            let corner = camera.unproject((rect.min - sheet.rect.center()).into());
+            let bottom = camera.unproject((rect.max - sheet.rect.center()).into()).y;
+            let size = [f64::from(rect.width()) / camera.scale(), f64::from(bottom - corner.y)];
+            let Bounds { west, south, east, north } = camera.aspect.bounds_around(corner, size);
+            let [west, south, east, north] =
+                [west, south, east, north].map(|degrees| (degrees * 1e6).round() / 1e6);
+            *areas(how)[role] = Some(Bounds::new(west, south, east, north));
             self.armed = None;
         }
     }

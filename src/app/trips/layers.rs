@@ -7,6 +7,7 @@ use crate::app::session::Desk;
 use crate::app::theme::tokens;
 use crate::basemap::Tone;
 use crate::engine::{Engine, Staged};
+use crate::geo::Aspect;
 use crate::scene::trips::{Colouring, in_grey};
 use crate::scene::{Atlas, ColumnColours, Layer, palette};
 use crate::trajectory::Preparation;
@@ -15,7 +16,7 @@ use crate::worker::{Lane, Mailbox, Worker};
 pub(super) struct Layers {
     trips: Bulk<(Colouring, Option<Staged<ColumnColours>>, bool, Tone)>,
     colours: Mailbox<(Staged<Atlas>, String, Tone), Staged<ColumnColours>>,
-    finding: Mailbox<(Preparation, &'static str), Option<Staged<Atlas>>>,
+    finding: Mailbox<(Preparation, &'static str, Aspect), Option<Staged<Atlas>>>,
     dropped: Bulk<Tone>,
 }
 
@@ -73,10 +74,12 @@ impl Layers {
     fn show_dropped(&mut self, ui: &mut Ui, sheet: &Sheet, desk: &Desk, reason: &'static str) {
         let loaded = desk.loaded.clone();
         self.finding.want(
-            (desk.settings.preparation.clone(), reason),
-            move |(how, reason), watch| {
+            (desk.settings.preparation.clone(), reason, desk.atlas.aspect),
+            move |(how, reason, aspect), watch| {
                 let data = Engine::dropped(&loaded, how, reason, watch)?;
-                (!data.is_empty()).then(|| Atlas::new(data, watch).map(Staged::unique)).transpose()
+                (!data.is_empty())
+                    .then(|| Atlas::in_aspect(data, *aspect, watch).map(Staged::unique))
+                    .transpose()
             },
         );
         let found = self.finding.value().filter(|_| !self.finding.is_stale());

@@ -79,7 +79,7 @@ impl Workspace {
             [ui.available_rect_before_wrap()],
             desk.base,
             &mut desk.view.camera,
-            &atlas.extent,
+            atlas.extent,
         );
         let fix = self.layers.show(ui, &sheet, desk, self.dropped);
         let hovered = fix.and_then(|fix| atlas.data.trip_of(fix));

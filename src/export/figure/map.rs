@@ -5,10 +5,10 @@ use super::svg::{BLACK, Font, Point, Svg, WHITE};
 use super::{MapFrame, Page, Press};
 use crate::basemap::Window;
 use crate::error::Result;
-use crate::geo::{LatLon, WorldPoint};
+use crate::geo::{Aspect, WorldPoint};
 use crate::scene::figure::{MapPanel, Mark, Symbol};
 use crate::scene::raster::Raster;
-use crate::scene::{Camera, Layer, Viewport};
+use crate::scene::{Camera, Colour, Layer, Viewport};
 
 /// One of the window's points is printed this large, in typographic points.
 pub(super) const PRINTED_POINT: f32 = 0.5;
@@ -29,7 +29,7 @@ impl Press<'_> {
         let main = MapFrame {
             corner,
             size,
-            camera: Camera::framing(&panel.extent, size.map(|side| side / PRINTED_POINT)),
+            camera: Camera::framing(panel.extent, size.map(|side| side / PRINTED_POINT)),
         };
         self.framed(page, panel, main)?;
         page.frames.push(main);
@@ -55,7 +55,11 @@ impl Press<'_> {
                     letter,
                 );
             });
-            let camera = Camera { centre, zoom: main.camera.zoom + f64::from(side / boxed).log2() };
+            let camera = Camera {
+                centre,
+                zoom: main.camera.zoom + f64::from(side / boxed).log2(),
+                ..main.camera
+            };
             let inset = MapFrame {
                 corner: [
                     corner[0] + number as f32 * (wide + INSET_GAP),
@@ -80,6 +84,7 @@ impl Press<'_> {
             pixels_per_point: pixels[0] as f32 / size[0] * PRINTED_POINT,
         };
         let window = Window {
+            aspect: camera.aspect,
             centre: camera.centre,
             zoom: camera.zoom,
             density: viewport.pixels_per_point.into(),
@@ -95,11 +100,10 @@ impl Press<'_> {
         svg.image(corner, size, &png(&picture.image, pixels, None)?);
         svg.clipped(corner, size, |svg| {
             self.layer(svg, &panel.layer, frame, viewport)?;
-            for line in &self.overlay.0 {
-                let points: Vec<_> = line.iter().map(|&at| frame.place(at)).collect();
-                match points[..] {
-                    [point] => svg.symbol(Symbol::Shape(&[]), point, 1.8, BLACK),
-                    _ => svg.line(&points, BLACK, 0.6, false),
+            for line in &self.overlay.lines {
+                match line[..] {
+                    [point] => svg.symbol(Symbol::Shape(&[]), frame.place(point), 1.8, BLACK),
+                    _ => frame.line(svg, line, BLACK, 0.6, false),
                 }
             }
             panel.marks.iter().for_each(|mark| draw_mark(svg, mark, frame));
@@ -148,12 +152,8 @@ impl Press<'_> {
                         .chunk_by(|&a, &b| colour_of(a) == colour_of(b))
                     {
                         let from = run[0].saturating_sub(1).max(line.fixes.start);
-                        svg.line(
-                            &[from].iter().chain(run).map(|&fix| at(fix)).collect::<Vec<_>>(),
-                            colour_of(run[0]),
-                            width,
-                            false,
-                        );
+                        let points = &self.points[from..run[0] + run.len()];
+                        frame.line(svg, points, colour_of(run[0]), width, false);
                     }
                 }
             }
@@ -179,7 +179,25 @@ impl Press<'_> {
 
 impl MapFrame {
     fn place(&self, point: WorldPoint) -> Point {
-        let offset = self.camera.project(point);
+        self.on_page(self.camera.project(point))
+    }
+
+    fn line(
+        &self,
+        svg: &mut Svg,
+        points: &[WorldPoint],
+        colour: Colour,
+        width: f32,
+        is_dashed: bool,
+    ) {
+        for part in self.camera.split_at_seam(points.iter().map(|&at| self.camera.project(at))) {
+            let part: Vec<_> = part.into_iter().map(|offset| self.on_page(offset)).collect();
+            svg.line(&part, colour, width, is_dashed);
+        }
+    }
+
+    /// From the window's points right of and below the middle of the map.
+    fn on_page(&self, offset: [f32; 2]) -> Point {
         [0, 1].map(|axis| self.corner[axis] + self.size[axis] / 2.0 + offset[axis] * PRINTED_POINT)
     }
 
@@ -190,28 +208,25 @@ impl MapFrame {
     }
 
     /// What lies under a point of the page, if this map does.
-    pub fn under(&self, point: Point) -> Option<WorldPoint> {
+    pub fn under(&self, point: Point) -> Option<(WorldPoint, Aspect)> {
         let offset = [0, 1]
             .map(|axis| (point[axis] - self.corner[axis] - self.size[axis] / 2.0) / PRINTED_POINT);
-        self.holds(point).then(|| self.camera.unproject(offset))
+        self.holds(point).then(|| (self.camera.unproject(offset), self.camera.aspect))
     }
 }
 
 fn draw_mark(svg: &mut Svg, mark: &Mark, frame: MapFrame) {
     match *mark {
-        Mark::Path { ref points, colour, width, is_dashed } => svg.line(
-            &points.iter().map(|&point| frame.place(point)).collect::<Vec<_>>(),
-            colour,
-            width * PRINTED_POINT,
-            is_dashed,
-        ),
+        Mark::Path { ref points, colour, width, is_dashed } => {
+            frame.line(svg, points, colour, width * PRINTED_POINT, is_dashed)
+        }
         Mark::Marker { at, symbol, radius, colour } => {
             svg.symbol(symbol, frame.place(at), radius * PRINTED_POINT, colour)
         }
         Mark::Circle { at, radius_m, colour } => {
             svg.ring(
                 frame.place(at),
-                (radius_m / frame.camera.metres_per_point(LatLon::from(at))) as f32 * PRINTED_POINT,
+                (radius_m / frame.camera.metres_per_point(at)) as f32 * PRINTED_POINT,
                 colour,
                 0.6,
             );

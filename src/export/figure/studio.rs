@@ -55,7 +55,12 @@ impl Studio<'_> {
         Press::check(&view.figure)?;
         let backdrop =
             Backdrop::new(self.tiles, &view.tiles_credit, Outlines::around(&self.loaded.samples))?;
-        let overlay = view.overlay.as_deref().map(Overlay::read).transpose()?.unwrap_or_default();
+        let overlay = view
+            .overlay
+            .as_deref()
+            .map(|path| Overlay::read(path, atlas.aspect))
+            .transpose()?
+            .unwrap_or_default();
         // No path and no tile address: a figure is for strangers.
         let public = View { overlay: None, ..view.clone() };
         let provenance =

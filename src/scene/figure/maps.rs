@@ -11,12 +11,12 @@ use crate::scene::evaluation::ErrorMap;
 use crate::scene::replay::{Replay, typical};
 use crate::scene::routes::RouteMap;
 use crate::scene::trips::in_grey;
-use crate::scene::{Atlas, ColumnColours, Layer, Outlook, marks, palette};
+use crate::scene::{Atlas, ColumnColours, Extent, Layer, Outlook, marks, palette};
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
     let Sources { engine, atlas, view, watch, .. } = sources;
     let (data, extent, mut figure) =
-        (&atlas.data, sources.extent(|| atlas.extent), Figure::default());
+        (&atlas.data, sources.extent(|| extent_of_trips(atlas)), Figure::default());
     let panel = match view.figure.map_of {
         MapOf::Trips => {
             let detail = format!(
@@ -45,12 +45,16 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
         }
         MapOf::Places => {
             figure.keys = strips::keys();
-            strips::panel(sources, sources.places(view.sides[1])?, extent)?
+            strips::panel(
+                sources,
+                sources.places(view.sides[1])?,
+                sources.extent(|| atlas.main_region),
+            )?
         }
         MapOf::Routes => {
             let map = RouteMap::new(sources.routes()?, data.trip_count(), None);
             let disc = |(number, radius): (usize, f32)| {
-                let at = map.routes.clusters()[number].destination.into();
+                let at = atlas.aspect.project(map.routes.clusters()[number].destination);
                 Mark::Marker {
                     at,
                     symbol: Symbol::Shape(&[]),
@@ -90,6 +94,15 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
         }
     };
     Ok(Figure { panels: vec![Panel::Map(panel)], ..figure })
+}
+
+/// A reader cannot pan to a trip that was left out. So strays are left out only where they would
+/// cost a region its detail, and never from trips that reach round half the world.
+fn extent_of_trips(atlas: &Atlas) -> Extent {
+    const REGION_SHARE: f64 = 1.0 / 16.0;
+    let is_wide = atlas.extent.longer_side() > REGION_SHARE * WorldPoint::SIDE
+        || atlas.whole.size[0] > WorldPoint::SIDE / 2.0;
+    if is_wide { atlas.whole } else { atlas.extent }
 }
 
 /// An unseen trip, ready to be drawn at any completion.
@@ -162,7 +175,8 @@ impl ReplayFilm {
 
     fn panel(&self, completion: f64) -> MapPanel {
         let (replay, ink) = (&self.replay, palette::ink(TONE));
-        let (fix, end) = (fix_at(&replay.completion, completion), replay.points[replay.last_fix()]);
+        let (aspect, points) = (self.atlas.aspect, self.atlas.trip_points(replay.number));
+        let (fix, end) = (fix_at(&replay.completion, completion), points[replay.last_fix()]);
         let outlook = Outlook::new(replay, fix, self.explained);
         let layers = [in_grey(&self.atlas, TONE)]
             .into_iter()
@@ -176,22 +190,22 @@ impl ReplayFilm {
         };
         let circles = outlook.iter().flat_map(|o| {
             [o.circles.half_m, o.circles.most_m].map(|radius_m| Mark::Circle {
-                at: o.guess.into(),
+                at: aspect.project(o.guess),
                 radius_m,
                 colour: marks::colour(o.answerer, TONE),
             })
         });
         let mut drawn: Vec<_> = circles
             .chain([
-                path(&replay.points[fix..], ink.with_opacity(0.4), 1.6, false),
-                path(&replay.points[..=fix], ink, 2.6, false),
+                path(&points[fix..], ink.with_opacity(0.4), 1.6, false),
+                path(&points[..=fix], ink, 2.6, false),
             ])
             .collect();
         let mut guesses: Vec<_> = self
             .shown
             .iter()
             .filter_map(|&p| {
-                Some((p, marks::marker(p), WorldPoint::from(replay.guess(fix, p)?.destination)))
+                Some((p, marks::marker(p), aspect.project(replay.guess(fix, p)?.destination)))
             })
             .collect();
         let errors: Vec<_> = guesses
@@ -208,7 +222,7 @@ impl ReplayFilm {
             path(&[at, end], marks::colour(predictor, TONE), 1.0, true)
         }));
         drawn.push(Mark::Marker {
-            at: replay.points[fix],
+            at: points[fix],
             symbol: Symbol::Shape(&[]),
             radius: 4.5,
             colour: ink,
@@ -227,7 +241,7 @@ impl ReplayFilm {
             ..MapPanel::new(
                 title,
                 errors.join(", "),
-                replay.extent(&self.shown),
+                replay.extent(aspect, &self.shown),
                 Layer::Stack(layers.collect()),
             )
         }

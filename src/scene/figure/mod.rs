@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 pub use maps::ReplayFilm;
 
 use super::trips::Legend;
-use super::{Atlas, Camera, Colour, Layer, Plot, Side, View};
+use super::{Atlas, Colour, Extent, Layer, Plot, Side, View};
 use crate::analysis::routes::{Routes, Steps};
 use crate::basemap::Tone;
 use crate::cancel::Watch;
 use crate::engine::{Engine, Places, Settings, Staged, Study};
 use crate::error::Result;
-use crate::geo::WorldPoint;
+use crate::geo::{Aspect, WorldPoint};
 
 /// Figures are for paper.
 const TONE: Tone = Tone::Light;
@@ -64,11 +64,24 @@ pub struct FigureChoice {
     pub title: String,
     /// The centres of the insets of `strips`. With none, the largest strips are picked.
     pub callouts: Vec<WorldPoint>,
+    /// That of the map on which the call-outs were placed.
+    #[serde(default)]
+    pub callout_aspect: Aspect,
 }
 
 impl FigureChoice {
     pub const WIDTHS_MM: std::ops::RangeInclusive<f64> = 50.0..=2000.0;
     pub const MOST_CALLOUTS: usize = 4;
+
+    pub fn callouts_in(&self, aspect: Aspect) -> Vec<WorldPoint> {
+        let callouts = self.callouts.iter().take(Self::MOST_CALLOUTS);
+        callouts.map(|&point| self.callout_aspect.convert(point, aspect)).collect()
+    }
+
+    pub fn add_callout(&mut self, point: WorldPoint, aspect: Aspect) {
+        (self.callouts, self.callout_aspect) = (self.callouts_in(aspect), aspect);
+        self.callouts.push(point);
+    }
 }
 
 impl Default for FigureChoice {
@@ -80,6 +93,7 @@ impl Default for FigureChoice {
             dpi: 300.0,
             title: String::new(),
             callouts: Vec::new(),
+            callout_aspect: Aspect::Normal,
         }
     }
 }
@@ -103,7 +117,7 @@ pub enum Panel {
 pub struct MapPanel {
     pub title: String,
     pub detail: String,
-    pub extent: Vec<WorldPoint>,
+    pub extent: Extent,
     /// Its height over its width.
     pub aspect: f32,
     pub layer: Layer,
@@ -176,8 +190,8 @@ impl Figure {
 }
 
 impl MapPanel {
-    fn new(title: String, detail: String, extent: Vec<WorldPoint>, layer: Layer) -> Self {
-        let [width, height] = Camera::spans(&extent).map(|span| span.max(1.0));
+    fn new(title: String, detail: String, extent: Extent, layer: Layer) -> Self {
+        let [width, height] = extent.size.map(|span| span.max(1.0));
         let aspect = ((height / width) as f32).clamp(0.65, 1.05);
         Self {
             title,
@@ -215,12 +229,13 @@ impl Sources<'_> {
     }
 
     /// What the window's camera sees in its middle, or `otherwise` if it was never moved.
-    fn extent(&self, otherwise: impl FnOnce() -> [WorldPoint; 2]) -> Vec<WorldPoint> {
-        self.view
-            .camera
-            .map_or_else(otherwise, |camera| {
-                [-260.0, 260.0].map(|offset| camera.unproject([offset; 2]))
-            })
-            .into()
+    fn extent(&self, otherwise: impl FnOnce() -> Extent) -> Extent {
+        const SIDE_POINTS: f32 = 520.0;
+        let aspect = self.atlas.aspect;
+        self.view.camera.map(|camera| camera.in_aspect(aspect)).map_or_else(otherwise, |camera| {
+            let side = (f64::from(SIDE_POINTS) / camera.scale()).min(WorldPoint::SIDE);
+            let [corner, last] = [-0.5, 0.5].map(|share| camera.centre.shifted([share * side; 2]));
+            Extent { aspect, corner, size: [side, f64::from(last.y - corner.y)] }
+        })
     }
 }

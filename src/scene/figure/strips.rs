@@ -1,13 +1,12 @@
 //! The comparison of two ways of finding places, as in the D-DBSCAN paper's figure 3.
 
-use super::{Figure, FigureChoice, Key, MapPanel, Panel, Sources, TONE};
+use super::{Figure, Key, MapPanel, Panel, Sources, TONE};
 use crate::engine::{Places, Staged};
 use crate::error::Result;
 use crate::geo::WorldPoint;
 use crate::numbers::{count, counted, percent};
-use crate::scene::atlas::extent;
 use crate::scene::places::PlaceMap;
-use crate::scene::{Atlas, Camera, palette};
+use crate::scene::{Atlas, Extent, palette};
 
 const PICKED_CALLOUTS: usize = 3;
 /// An inset shows this share of the map's longer side.
@@ -20,19 +19,19 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
         .filter(|&fix| left.clustering.place_of(fix).is_some())
         .map(|fix| atlas.points[fix])
         .collect();
-    let extent =
-        sources.extent(|| if kept.len() < 1000 { atlas.extent } else { extent(&kept, 0.04) });
-    let inset_side = Camera::spans(&extent).into_iter().fold(10_000.0, f64::max) * INSET_SHARE;
-    let mut insets = sources.view.figure.callouts.clone();
-    insets.truncate(FigureChoice::MOST_CALLOUTS);
+    let extent = sources.extent(|| {
+        if kept.len() < 1000 { atlas.main_region } else { atlas.whole.main_region(&kept, 0.04) }
+    });
+    let inset_side = extent.longer_side().max(10_000.0) * INSET_SHARE;
+    let mut insets = sources.view.figure.callouts_in(atlas.aspect);
     if insets.is_empty() {
-        insets = largest_strips(atlas, &left, &extent, inset_side);
+        insets = largest_strips(atlas, &left, extent, inset_side);
     }
     let panel = |found| {
         Ok(Panel::Map(MapPanel {
             insets: insets.clone(),
             inset_side,
-            ..panel(sources, found, extent.clone())?
+            ..panel(sources, found, extent)?
         }))
     };
     Ok(Figure {
@@ -43,11 +42,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
     })
 }
 
-pub(super) fn panel(
-    sources: &Sources,
-    found: Staged<Places>,
-    extent: Vec<WorldPoint>,
-) -> Result<MapPanel> {
+pub(super) fn panel(sources: &Sources, found: Staged<Places>, extent: Extent) -> Result<MapPanel> {
     let measures = sources.engine.measures(
         &sources.atlas.data,
         &found,
@@ -89,18 +84,13 @@ pub(super) fn keys() -> Vec<Key> {
 }
 
 /// A fix in the middle of each of the largest strips, or places, that are in view and apart.
-fn largest_strips(
-    atlas: &Atlas,
-    found: &Places,
-    extent: &[WorldPoint],
-    side: f64,
-) -> Vec<WorldPoint> {
+fn largest_strips(atlas: &Atlas, found: &Places, extent: Extent, side: f64) -> Vec<WorldPoint> {
     let mut middles = vec![(f64::INFINITY, WorldPoint::default()); found.places.len().min(200)];
     let centres: Vec<_> = found
         .places
         .iter()
         .take(middles.len())
-        .map(|place| WorldPoint::from(place.centre))
+        .map(|place| atlas.aspect.project(place.centre))
         .collect();
     let apart = |a: WorldPoint, b: WorldPoint| {
         a.offset_from(b).map(i64::abs).into_iter().max().unwrap_or(0) as f64
@@ -114,10 +104,9 @@ fn largest_strips(
     }
     let mut places: Vec<_> = (0..middles.len()).collect();
     places.sort_by_key(|&place| !found.places[place].is_strip());
-    let (spans, mut picked) = (Camera::spans(extent), Vec::new());
+    let mut picked = Vec::new();
     for point in places.into_iter().map(|place| middles[place].1) {
-        let is_in_view = Camera::spans(&[extent, &[point]].concat()) == spans;
-        if is_in_view
+        if extent.contains(point)
             && picked.len() < PICKED_CALLOUTS
             && picked.iter().all(|&other| apart(point, other) > 1.5 * side)
         {

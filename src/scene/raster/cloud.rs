@@ -14,7 +14,7 @@ const MARGIN: usize = 6;
 
 pub(super) fn draw(raster: &mut Raster, points: &[(WorldPoint, f32)], blur_m: f64, colour: Colour) {
     let (viewport, scale) = (raster.viewport, f64::from(raster.viewport.pixels_per_point));
-    let blur_points = blur_m / viewport.camera.metres_per_point(viewport.camera.centre.into());
+    let blur_points = blur_m / viewport.camera.metres_per_point(viewport.camera.centre);
     let cell = (blur_points * scale / 2.0).max(3.0 * scale);
     let [columns, rows] =
         viewport.pixels.map(|side| (side as f64 / cell) as usize + 2 * MARGIN + 2);

@@ -42,9 +42,13 @@ pub(super) fn draw(
                 let to = to_pixels(points[fix]);
                 let [across, down] = [(to[0] - from[0]).abs(), (to[1] - from[1]).abs()];
                 if across.max(down) >= 1.0 {
-                    // The longer way round would be the seam on the far side of the globe.
                     if across < half_world {
                         band.segment(from, to, pen(fix));
+                    } else {
+                        // It leaves one side of the world, and comes in at the other.
+                        let turn = (2.0 * half_world).copysign(to[0] - from[0]);
+                        band.segment(from, [to[0] - turn, to[1]], pen(fix));
+                        band.segment([from[0] + turn, from[1]], to, pen(fix));
                     }
                     (from, has_moved) = (to, true);
                 }

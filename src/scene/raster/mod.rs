@@ -78,13 +78,15 @@ fn blend(pixel: &mut [u8; 4], Colour([r, g, b, opacity]): Colour, coverage: u32)
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::geo::Aspect;
     use crate::scene::palette::Ramp;
     use crate::scene::{Camera, Line};
 
     const RED: Colour = Colour::hex(0xff0000);
     const BLUE: Colour = Colour::hex(0x0000ff);
     /// Astride the antimeridian.
-    const CAMERA: Camera = Camera { centre: WorldPoint { x: 0, y: 1 << 31 }, zoom: 18.0 };
+    const CAMERA: Camera =
+        Camera { centre: WorldPoint { x: 0, y: 1 << 31 }, zoom: 18.0, aspect: Aspect::Normal };
 
     fn drawn(layer: &Layer, offsets: &[[f32; 2]]) -> Raster {
         let points: Vec<_> = offsets.iter().map(|&offset| CAMERA.unproject(offset)).collect();
