@@ -109,7 +109,8 @@ impl Dialog {
                 credit.clear();
             }
             if self.sort == Sort::Own {
-                let field = TextEdit::singleline(credit).hint_text("Credit for these tiles");
+                ui.label("Credit: drawn with these tiles, also in figures");
+                let field = TextEdit::singleline(credit).hint_text("© The map's maker");
                 ui.add(field.desired_width(f32::INFINITY)).accessible_name("Credit");
             }
             ui.label("Overlay: a GeoJSON file, drawn on every map");
