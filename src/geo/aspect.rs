@@ -42,13 +42,12 @@ impl Aspect {
             true => Self::NorthPole { meridian },
             false => Self::SouthPole { meridian },
         };
-        // North is up where the data is, unless that takes some of it near the map's new edges.
-        let mean_lon = LatLon::mean(sample()).lon;
+        // Greenwich is upright, so that a selection does not spin the map. Another meridian is
+        // taken only to keep the data away from the map's new edges.
         let cost = |&meridian: &i16| {
             let is_stretched =
                 |&at: &LatLon| turned(meridian).project(at).unprojected().lat.abs() > 70.0;
-            let tilt_degrees = wrap_degrees(f64::from(meridian) - mean_lon).abs();
-            (sample().filter(is_stretched).count(), tilt_degrees as u8)
+            (sample().filter(is_stretched).count(), meridian.abs())
         };
         turned((-165..=180).step_by(15).min_by_key(cost).unwrap_or(0))
     }
@@ -112,14 +111,19 @@ impl Aspect {
         positions.map(|position| self.project(position)).collect()
     }
 
-    /// The edge of a box, from its north-west corner round to that again.
+    /// The edge of a box, as a closed line. Around a pole it is one parallel.
     pub fn project_bounds(self, bounds: Bounds) -> Vec<WorldPoint> {
         let along = |lat: f64, shares: [f64; 4]| {
             shares.map(|share| LatLon::new(lat, bounds.west + share * bounds.width()))
         };
         let (north, south) =
             (along(bounds.north, [0.0, 0.3, 0.7, 1.0]), along(bounds.south, [1.0, 0.7, 0.3, 0.0]));
-        self.project_line(&[&north[..], &south, &north[..1]].concat())
+        let is_cap = self != Self::Normal && bounds.width() == 360.0;
+        self.project_line(&match (bounds.south, bounds.north) {
+            (_, 90.0) if is_cap => south.to_vec(),
+            (-90.0, _) if is_cap => north.to_vec(),
+            _ => [&north[..], &south, &north[..1]].concat(),
+        })
     }
 
     /// The smallest box of longitudes and latitudes that holds a rectangle of the map, which is
@@ -187,8 +191,8 @@ mod tests {
             |lats: std::ops::RangeInclusive<i32>| lats.map(|lat| LatLon::new(lat.into(), 30.0));
         let suiting = |positions: Vec<_>| Aspect::suiting(&positions);
         assert_eq!(suiting(line(60..=85).collect()), Aspect::Normal);
-        assert_eq!(suiting(line(60..=86).collect()), Aspect::NorthPole { meridian: 30 });
-        assert_eq!(suiting(line(-90..=-70).collect()), Aspect::SouthPole { meridian: 30 });
+        assert_eq!(suiting(line(60..=86).collect()), Aspect::NorthPole { meridian: 0 });
+        assert_eq!(suiting(line(-90..=-70).collect()), Aspect::SouthPole { meridian: 0 });
         let city = std::iter::repeat_n(LatLon::new(40.0, 116.0), 10_000);
         assert_eq!(suiting(city.chain(line(40..=88)).collect()), Aspect::Normal);
         let pole_to_pole = suiting(line(-90..=90).collect());
