@@ -8,6 +8,7 @@ pub mod predict;
 pub mod routes;
 
 use rand::SeedableRng;
+use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 /// Up to `most` of the numbers below `count`, in order, chosen by `seed`.
@@ -19,4 +20,12 @@ fn seeded_sample(count: usize, most: usize, seed: u64) -> Vec<usize> {
         rand::seq::index::sample(&mut Pcg64Mcg::seed_from_u64(seed), count, most).into_vec();
     chosen.sort_unstable();
     chosen
+}
+
+/// Deals `count` things into `hands` that differ by at most one. Taking turns would fall in step with
+/// a routine, such as five trips a day.
+fn seeded_deal(count: usize, hands: usize, seed: u64) -> Vec<usize> {
+    let mut dealt: Vec<_> = (0..count).map(|number| number % hands).collect();
+    dealt.shuffle(&mut Pcg64Mcg::seed_from_u64(seed));
+    dealt
 }

@@ -123,7 +123,7 @@ const PAPERS: [(&str, &str, &str); 3] = [
     ),
     (
         "DPTS",
-        "Destination Prediction by Trajectory Subclustering: article 3623881 of Mobile Information Systems (2022).",
+        "Van Hinsbergh, Griffiths, Taylor, Xu and Mouzakitis (2022). Using Trajectory Subclustering to Improve Destination Prediction.",
         "https://www.hindawi.com/journals/misy/2022/3623881/",
     ),
     (

@@ -143,7 +143,10 @@ impl Session {
         let atlas = self.preparing.value().filter(|_| self.preparing.failure().is_none()).cloned();
         let Project { settings, view, .. } = &mut self.document.project;
         if view.workspace == Workspace::Trips || atlas.is_none() {
-            settings_panel(ui, |ui| self.choices.show(ui, &mut settings.preparation, view));
+            let in_use = atlas.as_ref().map(|atlas| atlas.data.scales).unwrap_or_default();
+            settings_panel(ui, |ui| {
+                self.choices.show(ui, &mut settings.preparation, &in_use, view)
+            });
         }
         match atlas {
             Some(atlas) => self.workspace(ui, &atlas, base),

@@ -14,9 +14,9 @@ use crate::analysis::predict::Predictor;
 use crate::engine::{Settings, Staged};
 use crate::error::Result;
 use crate::export::{Studio, methods_text};
-use crate::scene::Atlas;
 use crate::scene::figure::{FigureChoice, Kind, MapOf, Sources};
 use crate::scene::trips::Colouring;
+use crate::scene::{Atlas, Side};
 
 #[derive(Debug, Args)]
 pub struct FigureFlags {
@@ -81,6 +81,12 @@ impl Run<'_> {
         set(&mut view.figure.dpi, flags.dpi);
         set(&mut view.figure.title, flags.title.clone());
         set(&mut view.figure.map_of, flags.map);
+        // Strips compare two methods, so there the one that is already on the left stays.
+        let is_new =
+            |&method: &_| view.figure.kind != Kind::Strips || method != view.sides[0].method;
+        let side =
+            flags.sequences.method.filter(is_new).map(|method| Side { method, pinned: None });
+        set(&mut view.sides[1], side);
         set(&mut view.colouring, flags.colour);
         view.colour_column =
             flags.colour_by.clone().or(view.colour_column.filter(|_| flags.colour.is_none()));

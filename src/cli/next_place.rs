@@ -32,9 +32,9 @@ pub struct NextPlaceFlags {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Next place")]
 pub(super) struct SequenceFlags {
-    /// How each object's places are found [default: d-dbscan]
+    /// How places are found [default: d-dbscan]
     #[arg(long)]
-    method: Option<PlaceMethod>,
+    pub method: Option<PlaceMethod>,
     /// What one step is [default: visits]
     #[arg(long)]
     sequence: Option<Sequence>,

@@ -41,7 +41,7 @@ pub(super) struct PlaceFlags {
     /// DBSCAN's radius in metres [default: from the data]
     #[arg(long, value_name = "M", value_parser = positive)]
     eps: Option<f64>,
-    /// The fixes that a core fix has within its radius, itself included [default: 20]
+    /// The fixes that a core fix has within its radius, itself included [default: from the data; 20 with --eps or --epsilon]
     #[arg(long, value_name = "N")]
     min_pts: Option<NonZero<usize>>,
     /// Whose fixes may form a place together [default: all]
@@ -61,7 +61,7 @@ impl PlaceFlags {
         set(&mut settings.omega_mps, self.omega);
         set(&mut settings.rule, self.regions);
         set(&mut settings.eps_m, self.eps);
-        set(&mut settings.min_pts, self.min_pts);
+        set(&mut settings.min_pts, self.min_pts.map(NonZero::get));
         set(&mut settings.per, self.per);
         set(&mut settings.stay_radius_m, self.stay_radius);
         set(&mut settings.stay_s, self.stay_minutes.map(|minutes| minutes * 60.0));
@@ -138,9 +138,12 @@ impl Run<'_> {
             self.watch,
         )?;
         write(output, || results::tuning(&tuning))?;
+        let first =
+            self.engine.first_values(&self.data, settings.rule, self.settings.seed, self.watch)?;
+        let min_pts = settings.min_pts_or(&first);
         let run = |trial: &Trial| {
             json!({
-                "parameters": { "epsilon": trial.epsilon_m2ps, "omega": trial.omega_mps },
+                "parameters": { "epsilon": trial.epsilon_m2ps, "omega": trial.omega_mps, "min_pts": min_pts },
                 "kept": trial.kept,
                 "places": trial.places,
                 "silhouette": trial.measures.silhouette,

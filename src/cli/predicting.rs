@@ -121,7 +121,7 @@ impl Run<'_> {
         let out = self.output(flags.out.as_deref(), Output::TABLES)?;
         let study = self.study(&flags.models, Some(&flags.split));
         let predictors = flags.predictors.clone().unwrap_or_else(|| Predictor::ALL.into());
-        advise(&study, &predictors, study.settings.split.fold(&self.data, 0)?.training.len());
+        advise(&study, &predictors, study.fold(0)?.training.len());
         let evaluation = self.engine.evaluate(&study, &predictors, None, self.watch)?;
         write(errors, || results::errors(&self.data, &evaluation))?;
         write(out, || results::evaluation(&evaluation))?;

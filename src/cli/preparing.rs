@@ -113,7 +113,10 @@ pub(super) struct PreparationFlags {
     /// Keep repeats and leaps
     #[arg(long)]
     no_clean: bool,
-    /// Keep the fixes that Movebank's `visible` marks as outliers
+    /// A leap is faster than this many m/s [default: from each object's track]
+    #[arg(long, value_name = "V", value_parser = positive, conflicts_with = "no_clean")]
+    leap_speed: Option<f64>,
+    /// Keep the fixes that their file marks as outliers, or as having no fix
     #[arg(long)]
     keep_hidden: bool,
     /// Shift positions in China from GCJ-02 to WGS 84
@@ -122,13 +125,13 @@ pub(super) struct PreparationFlags {
     /// Cut at no gap or stay
     #[arg(long, conflicts_with_all = ["cut_gap", "cut_stay", "cut_radius"])]
     no_cut: bool,
-    /// Cut at gaps of this length [default: 20]
+    /// Cut at gaps of this length [default: from each object's track]
     #[arg(long, value_name = "MINUTES", value_parser = positive)]
     cut_gap: Option<f64>,
-    /// Cut around stays of this length [default: 20]
+    /// Cut around stays of this length [default: from each object's track]
     #[arg(long, value_name = "MINUTES", value_parser = positive)]
     cut_stay: Option<f64>,
-    /// The radius of those stays [default: 200]
+    /// The radius of those stays [default: from each object's track]
     #[arg(long, value_name = "M", value_parser = positive)]
     cut_radius: Option<f64>,
     /// Cut wherever this column changes
@@ -177,7 +180,8 @@ impl PreparationFlags {
         set(&mut fixes.conditions, self.conditions.clone());
         trips.limit_approach |= self.limit_approach;
         preparation.one_fix_a_second |= self.one_per_second;
-        preparation.clean &= !self.no_clean;
+        preparation.clean = (preparation.clean || self.leap_speed.is_some()) && !self.no_clean;
+        set(&mut preparation.leap_mps, self.leap_speed);
         preparation.keeps_hidden |= self.keep_hidden;
         preparation.from_gcj02 |= self.gcj02;
         preparation.cutting.take_if(|_| self.no_cut);

@@ -47,8 +47,7 @@ impl Engine {
         predictors: &[Predictor],
         watch: &Watch,
     ) -> Result<Trial> {
-        let mut trial =
-            self.try_on(study, study.settings.split.fold(&study.data, number)?, predictors, watch)?;
+        let mut trial = self.try_on(study, study.fold(number)?, predictors, watch)?;
         trial.trips.iter_mut().for_each(|trip| trip.fold = number);
         Ok(trial)
     }

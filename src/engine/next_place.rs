@@ -66,7 +66,10 @@ impl Engine {
             || Ok(next_place::training_part(data)),
         )?;
         let alone = PlaceSettings { per: Per::Object, ..settings.places };
-        let method = self.method(&training, method, &alone, settings.seed, watch)?;
+        // A visit may pass a place at any speed, so junctions count as much as rests.
+        let first = || self.first_values_of_traffic(&training, alone.rule, settings.seed, watch);
+        let first = (!alone.is_complete_for(method)).then(first).transpose()?;
+        let method = alone.method(method, &first.unwrap_or_default());
         let found = self.places(&training, method, watch)?;
         let bytes = |all: &Histories| {
             all.usable.iter().map(|history| size_of_val(&history.visits[..])).sum()

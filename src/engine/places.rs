@@ -6,8 +6,8 @@ use parking_lot::MutexGuard;
 
 use super::{Engine, PlaceMethod, PlaceSettings, Staged};
 use crate::analysis::places::{
-    self, Clustering, FirstValues, KDistances, Measures, Method, Place, RegionRule, Regions,
-    Subset, Swept, Tuning, Visits,
+    self, Clustering, FirstValues, KDistances, Measures, Method, Per, Place, RegionRule, Regions,
+    Rests, Subset, Swept, Tuning, Visits,
 };
 use crate::cancel::Watch;
 use crate::error::Result;
@@ -93,7 +93,30 @@ impl Engine {
         seed: u64,
         watch: &Watch,
     ) -> Result<FirstValues> {
-        let key = data.key("first values").and((rule, seed));
+        let of_rests = self.cache.get(
+            data.key("first values of rests").and((rule, seed)),
+            |_| 0,
+            watch,
+            || {
+                let Some(rests) = Rests::find(data, seed) else { return Ok(None) };
+                let omega_mps =
+                    places::first_omega_mps(&data.speeds_mps).max(rests.least_omega_mps(data));
+                let regions = self.regions(data, rule, omega_mps, watch)?;
+                rests.first_values(data, (&regions, omega_mps), watch)
+            },
+        )?;
+        of_rests.map_or_else(|| self.first_values_of_traffic(data, rule, seed, watch), Ok)
+    }
+
+    /// Those that find where fixes are densest, whether or not anything rests there.
+    pub(super) fn first_values_of_traffic(
+        &self,
+        data: &Staged<Dataset>,
+        rule: RegionRule,
+        seed: u64,
+        watch: &Watch,
+    ) -> Result<FirstValues> {
+        let key = data.key("first values of traffic").and((rule, seed));
         let values = self.cache.get(
             key,
             |_| 0,
@@ -118,11 +141,7 @@ impl Engine {
         seed: u64,
         watch: &Watch,
     ) -> Result<Method> {
-        let is_complete = match method {
-            PlaceMethod::Dbscan => settings.eps_m.is_some(),
-            PlaceMethod::StayPoints => true,
-            PlaceMethod::DDbscan => settings.epsilon_m2ps.and(settings.omega_mps).is_some(),
-        };
+        let is_complete = settings.is_complete_for(method);
         let first = if is_complete {
             FirstValues::default()
         } else {
@@ -183,11 +202,11 @@ impl Engine {
         &self,
         data: &Staged<Dataset>,
         kept: usize,
-        settings: &PlaceSettings,
+        (min_pts, per): (usize, Per),
         watch: &Watch,
     ) -> Result<f64> {
         let _turn = self.take_turn(data, watch)?;
-        places::eps_keeping(data, kept, (settings.min_pts, settings.per), watch)
+        places::eps_keeping(data, kept, (min_pts, per), watch)
     }
 
     pub fn visits(
@@ -215,8 +234,13 @@ impl Engine {
         let run = |epsilon_m2ps, omega_mps| {
             self.places(
                 data,
-                PlaceSettings { epsilon_m2ps, omega_mps, ..*settings }
-                    .method(PlaceMethod::DDbscan, &first),
+                PlaceSettings {
+                    epsilon_m2ps,
+                    omega_mps,
+                    min_pts: Some(settings.min_pts_or(&first)),
+                    ..*settings
+                }
+                .method(PlaceMethod::DDbscan, &first),
                 watch,
             )
         };

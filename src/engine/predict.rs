@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::routes::need_trips;
 use super::{Engine, PredictSettings, Staged};
+use crate::analysis::evaluate::Fold;
 use crate::analysis::evaluate::Moments;
 use crate::analysis::predict::{
     Circles, Classifier, ClusterModel, Evidence, Features, Forecast, Guess, Neighbours, Predictor,
@@ -220,6 +221,15 @@ impl Asked<'_> {
 }
 
 impl Study {
+    pub fn fold(&self, number: usize) -> Result<Fold> {
+        self.settings.split.fold(&self.data, self.seed, number)
+    }
+
+    /// The fold in which `trip` is unseen.
+    pub fn fold_of(&self, trip: usize) -> Option<usize> {
+        self.settings.split.fold_of(&self.data, self.seed, trip)
+    }
+
     pub fn new(data: &Staged<Dataset>, settings: &super::Settings) -> Self {
         Self { data: data.clone(), settings: settings.predict.clone(), seed: settings.seed }
     }

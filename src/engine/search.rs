@@ -23,7 +23,7 @@ impl Engine {
                 "This search tries hours and weekdays, and not all trips have times. Search the threshold instead.",
             ));
         }
-        let (picking, reporting) = study.settings.split.for_search(&study.data)?;
+        let (picking, reporting) = study.settings.split.for_search(&study.data, study.seed)?;
         let current = study.settings.variant(&study.data);
         let clusters = current
             .steps

@@ -11,7 +11,7 @@ use crate::analysis::predict::{Features, MixtureLimits, Predictor, Threshold};
 use crate::analysis::routes::Steps;
 use crate::import::ReadOptions;
 use crate::numbers::counted;
-use crate::trajectory::{Cutting, Dataset, Preparation};
+use crate::trajectory::{Dataset, Preparation};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -41,17 +41,50 @@ pub struct PlaceSettings {
     pub epsilon_m2ps: Option<f64>,
     pub omega_mps: Option<f64>,
     pub rule: RegionRule,
-    pub min_pts: usize,
+    pub min_pts: Option<usize>,
     pub per: Per,
     pub stay_radius_m: f64,
     pub stay_s: f64,
 }
 
 impl PlaceSettings {
+    fn has_radius(&self) -> bool {
+        self.eps_m.or(self.epsilon_m2ps).is_some()
+    }
+
+    /// A radius that is given without MinPts means the usual one, whatever the data.
+    pub fn given_min_pts(&self) -> Option<usize> {
+        self.min_pts.or(self.has_radius().then_some(FirstValues::MIN_PTS))
+    }
+
+    pub fn min_pts_or(&self, first: &FirstValues) -> usize {
+        self.given_min_pts().unwrap_or(first.min_pts)
+    }
+
+    /// Keeps MinPts at its `first` value through an edit that began at `before`, so that moving a
+    /// radius does not move it.
+    pub fn hold_min_pts(&mut self, before: &Self, first: &FirstValues) {
+        let was_first = !before.has_radius() || before.min_pts.is_some();
+        if self.has_radius() && was_first && first.min_pts != FirstValues::MIN_PTS {
+            self.min_pts.get_or_insert(first.min_pts);
+        } else if before.has_radius() && !self.has_radius() {
+            self.min_pts.take_if(|min_pts| *min_pts == first.min_pts);
+        }
+    }
+
+    /// Whether `method` needs no first value.
+    pub fn is_complete_for(&self, method: PlaceMethod) -> bool {
+        match method {
+            PlaceMethod::Dbscan => self.eps_m.is_some(),
+            PlaceMethod::StayPoints => true,
+            PlaceMethod::DDbscan => self.epsilon_m2ps.and(self.omega_mps).is_some(),
+        }
+    }
+
     /// The method with the user's values, and `first` values for the rest.
     pub fn method(&self, method: PlaceMethod, first: &FirstValues) -> Method {
-        let &Self { eps_m, epsilon_m2ps, omega_mps, rule, min_pts, per, stay_radius_m, stay_s } =
-            self;
+        let &Self { eps_m, epsilon_m2ps, omega_mps, rule, per, stay_radius_m, stay_s, .. } = self;
+        let min_pts = self.min_pts_or(first);
         match method {
             PlaceMethod::Dbscan => {
                 Method::Dbscan { eps_m: eps_m.unwrap_or(first.eps_m), min_pts, per }
@@ -72,16 +105,15 @@ impl PlaceSettings {
 
 impl Default for PlaceSettings {
     fn default() -> Self {
-        let min_pts = FirstValues::MIN_PTS;
         Self {
             eps_m: None,
             epsilon_m2ps: None,
             omega_mps: None,
             rule: RegionRule::default(),
-            min_pts,
+            min_pts: None,
             per: Per::default(),
-            stay_radius_m: Cutting::default().stay_radius_m,
-            stay_s: Cutting::default().stay_s,
+            stay_radius_m: 200.0,
+            stay_s: 1200.0,
         }
     }
 }

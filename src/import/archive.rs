@@ -9,7 +9,7 @@ use zip::ZipArchive;
 use super::shared_file::SharedFile;
 use super::source::Store;
 use super::tables::workbook;
-use super::{Found, Job, Source, inputs, limits};
+use super::{Found, Job, Source, inputs, limits, table_logs};
 use crate::error::Result;
 
 /// A zip file can be made to hold itself.
@@ -60,6 +60,9 @@ pub(super) fn read(source: &Source, file: File, job: &Job) -> Result<Found> {
         return Err(
             source.no_tracks("this is an Office file, but no .xlsx. Save the table as one.")
         );
+    }
+    if let Some(cause) = members.iter().find_map(|(name, ..)| table_logs::refusal_of_member(name)) {
+        return Err(source.fault(None, cause));
     }
     let level = if let Store::Member(outer, _) = &source.store { outer.level + 1 } else { 1 };
     if level > MOST_LEVELS {

@@ -70,12 +70,12 @@ fn marked_degrees(text: &str) -> Option<f64> {
     Some(if text.contains(['S', 'W', 's', 'w', '-', '−']) { -value } else { value })
 }
 
-/// A position on the globe, or the reason to skip it. Longitudes may run to 360.
+/// A position on the globe, or the reason to skip it. Longitudes may run on past ±180, to ±360.
 #[inline]
 pub(super) fn position(lat: f64, lon: f64) -> Result<LatLon, &'static str> {
     if lat == 0.0 && lon == 0.0 {
         Err("is at exactly 0,0")
-    } else if lat.abs() <= 90.0 && (-180.0..=360.0).contains(&lon) {
+    } else if lat.abs() <= 90.0 && lon.abs() <= 360.0 {
         Ok(LatLon::new(lat, wrap_degrees(lon)))
     } else {
         Err(NO_POSITION)

@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
 use super::devices::{fit, gpx, nmea, tcx};
-use super::documents::{json, kml};
+use super::documents::{json, kml, owntracks};
 use super::source::Text;
 use super::studies::cabspotting;
 use super::tables::{delimited, parquet, workbook};
@@ -14,7 +14,7 @@ use super::{Found, Job, Part, Source, archive, xml};
 use crate::error::Result;
 
 pub(super) const KNOWN: &str = "whither reads delimited text, workbooks, Parquet, GPX, KML, TCX, FIT, NMEA, \
-     GeoJSON, Google's location history, GeoLife and Cabspotting, also in .gz and .zip.";
+     GeoJSON, Google's location history, OwnTracks, GeoLife and Cabspotting, also in .gz and .zip.";
 
 pub(super) fn read(source: &Source, job: &Job) -> Result<Found> {
     source.open(job, |stream| match &stream.head[..] {
@@ -61,6 +61,8 @@ fn read_text(source: &Source, text: Text, job: &Job) -> Result<Part> {
         }
     } else if json::recognises(start) {
         json::read(source, text, job)
+    } else if owntracks::recognises(start) {
+        owntracks::read(source, text, job)
     } else if nmea::recognises(start) {
         contained(source, || nmea::read(source, text, job))
     } else if start.chars().take(200).filter(|&c| c == '\0').count() > 4 {

@@ -7,13 +7,13 @@ use walkdir::WalkDir;
 
 use super::source::Store;
 use super::studies::geolife;
-use super::{Part, Sample, Source};
+use super::{Part, Sample, Source, table_logs};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
 
 /// What is looked at inside a folder or an archive, beside files without an ending.
 const ENDINGS: &str = "csv tsv tab txt dat log xlsx xlsm xls ods parquet geoparquet pq gpx kml kmz tcx xml fit nmea nma \
-    json geojson geojsonl geojsons jsonl ndjson mfjson plt gz zip";
+    json geojson geojsonl geojsons jsonl ndjson mfjson rec plt gz zip";
 
 /// What one reader reads at a time.
 pub(super) enum Unit {
@@ -108,6 +108,7 @@ fn files_under(input: &Path, watch: &Watch) -> Result<Vec<Source>> {
             sources.push(file(entry.into_path(), in_folder));
         }
     }
+    table_logs::keep_current(&mut sources)?;
     Ok(sources)
 }
 
@@ -119,7 +120,7 @@ pub(super) fn file(path: PathBuf, in_folder: bool) -> Source {
 /// `anna/track.gpx` and `ben/track.gpx` are two objects.
 fn tell_namesakes_apart(sources: &mut [Source]) {
     let mut bearers = HashMap::<String, Vec<&mut Source>>::new();
-    for source in sources.iter_mut().filter(|source| !is_plt(source) && !source.is_shard()) {
+    for source in sources.iter_mut().filter(|source| !is_plt(source) && !source.is_part_of_table) {
         bearers.entry(source.name.clone()).or_default().push(source);
     }
     for namesakes in bearers.into_values().filter(|namesakes| namesakes.len() > 1) {

@@ -1,5 +1,6 @@
 //! What was read, before it is prepared.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
@@ -58,22 +59,14 @@ impl Loaded {
     pub(super) fn finish(&mut self, passed_over: &[Error], watch: &Watch) -> Result<()> {
         let sort = |track: &mut Track| watch.check().map(|()| track.put_in_order());
         let filled = self.tracks.par_iter_mut().map(sort).sum::<Result<usize>>()?;
-        if filled > 0 {
-            let fixes = counted(filled, "fix");
-            self.report.assume(format!("{fixes} without a time got one from the fixes around."));
-        }
+        self.report.note_filled_times(filled);
         let is_timed = |track: &&Track| track.fixes[0].time != Time::UNKNOWN;
         match (self.tracks.iter().find(is_timed), self.tracks.iter().find(|track| !is_timed(track))) {
             (None, _) => self.report.assume("No times were found, so fixes keep the order of their file."),
             (Some(_), Some(track)) => self.report.warn(format!("Some tracks have no times, such as one of {}. If it is a list of places, leave it out.", track.label.object)),
             (Some(_), None) => {}
         }
-        if let Some(track) = self
-            .tracks
-            .par_iter()
-            .find_first(|track| watch.check().is_ok() && track.is_in_two_places())
-        {
-            let object = &track.label.object;
+        if let Some(object) = self.often_in_two_places(watch) {
             self.report.warn(format!("{object} is often in two places at one time. If it is several objects, name their column with --columns object=NAME."));
         }
         if let Some(first) = passed_over.first() {
@@ -84,5 +77,19 @@ impl Loaded {
             self.report.assume(sample.provenance());
         }
         watch.check()
+    }
+
+    /// An object with a fifth of all its fixes so. One odd file among hundreds says nothing.
+    fn often_in_two_places(&self, watch: &Watch) -> Option<Arc<str>> {
+        let count = |track: &Track| watch.check().map_or(0, |()| track.fixes_in_two_places());
+        let doubles: Vec<_> = self.tracks.par_iter().map(count).collect();
+        doubles.iter().find(|&&count| count > 0)?;
+        let mut sums = BTreeMap::<&Arc<str>, [usize; 2]>::new();
+        for (track, count) in self.tracks.iter().zip(doubles) {
+            let [doubles, fixes] = sums.entry(&track.label.object).or_default();
+            (*doubles, *fixes) = (*doubles + count, *fixes + track.fixes.len());
+        }
+        let often = sums.into_iter().find(|&(_, [doubles, fixes])| doubles > (fixes / 5).max(2));
+        often.map(|(object, _)| object.clone())
     }
 }

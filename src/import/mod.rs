@@ -11,12 +11,14 @@ mod join;
 mod limits;
 mod loaded;
 mod overlay;
+mod partitions;
 mod peek;
 mod sample;
 mod shared_file;
 mod sieve;
 mod source;
 mod studies;
+mod table_logs;
 mod tables;
 mod times;
 mod xml;
@@ -71,6 +73,8 @@ struct Part {
     ids: Ids,
     /// The folder that names the object, where the file's own name does not.
     owner: Option<PathBuf>,
+    /// The column that the data showed to be that of the objects.
+    found_objects: Option<String>,
 }
 
 /// What all readers of one load share.
@@ -140,7 +144,7 @@ impl<'a> Job<'a> {
         }
         let mut loaded = Loaded {
             title,
-            tracks: joined.tracks,
+            tracks: joined.finish(),
             attributes: Arc::new(attributes),
             checksum: OnceLock::new(),
             report,
@@ -161,29 +165,57 @@ impl<'a> Job<'a> {
         }
     }
 
+    fn shown_date_order(&self) -> Option<DateOrder> {
+        match *self.date_orders.lock() {
+            [true, false, false] => Some(DateOrder::Dmy),
+            [false, true, false] => Some(DateOrder::Mdy),
+            _ => None,
+        }
+    }
+
     /// A second try for a file whose dates are open, if all the others agree on their order.
     fn read_as_the_others(&self, unit: &Unit) -> Option<Result<Found>> {
-        let order = match *self.date_orders.lock() {
-            [true, false, false] => DateOrder::Dmy,
-            [false, true, false] => DateOrder::Mdy,
-            _ => return None,
-        };
+        let order = self.shown_date_order()?;
         Some(
             Job::new(&ReadOptions { date_order: Some(order), ..self.options.clone() }, self.watch)
                 .read(unit),
         )
     }
 
+    /// A file with a single object cannot show which column names it, but the others may have.
+    fn find_objects_as_the_others(&self, units: &[Unit], outcomes: &mut [Result<Found>]) {
+        let parts = outcomes.iter().flatten().flat_map(|found| &found.parts);
+        let Some(column) = parts.filter_map(|part| part.found_objects.clone()).next() else {
+            return;
+        };
+        let has_column = |part: &Part| part.cells.columns().iter().any(|own| own.name == column);
+        let mut options = self.options.clone();
+        options.columns.object = Some(column.clone());
+        options.date_order = options.date_order.or(self.shown_date_order());
+        let job = Job::new(&options, self.watch);
+        outcomes.par_iter_mut().zip(units).for_each(|(outcome, unit)| {
+            if matches!(outcome, Ok(Found { parts, .. }) if parts.iter().all(|part| part.ids.lack_objects() && has_column(part))) {
+                *outcome = job.read(unit);
+            }
+        });
+    }
+
     fn read_all(&self, units: &[Unit]) -> Result<Found> {
         // A glimpse goes file by file, and ends with the first that holds tracks.
         let mut found = Found::default();
         for batch in units.chunks(if self.glimpse.is_some() { 1 } else { usize::MAX }) {
-            let outcomes: Vec<_> = batch.par_iter().map(|unit| self.read(unit)).collect();
+            let mut outcomes: Vec<_> = batch.par_iter().map(|unit| self.read(unit)).collect();
             self.watch.check()?;
+            for (unit, outcome) in batch.iter().zip(&mut outcomes) {
+                if matches!(outcome, Err(Error::File { fault: Fault::DateOrder(_), .. }))
+                    && let Some(second) = self.read_as_the_others(unit)
+                {
+                    *outcome = second;
+                }
+            }
+            self.find_objects_as_the_others(batch, &mut outcomes);
             for (unit, outcome) in batch.iter().zip(outcomes) {
-                let is_open =
-                    matches!(outcome, Err(Error::File { fault: Fault::DateOrder(_), .. }));
-                match is_open.then(|| self.read_as_the_others(unit)).flatten().unwrap_or(outcome) {
+                match outcome {
                     Ok(more) => {
                         found.parts.extend(more.parts);
                         found.passed_over.extend(more.passed_over);

@@ -76,6 +76,6 @@ impl Sample {
 
     pub(super) fn source(self) -> Source {
         let (name, bytes) = (self.name().to_owned(), self.gzipped_table().len());
-        Source { path: self.input(), name, bytes, store: Store::Sample(self), in_folder: false }
+        Source { name, ..Source::new(self.input(), Store::Sample(self), bytes, false) }
     }
 }

@@ -11,8 +11,9 @@ use flate2::read::MultiGzDecoder;
 
 use super::archive::Archive;
 use super::limits::{self, Meter};
-use super::{Job, Sample};
+use super::{Job, Sample, partitions};
 use crate::error::{Error, Fault, Result};
+use crate::trajectory::composed;
 
 /// Enough of a file to tell its format and find its header.
 const HEAD_BYTES: usize = 64 * 1024;
@@ -28,6 +29,10 @@ pub(super) struct Source {
     pub store: Store,
     /// Found in a folder or an archive, not named by the user.
     pub in_folder: bool,
+    /// The columns that the folders above it stand for, with their values.
+    pub partitions: Vec<(String, String)>,
+    /// Other files may hold more of the same table.
+    pub is_part_of_table: bool,
 }
 
 #[derive(Clone)]
@@ -64,30 +69,13 @@ impl Source {
         let is_gzipped = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
         let unzipped = if is_gzipped { path.with_extension("") } else { path.clone() };
         let name = unzipped.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let mut source = Self { path, name, bytes, store, in_folder };
-        if let Some(folder) = source
-            .path
-            .parent()
-            .and_then(|folder| folder.file_name()?.to_str())
-            .filter(|_| source.is_shard())
-        {
-            source.name = folder.rsplit('=').next().unwrap_or(folder).into();
-        }
-        source
-    }
-
-    /// Whether it is one of the files that Spark or DuckDB split a table into. Its folder names the table.
-    pub fn is_shard(&self) -> bool {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
-        ["part-0", "data_"].iter().filter_map(|start| name.strip_prefix(start)).any(|rest| {
-            rest.starts_with(|c: char| c.is_ascii_digit() || c == '.')
-                && (name.starts_with('p')
-                    || name.ends_with(".parquet")
-                    || self
-                        .path
-                        .parent()
-                        .is_some_and(|folder| folder.to_string_lossy().contains('=')))
-        })
+        let partitions = partitions::of(&path);
+        let is_shard = partitions::is_shard(&path, !partitions.is_empty());
+        let is_part_of_table = is_shard || in_folder && !partitions.is_empty();
+        let in_table = || partitions::object(&path, (!is_shard).then_some(&*name), &partitions);
+        let name = composed(is_part_of_table.then(in_table).flatten().as_ref().unwrap_or(&name))
+            .into_owned();
+        Self { path, name, bytes, store, in_folder, partitions, is_part_of_table }
     }
 
     pub fn sample(&self) -> Option<Sample> {

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::geo::Bounds;
 use crate::import::ReadOptions;
 use crate::scene::{NextPlaceMode, PredictMode, Side, Workspace};
-use crate::trajectory::{Cutting, Preparation, Preset, WEEKDAYS};
+use crate::trajectory::{Preparation, Preset, WEEKDAYS};
 
 impl Project {
     /// For a POSIX shell. Places gives a line for each of its sides.
@@ -176,6 +176,7 @@ impl Words {
             from_gcj02,
             keeps_hidden,
             clean,
+            leap_mps,
             one_fix_a_second,
             cutting,
             cut_by,
@@ -191,10 +192,11 @@ impl Words {
         self.switch("no-clean", !is_raw && !clean);
         self.switch("keep-hidden", !is_raw && *keeps_hidden);
         self.switch("no-cut", !is_raw && cutting.is_none());
-        let (cutting, usual) = (cutting.unwrap_or_default(), Cutting::default());
-        self.unless("cut-gap", cutting.gap_s / 60.0, usual.gap_s / 60.0);
-        self.unless("cut-stay", cutting.stay_s / 60.0, usual.stay_s / 60.0);
-        self.unless("cut-radius", cutting.stay_radius_m, usual.stay_radius_m);
+        self.some("leap-speed", leap_mps.filter(|_| *clean));
+        let cutting = cutting.unwrap_or_default();
+        self.some("cut-gap", cutting.gap_s.map(|seconds| seconds / 60.0));
+        self.some("cut-stay", cutting.stay_s.map(|seconds| seconds / 60.0));
+        self.some("cut-radius", cutting.stay_radius_m);
         self.some("cut-by", cut_by.as_ref());
         self.switch("gcj02", *from_gcj02);
         self.switch("one-per-second", *one_fix_a_second);
@@ -238,14 +240,14 @@ impl Words {
         let settings = match side.pinned {
             None => live,
             Some(Method::Dbscan { eps_m, min_pts, per }) => {
-                PlaceSettings { eps_m: Some(eps_m), min_pts, per, ..live }
+                PlaceSettings { eps_m: Some(eps_m), min_pts: Some(min_pts), per, ..live }
             }
             Some(Method::DDbscan { epsilon_m2ps, omega_mps, rule, min_pts, per }) => {
                 PlaceSettings {
                     epsilon_m2ps: Some(epsilon_m2ps),
                     omega_mps: Some(omega_mps),
                     rule,
-                    min_pts,
+                    min_pts: Some(min_pts),
                     per,
                     ..live
                 }
@@ -274,7 +276,7 @@ impl Words {
             }
         }
         self.unless("regions", named(settings.rule), named(RegionRule::default()));
-        self.unless("min-pts", settings.min_pts, usual.min_pts);
+        self.some("min-pts", settings.given_min_pts());
         self.unless("per", named(settings.per), named(Per::default()));
     }
 

@@ -13,6 +13,7 @@ use serde_json::Value;
 pub use draft::Draft;
 pub use preferences::{Preferences, Recent, WindowShape};
 
+use crate::analysis::places::FirstValues;
 use crate::analysis::predict::MixtureLimits;
 use crate::basemap::TileSource;
 use crate::engine::{NextPlaceSettings, Settings};
@@ -25,7 +26,7 @@ use crate::scene::{Camera, View};
 pub const EXTENSION: &str = "whither";
 /// Any change to what is saved, but for a new field with a default, needs a new version and a
 /// migration from each earlier one.
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 /// In memory its paths lead from the working folder, and in its file from the file's own folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,8 +76,10 @@ impl Project {
         let damaged = |error: serde_json::Error| {
             Error::file(path.display(), format!("this is not a whole project: {error}."))
         };
-        match serde_json::from_str::<Value>(text).map_err(damaged)?["whither_project"].as_u64() {
-            Some(VERSION) => {}
+        let version =
+            serde_json::from_str::<Value>(text).map_err(damaged)?["whither_project"].as_u64();
+        match version {
+            Some(1..=VERSION) => {}
             Some(newer) => {
                 return Err(Error::file(
                     path.display(),
@@ -88,6 +91,12 @@ impl Project {
             None => return Err(Error::file(path.display(), "this is not a whither project.")),
         }
         let mut project: Self = serde_json::from_str(text).map_err(damaged)?;
+        // Format 1 has a number wherever format 2 may leave a value to the data. Its usual MinPts
+        // would not suit a radius that comes from the data.
+        let places = &mut project.settings.places;
+        if version == Some(1) && places.eps_m.or(places.epsilon_m2ps).is_none() {
+            places.min_pts.take_if(|min_pts| *min_pts == FirstValues::MIN_PTS);
+        }
         if let Some(name) = project.invalid_value() {
             return Err(Error::file(path.display(), format!("its {name} is out of range.")));
         }
@@ -100,16 +109,19 @@ impl Project {
     fn invalid_value(&self) -> Option<&'static str> {
         let (Settings { places, predict, next_place, .. }, figure) =
             (&self.settings, &self.view.figure);
+        let how = &self.settings.preparation;
+        let cutting = how.cutting.unwrap_or_default();
         let positive = [places.eps_m, places.epsilon_m2ps, places.omega_mps]
             .into_iter()
             .flatten()
             .chain([places.stay_radius_m, places.stay_s, next_place.visit_radius_m])
-            .chain(self.settings.preparation.resample_s);
+            .chain([how.resample_s, how.leap_mps].into_iter().flatten())
+            .chain([cutting.gap_s, cutting.stay_s, cutting.stay_radius_m].into_iter().flatten());
         let limits = predict.limits;
         let checks = [
             (
                 "radius, duration or count",
-                places.min_pts > 0 && positive.into_iter().all(|value| value > 0.0),
+                places.min_pts != Some(0) && positive.into_iter().all(|value| value > 0.0),
             ),
             (
                 "pinned method",

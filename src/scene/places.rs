@@ -83,7 +83,8 @@ pub fn k_distance_plot(
     const MOST_CURVES: usize = 8;
     const STEPS: usize = 200;
     const SHORTEST_M: f64 = 0.1;
-    let (first, k) = (engine.first_values(data, settings.rule, seed, watch)?, settings.min_pts);
+    let first = engine.first_values(data, settings.rule, seed, watch)?;
+    let k = settings.min_pts_or(&first);
     let regions = engine.regions(
         data,
         settings.rule,

@@ -206,6 +206,11 @@ impl<'a> Lookup<'a> {
         column.map_or("", |column| column.get(row - first))
     }
 
+    /// Whether a row of a file that has this column leaves it empty.
+    pub fn has_blanks(&self) -> bool {
+        self.0.iter().filter_map(|&(_, column)| column).flat_map(Column::values).any(str::is_empty)
+    }
+
     /// Every value, some of them more than once.
     pub fn values(&self) -> impl Iterator<Item = &'a str> {
         self.0

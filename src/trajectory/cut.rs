@@ -1,39 +1,19 @@
 //! Cutting recordings into trips, at gaps and around stays.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fix, Kind, Label, Track, stays};
+use super::pauses::pauses;
+use super::{Fix, Kind, Label, Scales, Track};
 use crate::cancel::Watch;
-use crate::geo::LatLon;
-use crate::numbers::quantile;
 
-/// A gap is also this many times the object's usual step, so a sparse track stays whole.
-const GAP_FACTOR: f64 = 10.0;
-
-/// Where a recording is cut.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Where a recording is cut. A value of `None` comes from each object's own tracks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cutting {
-    pub gap_s: f64,
-    pub stay_radius_m: f64,
-    pub stay_s: f64,
-}
-
-impl Default for Cutting {
-    fn default() -> Self {
-        Self { gap_s: 1200.0, stay_radius_m: 200.0, stay_s: 1200.0 }
-    }
-}
-
-/// The median time between fixes.
-pub(super) fn median_step_s<'a>(tracks: impl Iterator<Item = &'a Track>) -> f64 {
-    let mut steps: Vec<_> = tracks
-        .flat_map(|track| track.fixes.array_windows())
-        .filter_map(|[from, to]| to.time.seconds_since(from.time).filter(|&step| step > 0.0))
-        .collect();
-    quantile(&mut steps, 0.5).unwrap_or(0.0)
+    pub gap_s: Option<f64>,
+    pub stay_radius_m: Option<f64>,
+    pub stay_s: Option<f64>,
 }
 
 /// Renames trips that share an id within their object to `ID#1`, `ID#2` and so on.
@@ -50,14 +30,40 @@ pub(super) fn number_pieces<'a>(labels: impl Iterator<Item = &'a mut Label>) {
 }
 
 impl Cutting {
-    /// The trips and pauses of one recording. They are not all found once `watch` is cancelled.
-    pub(super) fn cut(&self, recording: Track, median_step_s: f64, watch: &Watch) -> Vec<Track> {
-        let gap_s = self.gap_s.max(GAP_FACTOR * median_step_s);
-        let unbroken = |a: &Fix, b: &Fix| b.time.seconds_since(a.time).is_none_or(|s| s <= gap_s);
+    /// The trips and pauses of one track. They are not all found once `watch` is cancelled.
+    pub(super) fn cut(&self, track: Track, scales: &Scales, watch: &Watch) -> Vec<Track> {
+        let pieces = match track.label.kind {
+            Kind::Recording => self.pieces(&track.fixes, scales, watch),
+            Kind::Trip => {
+                let runs =
+                    scales.divide(&track.fixes, |before, after| scales.runs_again(before, after));
+                if runs.len() == 1 {
+                    return vec![track];
+                }
+                runs.into_iter().map(|run| (Kind::Trip, run)).collect()
+            }
+            Kind::Pause => return vec![track],
+        };
+        let piece = |(kind, fixes): (Kind, &[Fix])| {
+            let trip = if kind == Kind::Pause { "".into() } else { track.label.trip.clone() };
+            Track { label: Label { trip, kind, ..track.label.clone() }, fixes: fixes.to_vec() }
+        };
+        pieces.into_iter().map(piece).collect()
+    }
+
+    fn pieces<'a>(
+        &self,
+        fixes: &'a [Fix],
+        scales: &Scales,
+        watch: &Watch,
+    ) -> Vec<(Kind, &'a [Fix])> {
+        let ends_trip = |before: &[Fix], after: &[Fix]| {
+            self.gap_s.is_some() || !scales.travels_on(before, after)
+        };
         let mut pieces = Vec::new();
-        for run in recording.fixes.chunk_by(unbroken) {
+        for run in scales.divide(fixes, ends_trip) {
             let mut start = 0;
-            for pause in self.pauses(run, watch) {
+            for pause in pauses(run, scales, watch) {
                 pieces.push((Kind::Trip, &run[start..pause.start]));
                 start = pause.end;
                 pieces.push((Kind::Pause, &run[pause]));
@@ -65,72 +71,49 @@ impl Cutting {
             pieces.push((Kind::Trip, &run[start..]));
         }
         pieces.retain(|(_, fixes)| !fixes.is_empty());
-        self.mark_heartbeats(&mut pieces);
+        mark_heartbeats(&mut pieces, scales.stay_radius_m);
+        pieces
+    }
+}
 
-        let track = |(kind, fixes): (Kind, &[Fix])| {
-            let trip = if kind == Kind::Pause { "".into() } else { recording.label.trip.clone() };
-            Track { label: Label { trip, kind, ..recording.label.clone() }, fixes: fixes.to_vec() }
+/// A parked tracker reports now and then. What never leaves the spot of its neighbour is no trip, and
+/// neither is a lone fix between gaps.
+fn mark_heartbeats(pieces: &mut [(Kind, &[Fix])], radius_m: f64) {
+    for number in 0..pieces.len() {
+        let before = number.checked_sub(1).and_then(|before| pieces[before].1.last());
+        let after = pieces.get(number + 1).and_then(|(_, fixes)| fixes.first());
+        let fixes = pieces[number].1;
+        let stays_at = |spot: &Fix| {
+            fixes.len() == 1
+                || fixes.iter().all(|fix| fix.position.distance_m(spot.position) <= radius_m)
         };
-        pieces.into_iter().map(track).collect()
-    }
-
-    /// A parked tracker reports now and then. What never leaves the spot of its neighbour is no trip.
-    fn mark_heartbeats(&self, pieces: &mut [(Kind, &[Fix])]) {
-        for number in 0..pieces.len() {
-            let before = number.checked_sub(1).and_then(|before| pieces[before].1.last());
-            let after = pieces.get(number + 1).and_then(|(_, fixes)| fixes.first());
-            let stays_at = |spot: &Fix| {
-                pieces[number]
-                    .1
-                    .iter()
-                    .all(|fix| fix.position.distance_m(spot.position) <= self.stay_radius_m)
-            };
-            if before.is_some_and(stays_at) || after.is_some_and(stays_at) {
-                pieces[number].0 = Kind::Pause;
-            }
+        if before.is_some_and(stays_at) || after.is_some_and(stays_at) {
+            pieces[number].0 = Kind::Pause;
         }
-    }
-
-    /// The fixes to take out of `run` as pauses.
-    ///
-    /// A stay begins up to a radius before the object stops. The approach and the departure are
-    /// left to the trips, so that a trip ends where the object came to rest.
-    fn pauses(&self, run: &[Fix], watch: &Watch) -> Vec<Range<usize>> {
-        let mut pauses: Vec<Range<usize>> = Vec::new();
-        let mut last_stay: Option<(usize, LatLon)> = None;
-        for stay in stays(run, self.stay_radius_m, self.stay_s, watch) {
-            let centre = LatLon::mean(run[stay.clone()].iter().map(|fix| fix.position));
-            let at_rest =
-                |&i: &usize| run[i].position.distance_m(centre) <= self.stay_radius_m / 8.0;
-            let arrival = stay.clone().find(at_rest).unwrap_or(stay.start).min(stay.end - 2);
-            let departure = stay.clone().rfind(at_rest).unwrap_or(stay.end - 1).max(arrival + 1);
-            let start = if stay.start == 0 { 0 } else { arrival + 1 };
-            let end = if stay.end == run.len() { stay.end } else { departure };
-            let drifted_here = last_stay.is_some_and(|(last_end, last_centre)| {
-                last_end == stay.start && last_centre.distance_m(centre) <= self.stay_radius_m
-            });
-            match pauses.last_mut() {
-                Some(last) if drifted_here => last.end = end,
-                _ => pauses.push(start..end),
-            }
-            last_stay = Some((stay.end, centre));
-        }
-        pauses
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::trajectory::motion::Motion;
     use crate::trajectory::track::tests::northward;
 
-    fn cut(points: impl IntoIterator<Item = (i64, f64)>) -> Vec<Track> {
-        let track =
-            Track { label: Label::new(Kind::Recording, "a", "a"), fixes: northward(points) };
-        let step = median_step_s([&track].into_iter());
-        let mut pieces = Cutting::default().cut(track, step, &Watch::default());
+    fn cut_as(kind: Kind, points: impl IntoIterator<Item = (i64, f64)>) -> Vec<Track> {
+        let track = Track { label: Label::new(kind, "a", "a"), fixes: northward(points) };
+        let scales = Motion::of(&[&track], &Watch::default()).unwrap().into();
+        let mut pieces = Cutting::default().cut(track, &scales, &Watch::default());
         number_pieces(pieces.iter_mut().map(|piece| &mut piece.label));
         pieces
+    }
+
+    fn cut(points: impl IntoIterator<Item = (i64, f64)>) -> Vec<Track> {
+        cut_as(Kind::Recording, points)
+    }
+
+    /// 20 fixes, 10 s and `step_m` apart.
+    fn drive(start_s: i64, from_m: f64, step_m: f64) -> impl Iterator<Item = (i64, f64)> {
+        (0..20).map(move |n| (start_s + n * 10, from_m + n as f64 * step_m))
     }
 
     fn ids(tracks: &[Track]) -> Vec<&str> {
@@ -156,14 +139,62 @@ mod tests {
 
     #[test]
     fn the_reports_of_a_parked_tracker_are_no_trips() {
-        let drive = |start_s: i64, from_m: f64| {
-            (0..20).map(move |n| (start_s + n * 10, from_m + n as f64 * 100.0))
-        };
         let parked = [(2000, 1905.0), (4000, 1895.0)];
-        assert_eq!(
-            ids(&cut(drive(0, 0.0).chain(parked).chain(drive(6000, 1900.0)))),
-            ["a#1", "", "", "a#2"]
-        );
+        let day = drive(0, 0.0, 100.0).chain(parked).chain(drive(6000, 1900.0, 100.0));
+        assert_eq!(ids(&cut(day)), ["a#1", "", "", "a#2"]);
+    }
+
+    #[test]
+    fn a_flight_goes_on_across_an_ocean_without_reception() {
+        let flight = |silence_s: i64| drive(0, 0.0, 2400.0).chain(drive(silence_s, 2e6, 2400.0));
+        assert_eq!(ids(&cut(flight(8500))), ["a"]);
+        assert_eq!(ids(&cut(flight(20_000))), ["a#1", "a#2"]);
+    }
+
+    #[test]
+    fn hourly_bursts_are_one_trip() {
+        let bursts =
+            (0..12).flat_map(|hour| (0..5).map(move |s| (3600 * hour + s, 900.0 * hour as f64)));
+        assert_eq!(ids(&cut(bursts)), ["a"]);
+    }
+
+    #[test]
+    fn a_fast_object_may_drift_slowly_too() {
+        let fast = (0..400).map(|n| (n * 60, n as f64 * 400.0));
+        let adrift = (0..400).map(|n| (24_000 + n * 60, 160_000.0 + n as f64 * 6.0));
+        let on = (0..100).map(|n| (48_000 + n * 60, 162_400.0 + n as f64 * 400.0));
+        assert_eq!(ids(&cut(fast.chain(adrift).chain(on))), ["a"]);
+    }
+
+    #[test]
+    fn a_trip_of_the_file_is_cut_only_where_its_id_runs_again() {
+        let after = |next| ids(&cut_as(Kind::Trip, drive(0, 0.0, 100.0).chain(next))).len();
+        assert_eq!(after(drive(3600, 0.0, 100.0)), 2, "the next hour's run");
+        assert_eq!(after(drive(86_400, 1000.0, 100.0)), 2, "the next day's, seen from halfway");
+        assert_eq!(after(drive(86_400, 1900.0, 100.0)), 1, "on after a night");
+        assert_eq!(after(drive(3600, 400.0, -20.0)), 1, "unseen on the way back");
+    }
+
+    #[test]
+    fn a_stray_fix_at_either_end_of_a_stay_is_no_trip() {
+        let parked = (0..100).map(|n| (n * 60, if n % 99 == 0 { 900.0 } else { 0.0 }));
+        assert_eq!(ids(&cut(parked)), [""]);
+    }
+
+    #[test]
+    fn a_ship_that_swings_at_anchor_for_days_is_at_rest() {
+        let steaming = (0..30).map(|n| (n * 60, n as f64 * 300.0));
+        let swinging = (30..20_000).map(|n| (n * 60, 9000.0 + 180.0 * (n as f64 / 118.0).sin()));
+        let longest_m = |track: &Track| {
+            track
+                .fixes
+                .iter()
+                .map(|fix| fix.position.distance_m(track.fixes[0].position))
+                .fold(0.0, f64::max)
+        };
+        let trips = cut(steaming.chain(swinging)).into_iter().filter(|track| track.label.is_trip());
+        let in_trips: Vec<_> = trips.map(|trip| (trip.fixes.len(), longest_m(&trip))).collect();
+        assert!(in_trips.len() == 1 && in_trips[0].0 < 400, "{in_trips:?}");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jiff::{ZonedDateTime, tz::TimeZone};
 use rayon::prelude::*;
 
-use super::{Attributes, Clock, Fix, Label, Report, Time, Track, track};
+use super::{Attributes, Clock, Fix, Label, Report, ScalesInUse, Time, Track, track};
 use crate::error::Result;
 use crate::geo::{LatLon, zone_at};
 
@@ -33,6 +33,7 @@ pub struct Dataset {
     /// The legs that are trips. A trip's number is its position here.
     trip_legs: Vec<usize>,
     pub report: Report,
+    pub scales: ScalesInUse,
 }
 
 /// A view of one leg's fixes.

@@ -6,10 +6,16 @@ use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 use super::bin::Bin;
-use super::{Attributes, Condition, Fix, Kind, Label, Lookup, Preparation, Track, clean, cut};
+use super::marks::NoFixMarks;
+use super::motion::Motion;
+use super::{
+    Attributes, Condition, Fix, Kind, Label, Lookup, Preparation, Scales, ScalesInUse, Track,
+    clean, cut,
+};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
 use crate::geo::{from_gcj02, zone_at};
+use crate::numbers::quantile;
 
 /// Whole tracks are prepared about this many fixes at a time, so that few are held a third time.
 const BATCH_FIXES: usize = 1 << 19;
@@ -23,10 +29,30 @@ pub(super) struct Plan<'a> {
     how: &'a Preparation,
     pub zone: Option<TimeZone>,
     visible: Option<Lookup<'a>>,
+    no_fix: Option<NoFixMarks<'a>>,
     cut_by: Option<Lookup<'a>>,
     conditions: Vec<(&'a Condition, Lookup<'a>)>,
     /// The reason whose fixes the bin keeps.
     wanted: Option<&'static str>,
+}
+
+/// What has become of one track.
+struct Pieces {
+    legs: Vec<Track>,
+    bin: Bin,
+    /// How many of its fixes went to and fro.
+    to_and_fro: usize,
+    /// It was a trip of the file, and its id came back for another run.
+    ran_again: bool,
+}
+
+/// What is known once all legs have been handed on.
+pub(super) struct Outcome {
+    pub labels: Vec<Label>,
+    pub bin: Bin,
+    pub scales: ScalesInUse,
+    /// The limits and boxes for trips dropped pauses, and not one trip.
+    pub lost_only_pauses: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -42,6 +68,7 @@ impl<'a> Plan<'a> {
             how,
             zone: zone.map_err(|error| Error::unsuitable(error.to_string()))?,
             visible: attributes.column("visible").ok().filter(|_| !how.keeps_hidden),
+            no_fix: NoFixMarks::among(attributes).filter(|_| !how.keeps_hidden),
             cut_by: how.cut_by.as_deref().map(|name| attributes.column(name)).transpose()?,
             conditions: how.fixes.conditions.iter().map(condition).collect::<Result<_>>()?,
             wanted,
@@ -52,14 +79,14 @@ impl<'a> Plan<'a> {
         self.zone.clone().unwrap_or_else(|| zone_at(first.position))
     }
 
-    /// Cleans, cuts and selects, and hands the legs to `keep` in batches. Returns their labels, whose
-    /// numbers are known only at the end.
+    /// Cleans, cuts and selects, and hands the legs to `keep` in batches. The numbers in their labels
+    /// are known only at the end.
     pub fn legs(
         &self,
         tracks: &[Track],
         watch: &Watch,
         mut keep: impl FnMut(Vec<Track>) -> Result<()>,
-    ) -> Result<(Vec<Label>, Bin)> {
+    ) -> Result<Outcome> {
         let (how, mut bin) = (self.how, Bin::keeping(self.wanted, watch));
         // Objects and modes are whole tracks, so choosing them first changes nothing but the cost.
         let (chosen, others): (Vec<_>, Vec<_>) =
@@ -67,10 +94,11 @@ impl<'a> Plan<'a> {
         others.iter().for_each(|track| bin.drop_all("of another object or mode", &track.fixes));
         let chosen_fixes = total(chosen.iter().copied());
         watch.begin("Preparing trips", chosen_fixes);
-        let steps_s =
-            how.cutting.map(|_| median_steps_s(&chosen, watch)).transpose()?.unwrap_or_default();
+        let measured = if how.clean || how.cutting.is_some() { &chosen[..] } else { &[] };
+        let (scales, mut in_use) = scales_by_object(measured, how, watch)?;
 
         let (mut rest, mut labels, mut previous) = (&chosen[..], Vec::new(), None);
+        let (mut to_and_fro, mut lost_pauses, mut lost_trips) = (0, false, false);
         while !rest.is_empty() {
             let mut fixes = 0;
             let fits = |track: &&&Track| {
@@ -81,20 +109,27 @@ impl<'a> Plan<'a> {
             let batch = rest.split_off(..rest.iter().take_while(fits).count()).unwrap_or_default();
             let pieces = batch.par_iter().map(|&track| {
                 watch.advance(track.fixes.len())?;
-                let step_s = steps_s.get(&*track.label.object).copied().unwrap_or(0.0);
-                self.pieces(track.clone(), step_s, watch)
+                let scales = scales.get(&*track.label.object).copied().unwrap_or_default();
+                self.pieces(track.clone(), &scales, watch)
             });
             let mut legs = Vec::new();
-            for (pieces, dropped) in pieces.collect::<Result<Vec<_>>>()? {
-                legs.extend(pieces);
-                bin.absorb(dropped);
+            for pieces in pieces.collect::<Result<Vec<_>>>()? {
+                legs.extend(pieces.legs);
+                bin.absorb(pieces.bin);
+                to_and_fro += pieces.to_and_fro;
+                in_use.were_runs_cut |= pieces.ran_again;
             }
-            let admitted = |i: usize| {
-                let previous = legs[..i].last().or(previous.as_ref());
-                !legs[i].fixes.is_empty()
-                    && how.trips.admits(&legs[i], previous, |first| self.zone_of(first))
+            let judge = |i: usize| {
+                let (leg, previous) = (&legs[i], legs[..i].last().or(previous.as_ref()));
+                let is_timely = !leg.fixes.is_empty()
+                    && how.trips.starts_in_time(leg, |first| self.zone_of(first));
+                (is_timely, is_timely && how.trips.fits(leg, previous))
             };
-            let admitted: Vec<_> = (0..legs.len()).into_par_iter().map(admitted).collect();
+            let (timely, admitted): (Vec<_>, Vec<_>) =
+                (0..legs.len()).into_par_iter().map(judge).unzip();
+            for (_, leg) in legs.iter().enumerate().filter(|&(i, _)| timely[i] && !admitted[i]) {
+                *(if leg.label.is_trip() { &mut lost_trips } else { &mut lost_pauses }) = true;
+            }
             let end = |leg: &Track| Track {
                 label: leg.label.clone(),
                 fixes: leg.fixes.last().copied().into_iter().collect(),
@@ -106,28 +141,19 @@ impl<'a> Plan<'a> {
                 .for_each(|leg| bin.drop_all("in no selected trip", &leg.fixes));
             keep(legs)?;
         }
-        if let Some(leaps) = bin
-            .report
-            .skipped
-            .get(clean::LEAPS)
-            .filter(|&&leaps| leaps >= 10 && leaps > chosen_fixes / 5)
-        {
+        if to_and_fro >= 10 && to_and_fro > chosen_fixes / 5 {
             return Err(Error::unsuitable(format!(
-                "{leaps} of {chosen_fixes} fixes leap to and fro, so several objects seem to be mixed. \
+                "About {to_and_fro} of {chosen_fixes} fixes leap to and fro, so several objects seem to be mixed. \
                  Name the column that tells them apart with --columns object=NAME, or keep all fixes with --raw."
             )));
         }
         cut::number_pieces(labels.iter_mut().map(|(label, _)| label));
         let kept = labels.into_iter().filter_map(|(label, is_kept)| is_kept.then_some(label));
-        Ok((kept.collect(), bin))
+        let lost_only_pauses = lost_pauses && !lost_trips;
+        Ok(Outcome { labels: kept.collect(), bin, scales: in_use, lost_only_pauses })
     }
 
-    fn pieces(
-        &self,
-        mut track: Track,
-        median_step_s: f64,
-        watch: &Watch,
-    ) -> Result<(Vec<Track>, Bin)> {
+    fn pieces(&self, mut track: Track, scales: &Scales, watch: &Watch) -> Result<Pieces> {
         let (how, mut bin) = (self.how, Bin::keeping(self.wanted, watch));
         if how.from_gcj02 {
             track.fixes.iter_mut().for_each(|fix| fix.position = from_gcj02(fix.position));
@@ -137,12 +163,16 @@ impl<'a> Plan<'a> {
                 !visible.get(fix.row).eq_ignore_ascii_case("false")
             });
         }
+        if let Some(marks) = &self.no_fix {
+            bin.retain("is marked as having no fix", &mut track.fixes, |fix| {
+                !marks.hold_for(fix.row)
+            });
+        }
         if how.one_fix_a_second {
             clean::one_fix_a_second(&mut track.fixes, &mut bin);
         }
-        if how.clean {
-            clean::clean(&mut track.fixes, &mut bin);
-        }
+        let to_and_fro =
+            if how.clean { clean::clean(&mut track.fixes, scales, &mut bin) } else { 0 };
         let runs = match &self.cut_by {
             Some(column) => {
                 let runs = track.fixes.chunk_by(|a, b| column.get(a.row) == column.get(b.row));
@@ -151,32 +181,54 @@ impl<'a> Plan<'a> {
             None => vec![track],
         };
         let cut = |run: Track| match how.cutting {
-            Some(cutting) if run.label.kind == Kind::Recording => {
-                cutting.cut(run, median_step_s, watch)
-            }
-            _ => vec![run],
+            Some(cutting) => cutting.cut(run, scales, watch),
+            None => vec![run],
         };
+        let own_trips = runs.iter().filter(|run| run.label.kind == Kind::Trip).count();
         let mut pieces: Vec<_> = runs.into_iter().flat_map(cut).collect();
+        let ran_again = own_trips > 0 && pieces.len() > own_trips;
         for piece in &mut pieces {
             how.fixes.trim(&mut piece.fixes, |first| self.zone_of(first), &mut bin);
+            how.trips.trim_pause(piece, |first| self.zone_of(first), &mut bin);
             for (condition, column) in &self.conditions {
                 bin.retain("fails a condition", &mut piece.fixes, |fix| {
                     condition.holds(column.get(fix.row))
                 });
             }
         }
-        watch.check().map(|()| (pieces, bin))
+        watch.check().map(|()| Pieces { legs: pieces, bin, to_and_fro, ran_again })
     }
 }
 
-/// The median step of each object's recordings.
-fn median_steps_s<'a>(tracks: &[&'a Track], watch: &Watch) -> Result<HashMap<&'a str, f64>> {
+fn scales_by_object<'a>(
+    tracks: &[&'a Track],
+    how: &Preparation,
+    watch: &Watch,
+) -> Result<(HashMap<&'a str, Scales>, ScalesInUse)> {
     let mut by_object = HashMap::<&str, Vec<&Track>>::new();
-    for track in tracks.iter().filter(|track| track.label.kind == Kind::Recording) {
-        by_object.entry(&track.label.object).or_default().push(track);
+    for run in tracks.chunk_by(|a, b| a.label.object == b.label.object) {
+        by_object.entry(&run[0].label.object).or_default().extend(run);
     }
-    let median = |(object, tracks): (_, Vec<_>)| {
-        watch.check().map(|()| (object, cut::median_step_s(tracks.into_iter())))
+    let measure = |(&object, tracks): (&&'a str, &Vec<_>)| Ok((object, Motion::of(tracks, watch)?));
+    let motions: Vec<_> = by_object.par_iter().map(measure).collect::<Result<_>>()?;
+    // One that lies at anchor throughout has not shown how it travels, but the others have.
+    let roaming = motions
+        .iter()
+        .filter(|(_, motion)| motion.roams)
+        .filter_map(|(_, motion)| motion.travel_mps);
+    let usual_mps = quantile(&mut roaming.collect::<Vec<_>>(), 0.5).unwrap_or(0.0);
+    let scale = |(object, mut motion): (_, Motion)| {
+        motion.travel_mps =
+            motion.travel_mps.map(|own| if motion.roams { own } else { own.max(usual_mps) });
+        (object, Scales::new(motion, how))
     };
-    by_object.into_par_iter().map(median).collect()
+    let scales: HashMap<_, _> = motions.into_iter().map(scale).collect();
+    let is_cut = |object: &str| {
+        how.cutting.is_some()
+            && by_object[object].iter().any(|track| track.label.kind == Kind::Recording)
+    };
+    let cleaned: Vec<_> = scales.values().filter(|_| how.clean).copied().collect();
+    let cut: Vec<_> =
+        scales.iter().filter(|(object, _)| is_cut(object)).map(|(_, &own)| own).collect();
+    Ok((scales, ScalesInUse::new(&cleaned, &cut)))
 }

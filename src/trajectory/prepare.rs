@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::plan::{Plan, total};
+use super::plan::{Outcome, Plan, total};
 use super::{
     Attributes, Cutting, Dataset, Fix, FixSelection, Kind, Label, Report, SpeedColumn, Track,
     TripSelection,
@@ -23,12 +23,15 @@ pub struct Preparation {
     /// The positions are in GCJ-02, and are shifted back.
     #[serde(default)]
     pub from_gcj02: bool,
-    /// Keeps the fixes that Movebank's `visible` marks as outliers.
+    /// Keeps the fixes that their file marks as outliers, or as having no fix.
     #[serde(default)]
     pub keeps_hidden: bool,
     pub clean: bool,
+    /// The least speed of a leap; by default from each object's own tracks.
+    #[serde(default)]
+    pub leap_mps: Option<f64>,
     pub one_fix_a_second: bool,
-    /// Applies only where the file has no trips of its own.
+    /// A trip of the file's own is cut only where its id comes back for another run.
     pub cutting: Option<Cutting>,
     /// A column at whose every change a track is cut.
     pub cut_by: Option<String>,
@@ -58,6 +61,7 @@ impl Preparation {
             resample_s: None,
             speed: None,
             clean: false,
+            leap_mps: None,
             one_fix_a_second: false,
             cutting: None,
             fixes: FixSelection::default(),
@@ -78,7 +82,7 @@ pub fn prepare(
     let plan = Plan::new(how, attributes, None)?;
     let chosen = total(tracks.iter().filter(|track| how.fixes.admits(&track.label)));
     let (mut data, mut selected) = (Dataset::with_capacity(chosen), 0);
-    let (labels, bin) = plan.legs(tracks, watch, |mut legs| {
+    let outcome = plan.legs(tracks, watch, |mut legs| {
         selected += total(&legs);
         make_room(data.len(), &legs, how.resample_s)?;
         legs.par_iter_mut().try_for_each(|leg| {
@@ -91,12 +95,21 @@ pub fn prepare(
         data.append(&legs, plan.zone.as_ref());
         Ok(())
     })?;
+    let Outcome { labels, bin, scales, lost_only_pauses } = outcome;
+    // A selection of everything changes nothing.
+    if lost_only_pauses && data.trip_count() > 0 {
+        drop(data);
+        let how = Preparation { trips: how.trips.by_time_alone(), ..how.clone() };
+        return prepare((tracks, attributes), report, &how, watch);
+    }
     data.legs.iter_mut().zip(labels).for_each(|(leg, label)| leg.label = label);
     data.report = report.clone();
     data.report.absorb(bin.report);
     if data.is_empty() {
         return Err(data.report.nothing_selected());
     }
+    data.scales = scales;
+    scales.sentences().for_each(|sentence| data.report.assume(sentence));
     if how.from_gcj02 {
         data.report.assume("Positions in China are in GCJ-02, and were shifted to WGS 84.");
     }
@@ -134,7 +147,7 @@ pub fn dropped(
     reason: &'static str,
     watch: &Watch,
 ) -> Result<Dataset> {
-    let (_, bin) = Plan::new(how, attributes, Some(reason))?.legs(tracks, watch, |_| Ok(()))?;
+    let bin = Plan::new(how, attributes, Some(reason))?.legs(tracks, watch, |_| Ok(()))?.bin;
     let runs =
         bin.kept.into_iter().map(|fixes| Track { label: Label::new(Kind::Pause, "", ""), fixes });
     Ok(Dataset::new(runs.collect(), Some(&TimeZone::UTC)))

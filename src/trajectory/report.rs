@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::Error;
-use crate::numbers::count;
+use crate::numbers::{count, counted};
 
 /// Shown with the data, so that nothing is dropped or guessed in silence.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,6 +35,15 @@ impl Report {
             self.warnings.push(sentence.clone());
         }
         self.assume(sentence);
+    }
+
+    pub fn note_filled_times(&mut self, fixes: usize) {
+        if fixes > 0 {
+            let fixes = counted(fixes, "fix");
+            self.assume(format!(
+                "{fixes} without a time, or at a clock's zero, got one from the fixes around."
+            ));
+        }
     }
 
     /// The error for when everything was skipped.

@@ -1,6 +1,6 @@
 //! Giving every track the same rate, so that a logger that writes often does not look like a place.
 
-use super::{Cutting, Fix, Time};
+use super::{Fix, SHORTEST_STAY_S, Time};
 
 fn step_ms(step_s: f64) -> i64 {
     ((step_s * 1000.0).round() as i64).max(1)
@@ -8,7 +8,7 @@ fn step_ms(step_s: f64) -> i64 {
 
 /// Nothing is made up across a gap that would end a trip.
 fn runs(fixes: &[Fix], step_s: f64) -> impl Iterator<Item = &[Fix]> {
-    let longest_s = Cutting::default().gap_s.max(2.0 * step_s);
+    let longest_s = SHORTEST_STAY_S.max(2.0 * step_s);
     fixes.chunk_by(move |a, b| b.time.seconds_since(a.time).is_some_and(|gap_s| gap_s <= longest_s))
 }
 

@@ -4,7 +4,7 @@ use jiff::{Span, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
 use super::bin::Bin;
-use super::{Clock, Condition, Fix, Label, Time, Track, track};
+use super::{Clock, Condition, Fix, Label, Time, Track, composed, track};
 use crate::geo::Bounds;
 
 pub const OUTSIDE_BOX: &str = "outside the box";
@@ -27,7 +27,8 @@ impl FixSelection {
     pub(super) fn admits(&self, label: &Label) -> bool {
         let has_mode =
             |mode: &String| label.mode.as_ref().is_some_and(|m| m.eq_ignore_ascii_case(mode));
-        (self.objects.is_empty() || self.objects.iter().any(|object| **object == *label.object))
+        (self.objects.is_empty()
+            || self.objects.iter().any(|object| *composed(object) == *label.object))
             && (self.modes.is_empty() || self.modes.iter().any(has_mode))
     }
 
@@ -53,7 +54,8 @@ impl FixSelection {
     }
 }
 
-/// Which trips to keep. Selecting by anything drops the pauses.
+/// Which trips to keep. Of the pauses, hours and weekdays keep the fixes at those times, and any other
+/// choice keeps none.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TripSelection {
@@ -75,13 +77,53 @@ pub struct TripSelection {
 }
 
 impl TripSelection {
-    pub(super) fn admits(
+    pub(super) fn by_time_alone(&self) -> Self {
+        Self { hours: self.hours, weekdays: self.weekdays.clone(), ..Self::default() }
+    }
+
+    fn holds_at(&self, Clock { hour, weekday }: Clock) -> bool {
+        let since = |hour: u8, first: u8| (24 + hour % 24 - first % 24) % 24;
+        self.hours.is_none_or(|[first, last]| since(hour, first) <= since(last, first))
+            && (self.weekdays.is_empty() || self.weekdays.contains(&weekday))
+    }
+
+    /// Whether some hour of the week is left out.
+    pub fn limits_times(&self) -> bool {
+        let mut week = (0..7).flat_map(|weekday| (0..24).map(move |hour| Clock { hour, weekday }));
+        (self.hours.is_some() || !self.weekdays.is_empty())
+            && !week.all(|clock| self.holds_at(clock))
+    }
+
+    fn is_timely(&self, fix: &Fix, zone: &TimeZone) -> bool {
+        fix.time.in_zone(zone).is_some_and(|time| self.holds_at(time.into()))
+    }
+
+    /// A pause may last for days, so each of its fixes goes by its own time.
+    pub(super) fn trim_pause(
         &self,
-        track: &Track,
-        previous: Option<&Track>,
+        leg: &mut Track,
         zone: impl FnOnce(&Fix) -> TimeZone,
-    ) -> bool {
-        if *self == Self::default() {
+        bin: &mut Bin,
+    ) {
+        if let Some(first) =
+            leg.fixes.first().filter(|_| !leg.label.is_trip() && self.limits_times())
+        {
+            let zone = zone(first);
+            bin.retain("is in a pause at another time", &mut leg.fixes, |fix| {
+                self.is_timely(fix, &zone)
+            });
+        }
+    }
+
+    /// True of every pause. `leg` must have a fix.
+    pub(super) fn starts_in_time(&self, leg: &Track, zone: impl FnOnce(&Fix) -> TimeZone) -> bool {
+        let first = &leg.fixes[0];
+        !leg.label.is_trip() || !self.limits_times() || self.is_timely(first, &zone(first))
+    }
+
+    /// Whether `track` meets the boxes and the limits. It must have a fix.
+    pub(super) fn fits(&self, track: &Track, previous: Option<&Track>) -> bool {
+        if *self == self.by_time_alone() {
             return true;
         }
         let fixes = &track.fixes;
@@ -93,11 +135,6 @@ impl TripSelection {
         let approach = previous
             .filter(|previous| self.limit_approach && previous.label.object == track.label.object)
             .and_then(|previous| previous.fixes.last());
-        let is_timely = |Clock { hour, weekday }| {
-            let since = |hour: u8, first: u8| (24 + hour % 24 - first % 24) % 24;
-            self.hours.is_none_or(|[first, last]| since(hour, first) <= since(last, first))
-                && (self.weekdays.is_empty() || self.weekdays.contains(&weekday))
-        };
         let passes = |area: Bounds| {
             inside(Some(area), &fixes[0])
                 || fixes.array_windows().any(|[a, b]| area.is_met_by(a.position, b.position))
@@ -107,8 +144,6 @@ impl TripSelection {
             && fixes.last().is_some_and(|last| inside(self.ends_in, last))
             && fixes.iter().all(|fix| inside(self.stays_in, fix))
             && self.passes.is_none_or(passes)
-            && (self.hours.is_none() && self.weekdays.is_empty()
-                || fixes[0].time.in_zone(&zone(&fixes[0])).map(Clock::from).is_some_and(is_timely))
             && self.min_fixes.is_none_or(|least| fixes.len() >= least)
             && self.max_fixes.is_none_or(|most| fixes.len() <= most)
             && self.min_length_m.is_none_or(|least| length_m() >= least)

@@ -2,13 +2,43 @@
 
 use std::ops::Range;
 
-use super::Fix;
+use super::motion::median_step_s;
+use super::scales::GAP_STEPS;
+use super::{Fix, Time};
 use crate::cancel::Watch;
+
+/// A logger that is off from the evening to the morning has not left.
+const NIGHT_S: f64 = 18.0 * 3600.0;
+
+/// The longest time without a fix through which an object counts as still there. `times` are all its own.
+pub fn longest_silence_s(times: impl ExactSizeIterator<Item = Time> + Clone) -> f64 {
+    let steps = times.clone().zip(times.clone().skip(1));
+    let step_s = median_step_s(steps.filter_map(|(from, to)| to.seconds_since(from)), times.len());
+    NIGHT_S.max(GAP_STEPS * step_s)
+}
+
+/// The [`stays`] in all the fixes of one object. None spans more than its [`longest_silence_s`].
+pub fn stays_of_object(
+    history: &[Fix],
+    radius_m: f64,
+    least_s: f64,
+    watch: &Watch,
+) -> Vec<Range<usize>> {
+    let silence_s = longest_silence_s(history.iter().map(|fix| fix.time));
+    let (mut found, mut first) = (Vec::new(), 0);
+    for run in history.chunk_by(|a, b| b.time.seconds_since(a.time).is_none_or(|s| s <= silence_s))
+    {
+        let own = stays(run, radius_m, least_s, watch).into_iter();
+        found.extend(own.map(|stay| first + stay.start..first + stay.end));
+        first += run.len();
+    }
+    found
+}
 
 /// Runs of two or more fixes that keep within the radius of their first for long enough.
 /// A stay ends at its last fix inside the radius, and one that lasts until the data ends counts.
 /// The search ends early once `watch` is cancelled.
-pub fn stays(run: &[Fix], radius_m: f64, least_s: f64, watch: &Watch) -> Vec<Range<usize>> {
+pub(super) fn stays(run: &[Fix], radius_m: f64, least_s: f64, watch: &Watch) -> Vec<Range<usize>> {
     let mut stays = Vec::new();
     let (mut anchor, mut long_enough) = (0, 0);
     while anchor < run.len() && watch.check().is_ok() {

@@ -1,6 +1,9 @@
 //! A run of fixes that owns them: the form that readers produce and preparation works on.
 
+use std::borrow::Cow;
 use std::sync::Arc;
+
+use unicode_normalization::UnicodeNormalization;
 
 use super::Time;
 use crate::geo::LatLon;
@@ -32,6 +35,11 @@ pub enum Kind {
     Pause,
 }
 
+/// An id in Unicode's composed form, so that `ü` is the same however a system has spelled it.
+pub fn composed(id: &str) -> Cow<'_, str> {
+    if id.is_ascii() { id.into() } else { id.nfc().collect::<String>().into() }
+}
+
 /// Whose fixes these are.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Label {
@@ -59,41 +67,17 @@ pub struct Track {
 }
 
 impl Track {
-    /// Whether a quarter of its steps, once it is in order, go far in no time.
-    pub fn is_in_two_places(&self) -> bool {
-        let is_double = |[a, b]: &&[Fix; 2]| {
-            a.time == b.time && a.time != Time::UNKNOWN && a.position.distance_m(b.position) > 50.0
+    /// How many of its fixes share a time with the one before, far from it and off its way.
+    /// A coarse clock alone gives none.
+    pub fn fixes_in_two_places(&self) -> usize {
+        let metres = |a: &Fix, b: &Fix| a.position.distance_m(b.position);
+        let is_double = |[a, b, c]: &&[Fix; 3]| {
+            a.time == b.time
+                && a.time != Time::UNKNOWN
+                && metres(a, b) > 50.0
+                && metres(a, b) + metres(b, c) > 2.0 * metres(a, c)
         };
-        self.fixes.array_windows().filter(is_double).count() > (self.fixes.len() / 4).max(2)
-    }
-
-    /// Gives each fix without a time one from its neighbours, sorts by time, and returns how many
-    /// times it filled in. A track with no time at all keeps its order.
-    pub fn put_in_order(&mut self) -> usize {
-        let fixes = &mut self.fixes;
-        let missing = fixes.iter().filter(|fix| fix.time == Time::UNKNOWN).count();
-        if missing == fixes.len() {
-            return 0;
-        }
-        if missing > 0 {
-            let known: Vec<_> =
-                fixes.iter().enumerate().filter_map(|(i, fix)| Some((i, fix.time.ms()?))).collect();
-            let ((first, first_ms), (last, last_ms)) = (known[0], known[known.len() - 1]);
-            // Before the first and after the last known time, the track keeps its mean step.
-            let step_ms = (last_ms - first_ms) as f64 / (last - first).max(1) as f64;
-            for i in (0..first).chain(last + 1..fixes.len()) {
-                fixes[i].time =
-                    Time::from_ms(first_ms + (step_ms * (i as f64 - first as f64)) as i64);
-            }
-            for &[(from, from_ms), (to, to_ms)] in known.array_windows() {
-                let step_ms = (to_ms - from_ms) as f64 / (to - from) as f64;
-                for (steps, fix) in fixes[from..to].iter_mut().enumerate() {
-                    fix.time = Time::from_ms(from_ms + (step_ms * steps as f64) as i64);
-                }
-            }
-        }
-        fixes.sort_by_key(|fix| fix.time);
-        missing
+        self.fixes.array_windows().filter(is_double).count()
     }
 }
 
@@ -138,14 +122,5 @@ pub(super) mod tests {
         let speeds: Vec<_> = speeds_mps(fixes.into_iter()).iter().map(|v| v.round()).collect();
         assert_eq!(speeds, [2.0, 2.0, 2.0, 5.0, 1.0]);
         assert_eq!(speeds_mps(northward([(0, 0.0)]).into_iter()), [0.0]);
-    }
-
-    #[test]
-    fn missing_times_come_from_the_neighbours() {
-        let mut fixes = northward([(0, 0.0), (10, 1.0), (0, 2.0), (30, 3.0)]);
-        (fixes[0].time, fixes[2].time) = (Time::UNKNOWN, Time::UNKNOWN);
-        let mut track = Track { label: Label::new(Kind::Trip, "a", "1"), fixes };
-        assert_eq!(track.put_in_order(), 2);
-        assert_eq!(track.fixes, northward([(0, 0.0), (10, 1.0), (20, 2.0), (30, 3.0)]));
     }
 }

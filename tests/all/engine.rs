@@ -48,8 +48,12 @@ fn a_slider_reruns_only_the_stages_that_read_it() {
 fn no_predictor_sees_the_future_of_its_trip_or_another_unseen_trip() {
     let answers = |table: &str| {
         let (engine, watch) = (Engine::default(), Watch::default());
-        let study = study(&engine, table);
-        let models = engine.trial(&study, 0, &Predictor::ALL, &watch).unwrap().models;
+        let mut study = study(&engine, table);
+        // Finer clusters of these nearly equal trips would hang on the rounding of the distances.
+        (study.settings.bdp_clusters, study.settings.steps) =
+            (Some(2), "hour:6,sspd:1".parse().ok());
+        let fold = study.fold_of(0).unwrap();
+        let models = engine.trial(&study, fold, &Predictor::ALL, &watch).unwrap().models;
         let evidence = engine
             .evidence(&models, &study.data, &[0], Moments::EveryFix, &watch)
             .unwrap()
@@ -62,11 +66,15 @@ fn no_predictor_sees_the_future_of_its_trip_or_another_unseen_trip() {
             .map(|evidence| (guesses(evidence), evidence.neighbours.unwrap().circles))
             .collect::<Vec<_>>()
     };
-    // After its seventh fix trip 0 turns the other way, and later; trip 10 is in its fold.
+    // After its seventh fix trip 0 turns the other way, and later. Another of its fold changes whole.
     let table = forking_trips(60, 12);
-    let changed = table.split_inclusive('\n').enumerate().map(|(line, row)| match line {
-        8..=12 | 121..=132 => row.replace(",8.5", ",8.4").replace("T06:", "T07:"),
-        _ => row.to_owned(),
+    let study = study(&Engine::default(), &table);
+    let other = study.fold(study.fold_of(0).unwrap()).unwrap().unseen[1];
+    let changed = table.split_inclusive('\n').enumerate().map(|(line, row)| {
+        match (8..=12).contains(&line) || line.div_ceil(12) == other + 1 {
+            true => row.replace(",8.5", ",8.4").replace("T06:", "T07:"),
+            false => row.to_owned(),
+        }
     });
     let (before, after) = (answers(&table), answers(&changed.collect::<String>()));
     assert_eq!(before[..7], after[..7]);
@@ -81,12 +89,16 @@ fn a_split_keeps_objects_together_or_the_latest_trips_apart() {
         &Engine::default(),
         &format!("vehicle,trip,time,lat,lon\n{}", rows.collect::<String>()),
     );
-    let unseen = |by, folds, fold| Split { by, folds }.fold(&data, fold).unwrap().unseen;
-    assert_eq!(unseen(SplitBy::Trips, 10, 3), [3, 13]);
-    assert_eq!(unseen(SplitBy::Objects, 5, 1), [1, 6, 8, 13, 15]);
+    let unseen = |by, folds, fold| Split { by, folds }.fold(&data, 0, fold).unwrap().unseen;
+    assert!((0..10).all(|fold| unseen(SplitBy::Trips, 10, fold).len() == 2));
+    for fold in 0..5 {
+        let trips = unseen(SplitBy::Objects, 5, fold);
+        let is_of_one = |trip: &usize| trips.iter().any(|unseen| unseen % 7 == trip % 7);
+        assert!(!trips.is_empty() && (0..20).filter(is_of_one).eq(trips.iter().copied()));
+    }
     assert_eq!(unseen(SplitBy::Date, 10, 0), [0, 1, 2, 3]);
 
-    let (picking, reporting) = Split::default().for_search(&data).unwrap();
+    let (picking, reporting) = Split::default().for_search(&data, 0).unwrap();
     let mut all = [picking.training, picking.unseen, reporting].concat();
     all.sort_unstable();
     assert_eq!(all, (0..20).collect::<Vec<_>>());

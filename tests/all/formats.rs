@@ -17,7 +17,10 @@ fn agrees(field: &str, found: &Value, wanted: &Value) -> bool {
     match field {
         "start" | "end" => instant(found) == instant(wanted),
         "bounds" => (0..4).all(|edge| near(&found[edge], &wanted[edge], 1e-6)),
-        "length_m" => near(found, wanted, 0.5),
+        "length_m" => near(found, wanted, 0.5 + 1e-5 * wanted.as_f64().unwrap()),
+        "fixes" if wanted.is_array() => {
+            (wanted[0].as_u64()..=wanted[1].as_u64()).contains(&found.as_u64())
+        }
         "skipped" => {
             found.as_object().unwrap().values().filter_map(Value::as_u64).sum::<u64>() == *wanted
         }
@@ -32,7 +35,11 @@ fn every_case_gives_its_expected_result() {
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     let scratch = Scratch::with(&[]);
     for (name, case) in cases.as_object().unwrap() {
-        scratch.write(name, fs::read(folder.join(name)).unwrap());
+        let files = walkdir::WalkDir::new(folder.join(name)).into_iter().map(Result::unwrap);
+        for file in files.filter(|entry| entry.file_type().is_file()) {
+            let inside = file.path().strip_prefix(&folder).unwrap();
+            scratch.write(inside.to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
         if let Some(word) = case["error_mentions"][0].as_str() {
             let message = scratch.refusal(&format!("info {name}"));
             assert!(
@@ -278,7 +285,7 @@ fn tables_that_would_be_misread_are_refused() {
     );
     assert!(scratch.refusal("info quotes.csv").contains("line 4: a quote"));
     assert!(scratch.refusal("info mixed.csv").contains("--columns object="));
-    assert!(scratch.refusal("info logger.csv").contains("\"2024-06-15 80100\" is not a date"));
+    assert!(scratch.refusal("info logger.csv").contains("no times of day"));
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! All integration tests, in one binary so that they link once.
 
+mod clocks;
 mod commands;
 #[cfg(feature = "gui")]
 mod driver;
 mod engine;
+mod first_values;
 mod formats;
 #[cfg(feature = "gui")]
 mod habits;
@@ -12,9 +14,12 @@ mod hands;
 mod installed;
 #[cfg(feature = "gui")]
 mod keeping;
+mod lakes;
 mod layering;
 mod limits;
+mod methods_text;
 mod next_place;
+mod objects;
 mod predicting;
 mod preparing;
 mod program;

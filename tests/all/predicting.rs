@@ -142,3 +142,32 @@ fn what_cannot_work_gets_a_sentence_that_says_what_to_do() {
     );
     assert_eq!(scratch.column("out.csv", "radius90_m").len(), 30);
 }
+
+#[test]
+fn folds_do_not_fall_in_step_with_a_routine() {
+    // Made up: five trips a day from one door, each always in its own direction.
+    let row = |(trip, fix): (i32, i32)| {
+        let (north, east) = (f64::from(trip % 5) * 1.2).sin_cos();
+        let [lat, lon] =
+            [47.0 + 0.002 * north * f64::from(fix), 8.0 + 0.003 * east * f64::from(fix)];
+        format!(
+            "{trip},{},{lat},{lon}\n",
+            1_718_427_600 + trip / 5 * 86_400 + trip % 5 * 10_800 + 60 * fix
+        )
+    };
+    let rows: String =
+        (0..100).flat_map(|trip| (0..10).map(move |fix| (trip, fix))).map(row).collect();
+    let scratch = Scratch::with(&[("a.csv", &format!("trip,time,lat,lon\n{rows}"))]);
+    let folds = |seed: u8| {
+        let found = scratch.json(&format!(
+            "evaluate a.csv --predictors neighbours --folds 5 --seed {seed} --errors e.csv"
+        ));
+        assert!(
+            found["predictors"]["neighbours"]["mean_error_m"].as_f64().unwrap() < 100.0,
+            "{found}"
+        );
+        let [trips, folds] = ["trip", "fold"].map(|title| scratch.column("e.csv", title));
+        trips.into_iter().zip(folds).collect::<std::collections::BTreeMap<_, _>>()
+    };
+    assert_ne!(folds(0), folds(1));
+}

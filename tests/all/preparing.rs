@@ -64,6 +64,44 @@ fn trips_are_selected_by_start_and_by_a_box_between_two_fixes() {
 }
 
 #[test]
+fn hours_keep_the_pauses_of_those_hours_and_a_selection_of_everything_changes_nothing() {
+    let scratch = Scratch::with(&[("a.csv", include_str!("../cases/parked-with-tower-fixes.csv"))]);
+    let counts = |flags: &str| {
+        let found = scratch.json(&format!("info a.csv --time-zone UTC {flags}"));
+        ["fixes", "trips"].map(|field| found[field].as_u64().unwrap())
+    };
+    let all = counts("");
+    for everything in [
+        "--weekdays mon,tue,wed,thu,fri,sat,sun",
+        "--hours 5-4",
+        "--hours 10-14 --weekdays sat",
+        "--min-fixes 1 --starts-in 0,0,90,90",
+    ] {
+        assert_eq!(counts(everything), all, "{everything}");
+    }
+    // The car is parked from 10:11 to 14:11, with a fix every five minutes.
+    assert_eq!(counts("--hours 11-12"), [24, 0]);
+}
+
+#[test]
+fn a_stay_spans_a_night_but_not_two_years() {
+    let years = include_str!("../cases/stay-across-years.csv");
+    let night = years.replace("2026-06-15T10", "2024-06-15T22");
+    let scratch = Scratch::with(&[("years.csv", years), ("night.csv", &night)]);
+    for method in ["stay-points", "dbscan --eps 50 --min-pts 3"] {
+        let spent_s = |name: &str| -> f64 {
+            scratch.json(&format!("places {name} --method {method} --out places.csv"));
+            scratch
+                .column("places.csv", "time_spent_s")
+                .iter()
+                .map(|s| s.parse::<f64>().unwrap())
+                .sum()
+        };
+        assert_eq!(["years.csv", "night.csv"].map(spent_s), [3000.0, 46_200.0], "{method}");
+    }
+}
+
+#[test]
 fn gcj_02_is_shifted_back_in_china_alone() {
     // The pair that libraries for this shift commonly test with.
     let scratch = Scratch::with(&[(

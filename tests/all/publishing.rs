@@ -63,7 +63,7 @@ fn latex_and_markdown_keep_ids_as_text() {
 #[test]
 fn commands_take_a_project_and_flags_refine_it() {
     let scratch = forks();
-    save_project(&scratch, |project| project.settings.places.min_pts = 7);
+    save_project(&scratch, |project| project.settings.places.min_pts = Some(7));
     assert!(scratch.read("study.whither").contains(r#""data/trips.csv""#));
     assert_eq!(scratch.json("places study.whither")["parameters"]["min_pts"], 7);
     assert_eq!(scratch.json("places study.whither --min-pts 9")["parameters"]["min_pts"], 9);
@@ -93,24 +93,39 @@ fn a_moved_input_and_a_newer_project_are_named() {
 }
 
 #[test]
-fn a_project_of_format_1_opens_whole() {
-    let saved = include_str!("../projects/format-1.whither");
-    let scratch =
-        Scratch::with(&[("data/trips.csv", &forking_trips(60, 12)), ("old.whither", saved)]);
-    Project::of(&[scratch.path("old.whither")])
-        .unwrap()
-        .save(&scratch.path("new.whither"))
-        .unwrap();
+fn a_project_of_each_format_opens_whole() {
     fn assert_kept(old: &Value, new: &Value) {
         match old.as_object() {
             Some(fields) => fields.iter().for_each(|(name, old)| assert_kept(old, &new[name])),
             None => assert_eq!(old, new),
         }
     }
-    let [old, new] =
-        [saved, &scratch.read("new.whither")].map(|text| serde_json::from_str(text).unwrap());
-    assert_kept(&old, &new);
-    assert_eq!(scratch.json("places old.whither")["parameters"]["epsilon"], 12.5);
+    for saved in
+        [include_str!("../projects/format-1.whither"), include_str!("../projects/format-2.whither")]
+    {
+        let scratch =
+            Scratch::with(&[("data/trips.csv", &forking_trips(60, 12)), ("old.whither", saved)]);
+        Project::of(&[scratch.path("old.whither")])
+            .unwrap()
+            .save(&scratch.path("new.whither"))
+            .unwrap();
+        let [mut old, new]: [Value; 2] =
+            [saved, &scratch.read("new.whither")].map(|text| serde_json::from_str(text).unwrap());
+        old["whither_project"] = 2.into();
+        assert_kept(&old, &new);
+        assert_eq!(scratch.json("places old.whither")["parameters"]["epsilon"], 12.5);
+    }
+}
+
+#[test]
+fn format_1_leaves_min_pts_to_the_data_where_it_left_the_radius() {
+    let mut saved: Value =
+        serde_json::from_str(include_str!("../projects/format-1.whither")).unwrap();
+    for radius in ["eps_m", "epsilon_m2ps"] {
+        saved["settings"]["places"][radius] = Value::Null;
+    }
+    let scratch = Scratch::with(&[("old.whither", &saved.to_string())]);
+    assert_eq!(Project::of(&[scratch.path("old.whither")]).unwrap().settings.places.min_pts, None);
 }
 
 /// The share of a PNG's pixels for which `holds` does.

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::seeded_deal;
 use crate::error::{Error, Result};
 use crate::numbers::counted;
 use crate::trajectory::{Dataset, Time};
@@ -12,7 +13,7 @@ use crate::trajectory::{Dataset, Time};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum SplitBy {
-    /// Trip number n, in the input's order, is in fold n mod the folds
+    /// The trips are dealt into the folds by the seed
     Trips,
     /// The same by objects, so that no object is both learned from and tested on
     Objects,
@@ -47,24 +48,24 @@ impl Split {
         if self.by == SplitBy::Date { 1 } else { self.folds }
     }
 
-    fn parts(self, data: &Dataset) -> Result<Vec<usize>> {
-        self.by.parts(data, if self.by == SplitBy::Date { FIFTHS } else { self.folds })
+    fn parts(self, data: &Dataset, seed: u64) -> Result<Vec<usize>> {
+        self.by.parts(data, if self.by == SplitBy::Date { FIFTHS } else { self.folds }, seed)
     }
 
     /// The fold in which `trip` is unseen.
-    pub fn fold_of(self, data: &Dataset, trip: usize) -> Option<usize> {
-        self.parts(data).ok()?.get(trip).copied().filter(|&part| part < self.fold_count())
+    pub fn fold_of(self, data: &Dataset, seed: u64, trip: usize) -> Option<usize> {
+        self.parts(data, seed).ok()?.get(trip).copied().filter(|&part| part < self.fold_count())
     }
 
-    pub fn fold(self, data: &Dataset, number: usize) -> Result<Fold> {
-        let parts = self.parts(data)?;
+    pub fn fold(self, data: &Dataset, seed: u64, number: usize) -> Result<Fold> {
+        let parts = self.parts(data, seed)?;
         let (unseen, training) = (0..parts.len()).partition(|&trip| parts[trip] == number);
         Ok(Fold { training, unseen })
     }
 
     /// For a search: three fifths to train on with a fifth to pick by, and a fifth to report on.
-    pub fn for_search(self, data: &Dataset) -> Result<(Fold, Vec<usize>)> {
-        let parts = self.by.parts(data, FIFTHS)?;
+    pub fn for_search(self, data: &Dataset, seed: u64) -> Result<(Fold, Vec<usize>)> {
+        let parts = self.by.parts(data, FIFTHS, seed)?;
         let trips = |belongs: fn(usize) -> bool| {
             (0..parts.len()).filter(|&trip| belongs(parts[trip])).collect()
         };
@@ -90,7 +91,7 @@ impl SplitBy {
     }
 
     /// Each trip's part, of `count` that all hold a trip. By date, part 0 is the latest.
-    fn parts(self, data: &Dataset, count: usize) -> Result<Vec<usize>> {
+    fn parts(self, data: &Dataset, count: usize, seed: u64) -> Result<Vec<usize>> {
         let mut units = self.units(data);
         let found = units.iter().max().map_or(0, |last| last + 1);
         if found < count {
@@ -106,7 +107,8 @@ impl SplitBy {
             )));
         }
         if self != Self::Date {
-            return Ok(units.iter().map(|unit| unit % count).collect());
+            let dealt = seeded_deal(found, count, seed);
+            return Ok(units.iter().map(|&unit| dealt[unit]).collect());
         }
         if data.trips().any(|trip| trip.times[0] == Time::UNKNOWN) {
             return Err(Error::unsuitable(

@@ -7,7 +7,7 @@ use crate::cancel::Watch;
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::numbers::{counted, significant};
-use crate::trajectory::{Dataset, Time, stays};
+use crate::trajectory::{Dataset, Time, stays_of_object};
 
 /// What a method takes at its peak, where nearly every fix has a cell of its own.
 const BYTES_PER_FIX: usize = 48;
@@ -54,7 +54,8 @@ fn groups(data: &Dataset, method: Method, watch: &Watch) -> Result<Vec<Group>> {
                 fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
                 let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
                 let mut found = vec![NOISE; fixes.len()];
-                for (number, stay) in (0..).zip(stays(&history, radius_m, least_s, watch)) {
+                for (number, stay) in (0..).zip(stays_of_object(&history, radius_m, least_s, watch))
+                {
                     found[stay].fill(number);
                 }
                 watch.check().map(|()| (fixes, found))

@@ -80,12 +80,13 @@ pub struct FirstValues {
     pub eps_m: f64,
     pub epsilon_m2ps: f64,
     pub omega_mps: f64,
+    pub min_pts: usize,
 }
 
 impl FirstValues {
     pub const MIN_PTS: usize = 20;
 
-    /// From the k-distances at [`Self::MIN_PTS`] of all fixes and of the slowest region.
+    /// For traffic: from the k-distances at [`Self::MIN_PTS`] of all fixes and of the slowest region.
     pub fn new(all: &KDistances, slowest: &KDistances, region: &Region, omega_mps: f64) -> Self {
         // A receiver that repeats its position while parked makes the median 0, or one step
         // of its rounding.
@@ -97,6 +98,7 @@ impl FirstValues {
                 2,
             ),
             omega_mps,
+            min_pts: Self::MIN_PTS,
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Clustering;
 use crate::cancel::Watch;
 use crate::error::Result;
-use crate::trajectory::{Clock, Dataset};
+use crate::trajectory::{Clock, Dataset, longest_silence_s};
 
 /// An object that was last at a place longer ago than this, and elsewhere since, visits it anew.
 const REVISIT_S: f64 = 600.0;
@@ -27,6 +27,7 @@ pub fn visits(data: &Dataset, clustering: &Clustering, watch: &Watch) -> Result<
     // For each place: the object that was last there, at which step of its history, and the fix.
     let mut last = vec![None; all.len()];
     for (object, history) in data.histories().into_iter().enumerate() {
+        let silence_s = longest_silence_s(history.iter().map(|&fix| data.times[fix as usize]));
         for (step, fix) in history.into_iter().map(|fix| fix as usize).enumerate() {
             watch.check()?;
             let Some(place) = clustering.place_of(fix) else { continue };
@@ -42,9 +43,9 @@ pub fn visits(data: &Dataset, clustering: &Clustering, watch: &Watch) -> Result<
             }
             let since_s =
                 before.and_then(|(.., earlier)| data.times[fix].seconds_since(data.times[earlier]));
-            if before.is_some_and(|(_, earlier, _)| earlier + 1 == step)
-                || since_s.is_some_and(|s| s <= REVISIT_S)
-            {
+            let never_left = before.is_some_and(|(_, earlier, _)| earlier + 1 == step)
+                && since_s.is_none_or(|s| s <= silence_s);
+            if never_left || since_s.is_some_and(|s| s <= REVISIT_S) {
                 visits.spent_s += since_s.unwrap_or(0.0);
                 continue;
             }

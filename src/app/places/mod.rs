@@ -92,7 +92,9 @@ impl Workspace {
             .rfind(|side| side.method == PlaceMethod::DDbscan)
             .and_then(Side::settled)
             .map(|map| map.found.clustering.kept());
+        let before = desk.settings.places;
         settings_panel(ui, |ui| resized = self.sliders.show(ui, desk, self.first.value(), kept));
+        self.first.value().inspect(|first| desk.settings.places.hold_min_pts(&before, first));
         self.request(desk, tokens(ui).tone);
 
         inspector(ui, |ui| {
@@ -145,6 +147,8 @@ impl Workspace {
             }
             retry |= side.explain(ui, sheet, desk, self.first.value(), self.first.failure());
         }
+        // A sweep and an empty map offer radii too.
+        self.first.value().inspect(|first| desk.settings.places.hold_min_pts(&before, first));
         sheets[0].scale_bar(ui);
         sheets[1].credit(ui, desk.base);
         sheets[1].zoom_buttons(ui, &mut desk.view.camera);

@@ -9,7 +9,7 @@ use crate::app::theme::{GAP_S, GAP_XS, RADIUS, tokens};
 use crate::basemap::Tone;
 use crate::engine::{PlaceMethod, Staged};
 use crate::error::Error;
-use crate::geo::{LatLon, WorldPoint};
+use crate::geo::WorldPoint;
 use crate::numbers::{counted, length, significant};
 use crate::scene::Atlas;
 use crate::scene::places::PlaceMap;
@@ -79,13 +79,8 @@ impl Side {
         for (fix, colour) in [(hovered, t.strong), (*selected_fix, t.accent)] {
             if let Some(place) = fix.and_then(place_of) {
                 let bounds = map.found.places[place].bounds;
-                let corners = [
-                    LatLon::new(bounds.north, bounds.west),
-                    LatLon::new(bounds.south, bounds.east),
-                ]
-                .map(|corner| sheet.at(corner));
                 sheet.painter.rect_stroke(
-                    Rect::from_two_pos(corners[0], corners[1]).expand(GAP_S),
+                    Rect::from_points(&sheet.outline(bounds)).expand(GAP_S),
                     RADIUS,
                     (1.5, colour),
                     StrokeKind::Middle,
@@ -132,7 +127,7 @@ impl Side {
 
 fn no_places(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk, method: Method, first: &FirstValues) {
     let (fixes, settings) = (desk.atlas.data.len(), &mut desk.settings.places);
-    let min_pts = settings.min_pts;
+    let (min_pts, first_min_pts) = (settings.min_pts_or(first), first.min_pts);
     if fixes < min_pts {
         let fewer = fixes.div_ceil(4);
         if sheet.message(
@@ -140,7 +135,7 @@ fn no_places(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk, method: Method, first:
             &format!("No places: MinPts is {min_pts}, and the data has {}.", counted(fixes, "fix")),
             Some(&format!("Try MinPts {fewer}")),
         ) {
-            settings.min_pts = fewer;
+            settings.min_pts = Some(fewer);
         }
         return;
     }
@@ -151,8 +146,7 @@ fn no_places(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk, method: Method, first:
             ("ε", "m²/s", epsilon_m2ps, first.epsilon_m2ps, &mut settings.epsilon_m2ps)
         }
     };
-    let wider =
-        significant((first * min_pts as f64 / FirstValues::MIN_PTS as f64).max(3.0 * value), 2);
+    let wider = significant((first * min_pts as f64 / first_min_pts as f64).max(3.0 * value), 2);
     if sheet.message(
         ui,
         &format!("No places: at {name} {value} {unit} no fix has {min_pts} neighbours."),

@@ -12,8 +12,8 @@ use crate::worker::{Lane, Mailbox, Worker};
 
 pub(super) struct Sliders {
     /// The fixes to keep and the settings, while the fair Eps is sought.
-    to_match: Option<(usize, PlaceSettings)>,
-    matching: Mailbox<(usize, PlaceSettings), f64>,
+    to_match: Option<(usize, (usize, Per))>,
+    matching: Mailbox<(usize, (usize, Per)), f64>,
 }
 
 impl Sliders {
@@ -54,7 +54,7 @@ impl Sliders {
             .on_hover_text("Sets Eps so that both sides keep as many fixes, for a fair comparison.")
             .clicked()
         {
-            self.to_match = kept.map(|kept| (kept, *settings));
+            self.to_match = kept.map(|kept| (kept, (settings.min_pts_or(first), settings.per)));
             ui.request_repaint();
         }
 
@@ -94,10 +94,13 @@ impl Sliders {
         ui.add_space(GAP_S);
         heading(ui, "Both");
         let tip = "A core fix has at least this many fixes within its radius, itself included.";
-        Dial::new("MinPts", "fixes", 1.0..=500.0, tip).logarithmic().show_plain_count(
+        let usual =
+            if settings.min_pts.is_some() { first.min_pts } else { settings.min_pts_or(first) };
+        let most = (10 * first.min_pts).max(500) as f64;
+        Dial::new("MinPts", "fixes", 1.0..=most, tip).logarithmic().show_count(
             ui,
             &mut settings.min_pts,
-            FirstValues::MIN_PTS,
+            usual,
         );
         segmented(
             ui,
@@ -111,8 +114,8 @@ impl Sliders {
     fn poll(&mut self, desk: &mut Desk) {
         let Some(request) = self.to_match else { return };
         let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
-        self.matching.want(request, move |(kept, settings), watch| {
-            engine.eps_keeping(&atlas.data, *kept, settings, watch)
+        self.matching.want(request, move |&(kept, values), watch| {
+            engine.eps_keeping(&atlas.data, kept, values, watch)
         });
         if let Some((_, eps_m)) = self.matching.take() {
             (desk.settings.places.eps_m, self.to_match) = (Some(eps_m), None);

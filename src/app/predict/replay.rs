@@ -143,7 +143,9 @@ impl Mode {
     fn request(&mut self, desk: &mut Desk, groundwork: &mut Groundwork) {
         let asked = desk.view.replayed.map(|trip| (desk.settings.predict.split, trip));
         if self.fold.0 != asked {
-            let fold = asked.and_then(|(split, trip)| split.fold_of(&desk.atlas.data, trip));
+            let fold = asked.and_then(|(split, trip)| {
+                split.fold_of(&desk.atlas.data, desk.settings.seed, trip)
+            });
             self.fold = (asked, fold.unwrap_or(0));
         }
         let fold = self.fold.1;

@@ -53,7 +53,7 @@ impl Groundwork {
         let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
         self.trees.want((fold, lists), move |(fold, lists), watch| {
             let trips = match *fold {
-                Some((split, number)) => split.fold(&atlas.data, number)?.training,
+                Some((split, number)) => split.fold(&atlas.data, seed, number)?.training,
                 None => atlas.data.all_trips(),
             };
             lists.iter().try_for_each(|steps| {

@@ -4,12 +4,15 @@ use egui::{CollapsingHeader, ComboBox, Ui};
 
 use super::selection::Selection;
 use crate::app::theme::GAP_XS;
-use crate::app::widgets::{Dial, checkbox, combo, heading, named_combo, note, segmented};
+use crate::app::widgets::{Dial, checkbox, combo, heading, named_combo, segmented};
 use crate::import::Loaded;
 use crate::numbers::significant;
 use crate::scene::View;
 use crate::scene::trips::Colouring;
-use crate::trajectory::{Cutting, Kind, Preparation, Preset, SpeedColumn, SpeedUnit};
+use crate::trajectory::{
+    Cutting, Kind, Preparation, Preset, Scales, ScalesInUse, SpeedColumn, SpeedUnit, Spread,
+    has_marks,
+};
 
 /// What the opened data offers to choose from.
 pub struct Choices {
@@ -17,6 +20,7 @@ pub struct Choices {
     columns: Vec<String>,
     zones: Vec<String>,
     has_recordings: bool,
+    has_marks: bool,
 }
 
 impl Choices {
@@ -33,12 +37,19 @@ impl Choices {
         Self {
             selection: Selection::new(loaded),
             columns: loaded.attributes.names.clone(),
+            has_marks: has_marks(&loaded.attributes),
             zones: zones.into_iter().collect(),
             has_recordings: loaded.tracks.iter().any(|track| track.label.kind == Kind::Recording),
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, how: &mut Preparation, view: &mut View) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        how: &mut Preparation,
+        in_use: &ScalesInUse,
+        view: &mut View,
+    ) {
         heading(ui, "Colour by");
         let mut plain = view.colour_column.is_none().then_some(view.colouring);
         segmented(ui, &mut plain, &Colouring::ALL.map(|(colouring, name)| (Some(colouring), name)));
@@ -56,14 +67,25 @@ impl Choices {
         checkbox(ui, &mut how.clean, "Drop repeats and leaps").on_hover_text(
             "Drops a fix that repeats the one before, and short leaps far away and back.",
         );
-        if self.columns.iter().any(|name| name.eq_ignore_ascii_case("visible")) {
-            checkbox(ui, &mut how.keeps_hidden, "Keep marked outliers")
-                .on_hover_text("The fixes whose `visible` is false.");
+        if how.clean {
+            let tip = "A fix leaps if it is reached and left faster than this, and much faster than the track around it.";
+            let (dial, usual) =
+                (Dial::new("Leap speed", "m/s", 1.0..=400.0, tip), Scales::default());
+            scale(ui, dial, &mut how.leap_mps, (in_use.leap_mps, usual.leap_mps), 1.0);
+        }
+        if self.has_marks {
+            checkbox(ui, &mut how.keeps_hidden, "Keep marked outliers").on_hover_text(
+                "The fixes that their file marks as not visible, or as having no fix.",
+            );
         }
         if self.has_recordings {
-            cutting(ui, &mut how.cutting);
+            cutting(ui, &mut how.cutting, in_use);
         } else {
-            note(ui, "The data has trips of its own, so nothing is cut.");
+            let mut is_on = how.cutting.is_some();
+            let tip = "The data has trips of its own. One whose id comes back for another run, as in a timetable, is cut there.";
+            if checkbox(ui, &mut is_on, "Cut trips that run again").on_hover_text(tip).changed() {
+                how.cutting = is_on.then(Cutting::default);
+            }
         }
 
         if !self.columns.is_empty() {
@@ -131,17 +153,18 @@ fn preset(ui: &mut Ui, how: &mut Preparation) -> bool {
     combo.inner == Some(true)
 }
 
-fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>) {
-    let (mut is_on, usual) = (cutting.is_some(), Cutting::default());
+fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>, in_use: &ScalesInUse) {
+    let mut is_on = cutting.is_some();
     if checkbox(ui, &mut is_on, "Cut at gaps and stays")
         .on_hover_text(
             "Cuts recordings into trips, so that a destination is where something stopped.",
         )
         .changed()
     {
-        *cutting = is_on.then_some(usual);
+        *cutting = is_on.then(Cutting::default);
     }
     let Some(Cutting { gap_s, stay_radius_m, stay_s }) = cutting else { return };
+    let usual = Scales::default();
     let dials = [
         (
             Dial::new(
@@ -151,7 +174,7 @@ fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>) {
                 "A trip ends where nothing was recorded for this long, and for ten of the object's usual steps.",
             ),
             gap_s,
-            usual.gap_s,
+            (in_use.gap_s, usual.gap_s),
             60.0,
         ),
         (
@@ -162,7 +185,7 @@ fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>) {
                 "A trip ends where the object keeps within the stay radius for this long.",
             ),
             stay_s,
-            usual.stay_s,
+            (in_use.stay_s, usual.stay_s),
             60.0,
         ),
         (
@@ -173,13 +196,36 @@ fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>) {
                 "How far an object may move while it stays.",
             ),
             stay_radius_m,
-            usual.stay_radius_m,
+            (in_use.stay_radius_m, usual.stay_radius_m),
             1.0,
         ),
     ];
-    for (dial, value, first, per_unit) in dials {
-        let mut chosen = Some(significant(*value / per_unit, 6));
-        dial.logarithmic().show(ui, &mut chosen, first / per_unit);
-        *value = chosen.map_or(first, |units| units * per_unit);
+    for (dial, chosen, in_use, per_unit) in dials {
+        scale(ui, dial, chosen, in_use, per_unit);
+    }
+}
+
+/// A value that each object has of its own until the user sets one for all. `usual` stands in while none is in use.
+fn scale(
+    ui: &mut Ui,
+    dial: Dial,
+    chosen: &mut Option<f64>,
+    (in_use, usual): (Option<Spread>, f64),
+    per_unit: f64,
+) {
+    let in_units = |value: f64| significant(value / per_unit, 4);
+    // What is in use is the user's value once there is one, and resetting must stay possible.
+    let first =
+        if chosen.is_some() { f64::NAN } else { in_units(in_use.map_or(usual, |all| all.median)) };
+    let before = chosen.map(in_units);
+    let mut shown = before;
+    let own = in_use.filter(|all| chosen.is_none() && all.least < all.most).map(|all| {
+        let [least, most] = [all.least, all.most].map(|value| significant(value / per_unit, 2));
+        format!(" Until you set it, each object has its own, from {least} to {most}.")
+    });
+    let tip = format!("{}{}", dial.tip(), own.unwrap_or_default());
+    dial.with_tip(&tip).logarithmic().show(ui, &mut shown, first);
+    if shown != before {
+        *chosen = shown.map(|units| units * per_unit);
     }
 }

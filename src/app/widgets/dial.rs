@@ -24,6 +24,14 @@ impl<'a> Dial<'a> {
         Self { name, tip, unit, range, is_logarithmic: false, is_whole: false }
     }
 
+    pub fn tip(&self) -> &'a str {
+        self.tip
+    }
+
+    pub fn with_tip(self, tip: &'a str) -> Self {
+        Self { tip, ..self }
+    }
+
     pub fn logarithmic(self) -> Self {
         Self { is_logarithmic: true, ..self }
     }

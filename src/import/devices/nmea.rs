@@ -91,7 +91,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
 }
 
 fn parse(sentence: &str) -> Result<Instant, &'static str> {
-    let (time, date, instant) = match nmea::parse_str(sentence) {
+    let (time, date, instant) = match parse_any_quality(sentence) {
         Ok(ParseResult::RMC(rmc)) => {
             let lat_lon =
                 rmc.lat.zip(rmc.lon).filter(|_| rmc.status_of_fix != RmcStatusOfFix::Invalid);
@@ -128,4 +128,20 @@ fn parse(sentence: &str) -> Result<Instant, &'static str> {
         .unwrap_or(0);
     let day = date.map(|date| date.signed_duration_since(<_>::default()).num_days());
     Ok(Instant { of_day_ms: (of_day_ms + 500) / 1000, day, ..instant })
+}
+
+/// The library knows the qualities 0 to 8 of a GGA sentence. Some receivers write 9 for a corrected fix.
+fn parse_any_quality(sentence: &str) -> Result<ParseResult, Error<'_>> {
+    const QUALITY: usize = 5;
+    nmea::parse_str(sentence).or_else(|error| {
+        let whole = nmea::parse_nmea_sentence(sentence).ok();
+        let corrected =
+            whole.filter(|whole| whole.checksum == whole.calc_checksum()).and_then(|whole| {
+                let mut cells: Vec<_> = whole.data.split(',').collect();
+                *cells.get_mut(QUALITY).filter(|quality| **quality == "9")? = "2";
+                nmea::sentences::parse_gga(nmea::NmeaSentence { data: &cells.join(","), ..whole })
+                    .ok()
+            });
+        corrected.map(ParseResult::GGA).ok_or(error)
+    })
 }

@@ -101,7 +101,11 @@ pub(super) fn add(feature: &Value, features: &mut Features) -> Result<(), &'stat
     let (described, mut points, mut lines) = (&feature["properties"], Vec::new(), Vec::new());
     gather(geometry, &mut points, &mut lines);
     let mut own = properties(described);
-    own.extend(feature.get("id").filter(|_| lines.is_empty()).map(|id| ("id".into(), text(id))));
+    // A plain line's id only numbers it, but a moving feature's names what moves.
+    let moves = feature.get("temporalGeometry").or(described.get("datetimes")).is_some();
+    own.extend(
+        feature.get("id").filter(|_| lines.is_empty() || moves).map(|id| ("id".into(), text(id))),
+    );
     if geometry.is_null() {
         points.push(&Value::Null);
     } else if points.is_empty() && lines.is_empty() {

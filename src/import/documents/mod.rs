@@ -5,3 +5,4 @@ mod geojson;
 mod google;
 pub mod json;
 pub mod kml;
+pub mod owntracks;

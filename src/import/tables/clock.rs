@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use csv::StringRecord;
 use jiff::tz::Offset;
 
+use super::day_clock::Digits;
 use super::names::{self, Names};
 use super::table::{Row, unquoted};
 use crate::import::fields;
@@ -17,8 +18,18 @@ pub(super) struct ClockColumns {
     date: Option<usize>,
     /// Month, day, hour, minute and second, where `time` is the year.
     parts: Option<[Option<usize>; 5]>,
+    /// Holds the time of day as a bare number.
+    pub day_clock: Option<usize>,
+    /// What that number is, where the format says so.
+    pub day_clock_digits: Option<Digits>,
+    /// That column is called the hour.
+    pub names_hours: bool,
+    /// The dates are digits alone, with a year of two.
+    pub has_compact_dates: bool,
     /// Names the zone or the offset of each row.
     pub zone: Option<usize>,
+    /// The name of that column says that it counts minutes east of UTC.
+    zone_counts_minutes: bool,
     /// The start and the end of a row that is a whole line.
     pub span: Option<(usize, usize)>,
     /// A column that might as well hold the times.
@@ -56,9 +67,17 @@ fn day(cell: &str) -> &str {
     midnight.and_then(|end| cell.get(..end)).unwrap_or(cell)
 }
 
+/// A column with an empty cell comes from pandas as `20240615.0`.
+fn whole_digits(cell: &str) -> &str {
+    cell.strip_suffix(".0").unwrap_or(cell)
+}
+
 fn holding(cell: &str) -> Holding {
+    let clock = time_of_day(cell);
     match Written::parse(cell) {
-        _ if time_of_day(cell).find(':').is_some_and(|colon| colon <= 2) => Holding::TimesOfDay,
+        _ if clock.find(':').is_some_and(|colon| colon <= 2) && Written::parse(clock).is_none() => {
+            Holding::TimesOfDay
+        }
         Some(Written::Number(count)) if Epoch::of(count) == Epoch::Elapsed => Holding::Numbers,
         Some(Written::Number(_)) => Holding::UnixTimes,
         Some(_) if day(cell).contains(':') || cell.len() > 8 && fields::number(cell).is_some() => {
@@ -67,6 +86,14 @@ fn holding(cell: &str) -> Holding {
         Some(_) => Holding::Days,
         None => Holding::Other,
     }
+}
+
+/// Those that are filled in.
+fn cells(rows: &[StringRecord], column: usize) -> impl Iterator<Item = &str> {
+    rows.iter()
+        .filter_map(move |row| row.get(column))
+        .map(unquoted)
+        .filter(|cell| !fields::is_blank(cell))
 }
 
 /// The first rows of a table, as far as they bear on its times.
@@ -79,13 +106,7 @@ struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     fn new(names: &'a Names, columns: usize, below: &[StringRecord]) -> Self {
         let one = |column| {
-            let cells: Vec<_> = below
-                .iter()
-                .take(40)
-                .filter_map(|row| row.get(column))
-                .map(unquoted)
-                .filter(|cell| !fields::is_blank(cell))
-                .collect();
+            let cells: Vec<_> = cells(&below[..below.len().min(40)], column).collect();
             let kinds: Vec<_> = cells
                 .iter()
                 .map(|cell| if cell.len() < 80 { holding(cell) } else { Holding::Other })
@@ -114,15 +135,19 @@ impl<'a> Evidence<'a> {
         let is_dated = |&column: &usize| {
             column != time
                 && (is_named(column)
+                    || self.holdings[column] == Holding::Numbers
+                        && self.names.key(column).ends_with("date")
                     || self.holdings[column] == Holding::Days
                         && self.holdings[time] == Holding::TimesOfDay)
         };
         let dates = (0..self.holdings.len()).filter(is_dated);
-        // Beside a date, 80100 may be 08:01:00 or seconds since midnight: joined, it is refused.
-        let lacks_day = matches!(self.holdings[time], Holding::TimesOfDay | Holding::Numbers);
         dates
             .min_by_key(|&date| (self.prefix(date) != self.prefix(time), !is_named(date)))
-            .filter(|_| lacks_day)
+            .filter(|_| self.lacks_day(time))
+    }
+
+    fn lacks_day(&self, time: usize) -> bool {
+        matches!(self.holdings[time], Holding::TimesOfDay | Holding::Numbers)
     }
 
     /// How unlikely a column is to hold the fixes' times, if it can at all.
@@ -170,7 +195,9 @@ impl ClockColumns {
         settled: Option<Option<usize>>,
     ) -> Self {
         let evidence = Evidence::new(names, header.len(), below);
+        let zone = zone_column(names, header.len(), below);
         let mut candidates: Vec<_> = (0..header.len())
+            .filter(|&column| Some(column) != zone)
             .filter_map(|column| Some((evidence.doubt(column)?, column)))
             .collect();
         candidates.sort_unstable();
@@ -202,9 +229,40 @@ impl ClockColumns {
             .time
             .filter(|_| columns.parts.is_none())
             .and_then(|time| evidence.date_for(time));
+        // The year, the month and the day may stand beside a whole time of day.
+        if let Some(clock) = columns.time.filter(|&time| evidence.lacks_day(time))
+            && columns.date.is_none()
+            && columns.parts.is_none()
+            && year.and(others[0]).and(others[1]).is_some()
+            && others[2].is_none()
+        {
+            (columns.time, columns.parts) =
+                (year, Some([others[0], others[1], Some(clock), None, None]));
+        }
+        let whole_clock = match columns.parts {
+            Some([.., hour, None, None]) => hour,
+            _ => columns.date.and(columns.time),
+        };
+        columns.day_clock =
+            whole_clock.filter(|&column| evidence.holdings[column] == Holding::Numbers);
+        columns.names_hours = columns.day_clock.is_some() && columns.day_clock == others[2];
+        let days = columns.date.or(columns.time.filter(|&time| Some(time) == date));
+        columns.has_compact_dates = days.is_some_and(|days| {
+            let is_date = |cell: &str| {
+                times::spaced_date(whole_digits(cell))
+                    .is_some_and(|date| Written::parse(&date).is_some())
+            };
+            let mut cells = cells(below, days).peekable();
+            cells.peek().is_some_and(|first| whole_digits(first).len() <= 6) && cells.all(is_date)
+        });
 
         let titles = || {
-            columns.time.iter().chain(&columns.date).map(|&column| header[column].to_lowercase())
+            columns
+                .time
+                .iter()
+                .chain(&columns.date)
+                .chain(&whole_clock)
+                .map(|&column| header[column].to_lowercase())
         };
         let is_utc = names.known(names::SIGNS_OF_UTC).is_some()
             && !titles().any(|title| title.contains("local"));
@@ -213,14 +271,16 @@ impl ClockColumns {
         let counts_ms = titles().any(|title| {
             names::words(&title).any(|word| word == "ms" || word.starts_with("milli"))
         });
-        let has_zones = |&column: &usize| {
-            offset.is_none()
-                && below
-                    .iter()
-                    .filter_map(|row| row.get(column))
-                    .any(|cell| times::zone(unquoted(cell)).is_some())
-        };
-        Self { offset, counts_ms, zone: names.known(names::ZONE).filter(has_zones), ..columns }
+        let zone = zone.filter(|_| offset.is_none());
+        let zone_counts_minutes = zone.is_some_and(|zone| counts_minutes(names, zone));
+        Self { offset, counts_ms, zone, zone_counts_minutes, ..columns }
+    }
+
+    /// A duration has a unit, whatever its name and its digits suggest.
+    pub fn note_durations(&mut self, is_duration: impl Fn(usize) -> bool) {
+        self.counts_ms &= !self.time.is_some_and(&is_duration);
+        self.day_clock_digits =
+            self.day_clock.filter(|&column| is_duration(column)).map(|_| Digits::Seconds);
     }
 
     pub fn roles(&self) -> impl Iterator<Item = (&'static str, Option<usize>)> {
@@ -236,19 +296,83 @@ impl ClockColumns {
     /// A row's time as one text. It is empty if there is none.
     pub fn text<'a>(&self, row: &'a Row) -> Cow<'a, str> {
         let time = self.time.map_or("", |column| row.cell(column));
+        // A bare number joins its date only once the whole column has been seen.
+        let clock = |cell: &'a str| match self.day_clock {
+            Some(_) if fields::number(cell).is_some() => "00:00",
+            _ => time_of_day(cell),
+        };
         match (self.date, self.parts) {
             _ if fields::is_blank(time) => "".into(),
-            (Some(date), _) => format!("{} {}", day(row.cell(date)), time_of_day(time)).into(),
+            (Some(date), _) => format!("{} {}", self.day(row.cell(date)), clock(time)).into(),
             (None, Some(parts)) => {
                 let [month, day, hour, minute, second] =
                     parts.map(|part| part.map_or("0", |column| row.cell(column)));
-                let date =
-                    if parts[0].is_some() { format!("{time}-{month}-{day}") } else { time.into() };
-                format!("{date} {hour}:{minute}:{second}").into()
+                let date = if parts[0].is_some() {
+                    format!("{time}-{month}-{day}").into()
+                } else {
+                    self.day(time)
+                };
+                match clock(hour) {
+                    whole if whole.contains(':') => format!("{date} {whole}").into(),
+                    _ => format!("{date} {hour}:{minute}:{second}").into(),
+                }
             }
+            (None, None) if self.has_compact_dates => self.day(time),
             (None, None) => time.into(),
         }
     }
+
+    fn day<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        let digits = whole_digits(cell);
+        match times::spaced_date(digits) {
+            Some(_) if digits.len() == 5 && !self.has_compact_dates => {
+                match fields::number(digits).and_then(times::spreadsheet_day) {
+                    Some(Written::Clock(midnight, _)) => midnight.date().to_string().into(),
+                    _ => cell.into(),
+                }
+            }
+            Some(spaced) => spaced.into(),
+            None => day(cell).into(),
+        }
+    }
+
+    /// The zone or the offset of a row.
+    pub fn zone_text<'a>(&self, row: &'a Row) -> Option<Cow<'a, str>> {
+        let cell = row.cell(self.zone?);
+        let minutes = self.zone_counts_minutes.then(|| fields::number(cell)).flatten();
+        Some(minutes.map_or(cell.into(), |minutes| (60.0 * minutes).to_string().into()))
+    }
+}
+
+/// The column that names the zone or the offset of each row.
+fn zone_column(names: &Names, columns: usize, below: &[StringRecord]) -> Option<usize> {
+    let holds_zones = |&column: &usize| {
+        let mentions = |words: &str| words.split(' ').any(|word| names.key(column).contains(word));
+        let is_named = names.rank(names::ZONE, column).is_some()
+            || mentions("utc gmt tz timezone") && mentions("off ofs diff zone");
+        // Under a vaguer name, only a sign shows an offset: a zone may be UTM's, and an offset a delay.
+        let is_vague = ["offset", "zone", "timeoffset", "zoneoffset", "utc", "gmt"]
+            .contains(&names.key(column));
+        let is_signed = |cell: &str| {
+            cell.len() >= 5
+                && cell.contains(['+', '-'])
+                && fields::number(cell).is_none_or(|n| n.abs() <= 1400.0)
+        };
+        let is_zone = |cell: &str| {
+            times::zone(cell).is_some()
+                || counts_minutes(names, column) && fields::number(cell).is_some()
+        };
+        is_named && cells(below, column).any(is_zone)
+            || is_vague
+                && cells(below, column).next().is_some()
+                && cells(below, column).all(|cell| is_signed(cell) && is_zone(cell))
+    };
+    names.all_known(names::ZONE).chain(0..columns).find(holds_zones)
+}
+
+/// Browsers count a "timezone offset" westwards, so only a name with UTC in it is trusted.
+fn counts_minutes(names: &Names, column: usize) -> bool {
+    names.key(column).contains("utc") && names.key(column).contains("min")
 }
 
 /// The offset in a name such as `time_utc` or `time (gmt+05:30)`.

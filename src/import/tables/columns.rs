@@ -73,6 +73,11 @@ pub(super) struct Columns {
     pub second_object: Option<usize>,
     /// The named columns without a role.
     pub spare: Vec<usize>,
+    /// Those of the last columns, which the file's folders give and its rows lack.
+    pub folder_values: Vec<String>,
+    /// whither wrote the table, so every cell means what it says.
+    pub is_own: bool,
+    pub is_ais: bool,
 }
 
 impl Columns {
@@ -138,7 +143,22 @@ impl Columns {
         let is_second = |&column: &usize| {
             object.is_some_and(|first| first != column) && Some(column) != trip && !is_own
         };
-        let second_object = names.known("taglocalidentifier").filter(is_second);
+        let is_filled = |&column: &usize| {
+            below
+                .iter()
+                .filter_map(|row| row.get(column))
+                .any(|cell| !fields::is_blank(cell.trim()))
+        };
+        // Movebank leaves the animal out while its tag is not worn, which the first rows may not show.
+        let stand_in = || {
+            let is_unfilled =
+                choice.object.is_none() && object.is_some_and(|first| !is_filled(&first));
+            names
+                .all_known(names::OBJECT)
+                .find(|column| is_unfilled && is_second(column) && is_filled(column))
+        };
+        let second_object = names.known("taglocalidentifier").filter(is_second).or_else(stand_in);
+        let is_ais = names.known(names::SIGNS_OF_AIS).is_some();
         let is_code = |cell: &str| !fields::is_blank(cell) && fields::mode(cell).is_none();
         let has_words = |&column: &usize| {
             choice.mode.is_some()
@@ -162,6 +182,9 @@ impl Columns {
             doubtful_id,
             second_object,
             spare: Vec::new(),
+            folder_values: Vec::new(),
+            is_own,
+            is_ais,
         };
         let used: Vec<_> = columns
             .roles()
@@ -174,6 +197,12 @@ impl Columns {
             .filter(|column| !columns.names[*column].is_empty() && !used.contains(column))
             .collect();
         Ok(Some(columns))
+    }
+
+    /// How many of them the rows have.
+    #[inline]
+    pub fn width(&self) -> usize {
+        self.names.len() - self.folder_values.len()
     }
 
     fn roles(&self) -> impl Iterator<Item = (&'static str, usize)> {

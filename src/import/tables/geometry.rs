@@ -3,6 +3,7 @@
 use csv::StringRecord;
 
 use super::names::{self, Names};
+use super::pair;
 use super::shape::shape;
 use super::table::unquoted;
 use super::{ColumnChoice, Known};
@@ -13,8 +14,8 @@ use crate::import::fields::{self, DEGREES_PER_SEMICIRCLE};
 pub(super) enum Geometry {
     /// With the columns N/S and E/W, and the units in a degree.
     Apart { lat: usize, lon: usize, hemispheres: [Option<usize>; 2], per_degree: f64 },
-    /// Latitude and longitude in one cell.
-    Pair(usize),
+    /// Latitude and longitude in one cell. Their order is `None` if nothing shows it.
+    Pair { column: usize, is_lon_first: Option<bool> },
     /// A point or a line, as WKT or as WKB in hexadecimal digits.
     Shape(usize),
     /// Porto's whole trip in one cell.
@@ -48,6 +49,22 @@ pub(super) fn recognise(
                 .find(|column| names.key(*column).contains("geo") && has_shapes(column))
         })
     };
+    let cells = |column: usize| {
+        let all = below.iter().filter_map(move |row| row.get(column)).map(unquoted);
+        all.filter(|cell| !fields::is_blank(cell))
+    };
+    let has_pairs = |&column: &usize| {
+        2 * cells(column).filter(|cell| pair::is_pair(cell)).count() > cells(column).count()
+    };
+    let pair = |column: usize, chosen: Option<bool>| {
+        let named = [(names::PAIR, false), (names::TURNED_PAIR, true)]
+            .into_iter()
+            .find_map(|(list, is_lon_first)| names.rank(list, column).and(Some(is_lon_first)));
+        Geometry::Pair {
+            column,
+            is_lon_first: chosen.or(named).or_else(|| pair::shown_order(cells(column))),
+        }
+    };
     let found = own
         .or(grid.filter(|_| prefers_grid))
         .or(degrees.filter(|_| !prefers_grid || shape().is_none()));
@@ -57,7 +74,9 @@ pub(super) fn recognise(
             .known("polyline")
             .map(Geometry::Polyline)
             .or_else(|| shape().map(Geometry::Shape))
-            .or(names.known(names::PAIR).map(Geometry::Pair));
+            .or_else(|| {
+                Some(pair(names.known(names::PAIR).or(names.known(names::TURNED_PAIR))?, None))
+            });
         if single.is_some() {
             return single;
         }
@@ -68,10 +87,23 @@ pub(super) fn recognise(
     let pick = |chosen: &Option<String>, usual: Option<usize>| {
         chosen.as_deref().map_or(usual, |name| names.chosen(name).ok()?)
     };
+    if found.is_none() && !is_chosen {
+        let mut all = (0..header.len()).filter(has_pairs);
+        let only = all.next().filter(|_| all.next().is_none());
+        return Some(pair(names.all_known(names::ANY_PAIR).find(has_pairs).or(only)?, None));
+    }
+    // A column of pairs that is chosen for one coordinate has that one first.
+    if let (Some(name), None) | (None, Some(name)) = (&choice.lat, &choice.lon)
+        && let Some(column) = names.chosen(name).ok().flatten().filter(has_pairs)
+    {
+        return Some(pair(column, Some(choice.lon.is_some())));
+    }
     let lat = pick(&choice.lat, found.map(|(lat, _)| lat).or(names.known(names::LAT)))?;
     let lon = pick(&choice.lon, found.map(|(_, lon)| lon).or(names.known(names::LON)))?;
     if lat == lon {
-        return Some(if has_shapes(&lat) { Geometry::Shape(lat) } else { Geometry::Pair(lat) });
+        let is_pair =
+            !has_shapes(&lat) && cells(lat).any(|cell| pair::position(cell, false).is_some());
+        return Some(if is_pair { pair(lat, None) } else { Geometry::Shape(lat) });
     }
     // FIT's own name for the column, with its own unit.
     let is_fit = names.key(lat) == "positionlat"
@@ -120,7 +152,7 @@ impl Geometry {
                 ("north or south", ns),
                 ("east or west", ew),
             ],
-            Self::Pair(column) | Self::Shape(column) | Self::Polyline(column) => {
+            Self::Pair { column, .. } | Self::Shape(column) | Self::Polyline(column) => {
                 vec![("position", Some(column))]
             }
         }
@@ -133,7 +165,7 @@ impl Geometry {
             Self::Apart { lat, lon, .. } => {
                 fields::degrees(cell(lat)).and(fields::degrees(cell(lon))).is_some()
             }
-            Self::Pair(column) | Self::Shape(column) | Self::Polyline(column) => {
+            Self::Pair { column, .. } | Self::Shape(column) | Self::Polyline(column) => {
                 cell(column).contains(|c: char| c.is_ascii_digit())
             }
         }

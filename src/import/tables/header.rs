@@ -40,7 +40,7 @@ pub(super) fn find(
     // A title may speak of latitude and longitude too, but a header has positions below it.
     let mut without_rows = None;
     for (body, line, names) in unnamed.into_iter().chain(named) {
-        let Some(columns) = Columns::recognise(names, &records[body..], choice)
+        let Some(columns) = with_folders(source, names, &records[body..], choice)
             .map_err(|cause| source.fault(line, cause))?
         else {
             continue;
@@ -57,6 +57,28 @@ pub(super) fn find(
              with --columns lat=NAME,lon=NAME, by their numbers if there is no header."
         ))
     })
+}
+
+/// [`Columns::recognise`], with a further column for each folder such as `vehicle=7`.
+fn with_folders(
+    source: &Source,
+    mut names: Vec<String>,
+    below: &[StringRecord],
+    choice: (&ColumnChoice, bool),
+) -> Result<Option<Columns>, String> {
+    let folders = source.partitions.iter().filter(|(name, _)| !names.contains(name));
+    let (more, folder_values): (Vec<_>, Vec<_>) = folders.cloned().unzip();
+    if more.is_empty() {
+        return Columns::recognise(names, below, choice);
+    }
+    let widened = |record: &StringRecord| {
+        let own = (0..names.len()).map(|column| record.get(column).unwrap_or_default());
+        own.chain(folder_values.iter().map(|value| &**value)).collect()
+    };
+    let below: Vec<StringRecord> = below.iter().map(widened).collect();
+    names.extend(more);
+    Ok(Columns::recognise(names, &below, choice)?
+        .map(|columns| Columns { folder_values, ..columns }))
 }
 
 /// The first row that is as wide as most.
@@ -102,7 +124,14 @@ pub(super) fn glimpse(first: &First, found: Option<&(usize, Columns)>) -> Glimps
     let rows = first[body..]
         .iter()
         .take(Glimpse::SHOWN_ROWS)
-        .map(|(_, record)| pick(&cells(record)))
+        .map(|(_, record)| {
+            let mut cells = cells(record);
+            if let Some((_, columns)) = found {
+                cells.resize(columns.width(), String::new());
+                cells.extend_from_slice(&columns.folder_values);
+            }
+            pick(&cells)
+        })
         .collect();
     Glimpse { names: shown.iter().map(|&column| names[column].clone()).collect(), rows, roles }
 }

@@ -2,6 +2,7 @@
 
 use super::Line;
 use super::geometry::Geometry;
+use super::pair;
 use super::shape::shape;
 use super::table::{Row, shortened};
 use crate::error::{Error, Fault, Result};
@@ -9,6 +10,8 @@ use crate::geo::LatLon;
 use crate::import::crs::Projection;
 use crate::import::fields::{self, NO_POSITION};
 use crate::import::{Crs, Source};
+
+const AIS_NO_LONGITUDE: f64 = 181.0;
 
 /// Reads positions, and keeps count of what is wrong with them.
 #[derive(Default)]
@@ -59,11 +62,12 @@ impl Locator {
     pub fn read(&mut self, row: &Row) -> Result<()> {
         self.points.clear();
         self.measures.clear();
-        let geometry = row.columns.geometry;
+        let (geometry, is_ais) = (row.columns.geometry, row.columns.is_ais);
         // Nearly every row of a large file is this plain, and needs none of the bookkeeping below.
         if let Geometry::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } = geometry
             && self.projection.is_none()
             && let Ok(position) = fields::plain_position(row.cell(lat), row.cell(lon))
+            && position.lon != AIS_NO_LONGITUDE - 360.0
         {
             self.good += 1;
             self.points.push(Ok(position));
@@ -97,15 +101,11 @@ impl Locator {
                 };
                 self.add(
                     value(lon, hemispheres[1]).zip(value(lat, hemispheres[0])).map(Into::into),
+                    is_ais,
                 );
             }
-            Geometry::Pair(column) => {
-                let text = row.cell(column).trim_matches(['(', ')', '[', ']']);
-                let halves =
-                    [";", ", ", " ", ","].iter().find_map(|&between| text.split_once(between));
-                self.add(halves.and_then(|(lat, lon)| {
-                    Some([fields::degrees(lon.trim())?, fields::degrees(lat.trim())?])
-                }));
+            Geometry::Pair { column, is_lon_first } => {
+                self.add(pair::position(row.cell(column), is_lon_first == Some(true)), is_ais);
             }
             Geometry::Shape(column) | Geometry::Polyline(column) => {
                 match shape(row.cell(column)).filter(|(points, _)| !points.is_empty()) {
@@ -114,9 +114,9 @@ impl Locator {
                         if points.iter().all(|&[.., last]| last > fields::LEAST_UNIX_TIME) {
                             self.measures.extend(points.iter().map(|&[.., last]| last));
                         }
-                        points.into_iter().for_each(|[x, y, _]| self.add(Some([x, y])));
+                        points.into_iter().for_each(|[x, y, _]| self.add(Some([x, y]), is_ais));
                     }
-                    None => self.add(None),
+                    None => self.add(None, is_ais),
                 }
             }
         }
@@ -134,7 +134,8 @@ impl Locator {
     }
 
     #[inline]
-    fn add(&mut self, written: Option<[f64; 2]>) {
+    fn add(&mut self, written: Option<[f64; 2]>, is_ais: bool) {
+        let written = written.filter(|&[lon, _]| !is_ais || lon != AIS_NO_LONGITUDE);
         let degrees = match &self.projection {
             Some(projection) if written != Some([0.0; 2]) => {
                 written.and_then(|point| projection.degrees(point))

@@ -2,14 +2,18 @@
 
 mod clock;
 mod columns;
+mod day_clock;
 pub mod delimited;
 mod feed;
 mod geometry;
+mod geoparquet;
 mod header;
 mod instants;
 mod locator;
 mod names;
+mod objects;
 mod owners;
+mod pair;
 pub mod parquet;
 mod parquet_cells;
 mod porto;
@@ -37,38 +41,48 @@ type Line = Option<u64>;
 
 /// What a format says of its table.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Known {
+pub(super) struct Known<'a> {
     pub crs: Option<Crs>,
     /// Otherwise its first row is the header.
     pub may_have_titles: bool,
     /// Only the rows that pass are kept.
     pub sieve: Option<Sieve>,
+    /// In place of the user's choice, where the format names its geometry.
+    pub columns: Option<&'a ColumnChoice>,
+    /// The columns that are durations, written in seconds.
+    pub durations: &'a [String],
 }
 
-impl Known {
+impl Known<'_> {
     /// The columns that a geometry is put in. No file has these names.
-    pub const X: &str = "\0x";
-    pub const Y: &str = "\0y";
-    pub const TIME: &str = "\0time";
+    pub const X: &'static str = "\0x";
+    pub const Y: &'static str = "\0y";
+    pub const TIME: &'static str = "\0time";
     /// Tells groups of points apart.
-    pub const GROUP: &str = "\0group";
+    pub const GROUP: &'static str = "\0group";
     /// Tells lines apart.
-    pub const LINE: &str = "\0line";
+    pub const LINE: &'static str = "\0line";
 
     /// The system of the coordinates, unless they are plain degrees.
     fn grid(&self, job: &Job) -> Option<Crs> {
         job.options.crs.or(self.crs).filter(|&crs| crs != Crs::WGS_84)
+    }
+
+    /// The chosen columns, and whether the coordinates are not plain degrees.
+    fn choice<'a>(&'a self, job: &'a Job) -> (&'a ColumnChoice, bool) {
+        (self.columns.unwrap_or(&job.options.columns), self.grid(job).is_some())
     }
 }
 
 fn read(source: &Source, mut feed: Feed, known: Known, job: &Job) -> Result<Part> {
     let mut first = feed.rows(header::ROWS)?;
     let crs = known.grid(job);
-    let found = header::find(source, &first, known, (&job.options.columns, crs.is_some()));
+    let found = header::find(source, &first, known, known.choice(job));
     if let Some(glimpse) = &job.glimpse {
         glimpse.get_or_init(|| header::glimpse(&first, found.as_ref().ok()));
     }
-    let (body, columns) = found?;
+    let (body, mut columns) = found?;
+    columns.clock.note_durations(|column| known.durations.contains(&columns.names[column]));
     first.drain(..body);
     if job.glimpse.is_some() {
         first.extend(feed.rows(Glimpse::READ_ROWS - 1 - first.len())?);
@@ -80,6 +94,11 @@ fn read(source: &Source, mut feed: Feed, known: Known, job: &Job) -> Result<Part
         Geometry::Polyline(column) => porto::read(table, feed, column),
         _ => rows::read(table, feed, crs, known.sieve),
     }
+}
+
+/// Whether a column of this name could be that of the objects.
+pub(super) fn may_name_objects(name: &str) -> bool {
+    !names::is_no_object(name)
 }
 
 /// The columns that hold anything, and those that tell a file as our own.

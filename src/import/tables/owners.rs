@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::table::{Row, shortened};
 use crate::error::Result;
 use crate::import::{Source, fields};
-use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
+use crate::trajectory::{Column, Fix, Kind, Label, Report, Time, Track, composed};
 
 type Mode = Option<Arc<str>>;
 
@@ -21,6 +21,8 @@ pub(super) struct Owners {
     pub track_of_row: Vec<u32>,
     /// Where there is a column of objects: the rows that name one, and those that do not.
     named_rows: [usize; 2],
+    /// The rows that name it in the first such column.
+    pub first_names: usize,
     /// The rows from which on the mode is another.
     modes: Vec<(usize, Mode)>,
 }
@@ -36,6 +38,9 @@ fn is_rounded(id: &str) -> bool {
 impl Owners {
     pub fn add(&mut self, row: &Row, line: u32) -> Result<()> {
         let names = [row.id(row.columns.object)?, row.id(row.columns.second_object)?];
+        let names =
+            names.map(|id| if fields::is_blank(id) && !row.columns.is_own { "" } else { id });
+        self.first_names += usize::from(!names[0].is_empty());
         let object = names.into_iter().find(|id| !id.is_empty()).unwrap_or(&row.source.name);
         let (kind, trip, line) = match row.id(row.columns.trip)? {
             _ if row.columns.trip.is_none() => (Kind::Recording, object, line),
@@ -74,6 +79,7 @@ impl Owners {
     }
 
     fn track(&mut self, object: &str, trip: &str, line: u32, kind: Kind) -> u32 {
+        let (object, trip) = (&*composed(object), &*composed(trip));
         self.key.clear();
         // No text has the byte 0xff.
         for part in [object.as_bytes(), &[0xff], trip.as_bytes(), &line.to_le_bytes()] {
@@ -104,6 +110,7 @@ impl Owners {
         }
         self.track_of_row.extend(later.track_of_row.iter().map(|&track| tracks[track as usize]));
         self.named_rows = [0, 1].map(|kind| self.named_rows[kind] + later.named_rows[kind]);
+        self.first_names += later.first_names;
     }
 
     /// Whether most rows have an id of their own. A small box leaves objects few rows, so there all must.
@@ -122,6 +129,37 @@ impl Owners {
         };
         let new_track: Vec<_> = labels.into_iter().map(regroup).collect();
         self.track_of_row.iter_mut().for_each(|track| *track = new_track[*track as usize]);
+    }
+
+    pub fn names_any_object(&self) -> bool {
+        self.named_rows[0] > 0
+    }
+
+    /// Apart from the rows that name none.
+    pub fn has_several_objects(&self, file_name: &str) -> bool {
+        let mut named =
+            self.labels.iter().map(|(label, _)| &*label.object).filter(|&name| name != file_name);
+        named.next().is_some_and(|first| named.any(|other| other != first))
+    }
+
+    pub fn names_any_trip(&self) -> bool {
+        self.labels.iter().any(|(label, _)| label.kind == Kind::Trip)
+    }
+
+    /// Regroups the rows with `column` as their object. One without a value keeps its own.
+    pub fn take_objects_from(&mut self, column: &Column) {
+        self.by_ids.clear();
+        let (labels, mut tracks) =
+            (std::mem::take(&mut self.labels), std::mem::take(&mut self.track_of_row));
+        self.named_rows = [0; 2];
+        for (track, value) in tracks.iter_mut().zip(column.rows()) {
+            let ((label, line), is_blank) = (&labels[*track as usize], fields::is_blank(value));
+            let object = if is_blank { &label.object } else { value };
+            let trip = if label.kind == Kind::Recording { object } else { &label.trip };
+            self.named_rows[usize::from(is_blank)] += 1;
+            *track = self.track(object, trip, *line, label.kind);
+        }
+        self.track_of_row = tracks;
     }
 
     /// Merged cells give an id to the first row of each group alone.
@@ -156,8 +194,8 @@ impl Owners {
         let mode_of = |fix: &Fix| {
             &self.modes[self.modes.partition_point(|&(first, _)| first <= fix.row as usize) - 1].1
         };
-        let mut tracks = Vec::new();
-        for ((label, _), mut fixes) in self.labels.into_iter().zip(fixes) {
+        let (mut tracks, mut filled) = (Vec::new(), 0);
+        for ((label, _), fixes) in self.labels.into_iter().zip(fixes) {
             let track = |mode: &Mode, fixes| Track {
                 label: Label { mode: mode.clone(), ..label.clone() },
                 fixes,
@@ -178,11 +216,9 @@ impl Owners {
                     fixes,
                 ));
             } else {
-                if fixes.iter().all(|fix| fix.time != Time::UNKNOWN) {
-                    fixes.sort_by_key(|fix| fix.time);
-                }
-                let first = tracks.len();
-                for run in fixes.chunk_by(|a, b| mode_of(a) == mode_of(b)) {
+                let (first, mut whole) = (tracks.len(), track(&None, fixes));
+                filled += whole.put_in_order();
+                for run in whole.fixes.chunk_by(|a, b| mode_of(a) == mode_of(b)) {
                     let mode = mode_of(&run[0]);
                     // A few rows without a mode are a lapse, not a change.
                     let goes_on = |last: &&mut Track| {
@@ -195,6 +231,7 @@ impl Owners {
                 }
             }
         }
+        report.note_filled_times(filled);
         split_pauses(tracks, report)
     }
 }

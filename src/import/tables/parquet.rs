@@ -1,18 +1,17 @@
-//! Parquet and GeoParquet. Columns of lists are left out.
+//! Parquet and GeoParquet. Columns of lists are left out, but for a geometry.
 
 use std::fs::File;
 
 use csv::StringRecord;
 use parquet::column::reader::ColumnReader;
 use parquet::errors::ParquetError;
-use parquet::file::metadata::FileMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::ColumnDescPtr;
-use serde_json::Value;
 
 use super::feed::{Feed, Stretch};
-use super::parquet_cells::read_batch;
-use super::{Known, Line, header, row_groups};
+use super::geoparquet::MainGeometry;
+use super::parquet_cells::{durations, read_batch, read_lines};
+use super::{ColumnChoice, Known, Line, OWN_COLUMNS, header, row_groups};
 use crate::cancel::Watch;
 use crate::error::{Error, Result};
 use crate::import::formats::contained;
@@ -28,8 +27,11 @@ struct Opened<'a> {
     file: SerializedFileReader<SharedFile>,
     /// With their numbers in the file.
     columns: Vec<(usize, ColumnDescPtr)>,
-    /// Spark and DuckDB move a column into the folders' names, as in `object=7/part-0.parquet`.
-    folders: Vec<(&'a str, &'a str)>,
+    /// For each of them that is a duration, its units in a second.
+    per_second: Vec<Option<f64>>,
+    geometry: Option<MainGeometry>,
+    /// Where the geometry is a list: the columns of its x, its y and perhaps its m.
+    coordinates: Vec<(usize, ColumnDescPtr)>,
 }
 
 fn damaged(source: &Source, error: ParquetError) -> Error {
@@ -39,21 +41,25 @@ fn damaged(source: &Source, error: ParquetError) -> Error {
 pub(in crate::import) fn read(source: &Source, file: File, job: &Job) -> Result<Part> {
     let opened = Opened::new(source, file, job.watch)?;
     let metadata = opened.file.metadata();
-    let crs = crs(metadata.file_metadata())
-        .or_else(|cause| job.options.crs.map(Some).ok_or_else(|| source.fault(None, cause)))?;
+    let (columns, crs) = opened.positions(&job.options.columns);
+    let crs =
+        crs.or_else(|cause| job.options.crs.map(Some).ok_or_else(|| source.fault(None, cause)))?;
     let sieve = Some(job.options.sieve)
         .filter(|sieve| source.in_folder && job.glimpse.is_none() && !sieve.is_open());
-    let known = Known { crs, may_have_titles: false, sieve };
+    let durations =
+        opened.names().zip(&opened.per_second).filter_map(|(name, unit)| unit.and(Some(name)));
+    let durations = &durations.collect::<Vec<_>>();
+    let known = Known { crs, sieve, durations, columns: Some(&columns), ..Known::default() };
     let (mut groups, mut report) =
         (Vec::from_iter(0..metadata.num_row_groups()), Report::default());
     if let Some(sieve) = sieve {
         let (first, is_grid) =
             (opened.feed(groups.clone()).rows(header::ROWS)?, known.grid(job).is_some());
-        let (_, roles) = header::find(source, &first, known, (&job.options.columns, is_grid))?;
+        let (_, roles) = header::find(source, &first, known, known.choice(job))?;
         report.assume(SIEVED);
         groups.retain(|&number| {
             let group = metadata.row_group(number);
-            let reason = row_groups::stopped(group, &roles, is_grid, &sieve);
+            let reason = row_groups::stopped(group, &roles, is_grid, (&sieve, durations));
             reason.inspect(|reason| report.skip(reason, group.num_rows() as usize)).is_none()
         });
         if groups.is_empty() {
@@ -81,19 +87,60 @@ impl<'a> Opened<'a> {
             column.max_rep_level() == 0 && !column.path().parts()[0].ends_with("bbox")
         };
         let all = file.metadata().file_metadata().schema_descr().columns().iter().cloned();
-        let columns: Vec<_> = all.enumerate().filter(is_plain).collect();
-        let folders = source.path.parent().into_iter().flatten();
-        let folders = folders
-            .filter_map(|folder| folder.to_str()?.split_once('='))
-            .filter(|&(name, _)| columns.iter().all(|(_, column)| column.name() != name))
+        let (columns, lists): (Vec<_>, Vec<_>) = all.enumerate().partition(is_plain);
+        let geometry = MainGeometry::of(file.metadata().file_metadata());
+        let coordinate = |axis: &str| {
+            let main = geometry.as_ref().filter(|main| main.is_list)?;
+            let is_it = |column: &ColumnDescPtr| {
+                column.path().parts()[0] == main.column && column.name() == axis
+            };
+            lists.iter().find(|(_, column)| is_it(column)).cloned()
+        };
+        let coordinates = ["x", "y", "m"].into_iter().map_while(coordinate).collect();
+        let durations = durations(file.metadata().file_metadata());
+        let per_second = columns
+            .iter()
+            .map(|(_, column)| durations.get(&column.path().string()).copied())
             .collect();
-        Ok(Self { source, watch, file, columns, folders })
+        Ok(Self { source, watch, file, columns, per_second, geometry, coordinates })
+    }
+
+    fn names(&self) -> impl Iterator<Item = String> {
+        let list = self.geometry.as_ref().filter(|_| !self.coordinates.is_empty());
+        self.columns
+            .iter()
+            .map(|(_, column)| column.path().string())
+            .chain(list.map(|main| main.column.clone()))
+    }
+
+    /// The columns to read, and the system of their positions. The file's geometry goes before any
+    /// other coordinates that it has kept, and the file's system holds for the geometry alone.
+    fn positions(
+        &self,
+        chosen: &ColumnChoice,
+    ) -> (ColumnChoice, Result<Option<Crs>, &'static str>) {
+        let (mut choice, names) = (chosen.clone(), self.names().collect::<Vec<_>>());
+        let Some(MainGeometry { column, crs, .. }) = &self.geometry else {
+            return (choice, Ok(None));
+        };
+        let [x, y] = ["x", "y"].map(|axis| {
+            Some(format!("{column}.{axis}"))
+                .filter(|name| names.contains(name))
+                .unwrap_or(column.clone())
+        });
+        // Our own files have the same degrees beside it, which are faster to read.
+        let is_own = names.starts_with(&OWN_COLUMNS.map(String::from))
+            && matches!(crs, Ok(None | Some(Crs::WGS_84)));
+        if choice.lat.is_none() && choice.lon.is_none() && names.contains(&x) && !is_own {
+            (choice.lat, choice.lon) = (Some(y.clone()), Some(x));
+        }
+        let is_read = choice.lat.as_ref() == Some(&y);
+        (choice, if is_read { *crs } else { Ok(None) })
     }
 
     /// The header, and the rows of these row groups.
     fn feed(&self, groups: Vec<usize>) -> Feed<'_> {
-        let names = self.columns.iter().map(|(_, column)| column.path().string());
-        let header = names.chain(self.folders.iter().map(|&(name, _)| name.into())).collect();
+        let header = self.names().collect();
         let mut feed = Feed::of(groups.into_iter().map(|group| self.stretch(group)));
         feed.waiting.push_back((Line::None, header));
         feed
@@ -102,40 +149,32 @@ impl<'a> Opened<'a> {
     fn stretch(&self, group: usize) -> Result<Stretch<'_>> {
         let damaged = |error| damaged(self.source, error);
         let group = self.file.get_row_group(group).map_err(damaged)?;
-        let readers = self.columns.iter().map(|&(number, _)| group.get_column_reader(number));
-        let mut readers: Vec<ColumnReader> = readers.collect::<Result<_, _>>().map_err(damaged)?;
-        let (mut batch, mut rows) = (vec![StringRecord::new(); readers.len()], 0..0);
+        let readers_of = |columns: &[(usize, ColumnDescPtr)]| {
+            let readers = columns.iter().map(|&(number, _)| group.get_column_reader(number));
+            readers.collect::<Result<Vec<ColumnReader>, _>>().map_err(damaged)
+        };
+        let (mut readers, mut axes) = (readers_of(&self.columns)?, readers_of(&self.coordinates)?);
+        let (mut batch, mut rows) = (vec![StringRecord::new(); self.names().count()], 0..0);
         Ok(Box::new(move |record| {
             if rows.is_empty() {
                 self.watch.check()?;
-                for ((reader, (_, column)), cells) in
-                    readers.iter_mut().zip(&self.columns).zip(&mut batch)
+                for (((reader, (_, column)), &per_second), cells) in
+                    readers.iter_mut().zip(&self.columns).zip(&self.per_second).zip(&mut batch)
                 {
                     cells.clear();
-                    contained(self.source, || read_batch(reader, column, cells).map_err(damaged))?;
+                    contained(self.source, || {
+                        read_batch(reader, (column, per_second), cells).map_err(damaged)
+                    })?;
+                }
+                if let Some(((_, x), cells)) = self.coordinates.first().zip(batch.last_mut()) {
+                    cells.clear();
+                    contained(self.source, || read_lines(&mut axes, x, cells).map_err(damaged))?;
                 }
                 rows = 0..batch.iter().map(StringRecord::len).max().unwrap_or(0);
             }
             record.clear();
             record.extend(batch.iter().map(|cells| cells.get(rows.start).unwrap_or_default()));
-            record.extend(self.folders.iter().map(|&(_, value)| value));
             Ok(rows.next().map(|_| None))
         }))
-    }
-}
-
-/// That of GeoParquet's main geometry.
-fn crs(about: &FileMetaData) -> Result<Option<Crs>, &'static str> {
-    let entry = about.key_value_metadata().into_iter().flatten().find(|entry| entry.key == "geo");
-    let geo: Value = entry
-        .and_then(|entry| serde_json::from_str(entry.value.as_ref()?).ok())
-        .unwrap_or_default();
-    let system = &geo["columns"][geo["primary_column"].as_str().unwrap_or_default()]["crs"];
-    let code = system.as_str().map_or_else(|| system["id"]["code"].to_string(), str::to_owned);
-    match Crs::named(code.trim_matches('"')) {
-        None if !system.is_null() => {
-            Err("its reference system has no EPSG code. Name one with --crs EPSG:N.")
-        }
-        found => Ok(found),
     }
 }

@@ -1,21 +1,42 @@
 //! The cells of a Parquet column as text.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
+use arrow_schema::FieldRef;
 use csv::StringRecord;
 use jiff::{SignedDuration, Timestamp};
+use parquet::arrow::parquet_to_arrow_schema;
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::ParquetError;
+use parquet::file::metadata::FileMetaData;
 use parquet::schema::types::ColumnDescriptor;
 
 const BATCH_ROWS: usize = 4096;
 
-/// Appends the next cells of a column as text.
+/// The columns that are durations, each with its units in a second. Parquet stores one as a bare
+/// number, and only the Arrow schema beside it has the unit.
+pub(super) fn durations(about: &FileMetaData) -> HashMap<String, f64> {
+    use arrow_schema::DataType::{Duration, Interval};
+    use arrow_schema::TimeUnit::{Microsecond, Millisecond, Nanosecond, Second};
+    let schema = parquet_to_arrow_schema(about.schema_descr(), about.key_value_metadata());
+    let fields = schema.iter().flat_map(|schema| schema.fields());
+    let per_second = |field: &FieldRef| match field.data_type() {
+        Duration(Second) => Some(1.0),
+        Duration(Millisecond) | Interval(_) => Some(1e3),
+        Duration(Microsecond) => Some(1e6),
+        Duration(Nanosecond) => Some(1e9),
+        _ => None,
+    };
+    fields.filter_map(|field| Some((field.name().clone(), per_second(field)?))).collect()
+}
+
+/// Appends the next cells of a column as text, and a duration in seconds.
 pub(super) fn read_batch(
     reader: &mut ColumnReader,
-    column: &ColumnDescriptor,
+    (column, per_second): (&ColumnDescriptor, Option<f64>),
     cells: &mut StringRecord,
 ) -> Result<(), ParquetError> {
     fn fill<T: DataType>(
@@ -36,7 +57,21 @@ pub(super) fn read_batch(
         }
         Ok(())
     }
+    let unit = per_second.unwrap_or(1.0);
     match reader {
+        ColumnReader::Int64ColumnReader(reader) if per_second.is_some() => {
+            fill(reader, column, cells, |&value, text| write!(text, "{}", value as f64 / unit))
+        }
+        // DuckDB's intervals: months, days and milliseconds. A month has no length.
+        ColumnReader::FixedLenByteArrayColumnReader(reader) if per_second.is_some() => {
+            fill(reader, column, cells, |value, text| match value.data().as_chunks().0 {
+                &[[0, 0, 0, 0], days, ms] => {
+                    let [days, ms] = [days, ms].map(|bytes| f64::from(u32::from_le_bytes(bytes)));
+                    write!(text, "{}", 86_400.0 * days + ms / unit)
+                }
+                _ => Err(std::fmt::Error),
+            })
+        }
         ColumnReader::BoolColumnReader(reader) => {
             fill(reader, column, cells, |value, text| write!(text, "{value}"))
         }
@@ -62,6 +97,44 @@ pub(super) fn read_batch(
             fill(reader, column, cells, |value, text| bytes(value.data(), column, text))
         }
     }
+}
+
+/// Appends the next lines of GeoArrow as WKT. `axes` read x, y and perhaps m, which all nest as `x` does.
+pub(super) fn read_lines(
+    axes: &mut [ColumnReader],
+    x: &ColumnDescriptor,
+    cells: &mut StringRecord,
+) -> Result<(), ParquetError> {
+    let (mut depths, mut repeats, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    for reader in axes {
+        let ColumnReader::DoubleColumnReader(reader) = reader else {
+            return Err(ParquetError::General("its coordinates are not doubles".into()));
+        };
+        let mut own = Vec::new();
+        (depths, repeats) = (Vec::new(), Vec::new());
+        reader.read_records(BATCH_ROWS, Some(&mut depths), Some(&mut repeats), &mut own)?;
+        values.push(own.into_iter());
+    }
+    let (kind, mut depths) =
+        (if values.len() > 2 { "LINESTRING M" } else { "LINESTRING" }, depths.iter());
+    for row in repeats.chunk_by(|_, &repeat| repeat > 0) {
+        let count =
+            depths.by_ref().take(row.len()).filter(|&&depth| depth == x.max_def_level()).count();
+        let point = |_| {
+            values
+                .iter_mut()
+                .filter_map(|axis| Some(axis.next()?.to_string()))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        let points: Vec<_> = (0..count).map(point).collect();
+        cells.push_field(&if count > 0 {
+            format!("{kind}({})", points.join(","))
+        } else {
+            String::new()
+        });
+    }
+    Ok(())
 }
 
 /// A time that is not adjusted to UTC is the reading of a clock.

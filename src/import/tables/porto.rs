@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::import::Part;
 use crate::import::fields::{self, UNREADABLE_TIME};
 use crate::import::times::Written;
-use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
+use crate::trajectory::{Fix, Kind, Label, Report, Time, Track, composed};
 
 const STEP_MS: i64 = 15_000;
 
@@ -46,7 +46,11 @@ pub(super) fn read(table: Table, mut feed: Feed, polyline: usize) -> Result<Part
         }
         let id =
             |column| Ok(Some(row.id(column)?).filter(|id: &&str| !id.is_empty()).unwrap_or(&name));
-        let label = Label::new(Kind::Trip, id(row.columns.object)?, id(row.columns.trip)?);
+        let label = Label::new(
+            Kind::Trip,
+            composed(id(row.columns.object)?),
+            composed(id(row.columns.trip)?),
+        );
         tracks.push(Track { label, fixes });
         Ok(())
     })?;

@@ -14,7 +14,7 @@ pub(super) fn stopped(
     group: &RowGroupMetaData,
     roles: &Columns,
     is_grid: bool,
-    sieve: &Sieve,
+    (sieve, durations): (&Sieve, &[String]),
 ) -> Option<&'static str> {
     let named =
         |name: &str| group.columns().iter().find(|chunk| chunk.column_path().string() == name);
@@ -40,7 +40,8 @@ pub(super) fn stopped(
             .clock
             .time
             .filter(|_| roles.clock.roles().flat_map(|role| role.1).count() == 1)?;
-        let [first, last] = times(named(&roles.names[time])?)?;
+        let name = Some(&roles.names[time]).filter(|name| !durations.contains(name))?;
+        let [first, last] = times(named(name)?)?;
         sieve.stops_times(first, last)
     };
     by_area().or_else(by_time)

@@ -1,8 +1,11 @@
 //! Tables with a fix, or a line of fixes, in each row.
 
 use super::Line;
+use super::columns::Columns;
 use super::feed::{Feed, Records};
+use super::geometry::Geometry;
 use super::locator::Locator;
+use super::objects::{self, Finding};
 use super::owners::Owners;
 use super::table::{Row, Table, shortened};
 use super::timeline::Timeline;
@@ -12,7 +15,7 @@ use crate::import::fields::{SPANNED, UNREADABLE_TIME};
 use crate::import::join::Ids;
 use crate::import::times::Written;
 use crate::import::{Crs, Job, Part, Sieve, Source};
-use crate::trajectory::{Block, Report};
+use crate::trajectory::{Block, Column, Report};
 
 pub(super) fn read(
     table: Table,
@@ -64,25 +67,98 @@ pub(super) fn read(
     } else if let Some(id) = columns.doubtful_id {
         cells.remove(&columns.names[id]);
     }
+    if columns.object.is_some() && owners.first_names == 0 && job.options.columns.object.is_none() {
+        columns.object = columns.second_object.filter(|_| owners.names_any_object());
+    }
+    // Google tags only some of its records, so one tag is no sign of a second device.
+    let is_device = columns.object.is_some_and(|object| columns.names[object] == "deviceTag");
+    if is_device
+        && job.options.columns.object.is_none()
+        && !owners.has_several_objects(&source.name)
+    {
+        owners.forget_id(true, &source.name);
+        columns.object = None;
+    }
+    // One file of a larger table may hold nothing but pauses.
+    let is_whole = !columns.is_own && !source.is_part_of_table && sifted == 0;
+    if columns.trip.is_some()
+        && !owners.names_any_trip()
+        && is_whole
+        && job.options.columns.trip.is_none()
+    {
+        owners.forget_id(false, &source.name);
+        columns.trip = None;
+    }
+    warn_of_guesses(&columns, &mut report);
+    locator.projection.inspect(|projection| projection.state(&mut report));
+
+    let clock = timeline.interpret(source, job, &columns.clock, &mut report)?;
+    let fixes_of = |owners: &Owners| {
+        let mut report = Report::default();
+        clock
+            .fixes(&owners.runs(), &positions, (source, job.watch), &mut report)
+            .map(|fixes| (fixes, report))
+    };
+    let (mut timed, mut found_objects) = (fixes_of(&owners)?, None);
+    if columns.object.is_none() && job.options.columns.object.is_none() {
+        match objects::find(cells.columns(), &timed.0, columns.trip.is_some()) {
+            Finding::OneObject => {}
+            Finding::Unclear(choices) => return Err(which_objects(source, &choices)),
+            Finding::Column(column) => {
+                owners.take_objects_from(column);
+                // Each object's clock is that of where it starts.
+                timed = fixes_of(&owners)?;
+                found_objects = Some(column.name.clone());
+            }
+        }
+    }
+    if let Some(name) = &found_objects {
+        report.warn(format!(
+            "Each value of \"{name}\" forms a track of its own, so it is taken as an object. Choose another column with --columns object=NAME, or none with object=."
+        ));
+        columns.object = columns.names.iter().position(|own| own == name);
+        cells.remove(name);
+    }
     columns.describe().into_iter().for_each(|sentence| report.assume(sentence));
+    if !is_device {
+        owners.check_blanks(source, &mut report)?;
+    }
+    report.absorb(timed.1);
+    let ids = match columns.object {
+        _ if found_objects.is_some() => Ids::Shared,
+        None if source.is_part_of_table => Ids::OfThisTable,
+        None if columns.trip.is_some() => Ids::OfTrips,
+        None => Ids::OfThisFile,
+        _ if is_object => Ids::Doubtful,
+        _ => Ids::Shared,
+    };
+    let tracks = owners.into_tracks(timed.0, &mut report);
+    Ok(Part { tracks, cells, report, ids, owner: None, found_objects })
+}
+
+fn warn_of_guesses(columns: &Columns, report: &mut Report) {
     if let Some((time, rival)) = columns.clock.time.zip(columns.clock.rival) {
         report.warn(format!(
             "Times are \"{}\", not \"{}\". Choose with --columns time=NAME.",
             columns.names[time], columns.names[rival]
         ));
     }
-    owners.check_blanks(source, &mut report)?;
-    locator.projection.inspect(|projection| projection.state(&mut report));
+    if let Geometry::Pair { column, is_lon_first: None } = columns.geometry {
+        let name = &columns.names[column];
+        report.warn(format!(
+            "\"{name}\" is read with the latitude first. If the longitude is, say --columns lon={name}."
+        ));
+    }
+}
 
-    let clock = timeline.interpret(source, job, &columns.clock, &mut report)?;
-    let fixes = clock.fixes(&owners.runs(), &positions, (source, job.watch), &mut report)?;
-    let ids = match columns.object {
-        None if source.is_shard() => Ids::Shared,
-        None => Ids::OfThisFile,
-        _ if is_object => Ids::Doubtful,
-        _ => Ids::Shared,
-    };
-    Ok(Part { tracks: owners.into_tracks(fixes, &mut report), cells, report, ids, owner: None })
+fn which_objects(source: &Source, choices: &[&Column]) -> Error {
+    let names: Vec<_> =
+        choices.iter().take(4).map(|column| format!("\"{}\"", shortened(&column.name))).collect();
+    let cause = format!(
+        "its rows seem to be of several objects, which {} may tell apart. Choose with --columns object=NAME, or say object= if there is only one.",
+        names.join(" or ")
+    );
+    source.fault(None, cause)
 }
 
 /// The fixes read so far, and what was wrong with the other rows.
@@ -143,9 +219,12 @@ impl Rows {
                 report.skip(reason, 1);
                 continue;
             }
-            clock.zone.inspect(|&column| self.timeline.note_zone(row.cell(column)));
+            clock.zone_text(row).inspect(|zone| self.timeline.note_zone(zone));
             self.owners.add(row, line)?;
             self.timeline.push(time);
+            if let Some(column) = clock.day_clock {
+                self.timeline.day_clock.push(if is_line { "" } else { row.cell(column) });
+            }
             job.count_up_to(row.keep(&mut self.cells) as usize, row.source)?;
             self.positions.push(position);
         }

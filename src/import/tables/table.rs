@@ -69,8 +69,8 @@ impl Table<'_> {
         while let Some(line) = records(&mut record)? {
             if record.as_slice().len() > LONGEST_PIECE_BYTES {
                 return Err(source.fault(line, TOO_LONG));
-            } else if record.len() > columns.names.len()
-                && record.iter().skip(columns.names.len()).any(is_filled)
+            } else if record.len() > columns.width()
+                && record.iter().skip(columns.width()).any(is_filled)
             {
                 report.skip("has more cells than the header", 1);
             } else if is_plainly_data(&record)
@@ -93,7 +93,10 @@ impl Table<'_> {
 impl Row<'_> {
     #[inline]
     pub fn cell(&self, column: usize) -> &str {
-        unquoted(self.record.get(column).unwrap_or_default())
+        match column.checked_sub(self.columns.width()) {
+            None => unquoted(self.record.get(column).unwrap_or_default()),
+            Some(folder) => &self.columns.folder_values[folder],
+        }
     }
 
     /// A cell that names something, or `""`. Lost letters or digits could merge two names.

@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 
 use super::Line;
 use super::clock::ClockColumns;
+use super::day_clock::DayClock;
 use super::instants::Clock;
 use super::readings::Readings;
 use crate::error::{Error, Fault, Result};
@@ -19,6 +20,8 @@ const SPREADSHEET_DAYS: std::ops::Range<f64> = 20_000.0..80_000.0;
 #[derive(Default)]
 pub(super) struct Timeline {
     written: Readings,
+    /// Where the times of day are bare numbers: those, which `written` still lacks.
+    pub day_clock: DayClock,
     /// For each [`DateOrder`]: the first date that cannot be in it, and its first and last day.
     misfits: [Option<(Line, String)>; 3],
     spans: [Option<(Date, Date)>; 3],
@@ -44,6 +47,7 @@ impl Timeline {
     pub fn append(&mut self, later: Self) {
         let first = self.written.len();
         self.written.append(later.written);
+        self.day_clock.append(later.day_clock);
         for (own, misfit) in self.misfits.iter_mut().zip(later.misfits) {
             *own = own.take().or(misfit);
         }
@@ -61,7 +65,7 @@ impl Timeline {
         let repeats = (1..self.written.len())
             .map(|row| [row - 1, row].map(|row| self.written.get(row)))
             .filter(|[a, b]| a == b && *a != Written::Missing);
-        repeats.count() * 2 > self.written.len()
+        repeats.count() * 2 > self.written.len() && self.day_clock.numbers.is_empty()
     }
 
     /// Remembers what a date says about its order.
@@ -97,6 +101,7 @@ impl Timeline {
         let order = self.date_order(
             source,
             job.options.date_order.or(columns.is_day_first.then_some(DateOrder::Dmy)),
+            columns.has_compact_dates,
             report,
         )?;
         if self.misfits[..2].iter().any(Option::is_some) {
@@ -108,6 +113,10 @@ impl Timeline {
         if !numbers.is_empty() && are_spreadsheet_days(self.written.numbers()) {
             report.assume("Times are a spreadsheet's day numbers.");
             self.written.read_numbers(times::spreadsheet_day);
+            numbers.clear();
+        } else if are_dates_with_hours(&numbers) {
+            report.assume("Times are a date and an hour, such as 2024061513.");
+            self.written.read_numbers(times::date_with_hour);
             numbers.clear();
         }
         let usual = quantile(&mut numbers, 0.5);
@@ -143,16 +152,45 @@ impl Timeline {
             None => {}
         }
 
+        if columns.day_clock.is_some() {
+            self.add_day_clock(source, columns, report)?;
+        }
+
         let chosen = job.options.time_zone.as_deref().map(TimeZone::get).transpose();
         let chosen = chosen.map_err(|error| Error::unsuitable(error.to_string()))?;
         let zone = chosen.or(columns.offset.map(TimeZone::fixed));
         Ok(Clock { written: self.written, order, epoch, zone, zones: self.zones })
     }
 
+    fn add_day_clock(
+        &mut self,
+        source: &Source,
+        columns: &ClockColumns,
+        report: &mut Report,
+    ) -> Result<()> {
+        let days = (0..self.written.len()).map(|row| self.written.get(row));
+        let has_several_days = days.clone().zip(days.skip(1)).any(|(a, b)| a != b);
+        let digits = columns
+            .day_clock_digits
+            .or_else(|| self.day_clock.digits(columns.names_hours || has_several_days));
+        let digits = digits.ok_or_else(|| {
+            source.fault(None, "the numbers beside its dates are no times of day such as 630 or 063015. Write them like 06:30:15, or choose another column with --columns time=NAME.")
+        })?;
+        report.assume(digits.sentence());
+        let midnights = std::mem::take(&mut self.written);
+        for (row, &number) in self.day_clock.numbers.iter().enumerate() {
+            // Among clock readings, a number is skipped as unreadable.
+            self.written
+                .push(digits.after(midnights.get(row), number).unwrap_or(Written::Number(number)));
+        }
+        Ok(())
+    }
+
     fn date_order(
         &self,
         source: &Source,
         chosen: Option<DateOrder>,
+        is_compact: bool,
         report: &mut Report,
     ) -> Result<DateOrder> {
         const ORDERS: [DateOrder; 3] = [DateOrder::Dmy, DateOrder::Mdy, DateOrder::Ymd];
@@ -180,7 +218,8 @@ impl Timeline {
             {
                 Some((line, text)) => {
                     let cause = format!(
-                        "\"{text}\" could be day first or month first, and no date in the file settles it. Choose with --date-order dmy or --date-order mdy."
+                        "\"{text}\" could be day first or month first, and no date in the file settles it. Choose with --date-order dmy or --date-order mdy{}.",
+                        if ymd.is_some() { ", or ymd if the year is first" } else { "" }
                     );
                     return Err(source.error(*line, Fault::DateOrder(cause)));
                 }
@@ -199,7 +238,10 @@ impl Timeline {
             && order != DateOrder::Ymd
             && !self.dotted
             && ymd.zip(year_last).is_some_and(|(ymd, other)| ymd <= 10 * other);
-        if let Some((day, _)) = self.spans[order as usize].filter(|_| is_open) {
+        if is_open && is_compact {
+            let cause = "its dates have six digits, and could have the year first or last. Choose with --date-order ymd, dmy or mdy.";
+            return Err(source.error(None, Fault::DateOrder(cause.into())));
+        } else if let Some((day, _)) = self.spans[order as usize].filter(|_| is_open) {
             report.warn(format!("The dates have years of two digits, and are read as from {day}. If the year comes first, say --date-order ymd."));
         }
         Ok(order)
@@ -220,4 +262,10 @@ fn are_spreadsheet_days(numbers: impl Iterator<Item = f64> + Clone) -> bool {
                     || [0.125, 1.0 / 6.0, 1.0 / 3.0].iter().any(|hours| (step - hours).abs() < 1e-3)
             },
         )
+}
+
+/// As tables of storms have them. Unix times of the 2030s look alike, but not on several days.
+fn are_dates_with_hours(numbers: &[f64]) -> bool {
+    numbers.iter().all(|&number| times::date_with_hour(number).is_some())
+        && numbers.iter().any(|number| (number - numbers[0]).abs() > 24.0)
 }

@@ -14,6 +14,7 @@ pub(super) use zones::{on_local_clock, zone};
 
 use super::fields;
 use crate::trajectory::Time;
+pub(super) use typed::spaced_date;
 use typed::typed;
 
 /// Whether 03/04/2024 is in April or in March.
@@ -160,6 +161,12 @@ pub(super) fn spreadsheet_day(days: f64) -> Option<Written> {
     Some(Written::Clock(epoch.checked_add(since).ok()?, Zoning::Unsaid))
 }
 
+/// Such as 2024061513.
+pub(super) fn date_with_hour(number: f64) -> Option<Written> {
+    let digits = Some(number).filter(|number| (1.8e9..2.1e9).contains(number))?.to_string();
+    Some(Written::Clock(DateTime::strptime("%Y%m%d%H%M", digits + "00").ok()?, Zoning::Unsaid))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -178,6 +185,13 @@ mod tests {
             "15 Jun 2024 1:05 PM",
             "June 15, 2024, 13:05",
             "20240615130500",
+            "13:05:00 15-Jun-2024",
+            "3:05 PM CEST, 15.06.2024",
+            "13:05:00 2024-06-15 UTC",
+            "20240615 13:05",
+            "150624 130500",
+            "15/06/2024 1305",
+            "2024-6-15 13:5:0",
             "2024-06-15 15:05:00 CEST",
             "2024-06-15 15:05:00 +0200 CEST",
             "2024-06-15 09:05:00 America/New_York",

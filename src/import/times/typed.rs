@@ -14,6 +14,7 @@ pub(super) fn typed(text: &str) -> Option<Written> {
         .filter(|(before, _)| before.contains("GMT"))
         .map_or(text, |(before, _)| before);
     let text = text.replace(['\u{a0}', '\u{202f}'], " ").to_ascii_uppercase().replace(".M.", "M");
+    let text = with_date_first(&text).or_else(|| with_colons(&text)).unwrap_or(text);
     // The time of day begins with the digits before the first colon.
     let hour = text
         .find(':')
@@ -26,6 +27,8 @@ pub(super) fn typed(text: &str) -> Option<Written> {
         .strip_suffix('T')
         .filter(|date| date.ends_with(|c: char| c.is_ascii_digit()))
         .unwrap_or(date);
+    let spaced = spaced_date(date.trim());
+    let date = spaced.as_deref().unwrap_or(date);
     let is_filler = |part: &str| {
         part.is_empty()
             || part == "AT"
@@ -72,6 +75,41 @@ pub(super) fn typed(text: &str) -> Option<Written> {
         }
         _ => Written::Doubtful { dates, time, zoning },
     })
+}
+
+/// `10:00 AM CET 15.06.2024` as `15.06.2024 10:00 AM CET`.
+fn with_date_first(text: &str) -> Option<String> {
+    let mut words = text.split_whitespace().map(|word| word.trim_end_matches(','));
+    let clock = words.next().filter(|first| first.find(':').is_some_and(|colon| colon <= 2))?;
+    let is_zone = |word: &str| offset(word).is_some() || word.len() == 3 && word.ends_with("ST");
+    let (of_clock, of_date): (Vec<_>, Vec<_>) = words
+        .filter(|&word| word != "ON")
+        .partition(|&word| ["AM", "PM"].contains(&word) || is_zone(word));
+    let digits = clock.trim_end_matches(char::is_alphabetic);
+    Some(format!(
+        "{} {digits} {} {}",
+        of_date.join(" "),
+        &clock[digits.len()..],
+        of_clock.join(" ")
+    ))
+}
+
+/// `15/06/2024 1305` as `15/06/2024 13:05`.
+fn with_colons(text: &str) -> Option<String> {
+    let (date, clock) = text.split_once([' ', '_']).filter(|_| !text.contains(':'))?;
+    let is_clock = matches!(clock.len(), 4 | 6) && clock.bytes().all(|byte| byte.is_ascii_digit());
+    is_clock.then(|| format!("{date} {}:{}:{:0<2}", &clock[..2], &clock[2..4], &clock[4..]))
+}
+
+/// A date of digits alone, with hyphens between its parts. It may have lost a leading zero.
+pub(in crate::import) fn spaced_date(digits: &str) -> Option<String> {
+    let is_date =
+        (5..=8).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let digits =
+        is_date.then(|| format!("{digits:0>width$}", width = digits.len().next_multiple_of(2)))?;
+    // Where a year of four digits is last, the place of a month holds 19 or 20.
+    let (first, second) = if digits.len() == 8 && &digits[4..6] <= "12" { (4, 6) } else { (2, 4) };
+    Some(format!("{}-{}-{}", &digits[..first], &digits[first..second], &digits[second..]))
 }
 
 /// The date in each order, if it exists in any.

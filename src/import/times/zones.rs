@@ -55,6 +55,8 @@ pub(in crate::import) fn zone(text: &str) -> Option<TimeZone> {
     let counted =
         || Offset::from_seconds(seconds.filter(|&seconds| seconds % 900.0 == 0.0)? as i32).ok();
     offset(text)
+        .filter(|_| seconds.is_none() || text.len() != "-300".len())
+        .or_else(|| offset(&format!("+{text}")).filter(|_| text.contains(':')))
         .or_else(counted)
         .map(TimeZone::fixed)
         .or_else(|| TimeZone::get(text).ok().filter(|_| text.contains('/')))

@@ -43,7 +43,12 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
                 "{} at ε {} m²/s and MinPts {}.",
                 method.label(),
                 tuning.epsilons_m2ps[0],
-                settings.places.min_pts
+                settings.places.min_pts_or(&engine.first_values(
+                    &atlas.data,
+                    places.0.rule,
+                    places.1,
+                    watch
+                )?)
             );
             Ok(Figure { note, ..Figure::of_plots(omega_plots(&tuning, TONE)) })
         }

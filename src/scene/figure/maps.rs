@@ -116,11 +116,8 @@ pub struct ReplayFilm {
 impl ReplayFilm {
     pub fn new(sources: &Sources) -> Result<Self> {
         let (Sources { engine, atlas, view, watch, .. }, study) = (sources, sources.study());
-        let (shown, split) = (view.shown_predictors(), study.settings.split);
-        let fold = split.fold(
-            &study.data,
-            view.replayed.and_then(|trip| split.fold_of(&study.data, trip)).unwrap_or(0),
-        )?;
+        let shown = view.shown_predictors();
+        let fold = study.fold(view.replayed.and_then(|trip| study.fold_of(trip)).unwrap_or(0))?;
         let trip = view
             .replayed
             .filter(|trip| fold.unseen.contains(trip))

@@ -29,7 +29,12 @@ pub(super) struct Tuning {
 impl Tuning {
     /// The carry with the least error, then the size of neighbourhood, then the stretch that makes
     /// the circles hold as often as they claim.
-    pub fn on_held_back(memory: &Memory, trees: &[Tree], seed: u64, watch: &Watch) -> Result<Self> {
+    pub fn on_held_back(
+        memory: &Memory,
+        (trees, groups): (&[Tree], &[usize]),
+        seed: u64,
+        watch: &Watch,
+    ) -> Result<Self> {
         let moments = seeded_sample(memory.moments.len() * MOMENTS, MOST_TRIALS, seed);
         let attempt = |reach: Reach| -> Result<(f64, Self)> {
             let trial = |&moment: &usize| {
@@ -38,7 +43,7 @@ impl Tuning {
                 let place = memory.moments[trip][moment % MOMENTS] as usize;
                 let cloud = Cloud::gather(
                     memory,
-                    trees.iter().skip(trip % GROUPS).step_by(GROUPS),
+                    trees.iter().skip(groups[trip]).step_by(GROUPS),
                     &memory.situations[place],
                     reach,
                 );

@@ -13,6 +13,7 @@ use rayon::prelude::*;
 
 pub use cloud::{Cloud, Likely};
 
+use crate::analysis::seeded_deal;
 use crate::cancel::Watch;
 use crate::error::Result;
 use crate::geo::LatLon;
@@ -57,8 +58,9 @@ impl Neighbours {
     pub fn train(data: &Dataset, trips: &[usize], seed: u64, watch: &Watch) -> Result<Self> {
         watch.begin("Growing trees", TREES);
         let memory = Memory::new(data, trips, watch)?;
+        let groups = seeded_deal(trips.len(), GROUPS, seed);
         let grow = |number: usize| {
-            let is_seen = |trip: usize| trips.len() < GROUPS || trip % GROUPS != number % GROUPS;
+            let is_seen = |trip: usize| trips.len() < GROUPS || groups[trip] != number % GROUPS;
             let tree = Tree::grow(
                 &memory,
                 is_seen,
@@ -69,7 +71,7 @@ impl Neighbours {
         };
         let trees = (0..TREES).into_par_iter().map(grow).collect::<Result<Vec<_>>>()?;
         watch.begin("Calibrating", 0);
-        let tuning = Tuning::on_held_back(&memory, &trees, seed, watch)?;
+        let tuning = Tuning::on_held_back(&memory, (&trees, &groups), seed, watch)?;
         Ok(Self { memory, trees, tuning })
     }
 
