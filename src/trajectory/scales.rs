@@ -2,7 +2,7 @@
 
 use super::Preparation;
 use super::motion::{Motion, PASSAGE_M, SHORTEST_STAY_S};
-use crate::numbers::{duration, length, quantile, significant};
+use crate::numbers::{quantile, significant};
 
 /// Faster than an airliner in a jet stream.
 pub(super) const IMPOSSIBLE_MPS: f64 = 400.0;
@@ -85,6 +85,13 @@ impl Scales {
     }
 }
 
+/// Exact enough to give again as an option.
+fn minutes_or_hours(seconds: f64) -> String {
+    let (value, unit) =
+        if seconds < 7200.0 { (seconds / 60.0, "min") } else { (seconds / 3600.0, "h") };
+    format!("{} {unit}", significant(value, 3))
+}
+
 /// One value, over all objects.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spread {
@@ -100,7 +107,7 @@ impl Spread {
         Some(Self { least: least?, median: median?, most: most? })
     }
 
-    /// Such as `20 min`, or `20 min to 3.0 h`.
+    /// Such as `20 min`, or `20 min to 3 h`.
     fn text(self, with_unit: impl Fn(f64) -> String) -> String {
         let [least, most] = [self.least, self.most].map(with_unit);
         if least == most { least } else { format!("{least} to {most}") }
@@ -143,9 +150,9 @@ impl ScalesInUse {
             self.gap_s.zip(self.stay_s).zip(self.stay_radius_m).map(|((gap, stay), radius)| {
                 format!(
                     "Recordings were cut at gaps over {} and around stays of {} within {}{}.",
-                    gap.text(duration),
-                    stay.text(duration),
-                    radius.text(length),
+                    gap.text(minutes_or_hours),
+                    stay.text(minutes_or_hours),
+                    radius.text(|metres| format!("{metres} m")),
                     each(&[gap, stay, radius])
                 )
             });

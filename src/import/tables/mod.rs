@@ -1,6 +1,7 @@
 //! Tables, however they are stored: finding the header, the columns' roles, and the fixes in the rows.
 
 mod clock;
+mod clock_evidence;
 mod columns;
 mod day_clock;
 pub mod delimited;
@@ -12,6 +13,7 @@ mod instants;
 mod locator;
 mod names;
 mod objects;
+mod offsets;
 mod owners;
 mod pair;
 pub mod parquet;
