@@ -1,7 +1,7 @@
 //! Dropping fixes that a receiver repeated or invented.
 
 use super::bin::Bin;
-use super::leaps::{leaps, turns_back};
+use super::leaps::{has_fast_step, leaps, turns_back};
 use super::{Fix, Scales, Time};
 
 const LEAPS: &str = "leaps away and back";
@@ -14,6 +14,9 @@ pub(super) fn clean(fixes: &mut Vec<Fix>, scales: &Scales, bin: &mut Bin) -> usi
     bin.sift("repeats the fix before", fixes, |last, ahead| {
         last.is_some_and(|last| repeats(last, &ahead[0])).into()
     });
+    if !has_fast_step(fixes, scales) {
+        return 0;
+    }
     // Where an object is after a gap says nothing about the fixes before it.
     let (mut found, mut first) = (Vec::new(), 0);
     for run in fixes.chunk_by(|a, b| !scales.is_gap(a, b)) {

@@ -5,8 +5,8 @@ use super::{Fix, Scales};
 
 /// The course and the speed beside a gap are measured over this time.
 const BESIDE_S: f64 = 60.0;
-/// A trip's id that is silent for this long, and for much longer than it ran, is another day's.
-const OTHER_DAY_S: f64 = 12.0 * 3600.0;
+/// A trip's id that is silent for this long, and for twice as long as it ran, is another day's.
+const OTHER_DAY_S: f64 = 8.0 * 3600.0;
 
 fn metres(a: &Fix, b: &Fix) -> f64 {
     a.position.distance_m(b.position)
@@ -72,8 +72,10 @@ impl Scales {
             && 4.0 * restart_m < before_m
             && 2.0 * reach_m(after) > before_m;
         let ran_s = seconds(origin, last).max(seconds(next, &after[after.len() - 1]));
-        let is_another_day = seconds(last, next) > OTHER_DAY_S.max(4.0 * ran_s)
-            && metres(last, next) > self.stay_radius_m;
-        (sets_out_again || is_another_day) && !self.travels_on(before, after)
+        let is_another_day = seconds(last, next) > OTHER_DAY_S.max(2.0 * ran_s);
+        let has_moved = metres(last, next) > self.stay_radius_m;
+        // Any one of these is also true of an outing with a break.
+        let signs = [sets_out_again, is_another_day, has_moved];
+        signs.into_iter().filter(|&sign| sign).count() >= 2 && !self.travels_on(before, after)
     }
 }

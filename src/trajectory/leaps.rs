@@ -12,6 +12,15 @@ const LONGEST_LEAP_FIXES: usize = 30;
 /// A leap is this many times faster than the track around it.
 const LEAP_FACTOR: f64 = 4.0;
 
+/// No vehicle turns harder.
+const HARDEST_MPS2: f64 = 5.0;
+
+/// Whether any step is fast enough to be part of a leap, or to turn back too hard. In most tracks none is.
+pub(super) fn has_fast_step(fixes: &[Fix], scales: &Scales) -> bool {
+    let least_mps = scales.leap_mps.min((HARDEST_MPS2 * PASSAGE_M).sqrt());
+    fixes.array_windows().any(|[a, b]| scales.jump_mps(a, b) > least_mps)
+}
+
 /// The leaps of a run without gaps, in order.
 pub(super) fn leaps(run: &[Fix], scales: &Scales) -> Vec<Range<usize>> {
     const END_FIXES: usize = 4 * LONGEST_LEAP_FIXES;
@@ -103,7 +112,6 @@ fn wild_at_start(fixes: &[Fix], scales: &Scales) -> usize {
 /// How many fixes turn back towards an earlier one harder than any vehicle can. The rows of several
 /// objects do that when they are taken for one.
 pub(super) fn turns_back(fixes: &[Fix], step_s: f64) -> usize {
-    const HARDEST_MPS2: f64 = 5.0;
     const MOST_OBJECTS: usize = 32;
     let turns = |&fix: &usize| {
         let metres = |earlier: &Fix| earlier.position.distance_m(fixes[fix].position);

@@ -13,6 +13,7 @@ pub const SHORTEST_STAY_S: f64 = 1200.0;
 const FEWEST_PASSAGES: usize = 5;
 const WINDOW_FIXES: usize = 20;
 const MOST_WINDOWS: usize = 200;
+const MOST_TRACKS: usize = 100;
 const MOST_STEPS: usize = 100_000;
 
 /// What an object's own tracks show. A value is `None` where they do not show it.
@@ -44,6 +45,9 @@ pub(super) struct Scatter {
 
 impl Motion {
     pub fn of(tracks: &[&Track], watch: &Watch) -> Result<Self> {
+        // An odd stride takes both the trips and the pauses that alternate with them.
+        let stride = (tracks.len() / MOST_TRACKS) | 1;
+        let tracks = &tracks.iter().step_by(stride).copied().collect::<Vec<_>>()[..];
         let fixes: usize = tracks.iter().map(|track| track.fixes.len()).sum();
         let steps = tracks.iter().flat_map(|track| track.fixes.array_windows());
         let steps = steps.filter_map(|[from, to]| to.time.seconds_since(from.time));

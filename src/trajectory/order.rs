@@ -5,6 +5,8 @@ use jiff::civil::date;
 use super::{Fix, Time, Track};
 
 const DAY_MS: i64 = 86_400_000;
+/// Under a finer clock, noise would decide which way is shorter.
+const COARSE_S: f64 = 30.0;
 
 /// The days that clocks show before they are set, and that programs write for no time: those of ISO
 /// 8601, .NET, Windows, spreadsheets, NTP, Apple, Unix, FAT, GPS, FIT, clock chips and Apple again.
@@ -53,7 +55,7 @@ fn forget_zeros(fixes: &mut [Fix]) {
     let is_within = |fix: &Fix, zero_ms: i64, days: i64| {
         fix.time.ms().is_some_and(|ms| (ms - zero_ms).abs() <= days * DAY_MS)
     };
-    // A day and a half would do for any zone, and for a clock that has run on for some hours.
+    // Two days allow for any zone, and for a clock that has run on for some hours.
     let is_zero = |fix: &Fix| zeros_ms.iter().any(|&zero_ms| is_within(fix, zero_ms, 2));
     let others: Vec<_> =
         fixes.iter().filter(|fix| fix.time != Time::UNKNOWN && !is_zero(fix)).copied().collect();
@@ -98,7 +100,10 @@ fn sort(fixes: &mut [Fix]) {
     fixes.sort_by_key(|fix| fix.time);
     let groups = || fixes.chunk_by(|a, b| a.time == b.time);
     let (mut links, mut kept_m, mut turned_m) = (0, 0.0, 0.0);
-    for (a, b) in groups().zip(groups().skip(1)).filter(|(a, b)| a.len() + b.len() > 2).take(1000) {
+    let is_coarse = |(a, b): &(&[Fix], &[Fix])| {
+        a.len() + b.len() > 2 && b[0].time.seconds_since(a[0].time) >= Some(COARSE_S)
+    };
+    for (a, b) in groups().zip(groups().skip(1)).filter(is_coarse).take(1000) {
         links += 1;
         kept_m += a[a.len() - 1].position.distance_m(b[0].position);
         turned_m += a[0].position.distance_m(b[b.len() - 1].position);

@@ -14,6 +14,7 @@ const MOST_PROBES: usize = 4000;
 /// Neighbours are counted among this many fixes, and the counts scaled up.
 const MOST_NEIGHBOURS: usize = 250_000;
 const FEWEST_MIN_PTS: usize = 5;
+const CROWDED_MIN_PTS: usize = 500;
 /// A shorter halt is traffic.
 const REST_S: f64 = 300.0;
 /// With fewer of its fixes at rest, the data is about traffic.
@@ -106,7 +107,11 @@ impl Rests {
             let min_pts = above(&apart, &within).max(above(&fast_beside, &within)).max(least);
             (radius, min_pts, spots.iter().filter(|spot| within(spot) >= min_pts).count())
         };
-        let trials: Vec<_> = (0..RADII_M.len()).map(trial).collect();
+        let mut trials: Vec<_> = (0..RADII_M.len()).map(trial).collect();
+        // Where traffic is that dense, a wide radius joins whole districts.
+        let is_crowded =
+            |&(radius, min_pts, _): &_| min_pts > CROWDED_MIN_PTS && radius + 1 < RADII_M.len();
+        trials.retain(|trial| !is_crowded(trial));
         let most = trials.iter().map(|&(.., found)| found).max().unwrap_or(0);
         let chosen = trials.into_iter().find(|&(.., found)| found > 0 && 10 * found >= 7 * most);
         Ok(chosen.map(|(radius, min_pts, _)| {
