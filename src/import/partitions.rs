@@ -20,6 +20,14 @@ pub(super) fn of(file: &Path) -> Vec<(String, String)> {
     pairs.map(cell).filter(|(name, _)| !name.is_empty()).collect()
 }
 
+/// How many of them lie directly above `file`. One farther up may be any folder with such a name.
+pub(super) fn depth(file: &Path) -> usize {
+    let folders = file.parent().into_iter().flat_map(|folder| folder.iter().rev());
+    folders
+        .take_while(|folder| folder.to_str().is_some_and(|name| name.find('=') > Some(0)))
+        .count()
+}
+
 /// Whether a program split a table into `file` and others, and gave them names that mean nothing.
 pub(super) fn is_shard(file: &Path, is_partitioned: bool) -> bool {
     let name = file.file_name().unwrap_or_default().to_string_lossy();

@@ -70,9 +70,10 @@ impl Source {
         let unzipped = if is_gzipped { path.with_extension("") } else { path.clone() };
         let name = unzipped.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let partitions = partitions::of(&path);
-        let is_shard = partitions::is_shard(&path, !partitions.is_empty());
-        let is_part_of_table = is_shard || in_folder && !partitions.is_empty();
-        let in_table = || partitions::object(&path, (!is_shard).then_some(&*name), &partitions);
+        let of_table = &partitions[partitions.len().saturating_sub(partitions::depth(&path))..];
+        let is_shard = partitions::is_shard(&path, !of_table.is_empty());
+        let is_part_of_table = is_shard || in_folder && !of_table.is_empty();
+        let in_table = || partitions::object(&path, (!is_shard).then_some(&*name), of_table);
         let name = composed(is_part_of_table.then(in_table).flatten().as_ref().unwrap_or(&name))
             .into_owned();
         Self { path, name, bytes, store, in_folder, partitions, is_part_of_table }

@@ -39,7 +39,7 @@ pub(super) fn keep_current(sources: &mut Vec<Source>) -> Result<()> {
 /// Why an archive with a member of this name is refused, if it is.
 pub(super) fn refusal_of_member(name: &str) -> Option<&'static str> {
     let has_log = name.split('/').any(|part| [DELTA_LOG, ".hoodie"].contains(&part));
-    (has_log || is_iceberg_metadata(name)).then_some(
+    (has_log || name.rsplit('/').nth(1) == Some("metadata") && is_iceberg_metadata(name)).then_some(
         "it holds a table whose log says which rows are deleted. Unpack it, and open its folder.",
     )
 }

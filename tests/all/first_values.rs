@@ -67,6 +67,16 @@ fn a_hike_has_its_two_rests_and_a_given_radius_keeps_the_usual_min_pts() {
         dense.json(&format!("places a.csv {flags}"))["parameters"]["min_pts"].as_u64().unwrap()
     };
     assert!(min_pts("") > 100);
+    #[cfg(feature = "gui")]
+    {
+        let mut window = crate::hands::opened(&[dense.path("a.csv")]);
+        window.click("Places");
+        window.drag("Eps", 0.3);
+        window.control(egui::Key::S);
+        window.enter("Project's file", dense.path("study.whither"));
+        let moved = dense.json("places study.whither --method dbscan")["parameters"].clone();
+        assert!(moved["eps"] != 50.0 && moved["min_pts"] == min_pts(""), "{moved}");
+    }
     assert_eq!(["--epsilon 10", "--method dbscan --eps 5", "--min-pts 20"].map(min_pts), [20; 3]);
 }
 

@@ -159,6 +159,8 @@ fn folders_give_their_values_and_days_are_no_objects() {
         ("walk/day=2/data_0.csv", &part(10..20)),
         ("fleet/vehicle=S%C3%A3o%2F1/dt=2024-06-15/track.csv", &part(0..10)),
         ("fleet/vehicle=S%C3%A3o%2F1/dt=2024-06-16/track.csv", &part(10..20)),
+        ("eps=20/people/ann/track.csv", &part(0..10)),
+        ("eps=20/people/ben/track.csv", &part(0..10)),
         ("ships/hull=a/day=1/part-0.csv", &part(0..10)),
         ("ships/hull=b/day=1/part-0.csv", &part(0..10)),
     ]);
@@ -166,6 +168,7 @@ fn folders_give_their_values_and_days_are_no_objects() {
     assert_eq!(scratch.json("info walk --where day=2")["fixes"], 10);
     assert_eq!(objects(&scratch, "fleet"), ["São/1"]);
     assert_eq!(objects(&scratch, "ships"), ["a", "b"]);
+    assert_eq!(objects(&scratch, "eps=20/people"), ["ann/track.csv", "ben/track.csv"]);
     assert_eq!(
         ["walk", "fleet"].map(|name| scratch.json(&format!("info {name}"))["trips"].clone()),
         [1, 1]
