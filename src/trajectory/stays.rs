@@ -17,7 +17,7 @@ pub fn longest_silence_s(times: impl ExactSizeIterator<Item = Time> + Clone) -> 
     NIGHT_S.max(GAP_STEPS * step_s)
 }
 
-/// The [`stays`] in all the fixes of one object. None spans more than its [`longest_silence_s`].
+/// The stays in all the fixes of one object. None spans more than its [`longest_silence_s`].
 pub fn stays_of_object(
     history: &[Fix],
     radius_m: f64,
