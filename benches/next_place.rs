@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use clap::Parser;
 use whither::analysis::next_place::Model;
-use whither::cancel::Watch;
+use whither::cancel::CancelToken;
 use whither::cli::Arguments;
 use whither::engine::{Engine, Experiment};
 use whither::error::Result;
@@ -17,18 +17,19 @@ fn main() -> Result<()> {
         Arguments::parse_from(std::env::args().filter(|word| word != "--bench"));
     let mut project =
         common.project(&if inputs.is_empty() { vec!["sample:harbour".into()] } else { inputs })?;
-    let (engine, watch, settings) = (Engine::default(), &Watch::default(), &mut project.settings);
+    let (engine, token, settings) =
+        (Engine::default(), &CancelToken::default(), &mut project.settings);
     (settings.places.epsilon_m2ps, settings.places.omega_mps) = (Some(10.0), Some(3.0));
     let data = engine.prepare(
-        &Engine::load(&project.inputs, &settings.reading, watch)?,
+        &Engine::load(&project.inputs, &settings.reading, token)?,
         &settings.preparation,
-        watch,
+        token,
     )?;
-    let (start, histories) = (Instant::now(), engine.histories(&data, settings, watch)?);
+    let (start, histories) = (Instant::now(), engine.histories(&data, settings, token)?);
     println!("{} objects, {} seeds", histories.usable.len(), settings.next_place.seeds);
     for model in Model::ALL {
         let own = Instant::now();
-        engine.experiment(&histories, &Experiment::table(&[model], settings), &|_| {}, watch)?;
+        engine.experiment(&histories, &Experiment::table(&[model], settings), &|_| {}, token)?;
         println!("{:14} {:6.2} s", model.name(), own.elapsed().as_secs_f64());
     }
     println!("{:14} {:6.2} s, with places and visits", "all", start.elapsed().as_secs_f64());

@@ -176,7 +176,7 @@ fn interrupt(window: &mut Window, delay_s: f64, waits: &mut BTreeMap<&str, f64>)
         std::thread::sleep(Duration::from_millis(4));
     }
     let mut cancelled: Vec<_> =
-        jobs().map(|job| (job.watch.progress().0, std::sync::Arc::downgrade(&job))).collect();
+        jobs().map(|job| (job.token.progress().0, std::sync::Arc::downgrade(&job))).collect();
     let (was_busy, clicked) = (!cancelled.is_empty(), Instant::now());
     worker.cancel();
     while !cancelled.is_empty() {

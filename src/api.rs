@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::analysis::places::{Method, Place};
 use crate::analysis::predict::Predictor;
 use crate::analysis::routes::Steps;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::engine::{Engine, PlaceMethod, Settings, Staged, Study};
 use crate::error::{Error, Result};
 use crate::geo::LatLon;
@@ -56,9 +56,10 @@ impl Data {
             &inputs.iter().map(|input| input.as_ref().into()).collect::<Vec<PathBuf>>(),
         )?;
         project.check_inputs()?;
-        let (engine, watch, settings) = (Engine::default(), Watch::default(), project.settings);
-        let loaded = Engine::load(&project.inputs, &settings.reading, &watch)?;
-        Ok(Self { data: engine.prepare(&loaded, &settings.preparation, &watch)?, engine, settings })
+        let (engine, token, settings) =
+            (Engine::default(), CancelToken::default(), project.settings);
+        let loaded = Engine::load(&project.inputs, &settings.reading, &token)?;
+        Ok(Self { data: engine.prepare(&loaded, &settings.preparation, &token)?, engine, settings })
     }
 
     /// Of every fix, trip by trip, with those of the pauses between.
@@ -79,13 +80,19 @@ impl Data {
             .skipped
             .iter()
             .map(|(reason, count)| format!("Skipped {count}: {reason}."));
-        skipped.chain(self.data.report.assumed.iter().cloned()).collect()
+        skipped.chain(self.data.report.assumed.iter().map(ToString::to_string)).collect()
     }
 
     /// Finds places with values that come from the data, or from the project.
     pub fn places(&self, method: PlaceMethod) -> Result<Places> {
         let Settings { places, seed, .. } = &self.settings;
-        self.places_by(self.engine.method(&self.data, method, places, *seed, &Watch::default())?)
+        self.places_by(self.engine.method(
+            &self.data,
+            method,
+            places,
+            *seed,
+            &CancelToken::default(),
+        )?)
     }
 
     /// Finds places with these values.
@@ -96,7 +103,7 @@ impl Data {
                 method.values()
             )));
         }
-        let found = self.engine.places(&self.data, method, &Watch::default())?;
+        let found = self.engine.places(&self.data, method, &CancelToken::default())?;
         let place_of_fix = (0..self.data.len()).map(|fix| found.clustering.place_of(fix)).collect();
         Ok(Places { method, places: found.places.clone(), place_of_fix })
     }
@@ -105,7 +112,8 @@ impl Data {
     pub fn routes(&self, steps: &str) -> Result<Routes> {
         let steps: Steps = steps.parse().map_err(Error::unsuitable)?;
         let (trips, seed) = (self.data.all_trips(), self.settings.seed);
-        let routes = self.engine.routes(&self.data, &trips, (&steps, seed), &Watch::default())?;
+        let routes =
+            self.engine.routes(&self.data, &trips, (&steps, seed), &CancelToken::default())?;
         let clusters = routes.clusters().iter().map(|cluster| cluster.trips.clone()).collect();
         Ok(Routes { clusters, approximations: routes.approximations.clone() })
     }
@@ -118,9 +126,9 @@ impl Data {
         unfinished: impl AsRef<Path>,
         predictor: Predictor,
     ) -> Result<Vec<Prediction>> {
-        let (Self { engine, settings, data }, watch) = (self, Watch::default());
-        let (_, trips) = engine.unfinished(&[unfinished.as_ref().into()], settings, &watch)?;
-        let guesses = engine.guesses(&Study::new(data, settings), predictor, &trips, &watch)?;
+        let (Self { engine, settings, data }, token) = (self, CancelToken::default());
+        let (_, trips) = engine.unfinished(&[unfinished.as_ref().into()], settings, &token)?;
+        let guesses = engine.guesses(&Study::new(data, settings), predictor, &trips, &token)?;
         let predictions = trips.trips().zip(guesses).map(|(trip, (guess, circles))| Prediction {
             object: trip.leg.label.object.to_string(),
             trip: trip.leg.label.trip.to_string(),

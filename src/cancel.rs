@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 
-/// A handle on one job. Clones watch the same job.
+/// Cancels one job and tells its progress. Clones belong to the same job.
 #[derive(Clone, Default)]
-pub struct Watch(Arc<Shared>);
+pub struct CancelToken(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
@@ -25,7 +25,7 @@ struct Shared {
     approximations: Mutex<Vec<String>>,
 }
 
-impl Watch {
+impl CancelToken {
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }

@@ -22,7 +22,7 @@ pub use {
     analysis::predict::Predictor,
     api::{Data, Places, Prediction, Routes},
     engine::PlaceMethod,
-    error::{Error, Fault, Result},
+    error::{Error, Fault, Message, Remedy, Result},
     geo::{Bounds, LatLon},
 };
 

@@ -14,7 +14,7 @@ fn main() -> ExitCode {
     match cli::clean_up_on_interrupt().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            cli::warn(format_args!("whither: {error}"));
+            cli::warn(format_args!("whither: {}", cli::worded(&error.message())));
             ExitCode::FAILURE
         }
     }

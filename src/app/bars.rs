@@ -100,14 +100,14 @@ pub(super) fn status(
         let slow: Vec<_> = worker
             .jobs()
             .into_iter()
-            .filter(|job| job.watch.check().is_ok())
+            .filter(|job| job.token.check().is_ok())
             .filter(|job| job.lane != Lane::Drawing && job.started.elapsed().as_millis() > 250)
             .collect();
         if let Some(job) = slow
             .iter()
-            .max_by_key(|job| (job.lane == Lane::Analysis, job.watch.progress().1.is_some()))
+            .max_by_key(|job| (job.lane == Lane::Analysis, job.token.progress().1.is_some()))
         {
-            let (activity, share) = job.watch.progress();
+            let (activity, share) = job.token.progress();
             if ui.add(Button::new(RichText::new("Cancel").size(SMALL_TEXT)).small()).clicked() {
                 actions.push(Action::Cancel);
             }

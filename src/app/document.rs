@@ -33,7 +33,7 @@ pub(super) struct Document {
 
 /// What the user says to losing unsaved work.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Parting {
+pub(super) enum CloseDecision {
     Undecided,
     Stay,
     Leave,
@@ -170,9 +170,9 @@ impl Document {
     }
 
     /// Asks about unsaved work, if there is any. Call it on every frame until it is decided.
-    pub fn part(&mut self, ctx: &Context) -> Parting {
+    pub fn ask_to_close(&mut self, ctx: &Context) -> CloseDecision {
         if !self.is_unsaved() {
-            return Parting::Leave;
+            return CloseDecision::Leave;
         }
         let mut saves = None;
         let stays = self.saving.is_some()
@@ -181,11 +181,11 @@ impl Document {
                 saves = answers(ui, "Cancel", &[(false, "Don't save"), (true, "Save")]);
             });
         match saves {
-            Some(false) => return Parting::Leave,
+            Some(false) => return CloseDecision::Leave,
             Some(true) => self.save(),
             None => {}
         }
-        if stays { Parting::Undecided } else { Parting::Stay }
+        if stays { CloseDecision::Undecided } else { CloseDecision::Stay }
     }
 }
 

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use egui::Context;
 
-use super::session::Desk;
+use super::session::ViewContext;
 use super::widgets::{SaveField, answers, combo, dialog, note, plot};
 use crate::error::Result;
-use crate::export::{Output, Studio, results, write_fixes};
+use crate::export::{FigureExporter, Output, results, write_fixes};
 use crate::scene::Plot;
 use crate::scene::figure::{Figure, Sources};
 use crate::worker::Worker;
@@ -54,7 +54,7 @@ impl Exporting {
         self.open = None;
     }
 
-    pub fn show(&mut self, ctx: &Context, desk: &Desk) {
+    pub fn show(&mut self, ctx: &Context, cx: &ViewContext) {
         if let Some(plot) = plot::take_request(ctx) {
             self.open = Some((SaveField::new(&self.worker, "plot.pdf"), Some(plot)));
         }
@@ -70,11 +70,11 @@ impl Exporting {
                 );
             }
             field.show(ui, "File", || {
-                let (job, subject, plot) = (desk.studio(), self.subject, plot.clone());
-                move |path, watch| {
-                    job(watch, &|studio| match &plot {
-                        Some(plot) => write_plot(studio, plot, path),
-                        None => write(studio, subject, path),
+                let (job, subject, plot) = (cx.exporter(), self.subject, plot.clone());
+                move |path, token| {
+                    job(token, &|exporter| match &plot {
+                        Some(plot) => write_plot(exporter, plot, path),
+                        None => write(exporter, subject, path),
                     })
                 }
             });
@@ -84,27 +84,27 @@ impl Exporting {
     }
 }
 
-fn write_plot(studio: &Studio, plot: &Plot, path: &Path) -> Result<()> {
-    let output = Output::new(path, &[Output::FIGURES, Output::TABLES].concat(), studio.inputs())?;
+fn write_plot(exporter: &FigureExporter, plot: &Plot, path: &Path) -> Result<()> {
+    let output = Output::new(path, &[Output::FIGURES, Output::TABLES].concat(), exporter.inputs())?;
     if Output::TABLES.contains(&output.format) {
         return results::plot(plot).write(output);
     }
     let mut plot = plot.clone();
     plot.series.iter_mut().for_each(|series| series.colour = series.colour.on_paper());
-    studio.draw_this(&Figure::of_plots([plot]))?.write(output)
+    exporter.draw_this(&Figure::of_plots([plot]))?.write(output)
 }
 
-fn write(studio: &Studio, subject: Subject, path: &Path) -> Result<()> {
+fn write(exporter: &FigureExporter, subject: Subject, path: &Path) -> Result<()> {
     let (sources, formats) = (
-        &studio.sources,
+        &exporter.sources,
         match subject {
             Subject::Fixes | Subject::Labels => Output::FIXES,
             Subject::Places | Subject::Routes => Output::MAP_TABLES,
             Subject::Evaluation => Output::TABLES,
         },
     );
-    let Sources { engine, atlas, view, watch, .. } = sources;
-    let (output, data) = (Output::new(path, formats, studio.inputs())?, &atlas.data);
+    let Sources { engine, projected, view, token, .. } = sources;
+    let (output, data) = (Output::new(path, formats, exporter.inputs())?, &projected.data);
     match subject {
         Subject::Fixes => write_fixes(data, None, output),
         Subject::Labels => {
@@ -112,12 +112,12 @@ fn write(studio: &Studio, subject: Subject, path: &Path) -> Result<()> {
         }
         Subject::Places => {
             let found = sources.places(view.sides[1])?;
-            results::places(data, &found.places, &engine.visits(data, &found, watch)?).write(output)
+            results::places(data, &found.places, &engine.visits(data, &found, token)?).write(output)
         }
         Subject::Routes => results::clusters(data, &*sources.routes()?).write(output),
         Subject::Evaluation => {
             let study = sources.study();
-            let evaluation = engine.evaluate(&study, &view.shown_predictors(), None, watch)?;
+            let evaluation = engine.evaluate(&study, &view.shown_predictors(), None, token)?;
             results::evaluation(&evaluation).write(output)
         }
     }

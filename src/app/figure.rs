@@ -2,16 +2,16 @@
 
 use egui::{Atom, Button, ColorImage, Image, ScrollArea, Sense, TextEdit, TextureHandle, Ui, Vec2};
 
-use super::session::Desk;
+use super::session::ViewContext;
 use super::theme::{GAP_L, GAP_S, ROW, tokens};
 use super::widgets::{
-    self, Dial, SaveField, combo, heading, note, segmented, settings_panel, warning,
+    self, NumberSlider, SaveField, combo, heading, note, segmented, settings_panel, warning,
 };
 use crate::basemap::TileSource;
 use crate::engine::{Settings, Staged};
 use crate::export::{Drawing, methods_text};
 use crate::scene::figure::{FigureChoice, Kind, MapOf};
-use crate::scene::{Atlas, View};
+use crate::scene::{ProjectedData, View};
 use crate::worker::{Lane, Mailbox, Worker};
 
 /// The window's points in an inch of a usual screen.
@@ -38,7 +38,7 @@ const MAPS: [(MapOf, &str); 4] = [
 
 pub(super) struct Workspace {
     /// The number is the preview's dots per inch.
-    preview: Mailbox<(Staged<Atlas>, Settings, View, TileSource, u32), Preview>,
+    preview: Mailbox<(Staged<ProjectedData>, Settings, View, TileSource, u32), Preview>,
     field: SaveField,
 }
 
@@ -63,30 +63,35 @@ impl Workspace {
         self.field.set_ending("gif");
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         settings_panel(ui, |ui| {
-            choices(ui, &mut desk.view.figure);
-            self.saving(ui, desk);
+            choices(ui, &mut cx.view.figure);
+            self.saving(ui, cx);
         });
-        let widest = MOST_PIXELS * 25.4 / desk.view.figure.width_mm;
+        let widest = MOST_PIXELS * 25.4 / cx.view.figure.width_mm;
         let dpi = f64::from(POINTS_PER_INCH * ui.pixels_per_point() * 2.0).min(widest) as u32;
-        let (ctx, job) = (ui.ctx().clone(), desk.studio());
+        let (ctx, job) = (ui.ctx().clone(), cx.exporter());
         self.preview.want(
             (
-                desk.atlas.clone(),
-                desk.settings.clone(),
-                desk.view.clone(),
-                desk.base.options.source.clone(),
+                cx.projected.clone(),
+                cx.settings.clone(),
+                cx.view.clone(),
+                cx.base.options.source.clone(),
                 dpi,
             ),
-            move |_, watch| {
-                job(watch, &|studio| {
-                    let drawing = studio.draw()?;
+            move |_, token| {
+                job(token, &|exporter| {
+                    let drawing = exporter.draw()?;
                     let taller = f64::from(drawing.size[1] / drawing.size[0]).max(1.0);
                     let (rgba, size) = drawing.pixels(f64::from(dpi).min(widest / taller))?;
                     let image = ColorImage::from_rgba_unmultiplied(size, &rgba);
                     let texture = ctx.load_texture("figure", image.clone(), Default::default());
-                    Ok(Preview { drawing, image, texture, methods: methods_text(&studio.sources)? })
+                    Ok(Preview {
+                        drawing,
+                        image,
+                        texture,
+                        methods: methods_text(&exporter.sources)?,
+                    })
                 })
             },
         );
@@ -94,7 +99,7 @@ impl Workspace {
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).raised);
         ScrollArea::both()
             .auto_shrink(false)
-            .show(ui, |ui| ui.vertical_centered(|ui| self.page(ui, &mut desk.view.figure)));
+            .show(ui, |ui| ui.vertical_centered(|ui| self.page(ui, &mut cx.view.figure)));
     }
 
     fn page(&mut self, ui: &mut Ui, choice: &mut FigureChoice) {
@@ -130,14 +135,13 @@ impl Workspace {
         drawing.warning().into_iter().for_each(|sentence| warning(ui, sentence));
     }
 
-    fn saving(&mut self, ui: &mut Ui, desk: &Desk) {
+    fn saving(&mut self, ui: &mut Ui, cx: &ViewContext) {
         heading(ui, "Save");
         let endings = [("pdf", "PDF"), ("svg", "SVG"), ("png", "PNG"), ("gif", "GIF")];
-        self.field
-            .endings(ui, &endings[..if desk.view.figure.kind == Kind::Replay { 4 } else { 3 }]);
+        self.field.endings(ui, &endings[..if cx.view.figure.kind == Kind::Replay { 4 } else { 3 }]);
         self.field.show(ui, "Figure's file", || {
-            let job = desk.studio();
-            move |path, watch| job(watch, &|studio| studio.save(path).map(drop))
+            let job = cx.exporter();
+            move |path, token| job(token, &|exporter| exporter.save(path).map(drop))
         });
         ui.add_space(GAP_S);
         let preview = self.preview.value().filter(|_| !self.preview.is_stale());
@@ -172,13 +176,13 @@ fn choices(ui: &mut Ui, choice: &mut FigureChoice) {
     segmented(ui, &mut choice.width_mm, &[(89.0, "One column"), (183.0, "Two columns")]);
     ui.add_space(GAP_S);
     let usual = FigureChoice::default();
-    Dial::new("Width", "mm", 50.0..=400.0, "The width on paper.").whole().show_plain(
+    NumberSlider::new("Width", "mm", 50.0..=400.0, "The width on paper.").whole().show_plain(
         ui,
         &mut choice.width_mm,
         usual.width_mm,
     );
     let tip = "Of a PNG, and of layers too dense for vectors.";
-    Dial::new("Resolution", "dpi", 72.0..=1200.0, tip).whole().show_plain(
+    NumberSlider::new("Resolution", "dpi", 72.0..=1200.0, tip).whole().show_plain(
         ui,
         &mut choice.dpi,
         usual.dpi,

@@ -5,15 +5,15 @@ mod commands;
 mod document;
 mod exporting;
 mod figure;
-mod habits;
 mod help;
+mod import_dialog;
 mod launch;
 mod map;
 mod next_place;
 mod opening;
 mod places;
 mod predict;
-mod questions;
+mod preferences;
 mod routes;
 mod session;
 mod theme;
@@ -32,10 +32,10 @@ use crate::basemap::TileOptions;
 use crate::project::Project;
 use crate::worker::{Lane, Worker};
 use commands::{Action, Page};
-use document::{Document, Parting};
-use habits::Habits;
+use document::{CloseDecision, Document};
 use map::{BaseMap, TileChoice};
 use opening::{Opened, Opening};
+use preferences::PreferenceStore;
 use session::Session;
 use widgets::clipboard;
 
@@ -67,7 +67,7 @@ pub struct App {
     /// It waits while the user is asked about unsaved work.
     next: Option<Next>,
     drafts: Option<PathBuf>,
-    habits: Habits,
+    preferences: PreferenceStore,
     page: Option<Page>,
     title: String,
 }
@@ -85,7 +85,7 @@ impl App {
             session: None,
             next: None,
             drafts: start.drafts,
-            habits: Habits::new(ctx, start.preferences),
+            preferences: PreferenceStore::new(ctx, start.preferences),
             page: None,
             title: String::new(),
             worker,
@@ -126,11 +126,11 @@ impl App {
             theme::tokens(ui).tone,
             self.session.as_ref().map_or(&[], |session| &session.loaded.samples),
         );
-        bars::top(ui, self.session.as_ref(), &self.habits.preferences, &mut actions);
+        bars::top(ui, self.session.as_ref(), &self.preferences.current, &mut actions);
         bars::status(
             ui,
             &self.worker,
-            self.habits.message(&ctx).or(self
+            self.preferences.message(&ctx).or(self
                 .session
                 .as_ref()
                 .and_then(|session| session.notice().or(self.base.notice()))),
@@ -140,7 +140,7 @@ impl App {
         CentralPanel::no_frame().show(ui, |ui| match &mut self.session {
             Some(session) => session.show(ui, &mut self.base),
             None => {
-                welcome::show(ui, &mut self.opening, &self.habits.preferences.recent, &mut actions)
+                welcome::show(ui, &mut self.opening, &self.preferences.current.recent, &mut actions)
             }
         });
         self.opening.dialogs(&ctx, &mut self.base, &mut actions);
@@ -153,7 +153,7 @@ impl App {
         let project = self.session.as_ref().map(|session| &session.document.project);
         let workspace = project.map(|project| project.view.workspace).unwrap_or_default();
         self.page.take_if(|page| !help::show(&ctx, *page, workspace));
-        self.habits.observe(&ctx, project);
+        self.preferences.observe(&ctx, project);
         self.entitle(&ctx);
         widgets::ring_focus(ui);
 
@@ -180,9 +180,9 @@ impl App {
             (Action::Cancel, _) => self.worker.cancel(),
             (Action::Quit, _) => self.next = Some(Next::Nothing),
             (Action::ForgetRecent, _) => {
-                self.habits.change(|preferences| preferences.recent.clear())
+                self.preferences.change(|preferences| preferences.recent.clear())
             }
-            (Action::SwitchTheme, _) => self.habits.switch_theme(ctx),
+            (Action::SwitchTheme, _) => self.preferences.switch_theme(ctx),
             (Action::Show(Page::Method), None) => {}
             (Action::Show(page), _) => self.page = Some(page),
             (_, None) => {}
@@ -190,10 +190,10 @@ impl App {
             (Action::Redo, Some(session)) => session.document.redo(),
             (Action::CopyCommand, Some(session)) => match session.document.project.command() {
                 Ok(command) => {
-                    self.habits.say(format!("Copied: {}", command.replace('\n', "; ")));
+                    self.preferences.say(format!("Copied: {}", command.replace('\n', "; ")));
                     ctx.copy_text(command);
                 }
-                Err(error) => self.habits.say(error.to_string()),
+                Err(error) => self.preferences.say(error.to_string()),
             },
             (Action::SaveProject, Some(session)) => session.document.save(),
             (Action::SaveProjectAs, Some(session)) => session.document.save_as(),
@@ -214,10 +214,10 @@ impl App {
     fn move_on(&mut self, ctx: &Context) {
         let Some(mut next) = self.next.take() else { return };
         if let Some(Session { document, .. }) = &mut self.session {
-            match document.part(ctx) {
-                Parting::Undecided => return self.next = Some(next),
-                Parting::Stay => return,
-                Parting::Leave => document.discard_draft(),
+            match document.ask_to_close(ctx) {
+                CloseDecision::Undecided => return self.next = Some(next),
+                CloseDecision::Stay => return,
+                CloseDecision::Leave => document.discard_draft(),
             }
             // The project that waits may be the very one that has just been saved.
             let real = |project: &Project| project.file.as_ref()?.canonicalize().ok();
@@ -282,6 +282,6 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self) {
-        self.habits.save_shape();
+        self.preferences.save_shape();
     }
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use egui::{Align2, Context, Id, Label, LayerId, Order, Ui};
 
 use super::Action;
+use super::import_dialog::{ImportDialog, refusal};
 use super::map::BaseMap;
-use super::questions::{Questions, refusal};
 use super::theme::bold;
 use super::widgets::{Chooser, Entered, PathEntry, answers, dialog, path_field};
 use crate::engine::{Engine, Settings, Staged};
@@ -37,7 +37,7 @@ enum Step {
     Locating(Project, PathEntry),
     Reading(Project),
     /// The user settles what the data leaves open.
-    Asking(Project, Box<Questions>),
+    Asking(Project, Box<ImportDialog>),
     Failed(Error),
 }
 
@@ -88,7 +88,7 @@ impl Opening {
         self.is_reread = true;
         self.step = Step::Asking(
             project.clone(),
-            Questions::new(&self.worker, None, &project.settings.reading).into(),
+            ImportDialog::new(&self.worker, None, &project.settings.reading).into(),
         );
     }
 
@@ -126,18 +126,18 @@ impl Opening {
         };
         let project = project.clone();
         let request = (project.inputs.clone(), project.settings.reading.clone());
-        self.reading.want(request, |(inputs, options), watch| {
-            let loaded = Engine::load(inputs, options, watch)?;
+        self.reading.want(request, |(inputs, options), token| {
+            let loaded = Engine::load(inputs, options, token)?;
             // The session needs it, and must not hold up the window for it.
-            loaded.sum_up(watch)?;
+            loaded.sum_up(token)?;
             Ok(loaded)
         });
         match self.reading.failure().cloned() {
             Some(Error::Cancelled) => self.step = Step::Idle,
             Some(error) => {
-                let questions =
-                    Questions::new(&self.worker, Some(error), &project.settings.reading);
-                self.step = Step::Asking(project.clone(), questions.into());
+                let import_dialog =
+                    ImportDialog::new(&self.worker, Some(error), &project.settings.reading);
+                self.step = Step::Asking(project.clone(), import_dialog.into());
             }
             None => {}
         }
@@ -156,9 +156,9 @@ impl Opening {
         let stays = match &mut self.step {
             Step::Idle | Step::Reading(_) => true,
             Step::Failed(error) => refusal(ctx, error),
-            Step::Asking(project, questions) => {
+            Step::Asking(project, import_dialog) => {
                 let (stays, is_settled) =
-                    questions.show(ctx, &project.inputs, &mut project.settings.reading, base);
+                    import_dialog.show(ctx, &project.inputs, &mut project.settings.reading, base);
                 if is_settled {
                     let project = project.clone();
                     self.begin(Ok(project));

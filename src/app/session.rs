@@ -11,15 +11,15 @@ use super::map::BaseMap;
 use super::theme::tokens;
 use super::widgets::{self, settings_panel};
 use super::{figure, next_place, places, predict, routes, trips};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::engine::{Engine, Settings, Staged, Study};
 use crate::error::Result;
-use crate::export::Studio;
+use crate::export::FigureExporter;
 use crate::geo::Aspect;
 use crate::import::{Loaded, Overlay};
 use crate::project::Project;
 use crate::scene::figure::Sources;
-use crate::scene::{Atlas, View, Workspace};
+use crate::scene::{ProjectedData, View, Workspace};
 use crate::trajectory::Preparation;
 use crate::worker::{Lane, Mailbox, Worker};
 
@@ -33,7 +33,7 @@ pub(super) struct Session {
     /// Its own, so that all stages are freed with the data.
     engine: Arc<Engine>,
     worker: Worker,
-    preparing: Mailbox<Preparation, Staged<Atlas>>,
+    preparing: Mailbox<Preparation, Staged<ProjectedData>>,
     choices: trips::Choices,
     trips: trips::Workspace,
     /// It outlives a preparation, as it may be writing a file.
@@ -47,44 +47,49 @@ struct Analyses {
     routes: routes::Workspace,
     predict: predict::Workspace,
     next_place: next_place::Workspace,
-    groundwork: routes::Groundwork,
+    prefetch: routes::RoutePrefetch,
 }
 
 /// What a workspace works with in one frame. Of what is saved, it edits `settings` and `view`.
-pub(super) struct Desk<'a> {
+pub(super) struct ViewContext<'a> {
     pub engine: &'a Arc<Engine>,
     pub loaded: &'a Staged<Loaded>,
-    pub atlas: &'a Staged<Atlas>,
+    pub projected: &'a Staged<ProjectedData>,
     pub settings: &'a mut Settings,
     pub view: &'a mut View,
     pub base: &'a mut BaseMap,
     /// What it asks of the rest of the session.
-    pub wish: Option<Wish>,
+    pub action: Option<SessionAction>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Wish {
+pub(super) enum SessionAction {
     SaveFilm,
     ExportPlaces,
 }
 
-type Work<'a, T> = &'a dyn Fn(&Studio) -> Result<T>;
+type Work<'a, T> = &'a dyn Fn(&FigureExporter) -> Result<T>;
 
-impl Desk<'_> {
+impl ViewContext<'_> {
     pub fn study(&self) -> Study {
-        Study::new(&self.atlas.data, self.settings)
+        Study::new(&self.projected.data, self.settings)
     }
 
     /// Lets a job make figures and tables with the settings of this frame.
-    pub fn studio<T>(&self) -> impl Fn(&Watch, Work<T>) -> Result<T> + use<T> {
-        let (engine, atlas, loaded) =
-            (self.engine.clone(), self.atlas.clone(), self.loaded.clone());
+    pub fn exporter<T>(&self) -> impl Fn(&CancelToken, Work<T>) -> Result<T> + use<T> {
+        let (engine, projected, loaded) =
+            (self.engine.clone(), self.projected.clone(), self.loaded.clone());
         let (settings, view, tiles) =
             (self.settings.clone(), self.view.clone(), self.base.options.clone());
-        move |watch, work| {
-            let sources =
-                Sources { engine: &engine, atlas: &atlas, settings: &settings, view: &view, watch };
-            work(&Studio { sources, loaded: &loaded, tiles: &tiles })
+        move |token, work| {
+            let sources = Sources {
+                engine: &engine,
+                projected: &projected,
+                settings: &settings,
+                view: &view,
+                token,
+            };
+            work(&FigureExporter { sources, loaded: &loaded, tiles: &tiles })
         }
     }
 }
@@ -96,7 +101,7 @@ impl Analyses {
             routes: routes::Workspace::new(worker),
             predict: predict::Workspace::new(worker),
             next_place: next_place::Workspace::new(worker),
-            groundwork: routes::Groundwork::new(worker),
+            prefetch: routes::RoutePrefetch::new(worker),
         }
     }
 }
@@ -124,15 +129,15 @@ impl Session {
     pub fn show(&mut self, ui: &mut Ui, base: &mut BaseMap) {
         let before = self.document.project.clone();
         let (engine, loaded) = (self.engine.clone(), self.loaded.clone());
-        let prepare = move |how: &Preparation, watch: &_| {
-            Atlas::new(engine.prepare(&loaded, how, watch)?, watch).map(Staged::unique)
+        let prepare = move |how: &Preparation, token: &_| {
+            ProjectedData::new(engine.prepare(&loaded, how, token)?, token).map(Staged::unique)
         };
         if self.preparing.want(before.settings.preparation.clone(), prepare) {
             self.analyses = Analyses::new(&self.worker);
             self.trips.forget_selection();
         }
 
-        let aspect = self.preparing.value().map(|atlas| atlas.aspect).unwrap_or_default();
+        let aspect = self.preparing.value().map(|projected| projected.aspect).unwrap_or_default();
         self.overlay.want((before.view.overlay.clone(), aspect), |(path, aspect), _| {
             let overlay = path.as_deref().map(|path| Overlay::read(path, *aspect));
             Ok(Arc::new(overlay.transpose()?.unwrap_or_default()))
@@ -140,16 +145,18 @@ impl Session {
         base.given_credit.clone_from(&before.view.tiles_credit);
         base.overlay = self.overlay.value().filter(|_| !self.overlay.is_stale()).cloned();
 
-        let atlas = self.preparing.value().filter(|_| self.preparing.failure().is_none()).cloned();
+        let projected =
+            self.preparing.value().filter(|_| self.preparing.failure().is_none()).cloned();
         let Project { settings, view, .. } = &mut self.document.project;
-        if view.workspace == Workspace::Trips || atlas.is_none() {
-            let in_use = atlas.as_ref().map(|atlas| atlas.data.scales).unwrap_or_default();
+        if view.workspace == Workspace::Trips || projected.is_none() {
+            let in_use =
+                projected.as_ref().map(|projected| projected.data.scales).unwrap_or_default();
             settings_panel(ui, |ui| {
                 self.choices.show(ui, &mut settings.preparation, &in_use, view)
             });
         }
-        match atlas {
-            Some(atlas) => self.workspace(ui, &atlas, base),
+        match projected {
+            Some(projected) => self.workspace(ui, &projected, base),
             None => self.nothing_prepared(ui),
         }
         self.document.keep_up(ui);
@@ -170,33 +177,33 @@ impl Session {
         self.document.trouble().or(overlay).or(self.notice.clone())
     }
 
-    fn workspace(&mut self, ui: &mut Ui, atlas: &Staged<Atlas>, base: &mut BaseMap) {
-        let Analyses { places, routes, predict, next_place, groundwork } = &mut self.analyses;
+    fn workspace(&mut self, ui: &mut Ui, projected: &Staged<ProjectedData>, base: &mut BaseMap) {
+        let Analyses { places, routes, predict, next_place, prefetch } = &mut self.analyses;
         let Project { settings, view, .. } = &mut self.document.project;
         let workspace = view.workspace;
-        let mut desk = Desk {
+        let mut cx = ViewContext {
             engine: &self.engine,
             loaded: &self.loaded,
-            atlas,
+            projected,
             settings,
             view,
             base,
-            wish: None,
+            action: None,
         };
         ui.push_id(workspace.title(), |ui| match workspace {
-            Workspace::Trips => self.trips.show(ui, &mut desk, &mut self.choices),
-            Workspace::Places => places.show(ui, &mut desk),
-            Workspace::Routes => routes.show(ui, &mut desk, groundwork),
-            Workspace::Predict => predict.show(ui, &mut desk, groundwork),
-            Workspace::NextPlace => next_place.show(ui, &mut desk),
-            Workspace::Figure => self.figure.show(ui, &mut desk),
+            Workspace::Trips => self.trips.show(ui, &mut cx, &mut self.choices),
+            Workspace::Places => places.show(ui, &mut cx),
+            Workspace::Routes => routes.show(ui, &mut cx, prefetch),
+            Workspace::Predict => predict.show(ui, &mut cx, prefetch),
+            Workspace::NextPlace => next_place.show(ui, &mut cx),
+            Workspace::Figure => self.figure.show(ui, &mut cx),
         });
-        match desk.wish {
-            Some(Wish::SaveFilm) => self.figure.film(desk.view),
-            Some(Wish::ExportPlaces) => self.exporting.open_places(),
+        match cx.action {
+            Some(SessionAction::SaveFilm) => self.figure.film(cx.view),
+            Some(SessionAction::ExportPlaces) => self.exporting.open_places(),
             None => {}
         }
-        self.exporting.show(ui.ctx(), &desk);
+        self.exporting.show(ui.ctx(), &cx);
     }
 
     fn nothing_prepared(&mut self, ui: &mut Ui) {

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::fetch::Fetcher;
 use super::retry::Retries;
 use super::{Outlines, TILE_PIXELS, TileId, TileOptions, TileSource, Tone};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::geo::{Aspect, WorldPoint};
 
@@ -62,7 +62,7 @@ impl Backdrop {
         self.retries.failure()
     }
 
-    pub fn picture(&self, window: Window, watch: &Watch) -> Result<Picture> {
+    pub fn picture(&self, window: Window, token: &CancelToken) -> Result<Picture> {
         let (drawn_zoom, scale) =
             (window.zoom.round() as u8, (window.density * 1.42).ceil().min(16.0) as u32);
         let finest = window.zoom + window.density.log2();
@@ -80,24 +80,24 @@ impl Backdrop {
         let found = match archive {
             _ if !has_tiles => None,
             Some(archive) if archive.is_vector => window
-                .mosaic(drawn_zoom, watch, |tile| Some((archive.image(tile, scale)?.0, 99)))
+                .mosaic(drawn_zoom, token, |tile| Some((archive.image(tile, scale)?.0, 99)))
                 .map(|(image, _)| tiled(image, finest)),
             _ => {
                 let deepest = (finest.ceil() as u8).min(TileSource::DEEPEST_ZOOM);
                 let get = |tile: TileId| match archive {
                     Some(archive) => archive.image(tile, 1),
-                    None => Some((self.retries.tile(&self.fetcher, tile, watch)?, tile.zoom)),
+                    None => Some((self.retries.tile(&self.fetcher, tile, token)?, tile.zoom)),
                 };
                 let zooms = (deepest.saturating_sub(COARSER_LEVELS)..=deepest).rev();
                 zooms
                     .into_iter()
-                    .find_map(|zoom| window.mosaic(zoom, watch, get))
+                    .find_map(|zoom| window.mosaic(zoom, token, get))
                     .map(|(image, zoom)| tiled(image, f64::from(zoom)))
             }
         };
         let built_in = || {
             let outlines = self.outlines.in_aspect(window.aspect);
-            let (image, _) = window.mosaic(drawn_zoom, watch, |tile| {
+            let (image, _) = window.mosaic(drawn_zoom, token, |tile| {
                 Some((outlines.draw(tile, Tone::Light, scale), 0))
             })?;
             Some(Picture {
@@ -114,7 +114,7 @@ impl Backdrop {
             })
         };
         let picture = found.or_else(built_in);
-        watch.check()?;
+        token.check()?;
         picture.ok_or_else(|| {
             Error::unsuitable("The figure's map is too large to draw. Make it narrower.")
         })
@@ -127,7 +127,7 @@ impl Window {
     fn mosaic(
         self,
         zoom: u8,
-        watch: &Watch,
+        token: &CancelToken,
         get: impl Fn(TileId) -> Option<(RgbaImage, u8)> + Sync,
     ) -> Option<(RgbaImage, u8)> {
         let side = 1i64 << zoom;
@@ -149,7 +149,7 @@ impl Window {
         let numbers = Some(0..columns * rows).filter(|numbers| numbers.end <= MOST_TILES)?;
         let tile = |number: i64| {
             let (x, y) = ((left + number % columns).rem_euclid(side), top + number / columns);
-            watch.check().ok().and_then(|()| get(TileId { zoom, x: x as u32, y: y as u32 }))
+            token.check().ok().and_then(|()| get(TileId { zoom, x: x as u32, y: y as u32 }))
         };
         // In two halves, so that a server never has more connections than the window gives it.
         let half = (numbers.end as usize / 2).max(2);

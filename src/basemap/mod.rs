@@ -3,13 +3,13 @@
 mod archive;
 mod backdrop;
 mod cache;
+mod canvas;
 mod fetch;
 mod outline;
 mod pmtiles;
 mod polar;
 mod retry;
 mod secrets;
-mod sheet;
 mod source;
 mod store;
 mod tone;

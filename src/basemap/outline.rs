@@ -9,7 +9,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Deserialize;
 
-use super::sheet::{Line, MARGIN, Sheet, Unit};
+use super::canvas::{Line, MARGIN, TileCanvas, Unit};
 use super::source::OPEN_STREET_MAP_CREDIT;
 use super::{TILE_PIXELS, TileId, Tone, polar};
 use crate::geo::{Aspect, LatLon, WorldPoint};
@@ -66,7 +66,7 @@ impl Outlines {
 
     /// Draws a tile with `scale` times the usual number of pixels along each side.
     pub fn draw(self, tile: TileId, tone: Tone, scale: u32) -> RgbaImage {
-        let Some(mut sheet) = Sheet::new(tile, scale, tone.inks().water) else {
+        let Some(mut canvas) = TileCanvas::new(tile, scale, tone.inks().water) else {
             return RgbaImage::default();
         };
         let detail = match self {
@@ -75,14 +75,16 @@ impl Outlines {
             Self::World | Self::Polar(_) => None,
         };
         let covers = |layers: &&Layers| {
-            let [low, high] = layers.extent.map(|corner| sheet.place(corner));
+            let [low, high] = layers.extent.map(|corner| canvas.place(corner));
             low.iter().all(|&edge| edge <= -MARGIN)
                 && high.iter().all(|&edge| edge >= f64::from(TILE_PIXELS) + MARGIN)
         };
         let detail = detail.filter(|_| tile.zoom >= FIRST_DETAILED_ZOOM).filter(covers);
-        let (inks, street_width) = (tone.inks(), sheet.street_width());
+        let (inks, street_width) = (tone.inks(), canvas.street_width());
         if detail.is_none() && tile.zoom > LAST_WORLD_ZOOM {
-            return Sheet::new(tile, 1, inks.land).map(Sheet::into_image).unwrap_or_default();
+            return TileCanvas::new(tile, 1, inks.land)
+                .map(TileCanvas::into_image)
+                .unwrap_or_default();
         }
         let turned = match self {
             Self::Polar(aspect) => Some(Arc::clone(
@@ -91,13 +93,13 @@ impl Outlines {
             _ => None,
         };
         let layers = detail.or(turned.as_deref()).unwrap_or_else(|| &WORLD);
-        sheet.fill(&layers.land, inks.land);
-        sheet.stroke(layers.coasts.as_ref().unwrap_or(&layers.land), inks.coast, 0.8);
-        sheet.stroke(&layers.graticule, inks.coast, 0.5);
-        sheet.stroke(&layers.borders, inks.coast, 0.8);
-        sheet.stroke(&layers.streets, inks.street, street_width * 1.3);
-        sheet.stroke(&layers.roads, inks.road, street_width * 2.2);
-        sheet.into_image()
+        canvas.fill(&layers.land, inks.land);
+        canvas.stroke(layers.coasts.as_ref().unwrap_or(&layers.land), inks.coast, 0.8);
+        canvas.stroke(&layers.graticule, inks.coast, 0.5);
+        canvas.stroke(&layers.borders, inks.coast, 0.8);
+        canvas.stroke(&layers.streets, inks.street, street_width * 1.3);
+        canvas.stroke(&layers.roads, inks.road, street_width * 2.2);
+        canvas.into_image()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use super::sheet::{Line, Unit};
+use super::canvas::{Line, Unit};
 use crate::geo::{Aspect, LatLon, WorldPoint};
 
 const LAST_LAT: f64 = -85.06;

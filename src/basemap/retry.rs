@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::TileId;
 use super::fetch::{Fetcher, Refusal};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 
 /// A server that asks for a longer pause, or for more pauses, is left alone instead.
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
@@ -42,15 +42,15 @@ impl Retries {
     }
 
     /// An old tile serves if the server gives no new one.
-    pub fn tile(&self, fetcher: &Fetcher, tile: TileId, watch: &Watch) -> Option<RgbaImage> {
+    pub fn tile(&self, fetcher: &Fetcher, tile: TileId, token: &CancelToken) -> Option<RgbaImage> {
         match fetcher.cached(tile) {
             Some((image, true)) => Some(image),
-            old => self.download(fetcher, tile, watch).or(old.map(|(image, _)| image)),
+            old => self.download(fetcher, tile, token).or(old.map(|(image, _)| image)),
         }
     }
 
-    fn download(&self, fetcher: &Fetcher, tile: TileId, watch: &Watch) -> Option<RgbaImage> {
-        while watch.check().is_ok() {
+    fn download(&self, fetcher: &Fetcher, tile: TileId, token: &CancelToken) -> Option<RgbaImage> {
+        while token.check().is_ok() {
             let wait = {
                 let mut state = self.0.lock();
                 match state.answers.get(&tile).cloned() {

@@ -6,7 +6,7 @@ use mvt_reader::Reader;
 use mvt_reader::feature::{Feature, Value};
 
 use super::TileId;
-use super::sheet::{Line, Sheet};
+use super::canvas::{Line, TileCanvas};
 
 // As strong as a web map's colours, since every tile is muted afterwards.
 const LAND: [u8; 3] = [243, 242, 238];
@@ -27,8 +27,8 @@ const LAYERS: [&[&str]; 5] = [
 
 /// Draws the part of the `stored` tile that `tile` shows.
 pub(super) fn draw(bytes: Vec<u8>, stored: TileId, tile: TileId, scale: u32) -> Option<RgbaImage> {
-    let (reader, mut sheet) = (Reader::new(bytes).ok()?, Sheet::new(tile, scale, LAND)?);
-    let (layers, width) = (reader.get_layer_metadata().ok()?, sheet.street_width().max(0.35));
+    let (reader, mut canvas) = (Reader::new(bytes).ok()?, TileCanvas::new(tile, scale, LAND)?);
+    let (layers, width) = (reader.get_layer_metadata().ok()?, canvas.street_width().max(0.35));
     for (rank, names) in LAYERS.into_iter().enumerate() {
         for layer in layers.iter().filter(|layer| names.contains(&&*layer.name)) {
             let (extent, tiles) = (f64::from(layer.extent), f64::from(stored.zoom).exp2());
@@ -53,14 +53,14 @@ pub(super) fn draw(bytes: Vec<u8>, stored: TileId, tile: TileId, scale: u32) -> 
                         .collect::<Vec<_>>()
                 };
                 match &feature.geometry {
-                    Geometry::Polygon(area) => sheet.area(&rings(area), ink),
+                    Geometry::Polygon(area) => canvas.area(&rings(area), ink),
                     Geometry::MultiPolygon(areas) => {
-                        areas.iter().for_each(|area| sheet.area(&rings(area), ink))
+                        areas.iter().for_each(|area| canvas.area(&rings(area), ink))
                     }
                     Geometry::LineString(points) => {
-                        sheet.stroke(&[line(points)], ink, weight * width)
+                        canvas.stroke(&[line(points)], ink, weight * width)
                     }
-                    Geometry::MultiLineString(lines) => sheet.stroke(
+                    Geometry::MultiLineString(lines) => canvas.stroke(
                         &lines.iter().map(line).collect::<Vec<_>>(),
                         ink,
                         weight * width,
@@ -70,7 +70,7 @@ pub(super) fn draw(bytes: Vec<u8>, stored: TileId, tile: TileId, scale: u32) -> 
             }
         }
     }
-    Some(sheet.into_image())
+    Some(canvas.into_image())
 }
 
 fn kind(feature: &Feature) -> &str {

@@ -6,10 +6,10 @@ use parking_lot::Mutex;
 use serde_json::{Map, Value, json};
 
 use super::args::Command;
-use super::warn;
+use super::{warn, worded};
 use crate::analysis::routes::Steps;
 use crate::basemap::{TileOptions, TileSource};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::engine::{Engine, Settings, Staged};
 use crate::error::{Error, Result};
 use crate::export::{Output, Table, results, write_fixes};
@@ -27,16 +27,16 @@ pub(super) struct Run<'a> {
     pub tiles: TileOptions,
     pub loaded: Staged<Loaded>,
     pub data: Staged<Dataset>,
-    pub watch: &'a Watch,
+    pub token: &'a CancelToken,
     /// The outputs that were opened so far.
     outputs: Mutex<Vec<PathBuf>>,
 }
 
-pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
+pub(super) fn run(command: &Command, token: &CancelToken) -> Result<Value> {
     let (engine, common) = (Engine::default(), command.common());
     let project = common.project(&command.input().paths)?;
     project.check_inputs()?;
-    let loaded = Engine::load(&project.inputs, &project.settings.reading, watch)?;
+    let loaded = Engine::load(&project.inputs, &project.settings.reading, token)?;
     project.change(&loaded).into_iter().for_each(warn);
     let Project { settings, view, mut tiles, .. } = project;
     // A project may come from a stranger: only the user names a new host.
@@ -46,7 +46,7 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
         }
         tiles = TileSource::None;
     }
-    let data = engine.prepare(&loaded, &settings.preparation, watch)?;
+    let data = engine.prepare(&loaded, &settings.preparation, token)?;
     let run = Run {
         engine,
         settings,
@@ -54,7 +54,7 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
         tiles: TileOptions::new(tiles, common.offline),
         loaded,
         data,
-        watch,
+        token,
         outputs: Mutex::default(),
     };
     if !matches!(command, Command::Info { .. }) {
@@ -74,12 +74,12 @@ pub(super) fn run(command: &Command, watch: &Watch) -> Result<Value> {
     if run.loaded.samples.iter().any(|sample| sample.is_simulated()) {
         fields["simulated"] = true.into();
     }
-    let approximations = watch.approximations();
+    let approximations = token.approximations();
     approximations.iter().for_each(warn);
     if common.json && !approximations.is_empty() {
         fields["approximations"] = approximations.into();
     }
-    let seconds = watch
+    let seconds = token
         .stages()
         .into_iter()
         .map(|(stage, took)| (stage.to_owned(), took.as_secs_f64().into()));
@@ -91,7 +91,7 @@ pub(super) fn warn_of_skipped(loaded: &Loaded, data: &Dataset) {
     for (reason, &skipped) in &data.report.skipped {
         warn(format!("{}: skipped {}: {reason}", loaded.title, count(skipped)));
     }
-    data.report.warnings.iter().for_each(|sentence| warn(format!("{}: {sentence}", loaded.title)));
+    data.report.warnings.iter().for_each(|sentence| warn(worded(&sentence.after(&loaded.title))));
 }
 
 /// Makes the table only if a file was asked for.
@@ -120,7 +120,7 @@ impl Run<'_> {
     }
 
     fn info(&self) -> Result<Value> {
-        let summary = Summary::of(&self.data, self.watch)?;
+        let summary = Summary::of(&self.data, self.token)?;
         let utc = |time: Time| time.timestamp().map(|time| time.to_string());
         Ok(json!({
             "fixes": summary.fixes,
@@ -133,12 +133,12 @@ impl Run<'_> {
             "time_zone": summary.time_zone,
             "attributes": self.data.attributes.names,
             "skipped": self.data.report.skipped,
-            "assumed": self.data.report.assumed,
+            "assumed": self.data.report.assumed.iter().map(worded).collect::<Value>(),
         }))
     }
 
     fn convert(&self, out: &Path) -> Result<Value> {
-        self.watch.begin("Writing", 0);
+        self.token.begin("Writing", 0);
         write_fixes(&self.data, None, Output::new(out, Output::FIXES, &self.loaded.files)?)?;
         Ok(json!({ "fixes": self.data.len(), "trips": self.data.trip_count() }))
     }
@@ -151,7 +151,7 @@ impl Run<'_> {
             &self.data,
             &self.data.all_trips(),
             (&steps, self.settings.seed),
-            self.watch,
+            self.token,
         )?;
         write(output, || results::clusters(&self.data, &routes))?;
         Ok(

@@ -48,11 +48,11 @@ impl Common {
         let Settings { reading, preparation, seed, .. } = &mut project.settings;
         self.reading.apply(reading);
         self.preparation.apply(preparation);
-        let sieve = reading.sieve;
-        self.preparation.narrow(&mut reading.sieve, preparation);
+        let row_filter = reading.row_filter;
+        self.preparation.narrow(&mut reading.row_filter, preparation);
         // Another part of the same files is no change of the data.
         project.checksum.take_if(|_| {
-            reading.sieve != sieve && project.inputs.iter().any(|input| input.is_dir())
+            reading.row_filter != row_filter && project.inputs.iter().any(|input| input.is_dir())
         });
         set(seed, self.seed);
         // A project's credit is for its own tiles.

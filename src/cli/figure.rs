@@ -13,10 +13,10 @@ use super::predicting::{ModelFlags, SplitFlags};
 use crate::analysis::predict::Predictor;
 use crate::engine::{Settings, Staged};
 use crate::error::Result;
-use crate::export::{Studio, methods_text};
+use crate::export::{FigureExporter, methods_text};
 use crate::scene::figure::{FigureChoice, Kind, MapOf, Sources};
 use crate::scene::trips::Colouring;
-use crate::scene::{Atlas, Side};
+use crate::scene::{ProjectedData, Side};
 
 #[derive(Debug, Args)]
 pub struct FigureFlags {
@@ -97,16 +97,16 @@ impl Run<'_> {
             set(&mut view.explained, shown.first().copied());
         }
 
-        let atlas = Staged::unique(Atlas::new(self.data.clone(), self.watch)?);
+        let projected = Staged::unique(ProjectedData::new(self.data.clone(), self.token)?);
         let sources = Sources {
             engine: &self.engine,
-            atlas: &atlas,
+            projected: &projected,
             settings: &settings,
             view: &view,
-            watch: self.watch,
+            token: self.token,
         };
-        let studio = Studio { sources, loaded: &self.loaded, tiles: &self.tiles };
-        let drawing = studio.save(&flags.out)?;
+        let exporter = FigureExporter { sources, loaded: &self.loaded, tiles: &self.tiles };
+        let drawing = exporter.save(&flags.out)?;
         drawing
             .as_ref()
             .and_then(|drawing| drawing.warning())
@@ -115,7 +115,7 @@ impl Run<'_> {
             "kind": view.figure.kind,
             "width_mm": view.figure.width_mm,
             "base_map_dpi": drawing.and_then(|drawing| drawing.base_map_dpi),
-            "methods": methods_text(&studio.sources)?,
+            "methods": methods_text(&exporter.sources)?,
         }))
     }
 }

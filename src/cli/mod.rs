@@ -19,7 +19,7 @@ use std::io::Write;
 pub use args::Arguments;
 pub use common::Common;
 pub use interrupts::clean_up_on_interrupt;
-pub use printing::warn;
+pub use printing::{warn, worded};
 
 use args::Task;
 
@@ -32,7 +32,7 @@ pub fn run(task: Task) -> Result<()> {
         Task::DesktopEntry => setup::desktop_entry()?.into(),
         Task::Analysis(command) => {
             command.common().set_limits()?;
-            let outcome = progress::with_bar(|watch| commands::run(&command, watch))?;
+            let outcome = progress::with_bar(|token| commands::run(&command, token))?;
             if command.common().json {
                 format!("{outcome:#}\n")
             } else {

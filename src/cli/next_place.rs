@@ -10,7 +10,9 @@ use serde_json::{Map, Value, json};
 use super::commands::{Run, write};
 use super::common::{positive, set};
 use super::placing::PlaceFlags;
-use crate::analysis::next_place::{Group, Histories, Model, Score, Scores, Sequence, Training};
+use crate::analysis::next_place::{
+    ErrorSummary, Group, Histories, Model, Scores, Sequence, Training,
+};
 use crate::engine::{Experiment, NextPlaceSettings, PlaceMethod, Settings, Staged};
 use crate::error::Result;
 use crate::export::{Output, results};
@@ -79,7 +81,7 @@ impl Run<'_> {
         };
         let (mut fields, histories, runs) =
             self.experiment((&flags.places, &flags.sequences), plan, flags.out.as_deref())?;
-        let models = |score: &dyn Fn(&Scores) -> Option<Score>| {
+        let models = |score: &dyn Fn(&Scores) -> Option<ErrorSummary>| {
             let each =
                 runs.iter().map(|run| Some((run.model.name().to_owned(), measures(score(run)?))));
             each.collect::<Option<Map<_, _>>>()
@@ -113,7 +115,7 @@ impl Run<'_> {
                 runs.iter().filter(move |run| Model::BASELINES.contains(&run.model) == is_baseline);
             own.filter_map(|run| Some((run, run.of_group(None)?)))
         };
-        let described = |(run, score): (&Scores, Score)| {
+        let described = |(run, score): (&Scores, ErrorSummary)| {
             let mut fields = Map::from_iter([(
                 "parameters".into(),
                 json!({ "model": run.model.name(), "window": run.window }),
@@ -143,8 +145,8 @@ impl Run<'_> {
         let (places, next_place) =
             (places.over(self.settings.places), sequences.over(self.settings.next_place));
         let settings = Settings { places, next_place, ..self.settings.clone() };
-        let histories = self.engine.histories(&self.data, &settings, self.watch)?;
-        let runs = self.engine.experiment(&histories, &plan(&settings), &|_| {}, self.watch)?;
+        let histories = self.engine.histories(&self.data, &settings, self.token)?;
+        let runs = self.engine.experiment(&histories, &plan(&settings), &|_| {}, self.token)?;
         write(output, || results::next_places(&runs))?;
         let sizes = histories.usable.iter().map(|history| {
             json!({
@@ -163,7 +165,7 @@ impl Run<'_> {
     }
 }
 
-fn measures(Score { mae_m, rmse_m, validation_mae_m }: Score) -> Value {
+fn measures(ErrorSummary { mae_m, rmse_m, validation_mae_m }: ErrorSummary) -> Value {
     json!({
         "mae_m": mae_m.mean, "mae_range_m": [mae_m.low, mae_m.high],
         "rmse_m": rmse_m.mean, "rmse_range_m": [rmse_m.low, rmse_m.high],

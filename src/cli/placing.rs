@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::commands::{Run, write};
 use super::common::{positive, set};
-use crate::analysis::places::{self, Method, Per, RegionRule, Swept, Trial};
+use crate::analysis::places::{self, Method, Per, RegionRule, SweepRun, Swept};
 use crate::engine::{PlaceMethod, PlaceSettings, Settings};
 use crate::error::Result;
 use crate::export::{Output, results, write_fixes};
@@ -71,23 +71,23 @@ impl PlaceFlags {
 
 impl Run<'_> {
     pub(super) fn places(&self, flags: &PlacesFlags) -> Result<Value> {
-        let Self { engine, data, watch, settings: Settings { seed, .. }, .. } = self;
+        let Self { engine, data, token, settings: Settings { seed, .. }, .. } = self;
         let labels = self.output(flags.labels.as_deref(), Output::FIXES)?;
         let out = self.output(flags.out.as_deref(), Output::MAP_TABLES)?;
         let settings = flags.values.over(self.settings.places);
-        let method = engine.method(data, flags.method, &settings, *seed, watch)?;
-        let found = engine.places(data, method, watch)?;
-        let measures = engine.measures(data, &found, *seed, watch)?;
+        let method = engine.method(data, flags.method, &settings, *seed, token)?;
+        let found = engine.places(data, method, token)?;
+        let measures = engine.measures(data, &found, *seed, token)?;
         labels.map(|labels| write_fixes(data, Some(&found.clustering), labels)).transpose()?;
         if let Some(out) = out {
-            results::places(data, &found.places, &engine.visits(data, &found, watch)?)
+            results::places(data, &found.places, &engine.visits(data, &found, token)?)
                 .write(out)?;
         }
 
         // DBSCAN has no regions of its own; they show which speeds it kept.
         let omega_mps =
             settings.omega_mps.unwrap_or_else(|| places::first_omega_mps(&data.speeds_mps));
-        let regions = engine.regions(data, settings.rule, omega_mps, watch)?;
+        let regions = engine.regions(data, settings.rule, omega_mps, token)?;
         let regions = found.clustering.by_region(&method, &regions).into_iter().map(|region| {
             json!({
                 "max_speed": region.max_speed_mps,
@@ -130,29 +130,29 @@ impl Run<'_> {
     ) -> Result<Value> {
         let output = self.output(out, Output::TABLES)?;
         let settings = flags.over(self.settings.places);
-        let tuning = self.engine.tune(
+        let sweep = self.engine.tune(
             &self.data,
             swept,
             (&settings, self.settings.seed),
             &|_| {},
-            self.watch,
+            self.token,
         )?;
-        write(output, || results::tuning(&tuning))?;
+        write(output, || results::sweep(&sweep))?;
         let first =
-            self.engine.first_values(&self.data, settings.rule, self.settings.seed, self.watch)?;
+            self.engine.first_values(&self.data, settings.rule, self.settings.seed, self.token)?;
         let min_pts = settings.min_pts_or(&first);
-        let run = |trial: &Trial| {
+        let run = |run: &SweepRun| {
             json!({
-                "parameters": { "epsilon": trial.epsilon_m2ps, "omega": trial.omega_mps, "min_pts": min_pts },
-                "kept": trial.kept,
-                "places": trial.places,
-                "silhouette": trial.measures.silhouette,
-                "strip_share": trial.measures.strip_share,
+                "parameters": { "epsilon": run.epsilon_m2ps, "omega": run.omega_mps, "min_pts": min_pts },
+                "kept": run.kept,
+                "places": run.places,
+                "silhouette": run.measures.silhouette,
+                "strip_share": run.measures.strip_share,
             })
         };
-        let (best, why) = tuning.suggestion().unzip();
+        let (best, why) = sweep.suggestion().unzip();
         Ok(
-            json!({ "runs": tuning.trials.iter().map(run).collect::<Value>(), "best": best.map(run), "why": why }),
+            json!({ "runs": sweep.runs.iter().map(run).collect::<Value>(), "best": best.map(run), "why": why }),
         )
     }
 }

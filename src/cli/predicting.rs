@@ -93,9 +93,9 @@ impl Run<'_> {
     }
 
     pub(super) fn predict(&self, flags: &PredictFlags) -> Result<Value> {
-        let Self { engine, data, watch, settings, .. } = self;
+        let Self { engine, data, token, settings, .. } = self;
         let (loaded, unfinished) =
-            engine.unfinished(std::slice::from_ref(&flags.trips), settings, watch)?;
+            engine.unfinished(std::slice::from_ref(&flags.trips), settings, token)?;
         let output = Output::new(
             &flags.out,
             Output::MAP_TABLES,
@@ -105,7 +105,7 @@ impl Run<'_> {
 
         let (study, predictor) = (self.study(&flags.models, None), flags.predictor);
         advise(&study, &[predictor], data.trip_count());
-        let guesses = engine.guesses(&study, predictor, &unfinished, watch)?;
+        let guesses = engine.guesses(&study, predictor, &unfinished, token)?;
         results::guesses(&unfinished, &guesses).write(output)?;
 
         let mut fields = json!({ "predictor": predictor, "trained_on": data.trip_count(), "predicted": guesses.len() });
@@ -122,7 +122,7 @@ impl Run<'_> {
         let study = self.study(&flags.models, Some(&flags.split));
         let predictors = flags.predictors.clone().unwrap_or_else(|| Predictor::ALL.into());
         advise(&study, &predictors, study.fold(0)?.training.len());
-        let evaluation = self.engine.evaluate(&study, &predictors, None, self.watch)?;
+        let evaluation = self.engine.evaluate(&study, &predictors, None, self.token)?;
         write(errors, || results::errors(&self.data, &evaluation))?;
         write(out, || results::evaluation(&evaluation))?;
         let of_predictor = |curves: &Curves| {

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 
 use super::common::{positive, set};
 use crate::geo::Bounds;
-use crate::import::{ColumnChoice, Crs, DateOrder, ReadOptions, Sieve};
+use crate::import::{ColumnChoice, Crs, DateOrder, ReadOptions, RowFilter};
 use crate::trajectory::{Condition, Preparation, Preset, SpeedColumn, SpeedUnit, WEEKDAYS};
 
 #[derive(Debug, Args)]
@@ -150,11 +150,12 @@ pub(super) struct PreparationFlags {
 
 impl PreparationFlags {
     /// A folder of Parquet files is read no further than the box and the dates.
-    pub fn narrow(&self, sieve: &mut Sieve, preparation: &Preparation) {
-        set(sieve, (self.raw || self.preset.is_some()).then(Sieve::default));
-        (sieve.from, sieve.to) = (self.from.or(sieve.from), self.to.or(sieve.to));
+    pub fn narrow(&self, row_filter: &mut RowFilter, preparation: &Preparation) {
+        set(row_filter, (self.raw || self.preset.is_some()).then(RowFilter::default));
+        (row_filter.from, row_filter.to) =
+            (self.from.or(row_filter.from), self.to.or(row_filter.to));
         // The box is meant for the positions after their shift.
-        sieve.within = self.bbox.or(sieve.within).filter(|_| !preparation.from_gcj02);
+        row_filter.within = self.bbox.or(row_filter.within).filter(|_| !preparation.from_gcj02);
     }
 
     pub fn apply(&self, preparation: &mut Preparation) {

@@ -5,6 +5,7 @@ use std::io::Write;
 
 use serde_json::{Map, Value};
 
+use crate::error::{Message, Remedy};
 use crate::numbers::{count, significant};
 
 type Fields = Map<String, Value>;
@@ -12,6 +13,13 @@ type Fields = Map<String, Value>;
 /// Writes a line to standard error. If that is closed or full, the line is lost and the work goes on.
 pub fn warn(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// With each remedy as a flag.
+pub fn worded(message: &Message) -> String {
+    message.worded(|Remedy { parameter, value, .. }| {
+        format!("with --{parameter} {value}").trim_end().into()
+    })
 }
 
 pub(super) fn readable(result: &Value) -> String {

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 
-pub(super) fn with_bar<T>(work: impl FnOnce(&Watch) -> T) -> T {
-    let (watch, (working, finished)) = (Watch::default(), mpsc::channel::<()>());
+pub(super) fn with_bar<T>(work: impl FnOnce(&CancelToken) -> T) -> T {
+    let (token, (working, finished)) = (CancelToken::default(), mpsc::channel::<()>());
     std::thread::scope(|scope| {
-        let watched = watch.clone();
+        let watched = token.clone();
         scope.spawn(move || {
             let style = ProgressStyle::with_template("{msg:26} {bar:32} {elapsed}");
             let bar = ProgressBar::new(1000)
@@ -25,6 +25,6 @@ pub(super) fn with_bar<T>(work: impl FnOnce(&Watch) -> T) -> T {
             bar.finish_and_clear();
         });
         let _working = working;
-        work(&watch)
+        work(&token)
     })
 }

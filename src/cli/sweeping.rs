@@ -72,7 +72,7 @@ impl Run<'_> {
         let output = self.output(out, Output::TABLES)?;
         let mut study = self.study(&flags.models, None);
         set(&mut study.settings.split.by, flags.split);
-        let search = self.engine.search(&study, kind, &|_| {}, self.watch)?;
+        let search = self.engine.search(&study, kind, &|_| {}, self.token)?;
         write(output, || results::search(&search))?;
         advise(&study, &[Predictor::Dpts], search.trips[0]);
         let runs = search.runs.iter().map(|run| {

@@ -12,7 +12,7 @@ use std::time::Duration;
 use lru::LruCache;
 use parking_lot::{Condvar, Mutex};
 
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 
 /// Names a result by its stage, its inputs' keys and the settings that the stage reads.
@@ -112,7 +112,7 @@ impl Cache {
         &self,
         key: Key,
         bytes: impl FnOnce(&T) -> usize,
-        watch: &Watch,
+        token: &CancelToken,
         compute: impl FnOnce() -> Result<T>,
     ) -> Result<Staged<T>> {
         let mut state = self.state.lock();
@@ -124,7 +124,7 @@ impl Cache {
                     value: value.map_err(|_| Error::Bug("two stages share a key".into()))?,
                 });
             }
-            watch.check()?;
+            token.check()?;
             if state.running.insert(key) {
                 break;
             }
@@ -187,7 +187,7 @@ mod tests {
             std::thread::sleep(Duration::from_millis(5));
             Ok(key)
         };
-        (cache.get(Key(key), |_| 92, &Watch::default(), compute).unwrap(), ran)
+        (cache.get(Key(key), |_| 92, &CancelToken::default(), compute).unwrap(), ran)
     }
 
     #[test]
@@ -211,7 +211,9 @@ mod tests {
     fn a_failure_is_not_remembered() {
         let cache = Cache::new(1000);
         assert!(
-            cache.get::<u64>(Key(1), |_| 0, &Watch::default(), || Err(Error::Cancelled)).is_err()
+            cache
+                .get::<u64>(Key(1), |_| 0, &CancelToken::default(), || Err(Error::Cancelled))
+                .is_err()
         );
         assert!(fetch(&cache, 1).1);
     }

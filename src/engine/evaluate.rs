@@ -6,11 +6,11 @@ use super::{Engine, Models, Study};
 use crate::analysis::evaluate::{Evaluation, Fold, Moments, Score, TripScore};
 use crate::analysis::predict::Predictor;
 use crate::analysis::routes::Steps;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 
 /// Models trained on one part of the trips, and how they did on another.
-pub struct Trial {
+pub struct FoldResult {
     pub fold: Fold,
     pub models: Models,
     pub predictors: Vec<Predictor>,
@@ -19,7 +19,7 @@ pub struct Trial {
     mean_errors_m: Vec<f64>,
 }
 
-impl Trial {
+impl FoldResult {
     /// The scores of one predictor on each unseen trip; none if it was not tried.
     pub fn scores(&self, predictor: Predictor) -> impl Iterator<Item = &Score> + Clone {
         let place = self.predictors.iter().position(|&tried| tried == predictor);
@@ -45,9 +45,9 @@ impl Engine {
         study: &Study,
         number: usize,
         predictors: &[Predictor],
-        watch: &Watch,
-    ) -> Result<Trial> {
-        let mut trial = self.try_on(study, study.fold(number)?, predictors, watch)?;
+        token: &CancelToken,
+    ) -> Result<FoldResult> {
+        let mut trial = self.try_on(study, study.fold(number)?, predictors, token)?;
         trial.trips.iter_mut().for_each(|trip| trip.fold = number);
         Ok(trial)
     }
@@ -57,11 +57,11 @@ impl Engine {
         study: &Study,
         fold: Fold,
         predictors: &[Predictor],
-        watch: &Watch,
-    ) -> Result<Trial> {
+        token: &CancelToken,
+    ) -> Result<FoldResult> {
         let Study { data, settings, .. } = study;
-        let models = self.train(study, &fold.training, predictors, watch)?;
-        let evidence = self.evidence(&models, data, &fold.unseen, Moments::Completions, watch)?;
+        let models = self.train(study, &fold.training, predictors, token)?;
+        let evidence = self.evidence(&models, data, &fold.unseen, Moments::Completions, token)?;
         let own_clusters = |predictor: &Predictor| {
             let steps = match predictor {
                 Predictor::Bdp => Steps::bdp(settings.bdp_clusters),
@@ -70,10 +70,10 @@ impl Engine {
             };
             self.own_clusters(
                 data,
-                &self.routes(data, &fold.training, (&steps, study.seed), watch)?,
+                &self.routes(data, &fold.training, (&steps, study.seed), token)?,
                 (&steps, study.seed),
                 &fold.unseen,
-                watch,
+                token,
             )
             .map(Some)
         };
@@ -93,7 +93,7 @@ impl Engine {
             });
         let trips =
             trips.collect::<Option<_>>().ok_or(Error::Bug("a trip got no prediction".into()))?;
-        let trial = Trial {
+        let trial = FoldResult {
             fold,
             models,
             predictors: predictors.to_vec(),
@@ -104,7 +104,7 @@ impl Engine {
             .iter()
             .map(|&predictor| trial.mean(predictor, Score::mean_error_m))
             .collect();
-        Ok(Trial { mean_errors_m, ..trial })
+        Ok(FoldResult { mean_errors_m, ..trial })
     }
 
     /// Scores `predictors`, and `stay` in any case, on every fold. `so_far` gets the result after each.
@@ -113,7 +113,7 @@ impl Engine {
         study: &Study,
         predictors: &[Predictor],
         so_far: Option<&dyn Fn(Evaluation)>,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Evaluation> {
         let predictors: Vec<_> = Predictor::ALL
             .into_iter()
@@ -122,18 +122,18 @@ impl Engine {
         let split = study.settings.split;
         let units = split.by.units(&study.data);
         let summarise = |trips: Vec<TripScore>, folds: usize| {
-            watch.timed("bootstrap", || {
-                Evaluation::new(&predictors, trips, &units, (split, folds), study.seed, watch)
+            token.timed("bootstrap", || {
+                Evaluation::new(&predictors, trips, &units, (split, folds), study.seed, token)
             })
         };
         // Held, so that it stays in the cache from fold to fold.
         let needs_matrix = predictors.iter().any(|predictor| predictor.needs_bdp());
         let _matrix =
-            needs_matrix.then(|| self.distances(&study.data, study.seed, watch)).transpose()?;
+            needs_matrix.then(|| self.distances(&study.data, study.seed, token)).transpose()?;
         let mut trips = Vec::new();
         for number in 0..split.fold_count() {
-            watch.enter_round("Evaluating", number, split.fold_count());
-            trips.extend(self.trial(study, number, &predictors, watch)?.trips);
+            token.enter_round("Evaluating", number, split.fold_count());
+            trips.extend(self.trial(study, number, &predictors, token)?.trips);
             if let Some(so_far) = so_far.filter(|_| number + 1 < split.fold_count()) {
                 so_far(summarise(trips.clone(), number + 1)?);
             }

@@ -19,13 +19,13 @@ mod settings;
 use std::path::PathBuf;
 
 pub use cache::Staged;
-pub use evaluate::Trial;
+pub use evaluate::FoldResult;
 pub use next_place::Experiment;
 pub use places::{KDistancePlot, Places};
 pub use predict::{Models, Study};
 pub use settings::{NextPlaceSettings, PlaceMethod, PlaceSettings, PredictSettings, Settings};
 
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::import::{self, Loaded, ReadOptions};
 use crate::trajectory::{self, Dataset, Preparation};
@@ -58,9 +58,9 @@ impl Engine {
     pub fn load(
         inputs: &[PathBuf],
         options: &ReadOptions,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Loaded>> {
-        watch.timed("load", || import::load(inputs, options, watch)).map(Staged::unique)
+        token.timed("load", || import::load(inputs, options, token)).map(Staged::unique)
     }
 
     /// Reads and prepares trips to predict, for models that were trained under `training`.
@@ -68,13 +68,13 @@ impl Engine {
         &self,
         inputs: &[PathBuf],
         training: &Settings,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<(Staged<Loaded>, Staged<Dataset>)> {
         // Cutting or selecting would lose trips for being unfinished.
         let loaded = Self::load(
             inputs,
-            &ReadOptions { sieve: <_>::default(), ..training.reading.clone() },
-            watch,
+            &ReadOptions { row_filter: <_>::default(), ..training.reading.clone() },
+            token,
         )?;
         let whole = Preparation {
             cutting: None,
@@ -83,7 +83,7 @@ impl Engine {
             trips: <_>::default(),
             ..training.preparation.clone()
         };
-        let data = self.prepare(&loaded, &whole, watch)?;
+        let data = self.prepare(&loaded, &whole, token)?;
         if data.trip_count() == 0 {
             return Err(Error::file(
                 &loaded.title,
@@ -98,9 +98,9 @@ impl Engine {
         loaded: &Loaded,
         how: &Preparation,
         reason: &'static str,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Dataset>> {
-        trajectory::dropped((&loaded.tracks, &loaded.attributes), how, reason, watch)
+        trajectory::dropped((&loaded.tracks, &loaded.attributes), how, reason, token)
             .map(Staged::unique)
     }
 
@@ -108,18 +108,18 @@ impl Engine {
         &self,
         loaded: &Staged<Loaded>,
         how: &Preparation,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Dataset>> {
         let key = loaded.key("prepare").and_value(how);
         let bytes =
             |data: &Dataset| Dataset::BYTES_PER_FIX * data.len() + size_of_val(&data.legs[..]);
-        self.fix_cache.get(key, bytes, watch, || {
-            watch.timed("prepare", || {
+        self.fix_cache.get(key, bytes, token, || {
+            token.timed("prepare", || {
                 trajectory::prepare(
                     (&loaded.tracks, &loaded.attributes),
                     &loaded.report,
                     how,
-                    watch,
+                    token,
                 )
             })
         })

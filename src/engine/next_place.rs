@@ -6,10 +6,10 @@ use rayon::prelude::*;
 
 use super::{Engine, NextPlaceSettings, PlaceSettings, Settings, Staged};
 use crate::analysis::next_place::{
-    self, Design, Epoch, Forecast, Histories, Model, Scores, Training,
+    self, Design, Epoch, Histories, Model, Scores, Training, VisitForecast,
 };
 use crate::analysis::places::Per;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::trajectory::Dataset;
 
@@ -46,7 +46,7 @@ impl Experiment {
     }
 }
 
-fn bytes(forecast: &Forecast) -> usize {
+fn bytes(forecast: &VisitForecast) -> usize {
     size_of_val(&forecast.scored[..]) + size_of_val(&forecast.validation[..])
 }
 
@@ -56,35 +56,35 @@ impl Engine {
         &self,
         data: &Staged<Dataset>,
         settings: &Settings,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Histories>> {
         let NextPlaceSettings { method, sequence, visit_radius_m, .. } = settings.next_place;
         let training = self.cache.get(
             data.key("training part"),
             |part: &Dataset| 32 * part.len(),
-            watch,
+            token,
             || Ok(next_place::training_part(data)),
         )?;
         let alone = PlaceSettings { per: Per::Object, ..settings.places };
         // A visit may pass a place at any speed, so junctions count as much as rests.
-        let first = || self.first_values_of_traffic(&training, alone.rule, settings.seed, watch);
+        let first = || self.first_values_of_traffic(&training, alone.rule, settings.seed, token);
         let first = (!alone.is_complete_for(method)).then(first).transpose()?;
         let method = alone.method(method, &first.unwrap_or_default());
-        let found = self.places(&training, method, watch)?;
+        let found = self.places(&training, method, token)?;
         let bytes = |all: &Histories| {
             all.usable.iter().map(|history| size_of_val(&history.visits[..])).sum()
         };
         let histories = self.cache.get(
             found.key("histories").and_value((sequence, visit_radius_m)),
             bytes,
-            watch,
+            token,
             || {
-                watch.begin("Finding visits", 0);
+                token.begin("Finding visits", 0);
                 Histories::new(
                     (data, &training),
                     (method, &found.clustering, &found.places),
                     (sequence, visit_radius_m),
-                    watch,
+                    token,
                 )
             },
         )?;
@@ -103,11 +103,11 @@ impl Engine {
         (histories, number): (&Staged<Histories>, usize),
         (design, training, seed): (Design, Training, u64),
         so_far: &dyn Fn(&[Epoch]),
-        watch: &Watch,
-    ) -> Result<Staged<Forecast>> {
+        token: &CancelToken,
+    ) -> Result<Staged<VisitForecast>> {
         let key = histories.key("network").and((number, design, training, seed));
-        self.cache.get(key, bytes, watch, || {
-            next_place::train(&histories.usable[number], design, training, seed, so_far, watch)
+        self.cache.get(key, bytes, token, || {
+            next_place::train(&histories.usable[number], design, training, seed, so_far, token)
         })
     }
 
@@ -115,21 +115,21 @@ impl Engine {
         &self,
         whose: (&Staged<Histories>, usize),
         (model, training, seed): (Model, Training, u64),
-        watch: &Watch,
-    ) -> Result<Staged<Forecast>> {
+        token: &CancelToken,
+    ) -> Result<Staged<VisitForecast>> {
         if let Some(design) = model.design() {
-            return self.network(whose, (design, training, seed), &|_| {}, watch);
+            return self.network(whose, (design, training, seed), &|_| {}, token);
         }
         let (history, key) = (&whose.0.usable[whose.1], whose.0.key(model.name()).and(whose.1));
         match model {
-            Model::Stay => self.cache.get(key, bytes, watch, || Ok(next_place::stay(history))),
-            Model::Markov => self.cache.get(key, bytes, watch, || Ok(next_place::markov(history))),
+            Model::Stay => self.cache.get(key, bytes, token, || Ok(next_place::stay(history))),
+            Model::Markov => self.cache.get(key, bytes, token, || Ok(next_place::markov(history))),
             Model::Precedents => {
-                self.cache.get(key, bytes, watch, || next_place::precedents(history, watch))
+                self.cache.get(key, bytes, token, || next_place::precedents(history, token))
             }
             _ => {
                 let named = |model: Model| {
-                    Ok((model.name(), self.forecast(whose, (model, training, seed), watch)?))
+                    Ok((model.name(), self.forecast(whose, (model, training, seed), token)?))
                 };
                 let rivals = Model::ALL.into_iter().filter(|&model| model < Model::Precedents);
                 let (usual, rivals) =
@@ -146,19 +146,19 @@ impl Engine {
         histories: &Staged<Histories>,
         Experiment { runs, seeds }: &Experiment,
         so_far: &(dyn Fn(Vec<Scores>) + Sync),
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Vec<Scores>> {
         let objects = histories.usable.len();
         let each_run = seeds.len() * objects;
-        let forecasts = vec![OnceLock::<Arc<Forecast>>::new(); runs.len() * each_run];
+        let forecasts = vec![OnceLock::<Arc<VisitForecast>>::new(); runs.len() * each_run];
         let scores = vec![OnceLock::new(); runs.len()];
         let complete = || scores.iter().filter_map(|scores| scores.get().cloned()).collect();
-        watch.begin("Training", forecasts.len());
+        token.begin("Training", forecasts.len());
         let one = |task: usize| {
             let (run, seed) = (task / each_run, seeds[task % each_run / objects]);
             let (model, training) = runs[run];
             let forecast =
-                self.forecast((histories, task % objects), (model, training, seed), watch)?;
+                self.forecast((histories, task % objects), (model, training, seed), token)?;
             forecasts[task].get_or_init(|| forecast.shared());
             let own = forecasts[run * each_run..][..each_run]
                 .iter()
@@ -168,10 +168,10 @@ impl Engine {
                     .get_or_init(|| Scores::new(model, training.window, &histories.usable, &own));
                 so_far(complete());
             }
-            watch.advance(1)
+            token.advance(1)
         };
         // In order, so that the table fills from the top.
-        watch.timed("train", || (0..forecasts.len()).par_bridge().try_for_each(one))?;
+        token.timed("train", || (0..forecasts.len()).par_bridge().try_for_each(one))?;
         Ok(complete())
     }
 }

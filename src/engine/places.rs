@@ -6,10 +6,10 @@ use parking_lot::MutexGuard;
 
 use super::{Engine, PlaceMethod, PlaceSettings, Staged};
 use crate::analysis::places::{
-    self, Clustering, FirstValues, KDistances, Measures, Method, Per, Place, RegionRule, Regions,
-    Rests, Subset, Swept, Tuning, Visits,
+    self, Clustering, FirstValues, KDistances, Measures, Method, Per, Place, PlaceSweep,
+    RegionRule, Regions, Rests, Subset, Swept, Visits,
 };
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::trajectory::Dataset;
 
@@ -35,14 +35,14 @@ impl Engine {
         data: &Staged<Dataset>,
         rule: RegionRule,
         omega_mps: f64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Regions>> {
         let key = data.key("regions").and_value((rule, omega_mps));
         self.fix_cache.get(
             key,
             |_| 4 * data.len(),
-            watch,
-            || Regions::new(&data.speeds_mps, rule, omega_mps, watch),
+            token,
+            || Regions::new(&data.speeds_mps, rule, omega_mps, token),
         )
     }
 
@@ -53,18 +53,18 @@ impl Engine {
         region: Option<(&Staged<Regions>, usize)>,
         k: usize,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<KDistances>> {
         let key = data.key("k-distances").and_value((region, k, seed));
         self.cache.get(
             key,
             |distances: &KDistances| size_of_val(&distances.0[..]),
-            watch,
+            token,
             || {
                 let subset = region.map_or(Subset::all(&data.positions), |(regions, number)| {
                     Subset::of(&data.positions, &regions.0[number].fixes)
                 });
-                watch.timed("k-distance", || KDistances::new(subset, k, seed, watch))
+                token.timed("k-distance", || KDistances::new(subset, k, seed, token))
             },
         )
     }
@@ -76,13 +76,13 @@ impl Engine {
         regions: &Staged<Regions>,
         most_regions: usize,
         (k, seed): (usize, u64),
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<KDistancePlot> {
-        watch.begin("Measuring k-distances", 0);
-        let within = |number| self.k_distances(data, Some((regions, number)), k, seed, watch);
+        token.begin("Measuring k-distances", 0);
+        let within = |number| self.k_distances(data, Some((regions, number)), k, seed, token);
         let by_region =
             (0..regions.0.len().min(most_regions)).map(within).collect::<Result<_>>()?;
-        Ok(KDistancePlot { all: self.k_distances(data, None, k, seed, watch)?, by_region })
+        Ok(KDistancePlot { all: self.k_distances(data, None, k, seed, token)?, by_region })
     }
 
     /// They depend on no slider, so that moving one never moves another.
@@ -91,21 +91,21 @@ impl Engine {
         data: &Staged<Dataset>,
         rule: RegionRule,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<FirstValues> {
         let of_rests = self.cache.get(
             data.key("first values of rests").and((rule, seed)),
             |_| 0,
-            watch,
+            token,
             || {
                 let Some(rests) = Rests::find(data, seed) else { return Ok(None) };
                 let omega_mps =
                     places::first_omega_mps(&data.speeds_mps).max(rests.least_omega_mps(data));
-                let regions = self.regions(data, rule, omega_mps, watch)?;
-                rests.first_values(data, (&regions, omega_mps), watch)
+                let regions = self.regions(data, rule, omega_mps, token)?;
+                rests.first_values(data, (&regions, omega_mps), token)
             },
         )?;
-        of_rests.map_or_else(|| self.first_values_of_traffic(data, rule, seed, watch), Ok)
+        of_rests.map_or_else(|| self.first_values_of_traffic(data, rule, seed, token), Ok)
     }
 
     /// Those that find where fixes are densest, whether or not anything rests there.
@@ -114,18 +114,18 @@ impl Engine {
         data: &Staged<Dataset>,
         rule: RegionRule,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<FirstValues> {
         let key = data.key("first values of traffic").and((rule, seed));
         let values = self.cache.get(
             key,
             |_| 0,
-            watch,
+            token,
             || {
                 let omega_mps = places::first_omega_mps(&data.speeds_mps);
-                let regions = self.regions(data, rule, omega_mps, watch)?;
+                let regions = self.regions(data, rule, omega_mps, token)?;
                 let plot =
-                    self.k_distance_plot(data, &regions, 1, (FirstValues::MIN_PTS, seed), watch)?;
+                    self.k_distance_plot(data, &regions, 1, (FirstValues::MIN_PTS, seed), token)?;
                 Ok(FirstValues::new(&plot.all, &plot.by_region[0], &regions.0[0], omega_mps))
             },
         );
@@ -139,13 +139,13 @@ impl Engine {
         method: PlaceMethod,
         settings: &PlaceSettings,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Method> {
         let is_complete = settings.is_complete_for(method);
         let first = if is_complete {
             FirstValues::default()
         } else {
-            self.first_values(data, settings.rule, seed, watch)?
+            self.first_values(data, settings.rule, seed, token)?
         };
         Ok(settings.method(method, &first))
     }
@@ -154,22 +154,22 @@ impl Engine {
         &self,
         data: &Staged<Dataset>,
         method: Method,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Places>> {
         let bytes = |found: &Places| 4 * data.len() + size_of_val(&found.places[..]);
-        self.fix_cache.get(data.key("places").and_value(method), bytes, watch, || {
-            watch.begin("Finding places", 0);
-            let _turn = self.take_turn(data, watch)?;
-            let clustering = watch.timed("cluster", || Clustering::by(method, data, watch))?;
+        self.fix_cache.get(data.key("places").and_value(method), bytes, token, || {
+            token.begin("Finding places", 0);
+            let _turn = self.take_turn(data, token)?;
+            let clustering = token.timed("cluster", || Clustering::by(method, data, token))?;
             let places =
-                watch.timed("measure", || places::describe(&data.positions, &clustering, watch))?;
+                token.timed("measure", || places::describe(&data.positions, &clustering, token))?;
             Ok(Places { method, clustering, places })
         })
     }
 
-    fn take_turn(&self, data: &Dataset, watch: &Watch) -> Result<Option<MutexGuard<'_, ()>>> {
+    fn take_turn(&self, data: &Dataset, token: &CancelToken) -> Result<Option<MutexGuard<'_, ()>>> {
         while data.len() > FIXES_TAKING_TURNS {
-            watch.check()?;
+            token.check()?;
             if let Some(turn) = self.turn.try_lock_for(Duration::from_millis(10)) {
                 return Ok(Some(turn));
             }
@@ -182,16 +182,16 @@ impl Engine {
         data: &Staged<Dataset>,
         found: &Staged<Places>,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Measures>> {
         self.cache.get(
             found.key("measures").and(seed),
             |_| 0,
-            watch,
+            token,
             || {
-                watch.begin("Measuring places", 0);
-                watch.timed("measure", || {
-                    Measures::new(&data.positions, &found.clustering, &found.places, seed, watch)
+                token.begin("Measuring places", 0);
+                token.timed("measure", || {
+                    Measures::new(&data.positions, &found.clustering, &found.places, seed, token)
                 })
             },
         )
@@ -203,21 +203,21 @@ impl Engine {
         data: &Staged<Dataset>,
         kept: usize,
         (min_pts, per): (usize, Per),
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<f64> {
-        let _turn = self.take_turn(data, watch)?;
-        places::eps_keeping(data, kept, (min_pts, per), watch)
+        let _turn = self.take_turn(data, token)?;
+        places::eps_keeping(data, kept, (min_pts, per), token)
     }
 
     pub fn visits(
         &self,
         data: &Staged<Dataset>,
         found: &Staged<Places>,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Vec<Visits>>> {
         let bytes = |visits: &Vec<Visits>| size_of_val(&visits[..]);
-        self.cache.get(found.key("visits"), bytes, watch, || {
-            places::visits(data, &found.clustering, watch)
+        self.cache.get(found.key("visits"), bytes, token, || {
+            places::visits(data, &found.clustering, token)
         })
     }
 
@@ -227,10 +227,10 @@ impl Engine {
         data: &Staged<Dataset>,
         swept: Swept,
         (settings, seed): (&PlaceSettings, u64),
-        so_far: &dyn Fn(&Tuning),
-        watch: &Watch,
-    ) -> Result<Tuning> {
-        let first = self.first_values(data, settings.rule, seed, watch)?;
+        so_far: &dyn Fn(&PlaceSweep),
+        token: &CancelToken,
+    ) -> Result<PlaceSweep> {
+        let first = self.first_values(data, settings.rule, seed, token)?;
         let run = |epsilon_m2ps, omega_mps| {
             self.places(
                 data,
@@ -241,29 +241,29 @@ impl Engine {
                     ..*settings
                 }
                 .method(PlaceMethod::DDbscan, &first),
-                watch,
+                token,
             )
         };
-        let mut tuning = Tuning::plan(
+        let mut sweep = PlaceSweep::plan(
             swept,
             &first,
             settings.epsilon_m2ps.unwrap_or(first.epsilon_m2ps),
             run(None, None)?.clustering.kept(),
         );
-        let points = tuning.points();
+        let points = sweep.points();
         for &(epsilon_m2ps, omega_mps) in &points {
-            watch.enter_round("Sweeping", tuning.trials.len(), points.len());
+            token.enter_round("Sweeping", sweep.runs.len(), points.len());
             let found = run(Some(epsilon_m2ps), Some(omega_mps))?;
-            let measures = Measures::clone(&*self.measures(data, &found, seed, watch)?);
-            tuning.trials.push(places::Trial {
+            let measures = Measures::clone(&*self.measures(data, &found, seed, token)?);
+            sweep.runs.push(places::SweepRun {
                 epsilon_m2ps,
                 omega_mps,
                 kept: found.clustering.kept(),
                 places: found.places.len(),
                 measures,
             });
-            so_far(&tuning);
+            so_far(&sweep);
         }
-        Ok(tuning)
+        Ok(sweep)
     }
 }

@@ -11,7 +11,7 @@ use crate::analysis::predict::{
     Verdict,
 };
 use crate::analysis::routes::Steps;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::trajectory::{Dataset, Time, Trip};
 
@@ -41,17 +41,17 @@ impl Engine {
         study: &Study,
         predictor: Predictor,
         unfinished: &Staged<Dataset>,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Vec<(Guess, Circles)>> {
         // Every predictor's circles come from the neighbours, which take the cores that a linkage leaves idle.
         let train =
-            |predictors: &[_]| self.train(study, &study.data.all_trips(), predictors, watch);
+            |predictors: &[_]| self.train(study, &study.data.all_trips(), predictors, token);
         let models = std::thread::scope(|scope| {
             scope.spawn(|| train(&[Predictor::Neighbours]));
             train(&[predictor, Predictor::Neighbours])
         })?;
         let evidence =
-            self.evidence(&models, unfinished, &unfinished.all_trips(), Moments::LastFix, watch)?;
+            self.evidence(&models, unfinished, &unfinished.all_trips(), Moments::LastFix, token)?;
         let guesses = evidence.par_iter().enumerate().map(|(number, evidence)| {
             let (guess, trip) =
                 (predictor.guess(&evidence[0], study.settings.threshold)?, unfinished.trip(number));
@@ -68,7 +68,7 @@ impl Engine {
         study: &Study,
         trips: &[usize],
         predictors: &[Predictor],
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Models> {
         need_trips(trips)?;
         let Study { data, settings, seed } = study;
@@ -79,18 +79,18 @@ impl Engine {
                 trips,
                 &Steps::bdp(settings.bdp_clusters),
                 Features::default(),
-                watch,
+                token,
             )
         };
         let dpts = || {
-            self.classifier(study, trips, &settings.steps_for(data), study.features(trips)?, watch)
+            self.classifier(study, trips, &settings.steps_for(data), study.features(trips)?, token)
         };
         let neighbours = || {
             self.cache.get(
                 data.key("neighbours").and((trips, seed)),
                 Neighbours::bytes,
-                watch,
-                || watch.timed("neighbours", || Neighbours::train(data, trips, *seed, watch)),
+                token,
+                || token.timed("neighbours", || Neighbours::train(data, trips, *seed, token)),
             )
         };
         Ok(Models {
@@ -106,18 +106,18 @@ impl Engine {
         trips: &[usize],
         steps: &Steps,
         features: Features,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Classifier>> {
-        let routes = self.routes(&study.data, trips, (steps, study.seed), watch)?;
+        let routes = self.routes(&study.data, trips, (steps, study.seed), token)?;
         let bytes = |classifier: &Classifier| size_of_val(&classifier.models[..]);
         let key = routes.key("classifier").and((features, study.settings.limits, study.seed));
-        self.cache.get(key, bytes, watch, || {
-            watch.begin("Fitting mixtures", trips.len());
+        self.cache.get(key, bytes, token, || {
+            token.begin("Fitting mixtures", trips.len());
             let fits = routes.clusters().par_iter().with_max_len(1).map(|cluster| {
-                let model = self.cluster_model(study, &cluster.trips, features, watch)?;
-                watch.advance(cluster.trips.len()).map(|()| model.shared())
+                let model = self.cluster_model(study, &cluster.trips, features, token)?;
+                token.advance(cluster.trips.len()).map(|()| model.shared())
             });
-            let models = watch.timed("mixtures", || fits.collect::<Result<_>>())?;
+            let models = token.timed("mixtures", || fits.collect::<Result<_>>())?;
             Ok(Classifier { routes: routes.shared(), features, models })
         })
     }
@@ -128,16 +128,16 @@ impl Engine {
         study: &Study,
         trips: &[usize],
         features: Features,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<ClusterModel>> {
         let (Study { data, seed, .. }, limits) = (study, study.settings.limits);
         self.cache.get(
             data.key("mixture").and((trips, features, limits, seed)),
             ClusterModel::bytes,
-            watch,
+            token,
             || {
                 let trips: Vec<_> = trips.iter().map(|&trip| data.trip(trip)).collect();
-                ClusterModel::fit(&trips, features, limits, *seed, watch)
+                ClusterModel::fit(&trips, features, limits, *seed, token)
             },
         )
     }
@@ -149,14 +149,14 @@ impl Engine {
         data: &Staged<Dataset>,
         trips: &[usize],
         moments: Moments,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Vec<Vec<Evidence>>> {
-        let asked = Asked { engine: self, data, trips, moments, watch };
+        let asked = Asked { engine: self, data, trips, moments, token };
         let verdicts = |model: &Staged<Classifier>| {
-            asked.of(model, |trip, fixes| model.follow(trip, fixes, watch))
+            asked.of(model, |trip, fixes| model.follow(trip, fixes, token))
         };
         let forecasts = |model: &Staged<Neighbours>| {
-            asked.of(model, |trip, fixes| model.follow(trip, fixes, watch).map(Some))
+            asked.of(model, |trip, fixes| model.follow(trip, fixes, token).map(Some))
         };
         let bdp: Option<Staged<AtMoments<Verdict>>> =
             models.bdp.as_ref().map(verdicts).transpose()?;
@@ -191,7 +191,7 @@ struct Asked<'a> {
     data: &'a Staged<Dataset>,
     trips: &'a [usize],
     moments: Moments,
-    watch: &'a Watch,
+    token: &'a CancelToken,
 }
 
 impl Asked<'_> {
@@ -200,21 +200,21 @@ impl Asked<'_> {
         model: &Staged<Model>,
         follow: impl Fn(&Trip, &[usize]) -> Result<Option<Vec<T>>> + Sync,
     ) -> Result<Staged<AtMoments<T>>> {
-        let Self { engine, data, trips, moments, watch } = *self;
+        let Self { engine, data, trips, moments, token } = *self;
         let bytes = |all: &AtMoments<T>| {
             all.iter().flatten().map(|answers| size_of_val(&answers[..])).sum()
         };
         engine.cache.get(
             model.key("answers").and_value(data).and((trips, moments)),
             bytes,
-            watch,
+            token,
             || {
-                watch.begin("Predicting", trips.len());
+                token.begin("Predicting", trips.len());
                 let answers = trips.par_iter().map(|&number| {
                     let trip = data.trip(number);
-                    watch.advance(1).and_then(|()| follow(&trip, &moments.fixes(&trip)))
+                    token.advance(1).and_then(|()| follow(&trip, &moments.fixes(&trip)))
                 });
-                watch.timed("predict", || answers.collect())
+                token.timed("predict", || answers.collect())
             },
         )
     }

@@ -6,7 +6,7 @@ use super::{Engine, Staged};
 use crate::analysis::routes::{
     Cluster, Criterion, Dendrogram, Dissimilarity, Routes, Step, Steps, TripDistances,
 };
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::trajectory::Dataset;
 
@@ -16,11 +16,11 @@ impl Engine {
         &self,
         data: &Staged<Dataset>,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<TripDistances>> {
-        self.cache.get(data.key("distances").and(seed), TripDistances::bytes, watch, || {
+        self.cache.get(data.key("distances").and(seed), TripDistances::bytes, token, || {
             let trips: Vec<_> = data.trips().map(|trip| trip.positions).collect();
-            watch.timed("distances", || TripDistances::new(&trips, seed, watch))
+            token.timed("distances", || TripDistances::new(&trips, seed, token))
         })
     }
 
@@ -30,30 +30,30 @@ impl Engine {
         data: &Staged<Dataset>,
         trips: &[usize],
         (steps, seed): (&Steps, u64),
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Routes>> {
         need_trips(trips)?;
         let key = data.key("routes").and((trips, seed)).and_value(steps);
         let bytes = |routes: &Routes| {
             routes.levels.iter().map(|level| size_of_val(trips) + size_of_val(&level[..])).sum()
         };
-        let routes = self.cache.get(key, bytes, watch, || {
+        let routes = self.cache.get(key, bytes, token, || {
             let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| {
                 let key = data.key("linkage").and((step.name(), trips, seed));
-                let tree = self.cache.get(key, Dendrogram::bytes, watch, || {
-                    let (matrix, linkage) = by.among(trips, watch)?;
-                    Dendrogram::new(matrix, linkage, watch)
+                let tree = self.cache.get(key, Dendrogram::bytes, token, || {
+                    let (matrix, linkage) = by.among(trips, token)?;
+                    Dendrogram::new(matrix, linkage, token)
                 });
                 Ok(tree?.shared())
             };
-            self.with_measures(data, (steps, seed), watch, |measures| {
-                watch.begin("Clustering trips", 0);
-                watch.timed("linkage", || {
-                    Routes::new(data, trips, (steps, measures), &tree, seed, watch)
+            self.with_measures(data, (steps, seed), token, |measures| {
+                token.begin("Clustering trips", 0);
+                token.timed("linkage", || {
+                    Routes::new(data, trips, (steps, measures), &tree, seed, token)
                 })
             })
         })?;
-        routes.approximations.iter().for_each(|sentence| watch.admit(sentence));
+        routes.approximations.iter().for_each(|sentence| token.admit(sentence));
         Ok(routes)
     }
 
@@ -62,13 +62,13 @@ impl Engine {
         &self,
         data: &Staged<Dataset>,
         (steps, seed): (&Steps, u64),
-        watch: &Watch,
+        token: &CancelToken,
         work: impl FnOnce(&[Dissimilarity]) -> Result<T>,
     ) -> Result<T> {
         let distances =
-            steps.uses(Criterion::Sspd).then(|| self.distances(data, seed, watch)).transpose()?;
+            steps.uses(Criterion::Sspd).then(|| self.distances(data, seed, token)).transpose()?;
         let measures =
-            steps.0.iter().map(|step| Dissimilarity::new(step, data, distances.as_deref(), watch));
+            steps.0.iter().map(|step| Dissimilarity::new(step, data, distances.as_deref(), token));
         work(&measures.collect::<Result<Vec<_>>>()?)
     }
 
@@ -79,15 +79,15 @@ impl Engine {
         routes: &Staged<Routes>,
         (steps, seed): (&Steps, u64),
         others: &[usize],
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Staged<Vec<usize>>> {
         self.cache.get(
             routes.key("own clusters").and(others),
             |_| size_of_val(others),
-            watch,
+            token,
             || {
-                self.with_measures(data, (steps, seed), watch, |measures| {
-                    routes.own_clusters(others, measures, watch)
+                self.with_measures(data, (steps, seed), token, |measures| {
+                    routes.own_clusters(others, measures, token)
                 })
             },
         )
@@ -99,12 +99,12 @@ impl Engine {
         data: &Staged<Dataset>,
         routes: &Routes,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Vec<Vec<f64>>> {
-        let distances = self.distances(data, seed, watch)?;
+        let distances = self.distances(data, seed, token)?;
         let by = Dissimilarity::Paths(&distances);
         let of_level = |level: &Vec<Cluster>| {
-            level.par_iter().map(|cluster| by.mean_within(&cluster.trips, watch)).collect()
+            level.par_iter().map(|cluster| by.mean_within(&cluster.trips, token)).collect()
         };
         routes.levels.iter().map(of_level).collect()
     }

@@ -6,7 +6,7 @@ use crate::analysis::evaluate::{
 };
 use crate::analysis::predict::Predictor;
 use crate::analysis::routes::Criterion;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 
 impl Engine {
@@ -16,7 +16,7 @@ impl Engine {
         study: &Study,
         kind: SearchKind,
         so_far: &dyn Fn(&Search),
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Search> {
         if kind == SearchKind::Steps && study.data.trips().any(|trip| trip.start().is_none()) {
             return Err(Error::unsuitable(
@@ -36,8 +36,8 @@ impl Engine {
             |variant: &Variant| Study { settings: study.settings.with(variant), ..study.clone() };
 
         // Held, so that it stays in the cache from run to run.
-        let _matrix = self.distances(&study.data, study.seed, watch)?;
-        let bdp = self.try_on(study, picking.clone(), &[Predictor::Bdp], watch)?;
+        let _matrix = self.distances(&study.data, study.seed, token)?;
+        let bdp = self.try_on(study, picking.clone(), &[Predictor::Bdp], token)?;
         let mut search = Search {
             planned: variants.len(),
             trips: [picking.training.len(), picking.unseen.len(), reporting.len()],
@@ -46,9 +46,9 @@ impl Engine {
             winner: None,
         };
         for variant in variants {
-            watch.enter_round("Searching", search.runs.len(), search.planned);
+            token.enter_round("Searching", search.runs.len(), search.planned);
             let trial =
-                self.try_on(&under(&variant), picking.clone(), &[Predictor::Dpts], watch)?;
+                self.try_on(&under(&variant), picking.clone(), &[Predictor::Dpts], token)?;
             let hits = |score: &Score| {
                 score.hits.map_or(0, |hits| hits[..SCORED].iter().filter(|&&hit| hit).count())
                     as f32
@@ -73,7 +73,7 @@ impl Engine {
             &under(&search.runs[run].variant),
             Fold { unseen: reporting, ..picking },
             &predictors,
-            watch,
+            token,
         )?;
         let report = Evaluation::new(
             &predictors,
@@ -81,7 +81,7 @@ impl Engine {
             &split.by.units(&study.data),
             (split, 1),
             study.seed,
-            watch,
+            token,
         )?;
         search.winner = <[_; 3]>::try_from(report.curves).ok().map(|[dpts, bdp, stay]| Winner {
             run,

@@ -8,7 +8,7 @@ mod output;
 pub mod results;
 mod table;
 
-pub use figure::{Drawing, MapFrame, Studio};
+pub use figure::{Drawing, FigureExporter, MapFrame};
 pub use fixes::write_fixes;
 pub use methods_text::methods_text;
 pub use output::Output;

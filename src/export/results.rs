@@ -3,7 +3,7 @@
 use super::{Cell, Geometry, Row, Table};
 use crate::analysis::evaluate::{COMPLETIONS, Evaluation, Search, percent_of};
 use crate::analysis::next_place::{Group, Scores};
-use crate::analysis::places::{Place, Tuning, Visits};
+use crate::analysis::places::{Place, PlaceSweep, Visits};
 use crate::analysis::predict::{Circles, Guess};
 use crate::analysis::routes::Routes;
 use crate::geo::LatLon;
@@ -160,16 +160,16 @@ pub fn search(search: &Search) -> Table<'_> {
     )
 }
 
-pub fn tuning(tuning: &Tuning) -> Table<'_> {
-    let rows = tuning.trials.iter().map(|trial| {
-        let measures = [trial.measures.silhouette, trial.measures.strip_share]
+pub fn sweep(sweep: &PlaceSweep) -> Table<'_> {
+    let rows = sweep.runs.iter().map(|run| {
+        let measures = [run.measures.silhouette, run.measures.strip_share]
             .map(|measure| Cell::rounded(measure, 3));
         plain(
             [
-                Cell::Number(trial.epsilon_m2ps),
-                Cell::Number(trial.omega_mps),
-                Cell::count(trial.kept),
-                Cell::count(trial.places),
+                Cell::Number(run.epsilon_m2ps),
+                Cell::Number(run.omega_mps),
+                Cell::count(run.kept),
+                Cell::count(run.places),
             ]
             .into_iter()
             .chain(measures)

@@ -103,7 +103,7 @@ impl Projection {
 mod tests {
     use super::*;
 
-    fn warnings(code: u32) -> Vec<String> {
+    fn warnings(code: u32) -> Vec<crate::error::Message> {
         let mut report = Report::default();
         Projection::new(Crs(code)).unwrap().state(&mut report);
         report.warnings

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::source::Store;
 use super::studies::geolife;
 use super::{Part, Sample, Source, table_logs};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 
 /// What is looked at inside a folder or an archive, beside files without an ending.
@@ -38,15 +38,15 @@ impl Unit {
 }
 
 /// The files behind `inputs`, each once, in the order given and by name within a folder.
-pub(super) fn expand(inputs: &[PathBuf], watch: &Watch) -> Result<Vec<Unit>> {
+pub(super) fn expand(inputs: &[PathBuf], token: &CancelToken) -> Result<Vec<Unit>> {
     let (mut sources, mut seen) = (Vec::new(), HashSet::new());
     for input in inputs {
         let found = match Sample::named_by(input)? {
             Some(sample) => vec![sample.source()],
-            None => files_under(input, watch)?,
+            None => files_under(input, token)?,
         };
         for source in found {
-            watch.check()?;
+            token.check()?;
             let identity = source.path.canonicalize().unwrap_or(source.path.clone());
             sources.extend(seen.insert(identity).then_some(source));
         }
@@ -89,7 +89,7 @@ fn is_plt(source: &Source) -> bool {
     name.to_str().is_some_and(|name| name.trim_end_matches(".gz").ends_with(".plt"))
 }
 
-fn files_under(input: &Path, watch: &Watch) -> Result<Vec<Source>> {
+fn files_under(input: &Path, token: &CancelToken) -> Result<Vec<Source>> {
     let visible = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
     };
@@ -97,7 +97,7 @@ fn files_under(input: &Path, watch: &Watch) -> Result<Vec<Source>> {
     for entry in
         WalkDir::new(input).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible)
     {
-        watch.check()?;
+        token.check()?;
         let entry = entry.map_err(|error| {
             let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
             Error::file(error.path().unwrap_or(input).display(), cause)

@@ -32,7 +32,7 @@ impl Job<'_> {
         if now > MOST_FIXES || now / FIXES_PER_LOOK > before / FIXES_PER_LOOK {
             make_room(now, BYTES_TO_COME, source)?;
         }
-        self.watch.check()
+        self.token.check()
     }
 
     /// For a format that says how many fixes it has before they are read.

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 use super::Sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::numbers::counted;
 use crate::trajectory::{Attributes, Fix, Report, Time, Track};
@@ -28,12 +28,12 @@ pub struct Loaded {
 impl Loaded {
     /// Changes with any fix, time or trip id, and with nothing else. The first call reads every fix.
     pub fn checksum(&self) -> u32 {
-        // Nothing can cancel a watch of its own.
-        self.sum_up(&Watch::default()).unwrap_or_default()
+        // Nothing can cancel a token of its own.
+        self.sum_up(&CancelToken::default()).unwrap_or_default()
     }
 
     /// [`Self::checksum`], for a job.
-    pub fn sum_up(&self, watch: &Watch) -> Result<u32> {
+    pub fn sum_up(&self, token: &CancelToken) -> Result<u32> {
         if let Some(&sum) = self.checksum.get() {
             return Ok(sum);
         }
@@ -41,7 +41,7 @@ impl Loaded {
         for Track { label, fixes } in &self.tracks {
             sum.update(label.trip.as_bytes());
             for some in fixes.chunks(1024) {
-                watch.check()?;
+                token.check()?;
                 words.clear();
                 words.extend(some.iter().map(|Fix { position, time, .. }| {
                     [
@@ -56,8 +56,8 @@ impl Loaded {
         Ok(*self.checksum.get_or_init(|| sum.sum()))
     }
 
-    pub(super) fn finish(&mut self, passed_over: &[Error], watch: &Watch) -> Result<()> {
-        let sort = |track: &mut Track| watch.check().map(|()| track.put_in_order());
+    pub(super) fn finish(&mut self, passed_over: &[Error], token: &CancelToken) -> Result<()> {
+        let sort = |track: &mut Track| token.check().map(|()| track.put_in_order());
         let filled = self.tracks.par_iter_mut().map(sort).sum::<Result<usize>>()?;
         self.report.note_filled_times(filled);
         let is_timed = |track: &&Track| track.fixes[0].time != Time::UNKNOWN;
@@ -66,7 +66,7 @@ impl Loaded {
             (Some(_), Some(track)) => self.report.warn(format!("Some tracks have no times, such as one of {}. If it is a list of places, leave it out.", track.label.object)),
             (Some(_), None) => {}
         }
-        if let Some(object) = self.often_in_two_places(watch) {
+        if let Some(object) = self.often_in_two_places(token) {
             self.report.warn(format!("{object} is often in two places at one time. If it is several objects, name their column with --columns object=NAME."));
         }
         if let Some(first) = passed_over.first() {
@@ -76,12 +76,12 @@ impl Loaded {
         for sample in &self.samples {
             self.report.assume(sample.provenance());
         }
-        watch.check()
+        token.check()
     }
 
     /// An object with a fifth of all its fixes so. One odd file among hundreds says nothing.
-    fn often_in_two_places(&self, watch: &Watch) -> Option<Arc<str>> {
-        let count = |track: &Track| watch.check().map_or(0, |()| track.fixes_in_two_places());
+    fn often_in_two_places(&self, token: &CancelToken) -> Option<Arc<str>> {
+        let count = |track: &Track| token.check().map_or(0, |()| track.fixes_in_two_places());
         let doubles: Vec<_> = self.tracks.par_iter().map(count).collect();
         doubles.iter().find(|&&count| count > 0)?;
         let mut sums = BTreeMap::<&Arc<str>, [usize; 2]>::new();

@@ -13,9 +13,9 @@ mod loaded;
 mod overlay;
 mod partitions;
 mod peek;
+mod row_filter;
 mod sample;
 mod shared_file;
-mod sieve;
 mod source;
 mod studies;
 mod table_logs;
@@ -35,13 +35,13 @@ pub use fields::guard_cell;
 pub use inputs::title;
 pub use loaded::Loaded;
 pub use overlay::Overlay;
-pub use peek::{Glimpse, Peek, peek};
+pub use peek::{FirstRows, Peek, peek};
+pub use row_filter::RowFilter;
 pub use sample::Sample;
-pub use sieve::Sieve;
 pub use tables::{ColumnChoice, OWN_COLUMNS};
 pub use times::DateOrder;
 
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Fault, Result};
 use crate::trajectory::{Attributes, Block, OUTSIDE_BOX, OUTSIDE_DATES, Report, Track};
 use inputs::Unit;
@@ -59,8 +59,8 @@ pub struct ReadOptions {
     pub crs: Option<Crs>,
     /// Such as `windows-1252`; by default that which the start of a file shows.
     pub encoding: Option<String>,
-    #[serde(default, skip_serializing_if = "Sieve::is_open")]
-    pub sieve: Sieve,
+    #[serde(rename = "sieve", default, skip_serializing_if = "RowFilter::is_open")]
+    pub row_filter: RowFilter,
 }
 
 /// What one reader found.
@@ -80,12 +80,12 @@ struct Part {
 /// What all readers of one load share.
 struct Job<'a> {
     options: &'a ReadOptions,
-    watch: &'a Watch,
+    token: &'a CancelToken,
     fixes: AtomicUsize,
     /// For each [`DateOrder`], whether some file has shown it.
     date_orders: parking_lot::Mutex<[bool; 3]>,
     /// Set if only the start of the data is wanted.
-    glimpse: Option<OnceLock<Glimpse>>,
+    first_rows: Option<OnceLock<FirstRows>>,
 }
 
 /// The parts of some files, and why each of the others has none.
@@ -102,32 +102,32 @@ impl From<Part> for Found {
 }
 
 /// Reads `inputs`: paths of files or folders, or `sample:NAME`.
-pub fn load(inputs: &[PathBuf], options: &ReadOptions, watch: &Watch) -> Result<Loaded> {
-    Job::new(options, watch).load(inputs)
+pub fn load(inputs: &[PathBuf], options: &ReadOptions, token: &CancelToken) -> Result<Loaded> {
+    Job::new(options, token).load(inputs)
 }
 
 impl<'a> Job<'a> {
-    fn new(options: &'a ReadOptions, watch: &'a Watch) -> Self {
+    fn new(options: &'a ReadOptions, token: &'a CancelToken) -> Self {
         Self {
             options,
-            watch,
+            token,
             fixes: AtomicUsize::new(0),
             date_orders: <_>::default(),
-            glimpse: None,
+            first_rows: None,
         }
     }
 
     fn load(&self, inputs: &[PathBuf]) -> Result<Loaded> {
-        self.watch.begin("Looking for files", 0);
-        let units = inputs::expand(inputs, self.watch)?;
+        self.token.begin("Looking for files", 0);
+        let units = inputs::expand(inputs, self.token)?;
         let sources = || units.iter().flat_map(Unit::sources);
-        self.watch.begin("Reading", sources().map(|source| source.bytes).sum());
+        self.token.begin("Reading", sources().map(|source| source.bytes).sum());
         let Found { mut parts, passed_over } = self.read_all(&units)?;
         inputs::name_after_owners(&mut parts);
 
         let (mut report, mut joined, mut attributes) = <(Report, Joined, Attributes)>::default();
         for mut part in parts {
-            self.watch.check()?;
+            self.token.check()?;
             attributes.add(part.cells, &mut part.tracks);
             report.absorb(part.report);
             joined.add(part.tracks, part.ids);
@@ -151,7 +151,7 @@ impl<'a> Job<'a> {
             samples: sources().filter_map(Source::sample).collect(),
             files: sources().filter(|s| s.sample().is_none()).map(|s| s.path.clone()).collect(),
         };
-        loaded.finish(&passed_over, self.watch)?;
+        loaded.finish(&passed_over, self.token)?;
         Ok(loaded)
     }
 
@@ -177,7 +177,7 @@ impl<'a> Job<'a> {
     fn read_as_the_others(&self, unit: &Unit) -> Option<Result<Found>> {
         let order = self.shown_date_order()?;
         Some(
-            Job::new(&ReadOptions { date_order: Some(order), ..self.options.clone() }, self.watch)
+            Job::new(&ReadOptions { date_order: Some(order), ..self.options.clone() }, self.token)
                 .read(unit),
         )
     }
@@ -192,7 +192,7 @@ impl<'a> Job<'a> {
         let mut options = self.options.clone();
         options.columns.object = Some(column.clone());
         options.date_order = options.date_order.or(self.shown_date_order());
-        let job = Job::new(&options, self.watch);
+        let job = Job::new(&options, self.token);
         outcomes.par_iter_mut().zip(units).for_each(|(outcome, unit)| {
             if matches!(outcome, Ok(Found { parts, .. }) if parts.iter().all(|part| part.ids.lack_objects() && has_column(part))) {
                 *outcome = job.read(unit);
@@ -201,11 +201,11 @@ impl<'a> Job<'a> {
     }
 
     fn read_all(&self, units: &[Unit]) -> Result<Found> {
-        // A glimpse goes file by file, and ends with the first that holds tracks.
+        // A look at the first rows goes file by file, and ends with the first that holds tracks.
         let mut found = Found::default();
-        for batch in units.chunks(if self.glimpse.is_some() { 1 } else { usize::MAX }) {
+        for batch in units.chunks(if self.first_rows.is_some() { 1 } else { usize::MAX }) {
             let mut outcomes: Vec<_> = batch.par_iter().map(|unit| self.read(unit)).collect();
-            self.watch.check()?;
+            self.token.check()?;
             for (unit, outcome) in batch.iter().zip(&mut outcomes) {
                 if matches!(outcome, Err(Error::File { fault: Fault::DateOrder(_), .. }))
                     && let Some(second) = self.read_as_the_others(unit)

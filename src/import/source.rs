@@ -12,7 +12,7 @@ use flate2::read::MultiGzDecoder;
 use super::archive::Archive;
 use super::limits::{self, Meter};
 use super::{Job, Sample, partitions};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Fault, Message, Result};
 use crate::trajectory::composed;
 
 /// Enough of a file to tell its format and find its header.
@@ -100,7 +100,7 @@ impl Source {
         // A member's progress is that of its archive.
         let (packed, is_outermost) = (Meter::default(), !matches!(self.store, Store::Member(..)));
         let report =
-            |read, _| job.watch.advance(read * usize::from(is_outermost)).map_err(io::Error::other);
+            |read, _| job.token.advance(read * usize::from(is_outermost)).map_err(io::Error::other);
         let mut rest: Box<dyn Read> = Box::new(packed.around(stored, report));
         let mut head = head_of(&mut rest).map_err(damaged)?;
         let was_gzipped = head.starts_with(b"\x1f\x8b");
@@ -148,10 +148,10 @@ impl Source {
     }
 
     pub fn fault(&self, line: Option<u64>, cause: impl ToString) -> Error {
-        self.error(line, Fault::Other(cause.to_string()))
+        self.error(line, Fault::Other(cause.to_string().into()))
     }
 
-    pub fn no_tracks(&self, why: impl Into<String>) -> Error {
+    pub fn no_tracks(&self, why: impl Into<Message>) -> Error {
         self.error(None, Fault::NoTracks(why.into()))
     }
 }

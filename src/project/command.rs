@@ -154,7 +154,7 @@ impl Words {
 
     fn reading(
         &mut self,
-        ReadOptions { columns, date_order, time_zone, crs, encoding, sieve: _ }: &ReadOptions,
+        ReadOptions { columns, date_order, time_zone, crs, encoding, row_filter: _ }: &ReadOptions,
     ) {
         let mut columns = columns.clone();
         let chosen = columns

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::palette::{self, HUES, Ramp};
 use super::trips::{Legend, shaded_lines};
-use super::{Atlas, Colour, Layer};
+use super::{Colour, Layer, ProjectedData};
 use crate::basemap::Tone;
 use crate::error::Result;
 use crate::numbers::{parse_number, quantile, significant};
@@ -20,8 +20,8 @@ pub struct ColumnColours {
 }
 
 impl ColumnColours {
-    pub fn new(atlas: &Atlas, column: &str, tone: Tone) -> Result<Self> {
-        let (cells, fixes) = (atlas.data.cells(column)?, atlas.data.len());
+    pub fn new(projected: &ProjectedData, column: &str, tone: Tone) -> Result<Self> {
+        let (cells, fixes) = (projected.data.cells(column)?, projected.data.len());
         let sample: Vec<_> = (0..fixes)
             .step_by(fixes / SAMPLE + 1)
             .map(&cells)
@@ -40,7 +40,7 @@ impl ColumnColours {
                 .map(|fix| shade(cells(fix)).map_or(0, |shade| shade + 1))
                 .collect();
             let palette = [palette::faint(tone)].into_iter().chain(colours).collect();
-            let mut layer = shaded_lines(atlas, shades, palette, |_| None, tone);
+            let mut layer = shaded_lines(projected, shades, palette, |_| None, tone);
             // Trips without a value would hide those that have one.
             if let Layer::Lines { lines, shades, .. } = &mut layer {
                 lines.sort_by_key(|line| line.colour.is_none() && shades[line.fixes.start] > 0);

@@ -2,7 +2,7 @@
 
 use super::palette::{self, Ramp};
 use super::trips::Legend;
-use super::{Atlas, Axis, Layer, Plot, Series, Shape, marks};
+use super::{Axis, Layer, Plot, ProjectedData, Series, Shape, marks};
 use crate::analysis::evaluate::{Curves, Estimate, Evaluation, TripScore, percent_of};
 use crate::analysis::predict::Predictor;
 use crate::basemap::Tone;
@@ -85,10 +85,10 @@ impl<'a> ErrorMap<'a> {
         Legend { ramp: Ramp::speed(tone), ends: ["error of 0".into(), length(self.top_m())] }
     }
 
-    pub fn layer(&self, atlas: &Atlas, tone: Tone) -> Layer {
-        let (mut shades, top_m) = (vec![0; atlas.data.len()], self.top_m());
+    pub fn layer(&self, projected: &ProjectedData, tone: Tone) -> Layer {
+        let (mut shades, top_m) = (vec![0; projected.data.len()], self.top_m());
         for trip in self.trips {
-            shades[atlas.data.trip(trip.trip).leg.fixes.end - 1] =
+            shades[projected.data.trip(trip.trip).leg.fixes.end - 1] =
                 ((self.error_m(trip) / top_m * 255.0) as u8).max(1);
         }
         let mut palette = Ramp::speed(tone).shades();

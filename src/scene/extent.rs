@@ -68,7 +68,7 @@ impl Extent {
 
     /// The part that leaves the share `stray` of its `points` off each side, unless a quarter more
     /// takes them in.
-    pub fn bulk(&self, points: &[WorldPoint], stray: f64) -> Self {
+    pub fn without_strays(&self, points: &[WorldPoint], stray: f64) -> Self {
         let stray = if points.len() < 1000 { 0.0 } else { stray };
         let [across, down] = [0, 1].map(|axis| {
             let mut offsets: Vec<_> =
@@ -85,7 +85,7 @@ impl Extent {
         Self { corner: self.corner.shifted([across[0], down[0]]), size, ..*self }
     }
 
-    /// Like [`Self::bulk`], but only the region with most of the `points` if that would be a speck
+    /// Like [`Self::without_strays`], but only the region with most of the `points` if that would be a speck
     /// in it. A region is at least a large city, or a home would be all that is shown of a life.
     pub fn main_region(&self, points: &[WorldPoint], stray: f64) -> Self {
         const LEAST_RADIUS_M: f64 = 50e3;
@@ -101,8 +101,12 @@ impl Extent {
         };
         let radius = (2.0 * median(&distance)).max(LEAST_RADIUS_M / middle.unit_m());
         let near: Vec<_> = sample(points).filter(|&point| distance(point) <= radius).collect();
-        let bulk = self.bulk(points, stray);
-        if 2.0 * radius < SPECK_SHARE * bulk.longer_side() { self.bulk(&near, stray) } else { bulk }
+        let bulk = self.without_strays(points, stray);
+        if 2.0 * radius < SPECK_SHARE * bulk.longer_side() {
+            self.without_strays(&near, stray)
+        } else {
+            bulk
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A bulk layer of a map: how to draw every fix of a data set.
+//! A raster layer of a map: how to draw every fix of a data set.
 
 use std::ops::Range;
 

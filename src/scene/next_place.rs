@@ -1,7 +1,7 @@
 //! The plots of next places, and how each model looks.
 
 use super::{Axis, Colour, Plot, Series, Shape, palette};
-use crate::analysis::next_place::{Epoch, Model, Score, Scores, Training};
+use crate::analysis::next_place::{Epoch, ErrorSummary, Model, Scores, Training};
 use crate::basemap::Tone;
 
 pub fn colour(model: Model, tone: Tone) -> Colour {
@@ -72,7 +72,7 @@ pub fn window_plot(runs: &[Scores], tone: Tone) -> Plot {
     let mut series = Vec::new();
     for own in runs.chunk_by(|a, b| a.model == b.model) {
         let (model, colour) = (own[0].model, colour(own[0].model, tone));
-        let points = |read: fn(Score) -> f64| -> Vec<_> {
+        let points = |read: fn(ErrorSummary) -> f64| -> Vec<_> {
             own.iter()
                 .filter_map(|run| Some([run.window as f64, read(run.of_group(None)?)]))
                 .collect()

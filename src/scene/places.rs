@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::palette::{self, HUES, Ramp};
-use super::{Atlas, Axis, Band, Histogram, Hues, Layer, Plot, Series, Shape};
-use crate::analysis::places::{KDistances, NOISE, RegionResult, Trial, Tuning, Visits};
+use super::{Axis, Band, Histogram, Hues, Layer, Plot, ProjectedData, Series, Shape};
+use crate::analysis::places::{KDistances, NOISE, PlaceSweep, RegionResult, SweepRun, Visits};
 use crate::basemap::Tone;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::engine::{Engine, PlaceMethod, PlaceSettings, Places, Staged};
 use crate::error::Result;
 use crate::numbers::{length, significant};
@@ -46,9 +46,15 @@ impl PlaceMap {
 }
 
 /// All fixes and those that a method kept, by speed, over the regions and their radii.
-pub fn speed_plot(atlas: &Atlas, found: &Places, regions: &[RegionResult], tone: Tone) -> Plot {
+pub fn speed_plot(
+    projected: &ProjectedData,
+    found: &Places,
+    regions: &[RegionResult],
+    tone: Tone,
+) -> Plot {
     const BINS: usize = 60;
-    let (speeds, top_mps) = (&atlas.data.speeds_mps, significant(atlas.top_speed_mps * 1.05, 2));
+    let (speeds, top_mps) =
+        (&projected.data.speeds_mps, significant(projected.top_speed_mps * 1.05, 2));
     let kept = speeds.iter().zip(&found.clustering.labels).filter(|&(_, &label)| label != NOISE);
     let series = vec![
         Histogram::new(speeds.iter().copied(), top_mps, BINS).series("all", palette::grey(tone)),
@@ -77,21 +83,21 @@ pub fn k_distance_plot(
     data: &Staged<Dataset>,
     (settings, seed): (&PlaceSettings, u64),
     tone: Tone,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Plot> {
     /// More could not be told apart.
     const MOST_CURVES: usize = 8;
     const STEPS: usize = 200;
     const SHORTEST_M: f64 = 0.1;
-    let first = engine.first_values(data, settings.rule, seed, watch)?;
+    let first = engine.first_values(data, settings.rule, seed, token)?;
     let k = settings.min_pts_or(&first);
     let regions = engine.regions(
         data,
         settings.rule,
         settings.omega_mps.unwrap_or(first.omega_mps),
-        watch,
+        token,
     )?;
-    let curves = engine.k_distance_plot(data, &regions, MOST_CURVES, (k, seed), watch)?;
+    let curves = engine.k_distance_plot(data, &regions, MOST_CURVES, (k, seed), token)?;
     let [eps_m, slowest_eps_m] = [PlaceMethod::Dbscan, PlaceMethod::DDbscan]
         .map(|method| settings.method(method, &first).radius_m(&regions.0[0]));
     let curve = |name: String, distances: &KDistances, colour| {
@@ -143,20 +149,17 @@ pub fn k_distance_plot(
 }
 
 /// Silhouette, places and strip share against ω, as in the paper's figure 4.
-pub fn omega_plots(tuning: &Tuning, tone: Tone) -> [Plot; 3] {
-    let plot = |title: &'static str, unit, value: fn(&Trial) -> Option<f64>| {
-        let points = tuning
-            .trials
-            .iter()
-            .filter_map(|trial| Some([trial.omega_mps, value(trial)?]))
-            .collect();
+pub fn omega_plots(sweep: &PlaceSweep, tone: Tone) -> [Plot; 3] {
+    let plot = |title: &'static str, unit, value: fn(&SweepRun) -> Option<f64>| {
+        let points =
+            sweep.runs.iter().filter_map(|run| Some([run.omega_mps, value(run)?])).collect();
         let series = vec![Series {
             name: String::new(),
             colour: palette::hue(0, tone),
             shape: Shape::Line,
             points,
         }];
-        let x = Axis::new("ω", "m/s", Some(0.0..tuning.omegas_mps[tuning.omegas_mps.len() - 1]));
+        let x = Axis::new("ω", "m/s", Some(0.0..sweep.omegas_mps[sweep.omegas_mps.len() - 1]));
         Plot {
             title: format!("{title} by ω"),
             x,
@@ -166,9 +169,9 @@ pub fn omega_plots(tuning: &Tuning, tone: Tone) -> [Plot; 3] {
         }
     };
     [
-        plot("Silhouette", "", |trial| trial.measures.silhouette),
-        plot("Places", "", |trial| Some(trial.places as f64)),
-        plot("Strip share", "%", |trial| Some(trial.measures.strip_share? * 100.0)),
+        plot("Silhouette", "", |run| run.measures.silhouette),
+        plot("Places", "", |run| Some(run.places as f64)),
+        plot("Strip share", "%", |run| Some(run.measures.strip_share? * 100.0)),
     ]
 }
 

@@ -35,7 +35,7 @@ impl Preview {
             .iter()
             .filter(|sentence| !sentence.starts_with("Columns"))
             .take(5)
-            .cloned();
+            .map(ToString::to_string);
         Self {
             points: fixes().step_by(total / MOST_POINTS + 1).map(|fix| fix.position).collect(),
             sentences: [start]

@@ -5,7 +5,7 @@ use super::{Axis, Colour, Extent, Plot, Series, Shape, palette};
 use crate::analysis::evaluate::{Moments, completions};
 use crate::analysis::predict::{Evidence, Guess, Predictor, Threshold};
 use crate::basemap::Tone;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::engine::{Engine, Models, Staged};
 use crate::error::Result;
 use crate::geo::{Aspect, LatLon};
@@ -31,11 +31,11 @@ impl Replay {
         (models, threshold): (&Models, Threshold),
         data: &Staged<Dataset>,
         number: usize,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let trip = data.trip(number);
         Ok(Self {
-            evidence: engine.evidence(models, data, &[number], Moments::EveryFix, watch)?.concat(),
+            evidence: engine.evidence(models, data, &[number], Moments::EveryFix, token)?.concat(),
             completion: completions(&trip),
             destination: None,
             models: models.clone(),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::palette;
 use super::route_hues::distinct_hues;
 use super::trips::lit_over_grey;
-use super::{Atlas, Axis, Colour, Hues, Layer, Plot, Series, Shape};
+use super::{Axis, Colour, Hues, Layer, Plot, ProjectedData, Series, Shape};
 use crate::analysis::routes::{Cluster, Routes};
 use crate::basemap::Tone;
 use crate::engine::Staged;
@@ -64,11 +64,11 @@ impl RouteMap {
     }
 
     /// With a `focus`, the other trips lie grey underneath.
-    pub fn layer(&self, atlas: &Atlas, focus: Option<Node>, tone: Tone) -> Layer {
+    pub fn layer(&self, projected: &ProjectedData, focus: Option<Node>, tone: Tone) -> Layer {
         let all: Vec<_> = (0..self.labels.len()).collect();
         let lit = focus.map_or(&all, |node| &self.cluster(node).trips);
         let context = if focus.is_some() { &all[..] } else { &[] };
-        lit_over_grey(atlas, context, lit, |trip| self.colour(self.labels[trip], tone), tone)
+        lit_over_grey(projected, context, lit, |trip| self.colour(self.labels[trip], tone), tone)
     }
 
     /// The clusters whose destinations are marked, largest first, each with a radius in points.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::palette::{self, Ramp};
-use super::{Atlas, Axis, Colour, Histogram, Layer, Line, Plot};
+use super::{Axis, Colour, Histogram, Layer, Line, Plot, ProjectedData};
 use crate::basemap::Tone;
 use crate::numbers::significant;
 use crate::trajectory::{Leg, Time};
@@ -35,8 +35,8 @@ impl Colouring {
         (Self::Density, "Density"),
     ];
 
-    pub fn layer(self, atlas: &Atlas, tone: Tone) -> Layer {
-        let (data, Atlas { summary, .. }) = (&atlas.data, atlas);
+    pub fn layer(self, projected: &ProjectedData, tone: Tone) -> Layer {
+        let (data, ProjectedData { summary, .. }) = (&projected.data, projected);
         let shade = |share: f64| (share * 255.0) as u8;
         let (shades, ramp) = match self {
             Self::Density => return Layer::Density(Ramp::density(tone)),
@@ -44,7 +44,7 @@ impl Colouring {
             Self::Speed => (
                 data.speeds_mps
                     .par_iter()
-                    .map(|speed| shade(speed / atlas.top_speed_mps))
+                    .map(|speed| shade(speed / projected.top_speed_mps))
                     .collect(),
                 Ramp::speed(tone),
             ),
@@ -62,13 +62,16 @@ impl Colouring {
                 palette::hue(*objects.entry(leg.label.object.clone()).or_insert(next), tone)
             })
         };
-        shaded_lines(atlas, shades, ramp.shades(), of_object, tone)
+        shaded_lines(projected, shades, ramp.shades(), of_object, tone)
     }
 
-    pub fn legend(self, atlas: &Atlas, tone: Tone) -> Option<Legend> {
-        let zone = jiff::tz::TimeZone::get(&atlas.summary.time_zone).ok()?;
-        let is_one_day =
-            atlas.summary.end.seconds_since(atlas.summary.start).is_some_and(|s| s < 86_400.0);
+    pub fn legend(self, projected: &ProjectedData, tone: Tone) -> Option<Legend> {
+        let zone = jiff::tz::TimeZone::get(&projected.summary.time_zone).ok()?;
+        let is_one_day = projected
+            .summary
+            .end
+            .seconds_since(projected.summary.start)
+            .is_some_and(|s| s < 86_400.0);
         let day = |time: Time| {
             Some(
                 time.in_zone(&zone)?
@@ -79,9 +82,11 @@ impl Colouring {
         let (ramp, ends) = match self {
             Self::Speed => (
                 Ramp::speed(tone),
-                ["0".into(), format!("{} m/s", significant(atlas.top_speed_mps, 2))],
+                ["0".into(), format!("{} m/s", significant(projected.top_speed_mps, 2))],
             ),
-            Self::Time => (Ramp::time(tone), [day(atlas.summary.start)?, day(atlas.summary.end)?]),
+            Self::Time => {
+                (Ramp::time(tone), [day(projected.summary.start)?, day(projected.summary.end)?])
+            }
             Self::Density => (Ramp::density(tone), ["few fixes".into(), "many".into()]),
             Self::Object => return None,
         };
@@ -91,13 +96,13 @@ impl Colouring {
 
 /// Each trip in its `own` colour, or else in the shades of its fixes. Pauses lie grey underneath.
 pub(super) fn shaded_lines(
-    atlas: &Atlas,
+    projected: &ProjectedData,
     shades: Vec<u8>,
     colours: Vec<Colour>,
     mut own: impl FnMut(&Leg) -> Option<Colour>,
     tone: Tone,
 ) -> Layer {
-    let (width_points, opacity) = Line::weight(atlas.data.trip_count());
+    let (width_points, opacity) = Line::weight(projected.data.trip_count());
     let line = |leg: &Leg| {
         let colour = if leg.label.is_trip() { own(leg) } else { Some(palette::faint(tone)) };
         Line {
@@ -107,17 +112,17 @@ pub(super) fn shaded_lines(
         }
     };
     let (trips, pauses): (Vec<_>, Vec<_>) =
-        atlas.data.legs.iter().partition(|leg| leg.label.is_trip());
+        projected.data.legs.iter().partition(|leg| leg.label.is_trip());
     let palette = colours.into_iter().map(|colour| colour.with_opacity(opacity)).collect();
     Layer::Lines { lines: pauses.into_iter().chain(trips).map(line).collect(), shades, palette }
 }
 
 /// How many of each named set of trips start in each local hour.
-pub fn starts_plot(atlas: &Atlas, sets: &[(&str, &[usize], Colour)]) -> Plot {
+pub fn starts_plot(projected: &ProjectedData, sets: &[(&str, &[usize], Colour)]) -> Plot {
     let series = |&(name, trips, colour): &(&str, &[usize], Colour)| {
         let hours = trips
             .iter()
-            .filter_map(|&trip| atlas.data.trip(trip).clock())
+            .filter_map(|&trip| projected.data.trip(trip).clock())
             .map(|clock| f64::from(clock.hour));
         Histogram::new(hours, 24.0, 24).series(name, colour)
     };
@@ -133,14 +138,14 @@ pub fn starts_plot(atlas: &Atlas, sets: &[(&str, &[usize], Colour)]) -> Plot {
 
 /// The `lit` trips in their colours, over the `context` trips in grey.
 pub fn lit_over_grey(
-    atlas: &Atlas,
+    projected: &ProjectedData,
     context: &[usize],
     lit: &[usize],
     colour: impl Fn(usize) -> Colour,
     tone: Tone,
 ) -> Layer {
     let line = |trip: usize, colour: Colour, (width_points, opacity): (f32, f32)| Line {
-        fixes: atlas.data.trip(trip).leg.fixes.clone(),
+        fixes: projected.data.trip(trip).leg.fixes.clone(),
         colour: Some(colour.with_opacity(opacity * f32::from(colour.0[3]) / 255.0)),
         width_points,
     };
@@ -153,6 +158,6 @@ pub fn lit_over_grey(
 }
 
 /// All trips, as the ground for something else.
-pub fn in_grey(atlas: &Atlas, tone: Tone) -> Layer {
-    lit_over_grey(atlas, &atlas.data.all_trips(), &[], |_| palette::faint(tone), tone)
+pub fn in_grey(projected: &ProjectedData, tone: Tone) -> Layer {
+    lit_over_grey(projected, &projected.data.all_trips(), &[], |_| palette::faint(tone), tone)
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pauses::pauses;
 use super::{Fix, Kind, Label, Scales, Track};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 
 /// Where a recording is cut. A value of `None` comes from each object's own tracks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,10 +30,10 @@ pub(super) fn number_pieces<'a>(labels: impl Iterator<Item = &'a mut Label>) {
 }
 
 impl Cutting {
-    /// The trips and pauses of one track. They are not all found once `watch` is cancelled.
-    pub(super) fn cut(&self, track: Track, scales: &Scales, watch: &Watch) -> Vec<Track> {
+    /// The trips and pauses of one track. They are not all found once `token` is cancelled.
+    pub(super) fn cut(&self, track: Track, scales: &Scales, token: &CancelToken) -> Vec<Track> {
         let pieces = match track.label.kind {
-            Kind::Recording => self.pieces(&track.fixes, scales, watch),
+            Kind::Recording => self.pieces(&track.fixes, scales, token),
             Kind::Trip => {
                 let runs =
                     scales.divide(&track.fixes, |before, after| scales.runs_again(before, after));
@@ -55,7 +55,7 @@ impl Cutting {
         &self,
         fixes: &'a [Fix],
         scales: &Scales,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Vec<(Kind, &'a [Fix])> {
         let ends_trip = |before: &[Fix], after: &[Fix]| {
             self.gap_s.is_some() || !scales.travels_on(before, after)
@@ -63,7 +63,7 @@ impl Cutting {
         let mut pieces = Vec::new();
         for run in scales.divide(fixes, ends_trip) {
             let mut start = 0;
-            for pause in pauses(run, scales, watch) {
+            for pause in pauses(run, scales, token) {
                 pieces.push((Kind::Trip, &run[start..pause.start]));
                 start = pause.end;
                 pieces.push((Kind::Pause, &run[pause]));
@@ -101,8 +101,8 @@ mod tests {
 
     fn cut_as(kind: Kind, points: impl IntoIterator<Item = (i64, f64)>) -> Vec<Track> {
         let track = Track { label: Label::new(kind, "a", "a"), fixes: northward(points) };
-        let scales = Motion::of(&[&track], &Watch::default()).unwrap().into();
-        let mut pieces = Cutting::default().cut(track, &scales, &Watch::default());
+        let scales = Motion::of(&[&track], &CancelToken::default()).unwrap().into();
+        let mut pieces = Cutting::default().cut(track, &scales, &CancelToken::default());
         number_pieces(pieces.iter_mut().map(|piece| &mut piece.label));
         pieces
     }

@@ -1,11 +1,11 @@
 //! Fixes and legs, and their preparation: cleaning, cutting, selecting and smoothing.
 
 mod attributes;
-mod bin;
 mod clean;
 mod condition;
 mod cut;
 mod dataset;
+mod dropped_fixes;
 mod gaps;
 mod leaps;
 mod marks;

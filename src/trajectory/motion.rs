@@ -1,7 +1,7 @@
 //! Measuring how one object moves and how it is recorded.
 
 use super::{Fix, Track};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::numbers::quantile;
 
@@ -44,7 +44,7 @@ pub(super) struct Scatter {
 }
 
 impl Motion {
-    pub fn of(tracks: &[&Track], watch: &Watch) -> Result<Self> {
+    pub fn of(tracks: &[&Track], token: &CancelToken) -> Result<Self> {
         // An odd stride takes both the trips and the pauses that alternate with them.
         let stride = (tracks.len() / MOST_TRACKS) | 1;
         let tracks = &tracks.iter().step_by(stride).copied().collect::<Vec<_>>()[..];
@@ -54,7 +54,7 @@ impl Motion {
         let is_coarse = 5 * steps.clone().take(MOST_STEPS).filter(|&s| s == 0.0).count()
             > fixes.min(MOST_STEPS);
         let step_s = median_step_s(steps, fixes);
-        let all = tracks.iter().map(|track| passages(&track.fixes, step_s, watch));
+        let all = tracks.iter().map(|track| passages(&track.fixes, step_s, token));
         let all = all.collect::<Result<Vec<_>>>()?.concat();
         // A ship at anchor swings round slowly, which is not how it travels.
         let roams = all.iter().any(|passage| passage.leads_away);
@@ -119,12 +119,12 @@ struct Passage {
 
 /// The passages of a track, each from where the last one ended. Those that stray fixes could have
 /// made are left out.
-fn passages(fixes: &[Fix], step_s: f64, watch: &Watch) -> Result<Vec<Passage>> {
+fn passages(fixes: &[Fix], step_s: f64, token: &CancelToken) -> Result<Vec<Passage>> {
     let metres = |a: usize, b: usize| fixes[a].position.distance_m(fixes[b].position);
     // The fix at each centre, and the last one in the inner half of its circle.
     let mut circles = vec![(0, 0)];
     for fix in 1..fixes.len() {
-        watch.check()?;
+        token.check()?;
         let last = circles.len() - 1;
         match metres(circles[last].0, fix) / PASSAGE_M {
             ..=0.5 => circles[last].1 = fix,

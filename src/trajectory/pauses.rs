@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::motion::SHORTEST_STAY_S;
 use super::stays::stays;
 use super::{Fix, Scales};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::geo::LatLon;
 
 /// Steady movement is a trip once it leads this many times the radius of a stay.
@@ -17,7 +17,7 @@ fn metres(a: &Fix, b: &Fix) -> f64 {
 }
 
 /// The fixes to take out of `run` as pauses. One between two neighbouring fixes is empty.
-pub(super) fn pauses(run: &[Fix], scales: &Scales, watch: &Watch) -> Vec<Range<usize>> {
+pub(super) fn pauses(run: &[Fix], scales: &Scales, token: &CancelToken) -> Vec<Range<usize>> {
     let strays = strays(run, scales.stay_radius_m);
     let sound = match strays.is_empty() {
         true => Cow::from(run),
@@ -29,7 +29,7 @@ pub(super) fn pauses(run: &[Fix], scales: &Scales, watch: &Watch) -> Vec<Range<u
     // For each stray fix, how many sound ones come before it.
     let sound_before: Vec<_> = strays.iter().enumerate().map(|(count, fix)| fix - count).collect();
     let in_run = |fix: usize| fix + sound_before.partition_point(|&before| before <= fix);
-    let mut found = stays(&sound, scales.stay_radius_m, scales.stay_s, watch);
+    let mut found = stays(&sound, scales.stay_radius_m, scales.stay_s, token);
     drop_steady_movement(&mut found, &sound, scales.stay_radius_m);
     let with_strays = |rest: Range<usize>| {
         rest.start.checked_sub(1).map_or(0, |arrival| in_run(arrival) + 1)..in_run(rest.end)

@@ -5,15 +5,15 @@ use std::collections::HashMap;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
-use super::bin::Bin;
+use super::dropped_fixes::DroppedFixes;
 use super::marks::NoFixMarks;
 use super::motion::Motion;
 use super::{
     Attributes, Condition, Fix, Kind, Label, Lookup, Preparation, Scales, ScalesInUse, Track,
     clean, cut,
 };
-use crate::cancel::Watch;
-use crate::error::{Error, Result};
+use crate::cancel::CancelToken;
+use crate::error::{Error, Message, Result};
 use crate::geo::{from_gcj02, zone_at};
 use crate::numbers::quantile;
 
@@ -32,14 +32,14 @@ pub(super) struct Plan<'a> {
     no_fix: Option<NoFixMarks<'a>>,
     cut_by: Option<Lookup<'a>>,
     conditions: Vec<(&'a Condition, Lookup<'a>)>,
-    /// The reason whose fixes the bin keeps.
+    /// The reason whose dropped fixes are kept.
     wanted: Option<&'static str>,
 }
 
 /// What has become of one track.
 struct Pieces {
     legs: Vec<Track>,
-    bin: Bin,
+    discards: DroppedFixes,
     /// How many of its fixes went to and fro.
     to_and_fro: usize,
     /// It was a trip of the file, and its id came back for another run.
@@ -49,7 +49,7 @@ struct Pieces {
 /// What is known once all legs have been handed on.
 pub(super) struct Outcome {
     pub labels: Vec<Label>,
-    pub bin: Bin,
+    pub discards: DroppedFixes,
     pub scales: ScalesInUse,
     /// The limits and boxes for trips dropped pauses, and not one trip.
     pub lost_only_pauses: bool,
@@ -84,18 +84,20 @@ impl<'a> Plan<'a> {
     pub fn legs(
         &self,
         tracks: &[Track],
-        watch: &Watch,
+        token: &CancelToken,
         mut keep: impl FnMut(Vec<Track>) -> Result<()>,
     ) -> Result<Outcome> {
-        let (how, mut bin) = (self.how, Bin::keeping(self.wanted, watch));
+        let (how, mut discards) = (self.how, DroppedFixes::keeping(self.wanted, token));
         // Objects and modes are whole tracks, so choosing them first changes nothing but the cost.
         let (chosen, others): (Vec<_>, Vec<_>) =
             tracks.iter().partition(|track| how.fixes.admits(&track.label));
-        others.iter().for_each(|track| bin.drop_all("of another object or mode", &track.fixes));
+        others
+            .iter()
+            .for_each(|track| discards.drop_all("of another object or mode", &track.fixes));
         let chosen_fixes = total(chosen.iter().copied());
-        watch.begin("Preparing trips", chosen_fixes);
+        token.begin("Preparing trips", chosen_fixes);
         let measured = if how.clean || how.cutting.is_some() { &chosen[..] } else { &[] };
-        let (scales, mut in_use) = scales_by_object(measured, how, watch)?;
+        let (scales, mut in_use) = scales_by_object(measured, how, token)?;
 
         let (mut rest, mut labels, mut previous) = (&chosen[..], Vec::new(), None);
         let (mut to_and_fro, mut lost_pauses, mut lost_trips) = (0, false, false);
@@ -108,14 +110,14 @@ impl<'a> Plan<'a> {
             };
             let batch = rest.split_off(..rest.iter().take_while(fits).count()).unwrap_or_default();
             let pieces = batch.par_iter().map(|&track| {
-                watch.advance(track.fixes.len())?;
+                token.advance(track.fixes.len())?;
                 let scales = scales.get(&*track.label.object).copied().unwrap_or_default();
-                self.pieces(track.clone(), &scales, watch)
+                self.pieces(track.clone(), &scales, token)
             });
             let mut legs = Vec::new();
             for pieces in pieces.collect::<Result<Vec<_>>>()? {
                 legs.extend(pieces.legs);
-                bin.absorb(pieces.bin);
+                discards.absorb(pieces.discards);
                 to_and_fro += pieces.to_and_fro;
                 in_use.were_runs_cut |= pieces.ran_again;
             }
@@ -138,41 +140,44 @@ impl<'a> Plan<'a> {
             labels.extend(legs.iter().map(|leg| leg.label.clone()).zip(admitted.iter().copied()));
             let mut admitted = admitted.into_iter();
             legs.extract_if(.., |_| admitted.next() == Some(false))
-                .for_each(|leg| bin.drop_all("in no selected trip", &leg.fixes));
+                .for_each(|leg| discards.drop_all("in no selected trip", &leg.fixes));
             keep(legs)?;
         }
         if to_and_fro >= 10 && to_and_fro > chosen_fixes / 5 {
-            return Err(Error::unsuitable(format!(
-                "About {to_and_fro} of {chosen_fixes} fixes leap to and fro, so several objects seem to be mixed. \
-                 Name the column that tells them apart with --columns object=NAME, or keep all fixes with --raw."
-            )));
+            let cause = format!(
+                "About {to_and_fro} of {chosen_fixes} fixes leap to and fro, so several objects seem to be mixed."
+            );
+            let message = Message::new(cause)
+                .remedy("Name the column that tells them apart", "columns", "object=NAME")
+                .remedy("keep all fixes", "raw", "");
+            return Err(Error::unsuitable(message));
         }
         cut::number_pieces(labels.iter_mut().map(|(label, _)| label));
         let kept = labels.into_iter().filter_map(|(label, is_kept)| is_kept.then_some(label));
         let lost_only_pauses = lost_pauses && !lost_trips;
-        Ok(Outcome { labels: kept.collect(), bin, scales: in_use, lost_only_pauses })
+        Ok(Outcome { labels: kept.collect(), discards, scales: in_use, lost_only_pauses })
     }
 
-    fn pieces(&self, mut track: Track, scales: &Scales, watch: &Watch) -> Result<Pieces> {
-        let (how, mut bin) = (self.how, Bin::keeping(self.wanted, watch));
+    fn pieces(&self, mut track: Track, scales: &Scales, token: &CancelToken) -> Result<Pieces> {
+        let (how, mut discards) = (self.how, DroppedFixes::keeping(self.wanted, token));
         if how.from_gcj02 {
             track.fixes.iter_mut().for_each(|fix| fix.position = from_gcj02(fix.position));
         }
         if let Some(visible) = &self.visible {
-            bin.retain("is marked as not visible", &mut track.fixes, |fix| {
+            discards.retain("is marked as not visible", &mut track.fixes, |fix| {
                 !visible.get(fix.row).eq_ignore_ascii_case("false")
             });
         }
         if let Some(marks) = &self.no_fix {
-            bin.retain("is marked as having no fix", &mut track.fixes, |fix| {
+            discards.retain("is marked as having no fix", &mut track.fixes, |fix| {
                 !marks.hold_for(fix.row)
             });
         }
         if how.one_fix_a_second {
-            clean::one_fix_a_second(&mut track.fixes, &mut bin);
+            clean::one_fix_a_second(&mut track.fixes, &mut discards);
         }
         let to_and_fro =
-            if how.clean { clean::clean(&mut track.fixes, scales, &mut bin) } else { 0 };
+            if how.clean { clean::clean(&mut track.fixes, scales, &mut discards) } else { 0 };
         let runs = match &self.cut_by {
             Some(column) => {
                 let runs = track.fixes.chunk_by(|a, b| column.get(a.row) == column.get(b.row));
@@ -181,35 +186,35 @@ impl<'a> Plan<'a> {
             None => vec![track],
         };
         let cut = |run: Track| match how.cutting {
-            Some(cutting) => cutting.cut(run, scales, watch),
+            Some(cutting) => cutting.cut(run, scales, token),
             None => vec![run],
         };
         let own_trips = runs.iter().filter(|run| run.label.kind == Kind::Trip).count();
         let mut pieces: Vec<_> = runs.into_iter().flat_map(cut).collect();
         let ran_again = own_trips > 0 && pieces.len() > own_trips;
         for piece in &mut pieces {
-            how.fixes.trim(&mut piece.fixes, |first| self.zone_of(first), &mut bin);
-            how.trips.trim_pause(piece, |first| self.zone_of(first), &mut bin);
+            how.fixes.trim(&mut piece.fixes, |first| self.zone_of(first), &mut discards);
+            how.trips.trim_pause(piece, |first| self.zone_of(first), &mut discards);
             for (condition, column) in &self.conditions {
-                bin.retain("fails a condition", &mut piece.fixes, |fix| {
+                discards.retain("fails a condition", &mut piece.fixes, |fix| {
                     condition.holds(column.get(fix.row))
                 });
             }
         }
-        watch.check().map(|()| Pieces { legs: pieces, bin, to_and_fro, ran_again })
+        token.check().map(|()| Pieces { legs: pieces, discards, to_and_fro, ran_again })
     }
 }
 
 fn scales_by_object<'a>(
     tracks: &[&'a Track],
     how: &Preparation,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<(HashMap<&'a str, Scales>, ScalesInUse)> {
     let mut by_object = HashMap::<&str, Vec<&Track>>::new();
     for run in tracks.chunk_by(|a, b| a.label.object == b.label.object) {
         by_object.entry(&run[0].label.object).or_default().extend(run);
     }
-    let measure = |(&object, tracks): (&&'a str, &Vec<_>)| Ok((object, Motion::of(tracks, watch)?));
+    let measure = |(&object, tracks): (&&'a str, &Vec<_>)| Ok((object, Motion::of(tracks, token)?));
     let motions: Vec<_> = by_object.par_iter().map(measure).collect::<Result<_>>()?;
     // One that lies at anchor throughout has not shown how it travels, but the others have.
     let roaming = motions

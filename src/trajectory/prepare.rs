@@ -12,7 +12,7 @@ use super::{
     TripSelection,
 };
 use super::{MOST_FIXES, resample, smooth};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::numbers::counted;
@@ -77,12 +77,12 @@ pub fn prepare(
     (tracks, attributes): (&[Track], &Arc<Attributes>),
     report: &Report,
     how: &Preparation,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Dataset> {
     let plan = Plan::new(how, attributes, None)?;
     let chosen = total(tracks.iter().filter(|track| how.fixes.admits(&track.label)));
     let (mut data, mut selected) = (Dataset::with_capacity(chosen), 0);
-    let outcome = plan.legs(tracks, watch, |mut legs| {
+    let outcome = plan.legs(tracks, token, |mut legs| {
         selected += total(&legs);
         make_room(data.len(), &legs, how.resample_s)?;
         legs.par_iter_mut().try_for_each(|leg| {
@@ -90,21 +90,21 @@ pub fn prepare(
                 smooth::median_filter(&mut leg.fixes, how.median_fixes);
             }
             how.resample_s.inspect(|&step_s| leg.fixes = resample::resample(&leg.fixes, step_s));
-            watch.check()
+            token.check()
         })?;
         data.append(&legs, plan.zone.as_ref());
         Ok(())
     })?;
-    let Outcome { labels, bin, scales, lost_only_pauses } = outcome;
+    let Outcome { labels, discards, scales, lost_only_pauses } = outcome;
     // A selection of everything changes nothing.
     if lost_only_pauses && data.trip_count() > 0 {
         drop(data);
         let how = Preparation { trips: how.trips.by_time_alone(), ..how.clone() };
-        return prepare((tracks, attributes), report, &how, watch);
+        return prepare((tracks, attributes), report, &how, token);
     }
     data.legs.iter_mut().zip(labels).for_each(|(leg, label)| leg.label = label);
     data.report = report.clone();
-    data.report.absorb(bin.report);
+    data.report.absorb(discards.report);
     if data.is_empty() {
         return Err(data.report.nothing_selected());
     }
@@ -145,10 +145,13 @@ pub fn dropped(
     (tracks, attributes): (&[Track], &Attributes),
     how: &Preparation,
     reason: &'static str,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Dataset> {
-    let bin = Plan::new(how, attributes, Some(reason))?.legs(tracks, watch, |_| Ok(()))?.bin;
-    let runs =
-        bin.kept.into_iter().map(|fixes| Track { label: Label::new(Kind::Pause, "", ""), fixes });
+    let discards =
+        Plan::new(how, attributes, Some(reason))?.legs(tracks, token, |_| Ok(()))?.discards;
+    let runs = discards
+        .kept
+        .into_iter()
+        .map(|fixes| Track { label: Label::new(Kind::Pause, "", ""), fixes });
     Ok(Dataset::new(runs.collect(), Some(&TimeZone::UTC)))
 }

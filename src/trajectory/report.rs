@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::Error;
+use crate::error::{Error, Message};
 use crate::numbers::{count, counted};
 
 /// Shown with the data, so that nothing is dropped or guessed in silence.
@@ -11,9 +11,9 @@ pub struct Report {
     /// Rows or fixes left out, by reason.
     pub skipped: BTreeMap<&'static str, usize>,
     /// A sentence for each assumption.
-    pub assumed: Vec<String>,
+    pub assumed: Vec<Message>,
     /// Those of them that every command repeats, since a result may surprise without them.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Message>,
 }
 
 impl Report {
@@ -23,14 +23,15 @@ impl Report {
         }
     }
 
-    pub fn assume(&mut self, sentence: impl Into<String>) {
+    pub fn assume(&mut self, sentence: impl Into<Message>) {
         let sentence = sentence.into();
         if !self.assumed.contains(&sentence) {
             self.assumed.push(sentence);
         }
     }
 
-    pub fn warn(&mut self, sentence: String) {
+    pub fn warn(&mut self, sentence: impl Into<Message>) {
+        let sentence = sentence.into();
         if !self.warnings.contains(&sentence) {
             self.warnings.push(sentence.clone());
         }

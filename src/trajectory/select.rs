@@ -3,7 +3,7 @@
 use jiff::{Span, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
-use super::bin::Bin;
+use super::dropped_fixes::DroppedFixes;
 use super::{Clock, Condition, Fix, Label, Time, Track, composed, track};
 use crate::geo::Bounds;
 
@@ -37,10 +37,10 @@ impl FixSelection {
         &self,
         fixes: &mut Vec<Fix>,
         zone: impl FnOnce(&Fix) -> TimeZone,
-        bin: &mut Bin,
+        discards: &mut DroppedFixes,
     ) {
         if let Some(bounds) = self.within {
-            bin.retain(OUTSIDE_BOX, fixes, |fix| bounds.contains(fix.position));
+            discards.retain(OUTSIDE_BOX, fixes, |fix| bounds.contains(fix.position));
         }
         let Some(first) = fixes.first().filter(|_| self.from.or(self.to).is_some()) else { return };
         let zone = zone(first);
@@ -48,7 +48,7 @@ impl FixSelection {
             |date: Date| Some(Time::from(date.to_zoned_datetime(zone.clone()).ok()?.timestamp()));
         let start = self.from.and_then(midnight);
         let end = self.to.and_then(|day| midnight(day.saturating_add(Span::new().days(1))));
-        bin.retain(OUTSIDE_DATES, fixes, |&Fix { time, .. }| {
+        discards.retain(OUTSIDE_DATES, fixes, |&Fix { time, .. }| {
             time != Time::UNKNOWN && start.is_none_or(|s| time >= s) && end.is_none_or(|e| time < e)
         });
     }
@@ -103,13 +103,13 @@ impl TripSelection {
         &self,
         leg: &mut Track,
         zone: impl FnOnce(&Fix) -> TimeZone,
-        bin: &mut Bin,
+        discards: &mut DroppedFixes,
     ) {
         if let Some(first) =
             leg.fixes.first().filter(|_| !leg.label.is_trip() && self.limits_times())
         {
             let zone = zone(first);
-            bin.retain("is in a pause at another time", &mut leg.fixes, |fix| {
+            discards.retain("is in a pause at another time", &mut leg.fixes, |fix| {
                 self.is_timely(fix, &zone)
             });
         }

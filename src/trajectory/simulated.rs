@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::{Fix, Kind, Label, Preparation, Report, Time, Track, prepare};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::geo::{LatLon, Plane};
 
 const START_S: f64 = 1_718_445_600.0;
@@ -125,7 +125,7 @@ impl Recording {
         track.put_in_order();
         let how = Preparation { time_zone: Some("UTC".into()), ..Preparation::default() };
         let data =
-            prepare((&[track], &Arc::default()), &Report::default(), &how, &Watch::default());
+            prepare((&[track], &Arc::default()), &Report::default(), &how, &CancelToken::default());
         let data = data.map_err(|error| TestCaseError::fail(error.to_string()))?;
 
         let mut kept = data.positions.iter().peekable();

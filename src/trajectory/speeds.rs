@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Dataset;
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result};
 use crate::numbers::{parse_number, quantile, significant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -63,11 +63,14 @@ impl SpeedColumn {
             _ if known == 0 => {
                 Err(Error::unsuitable(format!("The column \"{}\" holds no speeds.", self.name)))
             }
-            Some(ratio) => Err(Error::unsuitable(format!(
-                "In {symbol}, \"{}\" would be {} times the speed that the positions show. Give its unit with --speed-unit.",
-                self.name,
-                significant(ratio.into(), 2)
-            ))),
+            Some(ratio) => Err(Error::unsuitable(
+                Message::new(format!(
+                    "In {symbol}, \"{}\" would be {} times the speed that the positions show.",
+                    self.name,
+                    significant(ratio.into(), 2)
+                ))
+                .remedy("Give its unit", "speed-unit", ""),
+            )),
             None => {
                 data.report.assume(format!(
                     "Speeds are the column \"{}\" in {symbol}, and computed where it is empty.",

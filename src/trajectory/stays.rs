@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::motion::median_step_s;
 use super::scales::GAP_STEPS;
 use super::{Fix, Time};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 
 /// A logger that is off from the evening to the morning has not left.
 const NIGHT_S: f64 = 18.0 * 3600.0;
@@ -22,13 +22,13 @@ pub fn stays_of_object(
     history: &[Fix],
     radius_m: f64,
     least_s: f64,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Vec<Range<usize>> {
     let silence_s = longest_silence_s(history.iter().map(|fix| fix.time));
     let (mut found, mut first) = (Vec::new(), 0);
     for run in history.chunk_by(|a, b| b.time.seconds_since(a.time).is_none_or(|s| s <= silence_s))
     {
-        let own = stays(run, radius_m, least_s, watch).into_iter();
+        let own = stays(run, radius_m, least_s, token).into_iter();
         found.extend(own.map(|stay| first + stay.start..first + stay.end));
         first += run.len();
     }
@@ -37,11 +37,16 @@ pub fn stays_of_object(
 
 /// Runs of two or more fixes that keep within the radius of their first for long enough.
 /// A stay ends at its last fix inside the radius, and one that lasts until the data ends counts.
-/// The search ends early once `watch` is cancelled.
-pub(super) fn stays(run: &[Fix], radius_m: f64, least_s: f64, watch: &Watch) -> Vec<Range<usize>> {
+/// The search ends early once `token` is cancelled.
+pub(super) fn stays(
+    run: &[Fix],
+    radius_m: f64,
+    least_s: f64,
+    token: &CancelToken,
+) -> Vec<Range<usize>> {
     let mut stays = Vec::new();
     let (mut anchor, mut long_enough) = (0, 0);
-    while anchor < run.len() && watch.check().is_ok() {
+    while anchor < run.len() && token.check().is_ok() {
         let first = run[anchor];
         let too_soon = |fix: &Fix| fix.time.seconds_since(first.time).is_none_or(|s| s < least_s);
         long_enough = long_enough.max(anchor + 1);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use rayon::prelude::*;
 
 use super::{Dataset, Time};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{Bounds, LatLon, Reach};
 
@@ -28,12 +28,12 @@ pub struct Summary {
 const BATCH_FIXES: usize = 1 << 16;
 
 impl Summary {
-    pub fn of(data: &Dataset, watch: &Watch) -> Result<Self> {
+    pub fn of(data: &Dataset, token: &CancelToken) -> Result<Self> {
         let batch = |(positions, times): (&[LatLon], &[Time])| {
             let known = times.iter().copied().filter(|&time| time != Time::UNKNOWN);
             let reach =
                 positions.iter().copied().map(Reach::of).fold(Reach::default(), Reach::union);
-            watch.check().map(|()| (reach, known.clone().min(), known.max()))
+            token.check().map(|()| (reach, known.clone().min(), known.max()))
         };
         let batches =
             data.positions.par_chunks(BATCH_FIXES).zip(data.times.par_chunks(BATCH_FIXES));
@@ -44,7 +44,7 @@ impl Summary {
             *trips_in_zone.entry(zone).or_default() += usize::from(leg.label.is_trip());
         }
         let busiest = trips_in_zone.into_iter().max_by_key(|&(_, trips)| trips);
-        let length_m = |trip| watch.check().map(|()| data.trip(trip).length_m());
+        let length_m = |trip| token.check().map(|()| data.trip(trip).length_m());
         let lengths_m: Vec<_> =
             (0..data.trip_count()).into_par_iter().map(length_m).collect::<Result<_>>()?;
         let objects = data.legs.chunk_by(|a, b| a.label.object == b.label.object);

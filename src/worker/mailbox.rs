@@ -8,7 +8,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use thread_priority::ThreadPriority;
 
 use super::{Lane, Worker};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 
 /// During a drag, a job this quick is finished although it is stale, so the map moves with the hand.
@@ -34,7 +34,7 @@ pub struct Mailbox<Request, Value> {
 
 struct Running<Request, Value> {
     request: Request,
-    watch: Watch,
+    token: CancelToken,
     started: Instant,
     outcome: Receiver<(Result<Value>, Duration)>,
     /// Cancelled for a newer request, not by the user.
@@ -66,7 +66,7 @@ where
     pub fn want(
         &mut self,
         request: Request,
-        work: impl FnOnce(&Request, &Watch) -> Result<Value> + Send + 'static,
+        work: impl FnOnce(&Request, &CancelToken) -> Result<Value> + Send + 'static,
     ) -> bool {
         self.want_from_last(request, |_| work)
     }
@@ -78,7 +78,7 @@ where
         work: impl FnOnce(Option<&Value>) -> Work,
     ) -> bool
     where
-        Work: FnOnce(&Request, &Watch) -> Result<Value> + Send + 'static,
+        Work: FnOnce(&Request, &CancelToken) -> Result<Value> + Send + 'static,
     {
         let arrived = self.collect();
         self.failure.take_if(|(failed, _)| *failed != request);
@@ -166,7 +166,7 @@ where
     fn start(
         &mut self,
         request: Request,
-        work: impl FnOnce(&Request, &Watch) -> Result<Value> + Send + 'static,
+        work: impl FnOnce(&Request, &CancelToken) -> Result<Value> + Send + 'static,
     ) {
         let pool = match self.pool.take().map_or_else(|| threads(self.name, self.lane), Ok) {
             Ok(pool) => self.pool.insert(pool),
@@ -174,9 +174,9 @@ where
         };
         let (job, (sender, outcome)) = (self.worker.start(self.name, self.lane), mpsc::channel());
         let (worker, asked) = (self.worker.clone(), request.clone());
-        let (watch, started) = (job.watch.clone(), job.started);
+        let (token, started) = (job.token.clone(), job.started);
         pool.spawn(move || {
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(&asked, &job.watch)))
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(&asked, &job.token)))
                 .unwrap_or_else(|panic| {
                     let message = panic
                         .downcast_ref::<String>()
@@ -189,20 +189,20 @@ where
             drop(job);
             (worker.0.wake)();
         });
-        self.running = Some(Running { request, watch, started, outcome, superseded: false });
+        self.running = Some(Running { request, token, started, outcome, superseded: false });
     }
 }
 
 impl<Request, Value> Running<Request, Value> {
     fn supersede(&mut self) {
         self.superseded = true;
-        self.watch.cancel();
+        self.token.cancel();
     }
 }
 
 impl<Request, Value> Drop for Running<Request, Value> {
     fn drop(&mut self) {
-        self.watch.cancel();
+        self.token.cancel();
     }
 }
 
@@ -228,7 +228,7 @@ mod tests {
     fn settle(
         mailbox: &mut Mailbox<u32, u32>,
         request: u32,
-        work: fn(&u32, &Watch) -> Result<u32>,
+        work: fn(&u32, &CancelToken) -> Result<u32>,
     ) {
         for _ in 0..10_000 {
             mailbox.want(request, work);
@@ -241,11 +241,11 @@ mod tests {
     }
 
     /// Request 0 runs until it is cancelled, and request 13 panics.
-    fn double(&request: &u32, watch: &Watch) -> Result<u32> {
+    fn double(&request: &u32, token: &CancelToken) -> Result<u32> {
         assert_ne!(request, 13, "unlucky");
         if request == 0 {
             loop {
-                watch.check()?;
+                token.check()?;
                 std::thread::sleep(Duration::from_millis(1));
             }
         }
@@ -276,7 +276,7 @@ mod tests {
         let (worker, mut mailbox) = mailbox();
         worker.set_dragging(true);
         let (release, gate) = mpsc::channel::<()>();
-        mailbox.want(1, move |_, watch| gate.recv().map_or(Ok(1), |()| watch.check().map(|()| 1)));
+        mailbox.want(1, move |_, token| gate.recv().map_or(Ok(1), |()| token.check().map(|()| 1)));
         mailbox.want(2, |_, _| panic!("overtaken before its turn"));
         release.send(()).unwrap();
         while !mailbox.want(3, double) {}

@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 pub use mailbox::Mailbox;
 pub use stream::Stream;
 
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 
 /// Whom a mailbox's jobs serve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ struct Shared {
 
 /// A job under way.
 pub struct Job {
-    pub watch: Watch,
+    pub token: CancelToken,
     pub started: Instant,
     pub lane: Lane,
 }
@@ -80,7 +80,7 @@ impl Worker {
         self.jobs()
             .iter()
             .filter(|job| job.lane != Lane::Drawing)
-            .for_each(|job| job.watch.cancel());
+            .for_each(|job| job.token.cancel());
     }
 
     /// The name of the last analysis that finished, and how long it took.
@@ -89,8 +89,8 @@ impl Worker {
     }
 
     fn start(&self, name: &'static str, lane: Lane) -> Arc<Job> {
-        let job = Arc::new(Job { watch: Watch::default(), started: Instant::now(), lane });
-        job.watch.begin(name, 0);
+        let job = Arc::new(Job { token: CancelToken::default(), started: Instant::now(), lane });
+        job.token.begin(name, 0);
         self.0.started.fetch_add(1, Ordering::Relaxed);
         let mut jobs = self.0.jobs.lock();
         jobs.retain(|job| job.strong_count() > 0);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::{Lane, Mailbox, Worker};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 
 type Posted<Request, Value> = (Request, Arc<Value>);
@@ -34,12 +34,14 @@ where
     pub fn want(
         &mut self,
         request: Request,
-        work: impl FnOnce(&Request, &(dyn Fn(Value) + Sync), &Watch) -> Result<Value> + Send + 'static,
+        work: impl FnOnce(&Request, &(dyn Fn(Value) + Sync), &CancelToken) -> Result<Value>
+        + Send
+        + 'static,
     ) -> Option<Arc<Value>> {
         let partial = self.partial.clone();
-        self.mailbox.want(request.clone(), move |request, watch| {
+        self.mailbox.want(request.clone(), move |request, token| {
             let post = |value| *partial.lock() = Some((request.clone(), Arc::new(value)));
-            work(request, &post, watch).map(Arc::new)
+            work(request, &post, token).map(Arc::new)
         });
         let partial = self
             .partial

@@ -2,7 +2,7 @@
 
 use whither::analysis::evaluate::{Moments, Split, SplitBy};
 use whither::analysis::predict::{Evidence, Features, Predictor, Threshold};
-use whither::cancel::Watch;
+use whither::cancel::CancelToken;
 use whither::engine::{Engine, PredictSettings, Staged, Study};
 use whither::error::Error;
 use whither::geo::LatLon;
@@ -12,9 +12,9 @@ use whither::trajectory::{Dataset, Preparation};
 use crate::program::{Scratch, forking_trips};
 
 fn prepared(engine: &Engine, table: &str) -> Staged<Dataset> {
-    let (scratch, watch) = (Scratch::with(&[("a.csv", table)]), Watch::default());
-    let loaded = Engine::load(&[scratch.path("a.csv")], &ReadOptions::default(), &watch).unwrap();
-    engine.prepare(&loaded, &Preparation::raw(), &watch).unwrap()
+    let (scratch, token) = (Scratch::with(&[("a.csv", table)]), CancelToken::default());
+    let loaded = Engine::load(&[scratch.path("a.csv")], &ReadOptions::default(), &token).unwrap();
+    engine.prepare(&loaded, &Preparation::raw(), &token).unwrap()
 }
 
 fn study(engine: &Engine, table: &str) -> Study {
@@ -30,9 +30,9 @@ fn a_slider_reruns_only_the_stages_that_read_it() {
             settings: PredictSettings { bdp_clusters, threshold, ..PredictSettings::default() },
             ..first.clone()
         };
-        let watch = Watch::default();
-        let bdp = engine.trial(&study, 0, &Predictor::ALL, &watch).unwrap().models.bdp.unwrap();
-        (bdp, watch.stages().into_iter().map(|(stage, _)| stage).collect::<Vec<_>>())
+        let token = CancelToken::default();
+        let bdp = engine.trial(&study, 0, &Predictor::ALL, &token).unwrap().models.bdp.unwrap();
+        (bdp, token.stages().into_iter().map(|(stage, _)| stage).collect::<Vec<_>>())
     };
     let (two, stages) = run(Some(2), Threshold::DYNAMIC);
     assert_eq!(stages, ["distances", "linkage", "mixtures", "neighbours", "predict"]);
@@ -47,15 +47,15 @@ fn a_slider_reruns_only_the_stages_that_read_it() {
 #[test]
 fn no_predictor_sees_the_future_of_its_trip_or_another_unseen_trip() {
     let answers = |table: &str| {
-        let (engine, watch) = (Engine::default(), Watch::default());
+        let (engine, token) = (Engine::default(), CancelToken::default());
         let mut study = study(&engine, table);
         // Finer clusters of these nearly equal trips would hang on the rounding of the distances.
         (study.settings.bdp_clusters, study.settings.steps) =
             (Some(2), "hour:6,sspd:1".parse().ok());
         let fold = study.fold_of(0).unwrap();
-        let models = engine.trial(&study, fold, &Predictor::ALL, &watch).unwrap().models;
+        let models = engine.trial(&study, fold, &Predictor::ALL, &token).unwrap().models;
         let evidence = engine
-            .evidence(&models, &study.data, &[0], Moments::EveryFix, &watch)
+            .evidence(&models, &study.data, &[0], Moments::EveryFix, &token)
             .unwrap()
             .concat();
         let guesses = |evidence: &Evidence| {
@@ -110,7 +110,7 @@ fn the_ellipses_of_a_straight_road_are_60_m_from_it() {
     let engine = Engine::default();
     let study = study(&engine, &format!("trip,lat,lon\n{}", rows.collect::<String>()));
     let ellipses = engine
-        .cluster_model(&study, &[0], Features::default(), &Watch::default())
+        .cluster_model(&study, &[0], Features::default(), &CancelToken::default())
         .unwrap()
         .ellipses();
     let aside_m = ellipses[0].iter().map(|corner| corner.distance_m(LatLon::new(corner.lat, 8.0)));
@@ -120,9 +120,9 @@ fn the_ellipses_of_a_straight_road_are_60_m_from_it() {
 #[test]
 fn a_cancelled_job_gives_no_result() {
     let engine = Engine::default();
-    let (data, watch) = (prepared(&engine, &forking_trips(20, 12)), Watch::default());
-    watch.cancel();
-    assert_eq!(engine.distances(&data, 0, &watch).err(), Some(Error::Cancelled));
-    let loaded = Engine::load(&["sample:city".into()], &ReadOptions::default(), &watch);
+    let (data, token) = (prepared(&engine, &forking_trips(20, 12)), CancelToken::default());
+    token.cancel();
+    assert_eq!(engine.distances(&data, 0, &token).err(), Some(Error::Cancelled));
+    let loaded = Engine::load(&["sample:city".into()], &ReadOptions::default(), &token);
     assert_eq!(loaded.err(), Some(Error::Cancelled));
 }

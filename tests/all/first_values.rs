@@ -69,7 +69,7 @@ fn a_hike_has_its_two_rests_and_a_given_radius_keeps_the_usual_min_pts() {
     assert!(min_pts("") > 100);
     #[cfg(feature = "gui")]
     {
-        let mut window = crate::hands::opened(&[dense.path("a.csv")]);
+        let mut window = crate::gestures::opened(&[dense.path("a.csv")]);
         window.click("Places");
         window.drag("Eps", 0.3);
         window.control(egui::Key::S);

@@ -6,7 +6,7 @@ use whither::basemap::{TileOptions, TileSource};
 use whither::project::Project;
 
 use crate::driver::Window;
-use crate::hands::{forks, opened, opened_with};
+use crate::gestures::{forks, opened, opened_with};
 use crate::program::{Scratch, forking_trips};
 use crate::server::{Answer, Server, eventually};
 

@@ -8,9 +8,7 @@ mod engine;
 mod first_values;
 mod formats;
 #[cfg(feature = "gui")]
-mod habits;
-#[cfg(feature = "gui")]
-mod hands;
+mod gestures;
 mod installed;
 #[cfg(feature = "gui")]
 mod keeping;
@@ -21,6 +19,8 @@ mod methods_text;
 mod next_place;
 mod objects;
 mod predicting;
+#[cfg(feature = "gui")]
+mod preferences;
 mod preparing;
 mod program;
 mod publishing;

@@ -81,7 +81,7 @@ fn too_few_visits_are_refused_by_name() {
 fn the_workspace_trains_switches_steps_and_fills_the_table() {
     use egui_kittest::kittest::Queryable;
     let scratch = rounds();
-    let mut window = crate::hands::opened(&[scratch.path("rounds.csv")]);
+    let mut window = crate::gestures::opened(&[scratch.path("rounds.csv")]);
     window.click("Next place");
     assert!(
         window.shows("attention-rnn") && window.shows("Learned δ") && window.shows("auto chose")

@@ -116,7 +116,7 @@ fn gcj_02_is_shifted_back_in_china_alone() {
 #[test]
 fn a_drawn_box_selects_trips_and_the_dropped_ones_can_be_shown() {
     use egui_kittest::kittest::Queryable;
-    let (_scratch, mut window) = crate::hands::forks("Trips");
+    let (_scratch, mut window) = crate::gestures::forks("Trips");
     window.click("End");
     let map = window.0.get_by_label("Map 1").rect();
     let [from, to] = [[0.55, 0.02], [0.93, 0.9]].map(|shares| map.lerp_inside(shares));

@@ -143,7 +143,7 @@ fn geolife_reads_from_a_zip_with_its_labels() {
 fn the_dialog_settles_columns_and_a_system_and_reads_again_on_request() {
     let scratch =
         Scratch::with(&[("a.csv", "wer,hoch,rechts\nanna,5247000,500000\nben,5247100,500000\n")]);
-    let mut window = crate::hands::opened(&[scratch.path("a.csv")]);
+    let mut window = crate::gestures::opened(&[scratch.path("a.csv")]);
     assert!(window.shows("no header names") && window.shows("5247100"));
     window.choose("Latitude or north", "hoch");
     window.choose("Longitude or east", "rechts");

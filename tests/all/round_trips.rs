@@ -4,7 +4,7 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use whither::cancel::Watch;
+use whither::cancel::CancelToken;
 use whither::engine::{Engine, Staged};
 use whither::error::Result;
 use whither::export::{Output, write_fixes};
@@ -20,11 +20,11 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn read(path: &Path) -> Result<Staged<Dataset>> {
-    let (engine, watch) = (Engine::default(), Watch::default());
+    let (engine, token) = (Engine::default(), CancelToken::default());
     engine.prepare(
-        &Engine::load(&[path.to_owned()], &<_>::default(), &watch)?,
+        &Engine::load(&[path.to_owned()], &<_>::default(), &token)?,
         &Preparation::raw(),
-        &watch,
+        &token,
     )
 }
 

@@ -75,9 +75,9 @@ fn a_job_that_cannot_fit_is_refused_with_the_figure_and_a_way_out() {
 #[test]
 fn a_million_fixes_on_one_spot_are_one_place() {
     use whither::analysis::places::{KDistances, Subset, dbscan};
-    let (spot, watch) = (vec![whither::geo::LatLon::new(47.1, 8.2); 1_000_000], <_>::default());
-    assert!(dbscan(Subset::all(&spot), 5.0, 20, &watch).unwrap().iter().all(|&place| place == 0));
-    assert_eq!(KDistances::new(Subset::all(&spot), 20, 0, &watch).unwrap().median_m(), Some(0.0));
+    let (spot, token) = (vec![whither::geo::LatLon::new(47.1, 8.2); 1_000_000], <_>::default());
+    assert!(dbscan(Subset::all(&spot), 5.0, 20, &token).unwrap().iter().all(|&place| place == 0));
+    assert_eq!(KDistances::new(Subset::all(&spot), 20, 0, &token).unwrap().median_m(), Some(0.0));
 }
 
 #[test]

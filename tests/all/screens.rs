@@ -8,7 +8,7 @@ use egui_kittest::kittest::Queryable;
 use egui_kittest::{SnapshotOptions, SnapshotResults};
 
 use crate::driver::Window;
-use crate::hands::opened;
+use crate::gestures::opened;
 
 fn look(window: &mut Window, name: &str, results: &mut SnapshotResults) {
     window.0.set_size(vec2(1280.0, 720.0));

@@ -9,7 +9,7 @@ use egui::{Key, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::driver::Window;
-use crate::hands::{forks, opened, opened_with};
+use crate::gestures::{forks, opened, opened_with};
 use crate::program::{Scratch, forking_trips};
 use crate::server::{Answer, Server, eventually};
 

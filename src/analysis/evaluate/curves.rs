@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{COMPLETIONS, Score, Split, TripScore};
 use crate::analysis::predict::Predictor;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::numbers::quantile;
 
@@ -68,7 +68,7 @@ impl Evaluation {
         units: &[usize],
         (split, folds_done): (Split, usize),
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let bdp = predictors.iter().position(|&predictor| predictor == Predictor::Bdp);
         // Each unit's sums, with its number of trips last.
@@ -85,7 +85,7 @@ impl Evaluation {
                 .for_each(|(sum, figure)| *sum += f64::from(figure));
         }
         sums.retain(|sum| !sum.is_empty());
-        let estimates = bootstrap(&sums, seed, watch)?;
+        let estimates = bootstrap(&sums, seed, token)?;
 
         let curves = |(place, (&predictor, of)): (usize, (&Predictor, &[Estimate]))| {
             let first = &trips[0].scores[place];
@@ -113,7 +113,7 @@ impl Evaluation {
 }
 
 /// The percentile bootstrap of each figure's mean for a trip.
-fn bootstrap(units: &[Vec<f64>], seed: u64, watch: &Watch) -> Result<Vec<Estimate>> {
+fn bootstrap(units: &[Vec<f64>], seed: u64, token: &CancelToken) -> Result<Vec<Estimate>> {
     let width = units.first().map_or(1, Vec::len);
     let means = |drawn: &mut dyn Iterator<Item = usize>| {
         let mut sums = vec![0.0; width];
@@ -124,7 +124,7 @@ fn bootstrap(units: &[Vec<f64>], seed: u64, watch: &Watch) -> Result<Vec<Estimat
     };
     let resample = |number: usize| {
         let mut random = Pcg64Mcg::seed_from_u64(seed.wrapping_add(number as u64));
-        watch
+        token
             .check()
             .map(|()| means(&mut units.iter().map(|_| random.random_range(0..units.len()))))
     };
@@ -156,7 +156,7 @@ mod tests {
             units,
             (Split::default(), 1),
             0,
-            &Watch::default(),
+            &CancelToken::default(),
         )
         .unwrap()
     }

@@ -1,6 +1,6 @@
 //! Choosing a model for one object, by its validation part alone.
 
-use super::{Forecast, History};
+use super::{History, VisitForecast};
 
 /// A rival's gain must be this many standard errors. Validation parts are short, and among seven
 /// rivals one often wins by luck.
@@ -9,11 +9,12 @@ const CLEARLY: f64 = 2.0;
 /// The `usual` forecast, unless a rival is clearly better; then the best of those.
 pub fn choose<'a>(
     history: &History,
-    usual: (&'static str, &'a Forecast),
-    rivals: impl Iterator<Item = (&'static str, &'a Forecast)>,
-) -> Forecast {
-    let errors_m =
-        |forecast: &'a Forecast| history.errors_m(history.validation().start, &forecast.validation);
+    usual: (&'static str, &'a VisitForecast),
+    rivals: impl Iterator<Item = (&'static str, &'a VisitForecast)>,
+) -> VisitForecast {
+    let errors_m = |forecast: &'a VisitForecast| {
+        history.errors_m(history.validation().start, &forecast.validation)
+    };
     let gain_m = |rival| {
         let gains: Vec<_> =
             errors_m(usual.1).zip(errors_m(rival)).map(|(usual, rival)| usual - rival).collect();
@@ -25,5 +26,5 @@ pub fn choose<'a>(
     let winners = rivals.filter_map(|rival| Some((gain_m(rival.1)?, rival)));
     let (name, forecast) =
         winners.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(usual, |(_, rival)| rival);
-    Forecast { chosen: Some(name), ..forecast.clone() }
+    VisitForecast { chosen: Some(name), ..forecast.clone() }
 }

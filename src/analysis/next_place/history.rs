@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::places::{Clustering, Method, Place};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Plane, Xyz, squared_chord_m2};
 use crate::numbers::quantile;
@@ -119,7 +119,7 @@ impl Histories {
         (data, training): (&Dataset, &Dataset),
         (method, clustering, places): (Method, &Clustering, &[Place]),
         (sequence, radius_m): (Sequence, f64),
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let mut own = std::collections::HashMap::<&str, Vec<Place>>::new();
         let mut is_new = vec![true; places.len()];
@@ -130,7 +130,7 @@ impl Histories {
         }
         let one = |fixes: Vec<u32>| {
             let object = &data.leg_of(fixes[0] as usize).label.object;
-            let places = merged(own.get(&**object).map_or(&[], |own| own), 2.0 * radius_m, watch)?;
+            let places = merged(own.get(&**object).map_or(&[], |own| own), 2.0 * radius_m, token)?;
             Ok(History::new(data, &fixes, places, (sequence, radius_m)))
         };
         let all = data.histories().into_par_iter().map(one).collect::<Result<Vec<_>>>()?;
@@ -159,11 +159,11 @@ impl Histories {
 
 /// One junction turns up in several speed regions, so a place takes in the smaller ones near it.
 /// Merging whole chains instead would leave centres that no road passes.
-fn merged(places: &[Place], within_m: f64, watch: &Watch) -> Result<Vec<LatLon>> {
+fn merged(places: &[Place], within_m: f64, token: &CancelToken) -> Result<Vec<LatLon>> {
     let (mut places, mut kept) = (places.to_vec(), Vec::<(LatLon, Xyz)>::new());
     places.sort_by_key(|place| std::cmp::Reverse(place.fixes));
     for (centre, point) in places.iter().map(|place| (place.centre, place.centre.xyz())) {
-        watch.check()?;
+        token.check()?;
         if kept.iter().all(|&(_, larger)| squared_chord_m2(point, larger) > within_m * within_m) {
             kept.push((centre, point));
         }

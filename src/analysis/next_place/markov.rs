@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Forecast, History};
+use super::{History, VisitForecast};
 
 /// The next place is the current one.
-pub fn stay(history: &History) -> Forecast {
-    Forecast::by(history, |part| part.map(|visit| history.position(visit - 1)).collect())
+pub fn stay(history: &History) -> VisitForecast {
+    VisitForecast::by(history, |part| part.map(|visit| history.position(visit - 1)).collect())
 }
 
 /// The place that most often followed the last two, else the last one, else the current place.
-pub fn markov(history: &History) -> Forecast {
+pub fn markov(history: &History) -> VisitForecast {
     let place = |visit: usize| history.visits[visit].place;
     let contexts = |visit: usize| {
         [(visit.checked_sub(2).map(place), place(visit - 1)), (None, place(visit - 1))]
     };
-    Forecast::by(history, |part: Range<usize>| {
+    VisitForecast::by(history, |part: Range<usize>| {
         let (mut counts, mut likeliest) = (HashMap::new(), HashMap::new());
         for visit in 1..part.start {
             for context in &contexts(visit)[usize::from(visit == 1)..] {

@@ -139,7 +139,7 @@ pub struct Epoch {
 
 /// One model's guesses for one history.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Forecast {
+pub struct VisitForecast {
     /// For each visit of the validation part, learned from the visits before that part.
     pub validation: Vec<LatLon>,
     /// For each scored visit.
@@ -153,7 +153,7 @@ pub struct Forecast {
     pub chosen: Option<&'static str>,
 }
 
-impl Forecast {
+impl VisitForecast {
     /// `guess` gets the visits to predict, and may learn from those before them.
     pub(super) fn by(history: &History, guess: impl Fn(Range<usize>) -> Vec<LatLon>) -> Self {
         Self {

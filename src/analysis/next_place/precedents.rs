@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 
 use super::adam::Adam;
 use super::history::offset_m;
-use super::{Forecast, History};
+use super::{History, VisitForecast};
 use crate::analysis::{median::geometric_median, seeded_sample};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Plane, Xyz, squared_chord_m2};
 
@@ -18,7 +18,7 @@ const LIKENESSES: usize = 9;
 /// What each likeness counts before learning, and what a short history keeps close to.
 const PRIOR: [f32; LIKENESSES] = [1.5, 0.5, 0.5, 2.0, 0.5, 0.3, 0.5, 0.3, 0.0];
 const MOST_PRECEDENTS: usize = 200;
-const MOST_LESSONS: usize = 3000;
+const MOST_EXAMPLES: usize = 3000;
 /// A visit learns only from other stretches of the history: its own trip would give it away.
 const STRETCHES: usize = 16;
 
@@ -33,7 +33,7 @@ const FADING_STEPS: f32 = 3.0;
 type Likeness = [f32; LIKENESSES];
 
 /// One visit's precedents, each with whether it was followed by the right place.
-type Lesson = Vec<(Likeness, bool)>;
+type Example = Vec<(Likeness, bool)>;
 
 /// The visits that may serve as precedents.
 struct Memory<'a> {
@@ -45,17 +45,17 @@ struct Memory<'a> {
     nearby: Vec<Vec<(usize, f32)>>,
 }
 
-pub fn precedents(history: &History, watch: &Watch) -> Result<Forecast> {
+pub fn precedents(history: &History, token: &CancelToken) -> Result<VisitForecast> {
     let guesses = |part: std::ops::Range<usize>| {
         let memory = Memory::new(history, part.start);
-        let weights = learn(&memory.lessons(part.start), watch)?;
-        part.map(|visit| watch.check().map(|()| memory.guess(visit - 1, &weights)))
+        let weights = learn(&memory.examples(part.start), token)?;
+        part.map(|visit| token.check().map(|()| memory.guess(visit - 1, &weights)))
             .collect::<Result<_>>()
     };
-    Ok(Forecast {
+    Ok(VisitForecast {
         validation: guesses(history.validation())?,
         scored: guesses(history.scored())?,
-        ..Forecast::default()
+        ..VisitForecast::default()
     })
 }
 
@@ -120,9 +120,9 @@ impl<'a> Memory<'a> {
         ]
     }
 
-    fn lessons(&self, known: usize) -> Vec<Lesson> {
+    fn examples(&self, known: usize) -> Vec<Example> {
         let (visits, stretch) = (&self.history.visits, |visit| visit * STRETCHES / known);
-        let lesson = |now: usize| -> Lesson {
+        let example = |now: usize| -> Example {
             let others = self.of(now).filter(|&then| stretch(then) != stretch(now));
             others
                 .map(|then| {
@@ -130,10 +130,14 @@ impl<'a> Memory<'a> {
                 })
                 .collect()
         };
-        let teaches = |lesson: &Lesson| {
-            [true, false].iter().all(|kind| lesson.iter().any(|(_, right)| right == kind))
+        let teaches = |example: &Example| {
+            [true, false].iter().all(|kind| example.iter().any(|(_, right)| right == kind))
         };
-        seeded_sample(known - 1, MOST_LESSONS, 0).into_iter().map(lesson).filter(teaches).collect()
+        seeded_sample(known - 1, MOST_EXAMPLES, 0)
+            .into_iter()
+            .map(example)
+            .filter(teaches)
+            .collect()
     }
 
     /// The place after the visit `now`.
@@ -175,23 +179,23 @@ fn strength(likeness: &Likeness, weights: &[f32]) -> f32 {
         .exp()
 }
 
-fn learn(lessons: &[Lesson], watch: &Watch) -> Result<Likeness> {
+fn learn(examples: &[Example], token: &CancelToken) -> Result<Likeness> {
     let (mut weights, mut adam) = (PRIOR, Adam::new(LIKENESSES));
     for _ in 0..60 {
-        watch.check()?;
-        let (_, gradient) = loss(lessons, &weights);
+        token.check()?;
+        let (_, gradient) = loss(examples, &weights);
         adam.step(&mut weights, &gradient, 0.1);
     }
     Ok(weights)
 }
 
 /// The mean of minus the log of the right precedents' share, with a pull to the prior; and its gradient.
-fn loss(lessons: &[Lesson], weights: &[f32]) -> (f32, Likeness) {
+fn loss(examples: &[Example], weights: &[f32]) -> (f32, Likeness) {
     let mut gradient: Likeness = std::array::from_fn(|k| weights[k] - PRIOR[k]);
     let mut loss = gradient.iter().map(|off| off * off / 2.0).sum::<f32>();
-    for lesson in lessons {
+    for example in examples {
         let [mut all, mut right] = [(0.0, [0.0; LIKENESSES]); 2];
-        for (likeness, is_right) in lesson {
+        for (likeness, is_right) in example {
             let strength = strength(likeness, weights);
             for (total, sums) in [&mut all, &mut right].into_iter().take(1 + usize::from(*is_right))
             {
@@ -202,7 +206,7 @@ fn loss(lessons: &[Lesson], weights: &[f32]) -> (f32, Likeness) {
         loss -= (right.0 / all.0).ln();
         (0..LIKENESSES).for_each(|k| gradient[k] += all.1[k] / all.0 - right.1[k] / right.0);
     }
-    let count = lessons.len().max(1) as f32;
+    let count = examples.len().max(1) as f32;
     (loss / count, gradient.map(|slope| slope / count))
 }
 
@@ -215,10 +219,10 @@ mod tests {
     #[test]
     fn the_gradient_matches_numerical_differences() {
         let history = wanderer();
-        let (lessons, weights) =
-            (Memory::new(&history, 60).lessons(60), PRIOR.map(|weight| 0.7 - weight / 2.0));
-        assert_gradient(&weights, &loss(&lessons, &weights).1, 0..LIKENESSES, |weights| {
-            loss(&lessons, weights).0
+        let (examples, weights) =
+            (Memory::new(&history, 60).examples(60), PRIOR.map(|weight| 0.7 - weight / 2.0));
+        assert_gradient(&weights, &loss(&examples, &weights).1, 0..LIKENESSES, |weights| {
+            loss(&examples, weights).0
         });
     }
 }

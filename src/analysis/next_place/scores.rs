@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Forecast, Group, History, Model};
+use super::{Group, History, Model, VisitForecast};
 use crate::geo::LatLon;
 
 /// Sums over some windows.
@@ -61,7 +61,7 @@ impl Spread {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Score {
+pub struct ErrorSummary {
     pub mae_m: Spread,
     pub rmse_m: Spread,
     pub validation_mae_m: f64,
@@ -85,9 +85,9 @@ impl Scores {
         model: Model,
         window: usize,
         histories: &[Arc<History>],
-        forecasts: &[Arc<Forecast>],
+        forecasts: &[Arc<VisitForecast>],
     ) -> Self {
-        let both = |(history, forecast): (&Arc<History>, &Arc<Forecast>)| {
+        let both = |(history, forecast): (&Arc<History>, &Arc<VisitForecast>)| {
             [
                 Errors::new(history, history.first_scored, &forecast.scored),
                 Errors::new(history, history.validation().start, &forecast.validation),
@@ -106,7 +106,7 @@ impl Scores {
     }
 
     /// Over all windows of the histories that `count`, if there are any.
-    fn among(&self, counts: impl Fn(&History) -> bool) -> Option<Score> {
+    fn among(&self, counts: impl Fn(&History) -> bool) -> Option<ErrorSummary> {
         self.histories.iter().find(|history| counts(history))?;
         let pooled = |part: usize| -> Vec<_> {
             let of_seed = |seed: &Vec<[Errors; 2]>| {
@@ -121,7 +121,7 @@ impl Scores {
             self.errors.iter().map(of_seed).collect()
         };
         let (scored, validation) = (pooled(0), pooled(1));
-        Some(Score {
+        Some(ErrorSummary {
             mae_m: Spread::of(scored.iter().map(|errors| errors.mae_m())),
             rmse_m: Spread::of(scored.iter().map(|errors| errors.rmse_m())),
             validation_mae_m: Errors::pooled(validation.into_iter()).mae_m(),
@@ -129,11 +129,11 @@ impl Scores {
     }
 
     /// Of one group, or of all.
-    pub fn of_group(&self, group: Option<Group>) -> Option<Score> {
+    pub fn of_group(&self, group: Option<Group>) -> Option<ErrorSummary> {
         self.among(|history| group.is_none_or(|group| group == history.group))
     }
 
-    pub fn of_object(&self, object: &str) -> Option<Score> {
+    pub fn of_object(&self, object: &str) -> Option<ErrorSummary> {
         self.among(|history| &*history.object == object)
     }
 }

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use super::*;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::geo::{LatLon, Plane};
 use crate::trajectory::{Clock, Time};
 
@@ -56,12 +56,13 @@ fn commuter(cue: fn(bool) -> (i64, u8)) -> History {
     }))
 }
 
-fn trained(history: &History, model: Model, seed: u64) -> Forecast {
+fn trained(history: &History, model: Model, seed: u64) -> VisitForecast {
     let training = Training { window: 4, hidden: 16, epochs: 30 };
-    train(history, model.design().unwrap(), training, seed, &|_| {}, &Watch::default()).unwrap()
+    train(history, model.design().unwrap(), training, seed, &|_| {}, &CancelToken::default())
+        .unwrap()
 }
 
-fn mae_m(history: &History, forecast: &Forecast) -> f64 {
+fn mae_m(history: &History, forecast: &VisitForecast) -> f64 {
     Errors::new(history, history.first_scored, &forecast.scored).mae_m()
 }
 
@@ -69,7 +70,7 @@ fn assert_clearly_beats_rnn(history: &History, model: Model) {
     let [plain_m, error_m] =
         [Model::Rnn, model].map(|model| mae_m(history, &trained(history, model, 0)));
     assert!(error_m < plain_m / 3.0, "{error_m} against {plain_m}");
-    let ours_m = mae_m(history, &precedents(history, &Watch::default()).unwrap());
+    let ours_m = mae_m(history, &precedents(history, &CancelToken::default()).unwrap());
     assert!(ours_m < plain_m / 3.0, "precedents: {ours_m} against {plain_m}");
 }
 
@@ -104,7 +105,7 @@ fn no_model_sees_the_visit_that_it_predicts() {
     changed.visits[next..].iter_mut().for_each(|visit| *visit = history.visits[0]);
     let all = |history: &History| {
         let networks = Model::RIVALS.map(|model| trained(history, model, 0));
-        let others = [markov(history), precedents(history, &Watch::default()).unwrap()];
+        let others = [markov(history), precedents(history, &CancelToken::default()).unwrap()];
         networks
             .into_iter()
             .chain(others)

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 
 /// Two points within Eps lie at most this many cells apart along an axis.
@@ -63,11 +63,11 @@ impl Cells {
     pub fn sweep<T: Default + Send>(
         &self,
         others: &Self,
-        watch: &Watch,
+        token: &CancelToken,
         visit: impl Fn(usize, &Rows, &mut T) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
         let task = |first: usize| {
-            watch.check()?;
+            token.check()?;
             let mut state = T::default();
             let mut rows: Rows = std::array::from_fn(|row| {
                 let least = self.span(first, row).start;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Method, NOISE, Per, Region, Regions, Subset, dbscan};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::memory;
 use crate::numbers::{counted, significant};
@@ -15,9 +15,9 @@ const BYTES_PER_FIX: usize = 48;
 /// Some fixes, and for each the number of its place among them.
 type Group = (Vec<u32>, Vec<u32>);
 
-fn groups(data: &Dataset, method: Method, watch: &Watch) -> Result<Vec<Group>> {
+fn groups(data: &Dataset, method: Method, token: &CancelToken) -> Result<Vec<Group>> {
     let cluster = |fixes: Vec<u32>, eps_m, min_pts| {
-        dbscan(Subset::of(&data.positions, &fixes), eps_m, min_pts, watch)
+        dbscan(Subset::of(&data.positions, &fixes), eps_m, min_pts, token)
             .map(|found| (fixes, found))
     };
     match method {
@@ -26,11 +26,11 @@ fn groups(data: &Dataset, method: Method, watch: &Watch) -> Result<Vec<Group>> {
         }
         Method::DDbscan { omega_mps, rule, min_pts, per, .. } => {
             let of_object = |fixes: Vec<u32>| {
-                Regions::among(&data.speeds_mps, &fixes, rule, omega_mps, watch)
+                Regions::among(&data.speeds_mps, &fixes, rule, omega_mps, token)
                     .map(|regions| regions.0)
             };
             let regions = match per {
-                Per::All => Regions::new(&data.speeds_mps, rule, omega_mps, watch)?.0,
+                Per::All => Regions::new(&data.speeds_mps, rule, omega_mps, token)?.0,
                 Per::Object => {
                     let all: Vec<_> =
                         data.histories().into_par_iter().map(of_object).collect::<Result<_>>()?;
@@ -50,15 +50,15 @@ fn groups(data: &Dataset, method: Method, watch: &Watch) -> Result<Vec<Group>> {
                 ));
             }
             let run = |mut fixes: Vec<u32>| {
-                watch.check()?;
+                token.check()?;
                 fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
                 let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
                 let mut found = vec![NOISE; fixes.len()];
-                for (number, stay) in (0..).zip(stays_of_object(&history, radius_m, least_s, watch))
+                for (number, stay) in (0..).zip(stays_of_object(&history, radius_m, least_s, token))
                 {
                     found[stay].fill(number);
                 }
-                watch.check().map(|()| (fixes, found))
+                token.check().map(|()| (fixes, found))
             };
             data.histories().into_par_iter().map(run).collect()
         }
@@ -70,20 +70,20 @@ pub fn eps_keeping(
     data: &Dataset,
     kept: usize,
     (min_pts, per): (usize, Per),
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<f64> {
     const HALVINGS: usize = 14;
-    watch.begin("Matching the fixes kept", HALVINGS);
+    token.begin("Matching the fixes kept", HALVINGS);
     let (mut low_m, mut high_m): (f64, f64) = (0.01, 1e6);
     let mut best = (usize::MAX, low_m);
     for _ in 0..HALVINGS {
         let eps_m = significant((low_m * high_m).sqrt(), 3);
-        let found = Clustering::by(Method::Dbscan { eps_m, min_pts, per }, data, watch)?.kept();
+        let found = Clustering::by(Method::Dbscan { eps_m, min_pts, per }, data, token)?.kept();
         if found.abs_diff(kept) < best.0 {
             best = (found.abs_diff(kept), eps_m);
         }
         *(if found < kept { &mut low_m } else { &mut high_m }) = eps_m;
-        watch.advance(1)?;
+        token.advance(1)?;
     }
     Ok(best.1)
 }
@@ -109,30 +109,30 @@ pub struct RegionResult {
 }
 
 impl Clustering {
-    pub fn by(method: Method, data: &Dataset, watch: &Watch) -> Result<Self> {
+    pub fn by(method: Method, data: &Dataset, token: &CancelToken) -> Result<Self> {
         let job = || format!("{} on {}", method.name(), counted(data.len(), "fix"));
         memory::need(BYTES_PER_FIX * data.len(), job, memory::FEWER_FIXES)?;
         if let Method::Dbscan { eps_m, min_pts, per: Per::All } = method {
-            return Self::new(dbscan(Subset::all(&data.positions), eps_m, min_pts, watch)?, watch);
+            return Self::new(dbscan(Subset::all(&data.positions), eps_m, min_pts, token)?, token);
         }
-        let groups = groups(data, method, watch)?;
-        let (mut labels, mut places) = (watch.filled(data.len(), || NOISE)?, 0);
+        let groups = groups(data, method, token)?;
+        let (mut labels, mut places) = (token.filled(data.len(), || NOISE)?, 0);
         for (fixes, found) in groups {
             let first = places;
             for (fix, label) in fixes.into_iter().zip(found).filter(|&(_, label)| label != NOISE) {
-                watch.check()?;
+                token.check()?;
                 labels[fix as usize] = first + label;
                 places = places.max(first + label + 1);
             }
         }
-        Self::new(labels, watch)
+        Self::new(labels, token)
     }
 
     /// `labels` must use every number up to its highest.
-    pub fn new(mut labels: Vec<u32>, watch: &Watch) -> Result<Self> {
+    pub fn new(mut labels: Vec<u32>, token: &CancelToken) -> Result<Self> {
         let mut sizes = Vec::new();
         for same in labels.chunk_by(|a, b| a == b).filter(|same| same[0] != NOISE) {
-            watch.check()?;
+            token.check()?;
             sizes.resize(sizes.len().max(same[0] as usize + 1), 0);
             sizes[same[0] as usize] += same.len();
         }

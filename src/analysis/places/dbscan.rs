@@ -8,7 +8,7 @@ use super::cells::{Cells, Rows};
 use super::grid::Grid;
 use super::lanes::{self, Box3, EPS_SQUARED, LANES, Point};
 use super::union_find::UnionFind;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::chord_m;
 
@@ -27,22 +27,22 @@ const MOST_PAIRS: usize = 1 << 16;
 ///
 /// ```
 /// use whither::analysis::places::{NOISE, Subset, dbscan};
-/// use whither::{cancel::Watch, geo::LatLon};
+/// use whither::{cancel::CancelToken, geo::LatLon};
 /// let positions = [47.0, 47.0001, 47.0002, 48.0].map(|lat| LatLon::new(lat, 8.0));
-/// assert_eq!(dbscan(Subset::all(&positions), 15.0, 3, &Watch::default())?, [0, 0, 0, NOISE]);
+/// assert_eq!(dbscan(Subset::all(&positions), 15.0, 3, &CancelToken::default())?, [0, 0, 0, NOISE]);
 /// # Ok::<(), whither::error::Error>(())
 /// ```
-pub fn dbscan(subset: Subset, eps_m: f64, min_pts: usize, watch: &Watch) -> Result<Vec<u32>> {
+pub fn dbscan(subset: Subset, eps_m: f64, min_pts: usize, token: &CancelToken) -> Result<Vec<u32>> {
     if subset.len() < min_pts.max(1) {
         return Ok(vec![NOISE; subset.len()]);
     }
-    let grid = Grid::new(subset, chord_m(eps_m.max(SMALLEST_EPS_M)), watch)?;
-    let cores = Cores::find(&grid, min_pts, watch)?;
-    let mut labels = cores.label(&cores.connect(watch)?, watch)?;
+    let grid = Grid::new(subset, chord_m(eps_m.max(SMALLEST_EPS_M)), token)?;
+    let cores = Cores::find(&grid, min_pts, token)?;
+    let mut labels = cores.label(&cores.connect(token)?, token)?;
 
     let (mut number_of_root, mut clusters) = (vec![NOISE; cores.cells.len()], 0);
     for label in labels.iter_mut().filter(|label| **label != NOISE) {
-        watch.check()?;
+        token.check()?;
         let number = &mut number_of_root[*label as usize];
         if *number == NOISE {
             (*number, clusters) = (clusters, clusters + 1);
@@ -103,16 +103,16 @@ impl Finding {
 }
 
 impl<'a> Cores<'a> {
-    fn find(grid: &'a Grid, min_pts: usize, watch: &Watch) -> Result<Self> {
-        let found = grid.cells.sweep(&grid.cells, watch, |cell, rows, finding: &mut Finding| {
+    fn find(grid: &'a Grid, min_pts: usize, token: &CancelToken) -> Result<Self> {
+        let found = grid.cells.sweep(&grid.cells, token, |cell, rows, finding: &mut Finding| {
             finding.visit(grid, cell, rows, min_pts);
-            watch.check()
+            token.check()
         })?;
         let count = found.iter().map(|part| part.boxes.len()).sum();
         let (mut cells, mut boxes) = (Cells::with_capacity(count), Vec::with_capacity(count));
         let mut is_core = Vec::with_capacity(grid.members.len() + LANES);
         for part in found {
-            watch.check()?;
+            token.check()?;
             cells.extend(part.boxes.iter().map(|&(cell, _)| grid.cells.get(cell as usize)));
             boxes.extend(part.boxes);
             is_core.extend(part.is_core);
@@ -138,9 +138,9 @@ impl<'a> Cores<'a> {
             .filter(|&square| square < limit)
     }
 
-    fn connect(&self, watch: &Watch) -> Result<UnionFind> {
+    fn connect(&self, token: &CancelToken) -> Result<UnionFind> {
         let sets = UnionFind::new(self.cells.len());
-        self.cells.sweep(&self.cells, watch, |cell, rows, (): &mut ()| {
+        self.cells.sweep(&self.cells, token, |cell, rows, (): &mut ()| {
             let (here, mut root) = (self.cells.get(cell), sets.root(cell));
             for row in [cell + 1..rows[2].end, rows[3].clone(), rows[4].clone()] {
                 for other in row {
@@ -154,7 +154,7 @@ impl<'a> Cores<'a> {
                     }
                 }
             }
-            watch.check()
+            token.check()
         })?;
         Ok(sets)
     }
@@ -174,11 +174,11 @@ impl<'a> Cores<'a> {
     }
 
     /// For each member, the root cell of its cluster.
-    fn label(&self, sets: &UnionFind, watch: &Watch) -> Result<Vec<u32>> {
+    fn label(&self, sets: &UnionFind, token: &CancelToken) -> Result<Vec<u32>> {
         let grid = self.grid;
-        let roots = watch.filled(grid.members.len(), || AtomicU32::new(NOISE))?;
+        let roots = token.filled(grid.members.len(), || AtomicU32::new(NOISE))?;
         let set = |point: usize, root| roots[grid.members[point] as usize].store(root, Relaxed);
-        grid.cells.sweep(&self.cells, watch, |cell, rows, near: &mut Vec<(usize, u32)>| {
+        grid.cells.sweep(&self.cells, token, |cell, rows, near: &mut Vec<(usize, u32)>| {
             let (here, own) = (grid.cells.get(cell), grid.points_in(cell));
             let home = rows[2].clone().find(|&other| self.cells.get(other) == here);
             let home = home.map(|home| sets.root(home) as u32);
@@ -197,7 +197,7 @@ impl<'a> Cores<'a> {
                 };
                 root.inspect(|&root| set(point, root));
             }
-            watch.check()
+            token.check()
         })?;
         Ok(roots.into_iter().map(AtomicU32::into_inner).collect())
     }
@@ -290,7 +290,7 @@ mod tests {
                 .iter()
                 .flat_map(|&(site, east, north, copies)| vec![planes[site].unproject([east, north]); copies])
                 .collect();
-            let labels = dbscan(Subset::all(&positions), eps_m, min_pts, &Watch::default()).unwrap();
+            let labels = dbscan(Subset::all(&positions), eps_m, min_pts, &CancelToken::default()).unwrap();
             prop_assert_eq!(labels, plain_dbscan(&positions, eps_m, min_pts));
         }
     }
@@ -303,7 +303,7 @@ mod tests {
         let mut metres = || random.random_range(0.0..400.0);
         let positions: Vec<_> = (0..2500).map(|_| plane.unproject([metres(), metres()])).collect();
         assert_eq!(
-            dbscan(Subset::all(&positions), 10.0, 5, &Watch::default()).unwrap(),
+            dbscan(Subset::all(&positions), 10.0, 5, &CancelToken::default()).unwrap(),
             plain_dbscan(&positions, 10.0, 5)
         );
     }
@@ -313,7 +313,7 @@ mod tests {
         // At this Eps the Earth is a whole number of wraps across.
         let eps_m = 3f64.sqrt() * 2.0 * crate::geo::EARTH_RADIUS_M / 4096.0 / 100.0;
         let positions = [90.0, 90.0, 90.0, -90.0].map(|lat| LatLon::new(lat, 0.0));
-        let labels = dbscan(Subset::all(&positions), eps_m, 2, &Watch::default());
+        let labels = dbscan(Subset::all(&positions), eps_m, 2, &CancelToken::default());
         assert_eq!(labels.unwrap(), [0, 0, 0, NOISE]);
     }
 
@@ -326,7 +326,7 @@ mod tests {
         };
         for (apart_m, clusters) in [(9.999, 1), (10.001, 2)] {
             let positions: Vec<_> = line(0.0).chain(line(apart_m)).collect();
-            let labels = dbscan(Subset::all(&positions), 10.0, 5, &Watch::default()).unwrap();
+            let labels = dbscan(Subset::all(&positions), 10.0, 5, &CancelToken::default()).unwrap();
             assert_eq!(labels.into_iter().max(), Some(clusters - 1));
         }
     }

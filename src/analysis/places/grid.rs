@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::Subset;
 use super::cells::{Cell, Cells};
 use super::lanes::{CELL_BITS, LANES, Points};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Plane, ROUNDER};
 
@@ -35,13 +35,13 @@ pub(super) struct Grid {
 
 impl Grid {
     /// `eps_m` must be at least a centimetre, for the Earth's cells to fit in 32 bits.
-    pub fn new(subset: Subset, eps_m: f64, watch: &Watch) -> Result<Self> {
+    pub fn new(subset: Subset, eps_m: f64, token: &CancelToken) -> Result<Self> {
         let count = subset.len();
         let units_per_m = 3f64.sqrt() / eps_m * f64::from(1 << CELL_BITS);
         let ruler = Ruler { subset, plane: subset.plane(), units_per_m };
         let fences = ruler.fences();
         let deal = |first: usize| {
-            watch.check()?;
+            token.check()?;
             Ok(Batch::new(&ruler, first..count.min(first + BATCH_POINTS), &fences))
         };
         let batches = (0..count)
@@ -50,10 +50,10 @@ impl Grid {
             .map(deal)
             .collect::<Result<Vec<_>>>()?;
 
-        let zeros = |count| watch.filled(count, || 0);
+        let zeros = |count| token.filled(count, || 0);
         let (mut axes, mut members) = (
             [zeros(count + LANES)?, zeros(count + LANES)?, zeros(count + LANES)?],
-            watch.filled(count, || 0)?,
+            token.filled(count, || 0)?,
         );
         let (mut rest, mut first) =
             ((axes.each_mut().map(|axis| &mut axis[..]), &mut members[..]), 0);
@@ -68,14 +68,14 @@ impl Grid {
             })
         };
         let buckets: Vec<_> = (0..=fences.len()).filter_map(bucket).collect();
-        let sort = |bucket: Bucket| watch.check().map(|()| bucket.sort(&ruler, &batches));
+        let sort = |bucket: Bucket| token.check().map(|()| bucket.sort(&ruler, &batches));
         let runs = buckets.into_par_iter().map(sort).collect::<Result<Vec<_>>>()?;
 
         let most_cells = runs.iter().map(Vec::len).sum();
         let (mut cells, mut starts) =
             (Cells::with_capacity(most_cells), Vec::with_capacity(most_cells + 1));
         for run in runs {
-            watch.check()?;
+            token.check()?;
             // A crowded cell goes on from the bucket before.
             let last = cells.len().checked_sub(1).map(|last| cells.get(last));
             let new = &run[usize::from(run.first().is_some_and(|&(cell, _)| Some(cell) == last))..];

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Region, Subset};
 use crate::analysis::seeded_sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::geo::arc_m;
 use crate::numbers::{quantile, significant};
@@ -25,7 +25,7 @@ const TREE_POINTS: usize = if cfg!(test) { 100 } else { 100_000 };
 pub struct KDistances(pub Vec<f64>);
 
 impl KDistances {
-    pub fn new(subset: Subset, k: usize, seed: u64, watch: &Watch) -> Result<Self> {
+    pub fn new(subset: Subset, k: usize, seed: u64, token: &CancelToken) -> Result<Self> {
         let Some(k) = NonZero::new(k).filter(|k| k.get() <= subset.len()) else {
             return Ok(Self::default());
         };
@@ -38,7 +38,7 @@ impl KDistances {
             .collect();
         let trees = subset.len().div_ceil(TREE_POINTS);
         (0..trees).into_par_iter().with_max_len(1).try_for_each(|first| {
-            watch.check()?;
+            token.check()?;
             let points: Vec<_> = (first..subset.len()).step_by(trees).map(point).collect();
             // No probe needs more than k copies of a point, and no tree can part them.
             let points: Vec<_> = points
@@ -49,7 +49,7 @@ impl KDistances {
             let tree = ImmutableKdTree::new_from_slice(&points)
                 .map_err(|error| Error::Bug(error.to_string()))?;
             for (probe, nearest_m2) in &probes {
-                watch.check()?;
+                token.check()?;
                 let limit_m2 = nearest_m2.lock().get(k.get() - 1).copied().unwrap_or(f64::MAX);
                 if limit_m2 > 0.0 {
                     let query = tree.query(probe).nearest_n::<SquaredEuclidean<f64>>(k);
@@ -130,7 +130,8 @@ mod tests {
         };
         let mut wanted: Vec<_> = positions.iter().map(of).collect();
         wanted.sort_by(f64::total_cmp);
-        let found = KDistances::new(Subset::all(&positions), 7, 0, &Watch::default()).unwrap().0;
+        let found =
+            KDistances::new(Subset::all(&positions), 7, 0, &CancelToken::default()).unwrap().0;
         assert_eq!(found.len(), wanted.len());
         assert!(found.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-6));
     }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Clustering, NOISE};
 use crate::analysis::seeded_sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{Bounds, LatLon, Reach, Xyz, squared_chord_m2};
 
@@ -30,7 +30,7 @@ impl Place {
 pub fn describe(
     positions: &[LatLon],
     clustering: &Clustering,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Vec<Place>> {
     const BATCH: usize = 1 << 16;
     // Summed batch by batch, so that the centres do not depend on the number of threads.
@@ -46,7 +46,7 @@ pub fn describe(
     for (positions, labels) in
         positions.chunks(16 * BATCH).zip(clustering.labels.chunks(16 * BATCH))
     {
-        watch.check()?;
+        token.check()?;
         let runs: Vec<_> =
             positions.par_chunks(BATCH).zip(labels.par_chunks(BATCH)).map(batch).collect();
         runs.iter().flatten().for_each(|(label, run)| places[*label as usize].absorb(run));
@@ -93,7 +93,7 @@ impl Measures {
         clustering: &Clustering,
         places: &[Place],
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let in_strips: usize =
             places.iter().filter(|place| place.is_strip()).map(|place| place.fixes).sum();
@@ -107,14 +107,14 @@ impl Measures {
                 Some((label, position.xyz()))
             });
         Ok(Self {
-            silhouette: silhouette(labelled.collect(), watch)?,
+            silhouette: silhouette(labelled.collect(), token)?,
             strip_share: (kept > 0).then(|| in_strips as f64 / kept as f64),
         })
     }
 }
 
 /// Rousseeuw's (1987) mean silhouette. A point alone in its cluster scores 0.
-fn silhouette(mut labelled: Vec<(u32, Xyz)>, watch: &Watch) -> Result<Option<f64>> {
+fn silhouette(mut labelled: Vec<(u32, Xyz)>, token: &CancelToken) -> Result<Option<f64>> {
     labelled.sort_by_key(|&(label, _)| label);
     let sizes: Vec<_> = labelled.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).collect();
     if sizes.len() < 2 {
@@ -123,7 +123,7 @@ fn silhouette(mut labelled: Vec<(u32, Xyz)>, watch: &Watch) -> Result<Option<f64
     let columns =
         [0, 1, 2].map(|axis| labelled.iter().map(|(_, point)| point[axis]).collect::<Vec<_>>());
     let score = |distances_m: &mut Vec<f32>, i: usize| {
-        watch.check()?;
+        token.check()?;
         distances_from(labelled[i].1, &columns, distances_m);
         let (mut within_m, mut nearest_m, mut start) = (None, f32::INFINITY, 0);
         for &size in &sizes {
@@ -158,9 +158,9 @@ mod tests {
     fn measured(north_m: &[f64], labels: &[u32]) -> Measures {
         let plane = Plane::at(LatLon::new(47.0, 8.0));
         let positions: Vec<_> = north_m.iter().map(|&m| plane.unproject([0.0, m])).collect();
-        let clustering = Clustering::new(labels.to_vec(), &Watch::default()).unwrap();
-        let places = describe(&positions, &clustering, &Watch::default()).unwrap();
-        Measures::new(&positions, &clustering, &places, 0, &Watch::default()).unwrap()
+        let clustering = Clustering::new(labels.to_vec(), &CancelToken::default()).unwrap();
+        let places = describe(&positions, &clustering, &CancelToken::default()).unwrap();
+        Measures::new(&positions, &clustering, &places, 0, &CancelToken::default()).unwrap()
     }
 
     #[test]

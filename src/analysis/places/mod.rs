@@ -11,7 +11,7 @@ mod method;
 mod regions;
 mod rests;
 mod subset;
-mod tuning;
+mod sweep;
 mod union_find;
 mod visits;
 
@@ -23,5 +23,5 @@ pub use method::{Method, Per};
 pub use regions::{Region, RegionRule, Regions, SPEED_FLOOR_MPS};
 pub use rests::Rests;
 pub use subset::Subset;
-pub use tuning::{Swept, Trial, Tuning};
+pub use sweep::{PlaceSweep, SweepRun, Swept};
 pub use visits::{Visits, visits};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 
 /// A region's speed counts as at least this, so that its radius is finite where all is parked.
@@ -50,9 +50,9 @@ impl Regions {
         speeds_mps: &[f64],
         rule: RegionRule,
         omega_mps: f64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
-        Self::of(speeds_mps.len(), |fix| (fix as u32, speeds_mps[fix]), rule, omega_mps, watch)
+        Self::of(speeds_mps.len(), |fix| (fix as u32, speeds_mps[fix]), rule, omega_mps, token)
     }
 
     /// The regions of some of the fixes.
@@ -61,9 +61,9 @@ impl Regions {
         fixes: &[u32],
         rule: RegionRule,
         omega_mps: f64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
-        Self::of(fixes.len(), |i| (fixes[i], speeds_mps[fixes[i] as usize]), rule, omega_mps, watch)
+        Self::of(fixes.len(), |i| (fixes[i], speeds_mps[fixes[i] as usize]), rule, omega_mps, token)
     }
 
     /// `member` gives each of `count` fixes with its speed.
@@ -72,11 +72,11 @@ impl Regions {
         member: impl Fn(usize) -> (u32, f64) + Sync,
         rule: RegionRule,
         omega_mps: f64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let thresholds = match rule {
             RegionRule::Gaps => {
-                let wanted = (0..count).take_while(|_| watch.check().is_ok());
+                let wanted = (0..count).take_while(|_| token.check().is_ok());
                 gap_thresholds(wanted.map(|i| member(i).1), omega_mps)
             }
             RegionRule::Bands => Vec::new(),
@@ -97,7 +97,7 @@ impl Regions {
                     *sum_mps += speed;
                 }
             }
-            watch.check().map(|()| parts)
+            token.check().map(|()| parts)
         };
         let batches = (0..count)
             .into_par_iter()
@@ -115,7 +115,7 @@ impl Regions {
                 Vec::with_capacity(parts.iter().map(Vec::len).sum()),
                 (number as f64 + 1.0) * omega_mps,
             );
-            parts.into_iter().try_for_each(|part| watch.check().map(|()| fixes.extend(part)))?;
+            parts.into_iter().try_for_each(|part| token.check().map(|()| fixes.extend(part)))?;
             Ok(Region {
                 max_speed_mps: thresholds.get(number).copied().unwrap_or(band_mps),
                 mean_speed_mps: sum_mps / fixes.len() as f64,
@@ -147,7 +147,7 @@ mod tests {
     fn table_1_of_the_paper() {
         let speeds = [20.0, 80.0, 96.0, 100.0, 98.0, 60.0, 10.0, 8.0, 3.0];
         let Regions(regions) =
-            Regions::new(&speeds, RegionRule::Gaps, 6.0, &Watch::default()).unwrap();
+            Regions::new(&speeds, RegionRule::Gaps, 6.0, &CancelToken::default()).unwrap();
         let slowest = regions[0].fixes.iter().map(|&fix| speeds[fix as usize]).reduce(f64::min);
         let thresholds: Vec<_> =
             slowest.into_iter().chain(regions.iter().map(|r| r.max_speed_mps)).collect();
@@ -158,7 +158,7 @@ mod tests {
     #[test]
     fn a_band_includes_its_upper_edge() {
         let Regions(regions) =
-            Regions::new(&[0.0, 3.0, 3.1, 12.0], RegionRule::Bands, 3.0, &Watch::default())
+            Regions::new(&[0.0, 3.0, 3.1, 12.0], RegionRule::Bands, 3.0, &CancelToken::default())
                 .unwrap();
         let bands: Vec<_> = regions.iter().map(|r| (r.max_speed_mps, &r.fixes[..])).collect();
         assert_eq!(bands, [(3.0, &[0, 1][..]), (6.0, &[2]), (12.0, &[3])]);
@@ -167,7 +167,7 @@ mod tests {
     #[test]
     fn parked_fixes_get_a_finite_radius() {
         let Regions(regions) =
-            Regions::new(&[0.0, 0.0], RegionRule::Bands, 3.0, &Watch::default()).unwrap();
+            Regions::new(&[0.0, 0.0], RegionRule::Bands, 3.0, &CancelToken::default()).unwrap();
         assert_eq!(regions[0].divisor_mps(), 0.5);
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{FirstValues, Regions, SPEED_FLOOR_MPS};
 use crate::analysis::seeded_sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Plane, Xyz, squared_chord_m2};
 use crate::numbers::{quantile, significant};
@@ -76,11 +76,11 @@ impl Rests {
         &self,
         data: &Dataset,
         (regions, omega_mps): (&Regions, f64),
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Option<FirstValues>> {
         let neighbours = Neighbours::new(data, regions);
         let count = |&(point, region): &(Xyz, usize)| {
-            watch.check().map(|()| neighbours.around(point, region))
+            token.check().map(|()| neighbours.around(point, region))
         };
         // Slow fixes beside a spot only join its place, but fast ones would form a second.
         let (beside, apart): (Vec<usize>, Vec<_>) =
@@ -102,18 +102,18 @@ impl Rests {
         let large =
             quantile(&mut spots.iter().map(|spot| spot.in_region[0]).collect::<Vec<_>>(), 0.9);
         let least = (large.unwrap_or(0) / 3).clamp(FEWEST_MIN_PTS, FirstValues::MIN_PTS);
-        let trial = |radius: usize| {
+        let run = |radius: usize| {
             let within = |counts: &Counts| counts.in_region[radius];
             let min_pts = above(&apart, &within).max(above(&fast_beside, &within)).max(least);
             (radius, min_pts, spots.iter().filter(|spot| within(spot) >= min_pts).count())
         };
-        let mut trials: Vec<_> = (0..RADII_M.len()).map(trial).collect();
+        let mut runs: Vec<_> = (0..RADII_M.len()).map(run).collect();
         // Where traffic is that dense, a wide radius joins whole districts.
         let is_crowded =
             |&(radius, min_pts, _): &_| min_pts > CROWDED_MIN_PTS && radius + 1 < RADII_M.len();
-        trials.retain(|trial| !is_crowded(trial));
-        let most = trials.iter().map(|&(.., found)| found).max().unwrap_or(0);
-        let chosen = trials.into_iter().find(|&(.., found)| found > 0 && 10 * found >= 7 * most);
+        runs.retain(|run| !is_crowded(run));
+        let most = runs.iter().map(|&(.., found)| found).max().unwrap_or(0);
+        let chosen = runs.into_iter().find(|&(.., found)| found > 0 && 10 * found >= 7 * most);
         Ok(chosen.map(|(radius, min_pts, _)| {
             // DBSCAN counts fixes of all speeds, so it may need a smaller radius to leave the ways out.
             let leaves_ways =

@@ -1,7 +1,7 @@
 //! Who comes to each place, when, and for how long.
 
 use super::Clustering;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::trajectory::{Clock, Dataset, longest_silence_s};
 
@@ -22,14 +22,14 @@ pub struct Visits {
 }
 
 /// The visits of each place. Without times, every return is a visit.
-pub fn visits(data: &Dataset, clustering: &Clustering, watch: &Watch) -> Result<Vec<Visits>> {
+pub fn visits(data: &Dataset, clustering: &Clustering, token: &CancelToken) -> Result<Vec<Visits>> {
     let mut all = vec![Visits::default(); clustering.sizes.len()];
     // For each place: the object that was last there, at which step of its history, and the fix.
     let mut last = vec![None; all.len()];
     for (object, history) in data.histories().into_iter().enumerate() {
         let silence_s = longest_silence_s(history.iter().map(|&fix| data.times[fix as usize]));
         for (step, fix) in history.into_iter().map(|fix| fix as usize).enumerate() {
-            watch.check()?;
+            token.check()?;
             let Some(place) = clustering.place_of(fix) else { continue };
             let (visits, before) = (
                 &mut all[place],

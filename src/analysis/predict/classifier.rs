@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{ClusterModel, Features};
 use crate::analysis::routes::Routes;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
 use crate::trajectory::Trip;
@@ -40,7 +40,7 @@ impl Classifier {
         &self,
         trip: &Trip,
         fixes: &[usize],
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Option<Vec<Verdict>>> {
         let clock = trip.clock();
         if clock.is_none() && self.features != Features::default() {
@@ -61,7 +61,7 @@ impl Classifier {
                 continue;
             }
             for position in trip.positions[seen..=fix].iter().map(|position| position.xyz()) {
-                watch.check()?;
+                token.check()?;
                 let logs: Vec<_> =
                     self.models.iter().map(|model| model.log_density(position, clock)).collect();
                 scores.iter_mut().zip(&logs).for_each(|(score, log)| *score += log);

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::features::{Features, Frame};
 use super::mixture::{Mixture, MixtureLimits};
 use crate::analysis::seeded_sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Xyz};
 use crate::trajectory::{Clock, Trip};
@@ -26,7 +26,7 @@ impl ClusterModel {
         features: Features,
         limits: MixtureLimits,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let frame = Frame::new(trips, features);
         let (mut fixes, mut by_hour, mut by_weekday) = (Vec::new(), [0; 24], [0; 7]);
@@ -41,7 +41,7 @@ impl ClusterModel {
         let sample = seeded_sample(fixes.len(), limits.fixes, seed).into_iter().map(|i| fixes[i]);
         let points: Vec<_> =
             sample.map(|(position, clock)| frame.point(position.xyz(), clock)).collect();
-        let mixture = Mixture::fit(&points, features.axes(), limits.components, seed, watch)?;
+        let mixture = Mixture::fit(&points, features.axes(), limits.components, seed, token)?;
         Ok(Self { frame, mixture, trips: trips.len(), by_hour, by_weekday })
     }
 

@@ -7,7 +7,7 @@ use rand::{Rng, RngExt};
 
 use super::features::{MOST_AXES, Point};
 use super::mixture::Component;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 
 const LANES: usize = 16;
@@ -91,7 +91,7 @@ impl<const D: usize> Sample<D> {
     }
 
     /// The components that grow from `seeds`, and the log-likelihood of the points under them.
-    pub fn fit(&self, seeds: &[[f32; D]], watch: &Watch) -> Result<(Vec<Component>, f64)> {
+    pub fn fit(&self, seeds: &[[f32; D]], token: &CancelToken) -> Result<(Vec<Component>, f64)> {
         let (mut centres, mut components) = (seeds.to_vec(), Vec::new());
         for _ in 0..K_MEANS_ROUNDS {
             components = self.maximise(&centres, &nearest_moments(&self.packs, &centres));
@@ -103,7 +103,7 @@ impl<const D: usize> Sample<D> {
         }
         let (mut before, mut rounds) = (f64::NEG_INFINITY, 0);
         loop {
-            watch.check()?;
+            token.check()?;
             let kernels: Vec<_> = components.iter().map(Kernel::new).collect();
             let (log_likelihood, moments) = expected_moments(&self.packs, &kernels);
             if (log_likelihood - before).abs() < TOLERANCE * self.count as f64
@@ -309,7 +309,7 @@ mod tests {
             .collect();
         let sample = Sample::<4>::new(&points);
         let (components, found) =
-            sample.fit(&sample.spread_seeds(5, &mut random), &Watch::default()).unwrap();
+            sample.fit(&sample.spread_seeds(5, &mut random), &CancelToken::default()).unwrap();
         let mixture = Mixture { components };
         let wanted: f64 = points.iter().map(|point| mixture.log_density(point)).sum();
         assert!((found - wanted).abs() < 0.02, "{found}, not {wanted}");

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::em::Sample;
 use super::features::{MOST_AXES, Point};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 
 /// Added to each variance, so that a straight road or a single fix is not infinitely sharp.
@@ -92,12 +92,12 @@ impl Mixture {
         axes: usize,
         most: usize,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         match axes {
-            2 => Self::fit_in::<2>(points, most, seed, watch),
-            3 => Self::fit_in::<3>(points, most, seed, watch),
-            _ => Self::fit_in::<4>(points, most, seed, watch),
+            2 => Self::fit_in::<2>(points, most, seed, token),
+            3 => Self::fit_in::<3>(points, most, seed, token),
+            _ => Self::fit_in::<4>(points, most, seed, token),
         }
     }
 
@@ -105,13 +105,13 @@ impl Mixture {
         points: &[Point],
         most: usize,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let sample = Sample::<D>::new(points);
         let seeds = sample.spread_seeds(most.max(1), &mut Pcg64Mcg::seed_from_u64(seed));
         let mut best = (f64::INFINITY, Vec::new());
         for size in 1..=seeds.len() {
-            let (components, log_likelihood) = sample.fit(&seeds[..size], watch)?;
+            let (components, log_likelihood) = sample.fit(&seeds[..size], token)?;
             let parameters = components.len() * (1 + D + D * (D + 1) / 2) - 1;
             let bic = parameters as f64 * (points.len() as f64).ln() - 2.0 * log_likelihood;
             if size == 1 || bic < best.0 {
@@ -141,7 +141,7 @@ mod tests {
     use super::*;
 
     fn fit(points: &[Point], axes: usize) -> Mixture {
-        Mixture::fit(points, axes, 20, 0, &Watch::default()).unwrap()
+        Mixture::fit(points, axes, 20, 0, &CancelToken::default()).unwrap()
     }
 
     #[test]

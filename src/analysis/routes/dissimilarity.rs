@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Criterion, Linkage, Matrix, Step, TripDistances, sampling};
 use crate::analysis::seeded_sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::geo::{Xyz, arc_m, squared_chord_m2};
 use crate::numbers::{parse_number, quantile};
@@ -29,7 +29,7 @@ impl<'a> Dissimilarity<'a> {
         step: &Step,
         data: &'a Dataset,
         distances: Option<&'a TripDistances>,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let clocks = |read: fn(Clock) -> u8, period: usize| {
             let values: Vec<_> = data.trips().map(|trip| trip.clock().map(read)).collect();
@@ -58,20 +58,20 @@ impl<'a> Dissimilarity<'a> {
             Criterion::Hour => clocks(|clock| clock.hour, 24),
             Criterion::Day => clocks(|clock| clock.weekday, WEEKDAYS.len()),
             Criterion::Column => {
-                let values = Self::of_column(&step.column, data, watch)?;
-                watch.check().map(|()| values)
+                let values = Self::of_column(&step.column, data, token)?;
+                token.check().map(|()| values)
             }
         }
     }
 
     /// Once it is cancelled, the values are missing.
-    fn of_column(name: &str, data: &'a Dataset, watch: &Watch) -> Result<Self> {
+    fn of_column(name: &str, data: &'a Dataset, token: &CancelToken) -> Result<Self> {
         let cells = data.cells(name)?;
         let filled = |trip: Trip| {
             trip.leg
                 .fixes
                 .clone()
-                .take_while(|_| watch.check().is_ok())
+                .take_while(|_| token.check().is_ok())
                 .map(&cells)
                 .filter(|text| !["", "NA"].contains(text))
         };
@@ -136,11 +136,11 @@ impl<'a> Dissimilarity<'a> {
     }
 
     /// The matrix of a sample, and the linkage that goes with it.
-    pub fn among(&self, trips: &[usize], watch: &Watch) -> Result<(Matrix, Linkage)> {
+    pub fn among(&self, trips: &[usize], token: &CancelToken) -> Result<(Matrix, Linkage)> {
         let between = |a: usize, b: usize| self.between(trips[a], trips[b]) as f32;
         Ok(match self {
-            Self::Paths(distances) => (distances.among(trips, watch)?, Linkage::Ward),
-            _ => (Matrix::from_fn(trips.len(), between, watch)?, Linkage::Complete),
+            Self::Paths(distances) => (distances.among(trips, token)?, Linkage::Ward),
+            _ => (Matrix::from_fn(trips.len(), between, token)?, Linkage::Complete),
         })
     }
 
@@ -149,14 +149,14 @@ impl<'a> Dissimilarity<'a> {
         &self,
         trips: &[usize],
         candidates: &[usize],
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Vec<usize>> {
         if let Self::Paths(distances) = self {
-            return distances.nearest(trips, candidates, watch);
+            return distances.nearest(trips, candidates, token);
         }
         let nearest = |&trip: &usize| {
             let apart = candidates.iter().map(|&other| self.between(trip, other)).zip(0..);
-            watch
+            token
                 .check()
                 .map(|()| apart.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, place)| place))
         };
@@ -169,13 +169,13 @@ impl<'a> Dissimilarity<'a> {
     }
 
     /// The mean over all pairs of `trips`, or of some where the matrix is of a sample; 0 for one trip.
-    pub fn mean_within(&self, trips: &[usize], watch: &Watch) -> Result<f64> {
+    pub fn mean_within(&self, trips: &[usize], token: &CancelToken) -> Result<f64> {
         if self.is_partial() {
-            let sums = sampling::spreads(trips, self, watch)?;
+            let sums = sampling::spreads(trips, self, token)?;
             let pairs = sums.len() * (sums.len() - 1);
             return Ok(sums.iter().map(|&(sum, _)| sum).sum::<f64>() / pairs.max(1) as f64);
         }
-        let row = |i: usize| watch.check().map(|()| self.mean_to(trips[i], &trips[..i]) * i as f64);
+        let row = |i: usize| token.check().map(|()| self.mean_to(trips[i], &trips[..i]) * i as f64);
         let pairs = trips.len() * (trips.len() - 1) / 2;
         Ok((1..trips.len()).map(row).sum::<Result<f64>>()? / pairs.max(1) as f64)
     }

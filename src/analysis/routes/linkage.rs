@@ -1,7 +1,7 @@
 //! Agglomerative clustering by the nearest-neighbour chain (Murtagh 1983).
 
 use super::Matrix;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 
 /// The distance between two clusters.
@@ -27,19 +27,19 @@ struct Merge {
 }
 
 impl Dendrogram {
-    pub fn new(mut distances: Matrix, linkage: Linkage, watch: &Watch) -> Result<Self> {
+    pub fn new(mut distances: Matrix, linkage: Linkage, token: &CancelToken) -> Result<Self> {
         let items = distances.size();
         let cells = &mut distances.cells[..];
         if linkage == Linkage::Ward {
             for some in cells.chunks_mut(1 << 20) {
-                watch.check()?;
+                token.check()?;
                 some.iter_mut().for_each(|distance| *distance *= *distance);
             }
         }
         let (mut active, mut sizes): (Vec<_>, _) = ((0..items).collect(), vec![1.0f32; items]);
         let (mut chain, mut merges) = (Vec::new(), Vec::with_capacity(items));
         while active.len() > 1 {
-            watch.check()?;
+            token.check()?;
             let (a, b, apart) = mutual_neighbours(cells, &active, &mut chain);
             // The merged cluster takes the later row, whose cells lie side by side in memory.
             let (gone, kept) = (a.min(b), a.max(b));
@@ -177,9 +177,9 @@ mod tests {
         let distances = Matrix::from_fn(
             points.len(),
             |a, b| apart(points[a], points[b]) as f32,
-            &Watch::default(),
+            &CancelToken::default(),
         );
-        Dendrogram::new(distances.unwrap(), linkage, &Watch::default()).unwrap()
+        Dendrogram::new(distances.unwrap(), linkage, &CancelToken::default()).unwrap()
     }
 
     proptest! {

@@ -1,6 +1,6 @@
 //! A symmetric matrix of dissimilarities.
 
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::memory;
 use crate::numbers::counted;
@@ -22,10 +22,14 @@ impl Matrix {
 
     /// Calls `cell(i, j)` for every `j < i`. It keeps to one thread, as a stage under a parallel
     /// iterator must.
-    pub fn from_fn(size: usize, cell: impl Fn(usize, usize) -> f32, watch: &Watch) -> Result<Self> {
+    pub fn from_fn(
+        size: usize,
+        cell: impl Fn(usize, usize) -> f32,
+        token: &CancelToken,
+    ) -> Result<Self> {
         let mut matrix = Self::zeros(size)?;
         for i in 0..size {
-            watch.check()?;
+            token.check()?;
             let row = &mut matrix.cells[Self::row_start(i)..][..i];
             row.iter_mut().enumerate().for_each(|(j, value)| *value = cell(i, j));
         }
@@ -33,8 +37,8 @@ impl Matrix {
     }
 
     /// The matrix of these `rows`, in the order given.
-    pub(super) fn part(&self, rows: &[u32], watch: &Watch) -> Result<Self> {
-        Self::from_fn(rows.len(), |a, b| self.get(rows[a] as usize, rows[b] as usize), watch)
+    pub(super) fn part(&self, rows: &[u32], token: &CancelToken) -> Result<Self> {
+        Self::from_fn(rows.len(), |a, b| self.get(rows[a] as usize, rows[b] as usize), token)
     }
 
     pub fn size(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use super::Dissimilarity;
 use crate::analysis::seeded_sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 
 /// The matrix of this many trips takes 800 MB, and clustering them as much again.
@@ -22,11 +22,11 @@ pub(super) fn sample(trips: usize, seed: u64) -> Vec<usize> {
 pub(super) fn spreads(
     cluster: &[usize],
     by: &Dissimilarity,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Vec<(f64, usize)>> {
     let some: Vec<_> =
         cluster.iter().copied().step_by(cluster.len().div_ceil(MOST_CANDIDATES)).collect();
-    let (matrix, _) = by.among(&some, watch)?;
+    let (matrix, _) = by.among(&some, token)?;
     let sum = |a: usize| (0..some.len()).map(|b| f64::from(matrix.get(a, b))).sum();
     Ok((0..some.len()).map(sum).zip(some.iter().copied()).collect())
 }
@@ -36,13 +36,13 @@ pub(super) fn assign<'a>(
     others: &[usize],
     clusters: impl Iterator<Item = &'a [usize]>,
     by: &Dissimilarity,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Vec<usize>> {
     let central = |cluster: &[usize]| {
-        let least = spreads(cluster, by, watch)?.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
+        let least = spreads(cluster, by, token)?.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
         Ok(least.map_or(cluster[0], |(_, trip)| trip))
     };
-    by.nearest(others, &clusters.map(central).collect::<Result<Vec<_>>>()?, watch)
+    by.nearest(others, &clusters.map(central).collect::<Result<Vec<_>>>()?, token)
 }
 
 #[cfg(test)]
@@ -62,21 +62,21 @@ mod tests {
                 [0.0, 0.01].map(|lon| Fix::new(LatLon::new(lat, lon), Time::UNKNOWN)).into();
             Track { label: Label::new(Kind::Trip, "a", trip.to_string()), fixes }
         };
-        let (watch, zone) = (Watch::default(), Some(&jiff::tz::TimeZone::UTC));
+        let (token, zone) = (CancelToken::default(), Some(&jiff::tz::TimeZone::UTC));
         for (count, steps) in [(MOST_TRIPS, "sspd:3"), (600, "sspd:3"), (600, "destination:2000")] {
             let data = Dataset::new((0..count).map(track).collect(), zone);
             let paths: Vec<_> = data.trips().map(|trip| trip.positions).collect();
             let (distances, steps) =
-                (TripDistances::new(&paths, 1, &watch).unwrap(), steps.parse::<Steps>().unwrap());
-            let by = [Dissimilarity::new(&steps.0[0], &data, Some(&distances), &watch).unwrap()];
+                (TripDistances::new(&paths, 1, &token).unwrap(), steps.parse::<Steps>().unwrap());
+            let by = [Dissimilarity::new(&steps.0[0], &data, Some(&distances), &token).unwrap()];
             let tree = |_: &Step, by: &Dissimilarity, trips: &[usize]| {
-                let (matrix, linkage) = by.among(trips, &watch)?;
-                Dendrogram::new(matrix, linkage, &watch).map(Arc::new)
+                let (matrix, linkage) = by.among(trips, &token)?;
+                Dendrogram::new(matrix, linkage, &token).map(Arc::new)
             };
             let trips: Vec<_> = (3..count).collect();
-            let routes = Routes::new(&data, &trips, (&steps, &by), &tree, 1, &watch).unwrap();
+            let routes = Routes::new(&data, &trips, (&steps, &by), &tree, 1, &token).unwrap();
             let (labels, roads) =
-                (routes.labels(0, count), routes.own_clusters(&[0, 1, 2], &by, &watch).unwrap());
+                (routes.labels(0, count), routes.own_clusters(&[0, 1, 2], &by, &token).unwrap());
             assert_eq!(routes.clusters().len(), 3);
             assert!(trips.iter().all(|&trip| labels[trip] == Some(roads[trip % 3])), "{steps}");
             assert_eq!(routes.approximations.len(), usize::from(count > MOST_TRIPS));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Dendrogram, Dissimilarity, clock_blocks, sampling};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::trajectory::WEEKDAYS;
 
@@ -17,7 +17,7 @@ pub(super) fn split(
     (by, value): (&Dissimilarity, f64),
     tree: impl FnOnce(&[usize]) -> Result<Arc<Dendrogram>>,
     seed: u64,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<(Vec<Group>, bool)> {
     match by {
         Dissimilarity::Cyclic(values, period) => {
@@ -47,7 +47,7 @@ pub(super) fn split(
     if is_sampled {
         let others: Vec<_> =
             trips.iter().copied().filter(|trip| sample.binary_search(trip).is_err()).collect();
-        let homes = sampling::assign(&others, groups.iter().map(Vec::as_slice), by, watch)?;
+        let homes = sampling::assign(&others, groups.iter().map(Vec::as_slice), by, token)?;
         others.into_iter().zip(homes).for_each(|(trip, home)| groups[home].push(trip));
         groups.iter_mut().for_each(|group| group.sort_unstable());
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::splitting::split;
 use super::{Criterion, Dendrogram, Dissimilarity, Step, Steps, sampling};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
 use crate::numbers::{count, length, quantile, significant};
@@ -46,7 +46,7 @@ impl Routes {
         (steps, measures): (&Steps, &[Dissimilarity]),
         trees: &Trees,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let root = vec![Cluster::new(data, trips.to_vec(), 0, None)];
         let (mut levels, mut first_values) = (Vec::<Vec<Cluster>>::new(), Vec::new());
@@ -66,7 +66,7 @@ impl Routes {
                     (by, value),
                     |sample| trees(step, by, sample),
                     seed,
-                    watch,
+                    token,
                 )?;
                 let cluster = |(trips, block)| Cluster::new(data, trips, place, block);
                 Ok((groups.into_iter().map(cluster).collect(), is_sampled))
@@ -98,7 +98,7 @@ impl Routes {
         &self,
         others: &[usize],
         measures: &[Dissimilarity],
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Vec<usize>> {
         let are_many = self.clusters().iter().map(|cluster| cluster.trips.len()).sum::<usize>()
             > sampling::MOST_TRIPS;
@@ -116,13 +116,13 @@ impl Routes {
                     self.levels[level][children.clone()].iter().map(|child| &child.trips[..]);
                 let on_average = |trip: usize| {
                     let apart = clusters.clone().map(|members| by.mean_to(trip, members)).zip(0..);
-                    watch.check().map(|()| {
+                    token.check().map(|()| {
                         apart.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, child)| child)
                     })
                 };
                 let trips: Vec<_> = trips.collect();
                 let found = match are_many || by.is_partial() {
-                    true => sampling::assign(&trips, clusters.clone(), by, watch)?,
+                    true => sampling::assign(&trips, clusters.clone(), by, token)?,
                     false => trips.into_par_iter().map(on_average).collect::<Result<_>>()?,
                 };
                 places

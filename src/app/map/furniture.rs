@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, Frame, Layout, Margin, Rect, RichText, Ui, UiBuilder, pos2, vec2};
 
-use super::{BaseMap, Sheet};
+use super::{BaseMap, MapCanvas};
 use crate::app::theme::{
     self, GAP_L, GAP_M, GAP_S, GAP_XL, GAP_XS, RADIUS, ROW, SMALL_TEXT, TEXT, bold, icon, regular,
     tokens,
@@ -15,7 +15,7 @@ use crate::scene::trips::Legend;
 /// The height of a title with one line of detail, its margins, and half a marker below it.
 pub(super) const TITLE_ROOM: f32 = 3.0 * GAP_XL;
 
-impl Sheet {
+impl MapCanvas {
     fn plate<R>(
         &self,
         ui: &mut Ui,

@@ -2,11 +2,11 @@
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
-use super::Sheet;
+use super::MapCanvas;
 use crate::app::theme::{GAP_XL, Tokens};
 
 /// The place beside `at` where a tag hides least.
-pub fn free_place(sheet: &Sheet, at: Pos2, text: &str, gap: f32, taken: &[Rect]) -> Rect {
+pub fn free_place(canvas: &MapCanvas, at: Pos2, text: &str, gap: f32, taken: &[Rect]) -> Rect {
     let sides = [
         Align2::LEFT_CENTER,
         Align2::RIGHT_CENTER,
@@ -18,15 +18,15 @@ pub fn free_place(sheet: &Sheet, at: Pos2, text: &str, gap: f32, taken: &[Rect])
         Align2::RIGHT_BOTTOM,
     ];
     let places = [gap, gap + GAP_XL].into_iter().flat_map(|gap| {
-        sides.map(|anchor| sheet.tag_rect(at - anchor.to_sign() * gap, anchor, text))
+        sides.map(|anchor| canvas.tag_rect(at - anchor.to_sign() * gap, anchor, text))
     });
     let overlap = |a: Rect, b: Rect| {
         Some(a.intersect(b)).filter(Rect::is_positive).map_or(0.0, |shared| shared.area())
     };
-    let corner = sheet.covered_corner();
+    let corner = canvas.covered_corner();
     let hidden = |rect: &Rect| {
         (taken.iter().chain(&corner).map(|&other| overlap(*rect, other)).sum::<f32>() + rect.area()
-            - overlap(*rect, sheet.rect)) as u32
+            - overlap(*rect, canvas.rect)) as u32
     };
     places.min_by_key(hidden).unwrap_or(Rect::NOTHING)
 }

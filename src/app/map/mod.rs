@@ -1,19 +1,19 @@
-//! A map: walkers for the gestures and the tiles, one picture for the bulk, shapes on top.
+//! A map: walkers for the gestures and the tiles, one picture for the fixes, shapes on top.
 
 mod base;
-mod bulk;
+mod canvas;
 mod choice;
 mod furniture;
 pub mod markers;
-mod sheet;
+mod raster_layer;
 
 use egui::{EventFilter, Id, Key, Rect, Ui, UiBuilder};
 use walkers::{MapMemory, Position};
 
 pub use base::BaseMap;
-pub use bulk::Bulk;
+pub use canvas::MapCanvas;
 pub(super) use choice::TileChoice;
-pub use sheet::Sheet;
+pub use raster_layer::RasterLayer;
 
 use super::widgets::{clipboard, context_menu};
 use crate::geo::{Aspect, LatLon, wrap_degrees};
@@ -55,7 +55,7 @@ impl Maps {
         base: &mut BaseMap,
         camera: &mut Option<Camera>,
         extent: impl Into<Extent>,
-    ) -> [Sheet; N] {
+    ) -> [MapCanvas; N] {
         let extent = extent.into();
         let aspect = extent.aspect;
         let before =
@@ -98,28 +98,28 @@ impl Maps {
             } else {
                 one_map(ui, rects[number], number, base, &mut memory_of(after))
             };
-            let sheet = Sheet {
+            let canvas = MapCanvas {
                 camera: after,
                 rect: rects[number],
                 painter: ui.painter_at(rects[number]),
                 response,
             };
             let all = rects.into_iter().fold(Rect::NOTHING, |all, rect| all | rect);
-            context_menu(&sheet.response, |ui| clipboard::entry(ui, all));
+            context_menu(&canvas.response, |ui| clipboard::entry(ui, all));
             let ink = super::theme::tokens(ui).strong;
             let overlay = base.overlay.iter().filter(|overlay| overlay.aspect == aspect);
             for line in overlay.flat_map(|overlay| &overlay.lines) {
                 match line[..] {
-                    [at] => drop(sheet.painter.circle_stroke(sheet.at(at), 4.0, (1.5, ink))),
-                    _ => sheet.path(line.iter().map(|&at| sheet.at(at)), (1.5, ink).into()),
+                    [at] => drop(canvas.painter.circle_stroke(canvas.at(at), 4.0, (1.5, ink))),
+                    _ => canvas.path(line.iter().map(|&at| canvas.at(at)), (1.5, ink).into()),
                 }
             }
-            if sheet.response.has_focus() {
-                self.focused = Some(sheet.response.id);
-                sheet.crosshair(ink);
+            if canvas.response.has_focus() {
+                self.focused = Some(canvas.response.id);
+                canvas.crosshair(ink);
             }
-            base.pointer = sheet.position_under_pointer().or(base.pointer);
-            sheet
+            base.pointer = canvas.position_under_pointer().or(base.pointer);
+            canvas
         })
     }
 }

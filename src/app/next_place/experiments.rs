@@ -4,7 +4,7 @@ use egui::{Ui, vec2};
 
 use super::page;
 use crate::analysis::next_place::{Group, Histories, Model, Scores, Spread};
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_L, GAP_S, ROW};
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::app::widgets::{
@@ -51,28 +51,28 @@ impl Mode {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, histories: &Staged<Histories>) {
-        let is_sweep = desk.view.next_place_mode == NextPlaceMode::Windows;
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, histories: &Staged<Histories>) {
+        let is_sweep = cx.view.next_place_mode == NextPlaceMode::Windows;
         let plan = match is_sweep {
-            true => Experiment::over_windows(&[self.swept], desk.settings),
-            false => Experiment::table(self.models, desk.settings),
+            true => Experiment::over_windows(&[self.swept], cx.settings),
+            false => Experiment::table(self.models, cx.settings),
         };
-        let engine = desk.engine.clone();
+        let engine = cx.engine.clone();
         let runs =
-            self.running.want((histories.clone(), plan), move |(histories, plan), post, watch| {
-                engine.experiment(histories, plan, post, watch)
+            self.running.want((histories.clone(), plan), move |(histories, plan), post, token| {
+                engine.experiment(histories, plan, post, token)
             });
         // The other mode's result may still be up.
         let fits =
             |runs: &[Scores]| runs.iter().any(|run| run.window != runs[0].window) == is_sweep;
         let runs = runs.filter(|runs| fits(runs)).unwrap_or_default();
         inspector(ui, |ui| {
-            inspect(ui, histories, &runs, desk.settings.next_place.seeds);
+            inspect(ui, histories, &runs, cx.settings.next_place.seeds);
             heading(ui, "Save");
             note(ui, "The errors as .csv, .md or .tex, once all are in.");
             ui.add_enabled_ui(!self.running.is_unfinished(), |ui| {
                 self.saving.show(ui, "Table's file", || {
-                    let (runs, inputs) = (runs.clone(), desk.loaded.files.clone());
+                    let (runs, inputs) = (runs.clone(), cx.loaded.files.clone());
                     move |path, _| {
                         results::next_places(&runs).write(Output::new(
                             path,
@@ -117,10 +117,10 @@ impl Mode {
             let clicked = plot::show(
                 ui,
                 &window_plot(&runs, crate::app::theme::tokens(ui).tone),
-                Some(desk.settings.next_place.training.window as f64),
+                Some(cx.settings.next_place.training.window as f64),
             );
             clicked.into_iter().for_each(|[window, _]| {
-                desk.settings.next_place.training.window = window.round() as usize
+                cx.settings.next_place.training.window = window.round() as usize
             });
         });
     }

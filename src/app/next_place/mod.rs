@@ -7,7 +7,7 @@ mod stage;
 
 use egui::{CentralPanel, Frame, Ui};
 
-use super::session::Desk;
+use super::session::ViewContext;
 use super::theme::{GAP_L, GAP_M, tokens};
 use super::widgets::{failure, segmented, settings_panel};
 use crate::analysis::next_place::Histories;
@@ -36,29 +36,27 @@ impl Workspace {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         // Histories do not depend on the networks' sliders.
         let NextPlaceSettings { training, seeds, .. } = NextPlaceSettings::default();
         let asked = Settings {
-            next_place: NextPlaceSettings { training, seeds, ..desk.settings.next_place },
-            ..desk.settings.clone()
+            next_place: NextPlaceSettings { training, seeds, ..cx.settings.next_place },
+            ..cx.settings.clone()
         };
-        let (engine, data) = (desk.engine.clone(), desk.atlas.data.clone());
-        self.histories.want(asked, move |settings, watch| engine.histories(&data, settings, watch));
+        let (engine, data) = (cx.engine.clone(), cx.projected.data.clone());
+        self.histories.want(asked, move |settings, token| engine.histories(&data, settings, token));
         let histories =
             self.histories.value().filter(|_| self.histories.failure().is_none()).cloned();
 
         settings_panel(ui, |ui| {
             ui.add_space(GAP_M);
-            segmented(ui, &mut desk.view.next_place_mode, &MODES);
-            sliders::show(ui, desk, histories.as_deref());
+            segmented(ui, &mut cx.view.next_place_mode, &MODES);
+            sliders::show(ui, cx, histories.as_deref());
         });
-        let mode = desk.view.next_place_mode;
+        let mode = cx.view.next_place_mode;
         ui.push_id(mode as usize, |ui| match &histories {
-            Some(histories) if mode == NextPlaceMode::Replay => {
-                self.replay.show(ui, desk, histories)
-            }
-            Some(histories) => self.experiments.show(ui, desk, histories),
+            Some(histories) if mode == NextPlaceMode::Replay => self.replay.show(ui, cx, histories),
+            Some(histories) => self.experiments.show(ui, cx, histories),
             None => page(ui, |ui| {
                 if failure(ui, self.histories.failure()) {
                     self.histories.retry();

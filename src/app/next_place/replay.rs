@@ -6,9 +6,9 @@ use std::time::Duration;
 use egui::{Align, Key, Layout, RichText, Ui};
 
 use super::stage::{self, Contender};
-use crate::analysis::next_place::{Design, Forecast, Histories, History, Model, Training};
+use crate::analysis::next_place::{Design, Histories, History, Model, Training, VisitForecast};
 use crate::app::map::Maps;
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::{self, GAP_S, GAP_XS, ROW, icon, tokens};
 use crate::app::widgets::{
     columns_row, columns_titles, fact, heading, icon_button, inspector, note, play_button, plot,
@@ -23,15 +23,15 @@ use crate::worker::{Lane, Mailbox, Stream, Worker};
 const SECONDS_PER_VISIT: f64 = 0.7;
 
 /// A history by its number, and how to train on it.
-type Lesson = (Staged<Histories>, usize, Training, u64);
+type TrainingRequest = (Staged<Histories>, usize, Training, u64);
 
 pub(super) struct Mode {
     maps: Maps,
     /// `None` follows the window.
     camera: Option<Camera>,
-    training: Stream<(Lesson, Design), Trained>,
-    baselines: Mailbox<Lesson, Vec<Contender>>,
-    auto: Mailbox<Lesson, Contender>,
+    training: Stream<(TrainingRequest, Design), Trained>,
+    baselines: Mailbox<TrainingRequest, Vec<Contender>>,
+    auto: Mailbox<TrainingRequest, Contender>,
     /// The history that is shown, and how many of its scored visits lie behind.
     place: Option<(Arc<History>, usize)>,
     /// While playing: when the next step is due.
@@ -42,7 +42,7 @@ pub(super) struct Mode {
 /// While it trains, it has only epochs.
 struct Trained {
     history: Arc<History>,
-    forecast: Arc<Forecast>,
+    forecast: Arc<VisitForecast>,
     contender: Option<Contender>,
 }
 
@@ -60,16 +60,16 @@ impl Mode {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, histories: &Staged<Histories>) {
-        let number = histories.number_of(desk.view.next_place.object.as_deref());
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, histories: &Staged<Histories>) {
+        let number = histories.number_of(cx.view.next_place.object.as_deref());
         let history = &histories.usable[number];
         if !self.place.as_ref().is_some_and(|(shown, _)| Arc::ptr_eq(shown, history)) {
             (self.place, self.camera, self.turns) =
                 (Some((history.clone(), 0)), None, history.turns());
         }
-        let lesson =
-            (histories.clone(), number, desk.settings.next_place.training, desk.settings.seed);
-        let (trained, contenders) = self.request(desk, &lesson);
+        let request =
+            (histories.clone(), number, cx.settings.next_place.training, cx.settings.seed);
+        let (trained, contenders) = self.request(cx, &request);
         let mut step = self.place.as_ref().map_or(0, |&(_, step)| step);
         let (visit, tone) = (history.first_scored + step, tokens(ui).tone);
 
@@ -97,19 +97,19 @@ impl Mode {
             ui.request_repaint();
         }
 
-        let window = visit.saturating_sub(lesson.2.window)..visit;
-        let extent = stage::extent(desk.atlas.aspect, history, window.clone(), &contenders);
-        let [sheet] = self.maps.show(
+        let window = visit.saturating_sub(request.2.window)..visit;
+        let extent = stage::extent(cx.projected.aspect, history, window.clone(), &contenders);
+        let [canvas] = self.maps.show(
             ui,
             [ui.available_rect_before_wrap()],
-            desk.base,
+            cx.base,
             &mut self.camera,
             extent,
         );
-        stage::draw(ui, &sheet, history, (window, &self.turns), &contenders);
+        stage::draw(ui, &canvas, history, (window, &self.turns), &contenders);
         let detail = "Discs grow with the turn coefficient. The flag is the true next place.";
-        sheet.title(ui, &history.object, detail, self.training.is_unfinished());
-        if sheet.failure(
+        canvas.title(ui, &history.object, detail, self.training.is_unfinished());
+        if canvas.failure(
             ui,
             self.training.failure().or(self.baselines.failure()).or(self.auto.failure()),
         ) {
@@ -117,24 +117,30 @@ impl Mode {
             self.baselines.retry();
             self.auto.retry();
         }
-        sheet.furnish(ui, desk.base, &mut self.camera);
+        canvas.furnish(ui, cx.base, &mut self.camera);
     }
 
     /// The network, and the guesses that there are for this history.
-    fn request(&mut self, desk: &Desk, lesson: &Lesson) -> (Option<Arc<Trained>>, Vec<Contender>) {
-        let (view, engine) = (&desk.view.next_place, desk.engine.clone());
+    fn request(
+        &mut self,
+        cx: &ViewContext,
+        request: &TrainingRequest,
+    ) -> (Option<Arc<Trained>>, Vec<Contender>) {
+        let (view, engine) = (&cx.view.next_place, cx.engine.clone());
         let design = Design::Elman { semantic: view.semantic, attention: view.attention };
         let trained = self.training.want(
-            (lesson.clone(), design),
-            move |&((ref histories, number, training, seed), design), post, watch| {
+            (request.clone(), design),
+            move |&((ref histories, number, training, seed), design), post, token| {
                 let history = &histories.usable[number];
                 let so_far = |epochs: &[_]| {
-                    let forecast =
-                        Arc::new(Forecast { epochs: epochs.to_vec(), ..Forecast::default() });
+                    let forecast = Arc::new(VisitForecast {
+                        epochs: epochs.to_vec(),
+                        ..VisitForecast::default()
+                    });
                     post(Trained { history: history.clone(), forecast, contender: None });
                 };
                 let forecast = engine
-                    .network((histories, number), (design, training, seed), &so_far, watch)?
+                    .network((histories, number), (design, training, seed), &so_far, token)?
                     .shared();
                 let contender = Some(Contender {
                     name: design.name(),
@@ -144,34 +150,34 @@ impl Mode {
             },
         );
         let contender = |model| {
-            let engine = desk.engine.clone();
-            move |&(ref histories, number, training, seed): &Lesson, watch: &_| {
+            let engine = cx.engine.clone();
+            move |&(ref histories, number, training, seed): &TrainingRequest, token: &_| {
                 let forecast =
-                    engine.forecast((histories, number), (model, training, seed), watch)?;
+                    engine.forecast((histories, number), (model, training, seed), token)?;
                 Ok(Contender::new(model, &histories.usable[number], forecast.shared()))
             }
         };
         let baselines = Model::BASELINES.map(contender);
-        self.baselines.want(lesson.clone(), move |lesson, watch| {
-            baselines.iter().map(|baseline| baseline(lesson, watch)).collect()
+        self.baselines.want(request.clone(), move |request, token| {
+            baselines.iter().map(|baseline| baseline(request, token)).collect()
         });
         // It trains every network, so the one on show goes first.
         if self.training.is_unfinished() {
             self.auto.rest();
         } else {
-            self.auto.want(lesson.clone(), contender(Model::Auto));
+            self.auto.want(request.clone(), contender(Model::Auto));
         }
 
-        let is_ours = |asked: &Lesson| (&asked.0, asked.1) == (&lesson.0, lesson.1);
+        let is_ours = |asked: &TrainingRequest| (&asked.0, asked.1) == (&request.0, request.1);
         let trained =
-            trained.filter(|trained| Arc::ptr_eq(&trained.history, &lesson.0.usable[lesson.1]));
+            trained.filter(|trained| Arc::ptr_eq(&trained.history, &request.0.usable[request.1]));
         let baselines = self
             .baselines
             .answer()
             .filter(|(asked, _)| is_ours(asked))
             .into_iter()
             .flat_map(|(_, both)| both);
-        let auto = self.auto.answer().filter(|(asked, _)| asked == lesson).map(|(_, auto)| auto);
+        let auto = self.auto.answer().filter(|(asked, _)| asked == request).map(|(_, auto)| auto);
         let contenders = baselines
             .chain(trained.iter().flat_map(|trained| &trained.contender))
             .chain(auto)

@@ -3,9 +3,9 @@
 use egui::{CollapsingHeader, Ui};
 
 use crate::analysis::next_place::{Histories, Sequence};
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_S, GAP_XS};
-use crate::app::widgets::{Dial, checkbox, combo, heading, note, segmented};
+use crate::app::widgets::{NumberSlider, checkbox, combo, heading, note, segmented};
 use crate::engine::{NextPlaceSettings, PlaceMethod};
 use crate::numbers::{count, counted};
 use crate::scene::NextPlaceMode;
@@ -16,9 +16,9 @@ const METHODS: [(PlaceMethod, &str); 3] = [
     (PlaceMethod::StayPoints, "Stay points"),
 ];
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk, histories: Option<&Histories>) {
-    let (settings, usual) = (&mut desk.settings.next_place, NextPlaceSettings::default());
-    let (mode, view) = (desk.view.next_place_mode, &mut desk.view.next_place);
+pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, histories: Option<&Histories>) {
+    let (settings, usual) = (&mut cx.settings.next_place, NextPlaceSettings::default());
+    let (mode, view) = (cx.view.next_place_mode, &mut cx.view.next_place);
     heading(ui, "Network");
     if let Some(histories) = histories.filter(|_| mode == NextPlaceMode::Replay) {
         let objects: Vec<_> =
@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, histories: Option<&Histories>) 
     }
     let training = &mut settings.training;
     if mode != NextPlaceMode::Windows {
-        Dial::new(
+        NumberSlider::new(
             "Window",
             "steps",
             1.0..=50.0,
@@ -46,10 +46,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, histories: Option<&Histories>) 
         )
         .show_plain_count(ui, &mut training.window, usual.training.window);
     }
-    Dial::new("Hidden size", "units", 4.0..=128.0, "The size of the network's state.")
+    NumberSlider::new("Hidden size", "units", 4.0..=128.0, "The size of the network's state.")
         .logarithmic()
         .show_plain_count(ui, &mut training.hidden, usual.training.hidden);
-    Dial::new(
+    NumberSlider::new(
         "Epochs",
         "",
         1.0..=300.0,
@@ -59,7 +59,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, histories: Option<&Histories>) 
     .show_plain_count(ui, &mut training.epochs, usual.training.epochs);
     *training = training.limited();
     if mode != NextPlaceMode::Replay {
-        Dial::new(
+        NumberSlider::new(
             "Seeds",
             "",
             1.0..=10.0,
@@ -80,7 +80,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, histories: Option<&Histories>) 
     }
     ui.add_space(GAP_S);
     let tip = "Passing this near a place is a visit. Places within twice this are merged.";
-    Dial::new("Visit radius", "m", 5.0..=5000.0, tip).logarithmic().show_plain(
+    NumberSlider::new("Visit radius", "m", 5.0..=5000.0, tip).logarithmic().show_plain(
         ui,
         &mut settings.visit_radius_m,
         usual.visit_radius_m,

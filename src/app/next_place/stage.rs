@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use egui::{Pos2, Rect, Stroke, Ui, Vec2, vec2};
 
-use crate::analysis::next_place::{Errors, Forecast, History, Model};
+use crate::analysis::next_place::{Errors, History, Model, VisitForecast};
 use crate::analysis::predict::Predictor;
-use crate::app::map::Sheet;
+use crate::app::map::MapCanvas;
 use crate::app::map::markers::{draw_flag, draw_marker, free_place};
 use crate::app::theme::{self, GAP_L, GAP_XL, tokens};
 use crate::geo::{Aspect, Plane};
@@ -21,13 +21,13 @@ pub(super) struct Contender {
     /// Whose look it has.
     pub model: Model,
     pub name: &'static str,
-    pub forecast: Arc<Forecast>,
+    pub forecast: Arc<VisitForecast>,
     pub errors_m: Arc<[f64]>,
     pub all: Errors,
 }
 
 impl Contender {
-    pub fn new(model: Model, history: &History, forecast: Arc<Forecast>) -> Self {
+    pub fn new(model: Model, history: &History, forecast: Arc<VisitForecast>) -> Self {
         let errors_m = history.errors_m(history.first_scored, &forecast.scored).collect();
         let all = Errors::new(history, history.first_scored, &forecast.scored);
         Self { model, name: model.name(), forecast, errors_m, all }
@@ -60,26 +60,26 @@ pub(super) fn extent(
 
 pub(super) fn draw(
     ui: &Ui,
-    sheet: &Sheet,
+    canvas: &MapCanvas,
     history: &History,
     (window, turns): (Range<usize>, &[f32]),
     contenders: &[Contender],
 ) {
-    let (t, painter) = (tokens(ui), &sheet.painter);
+    let (t, painter) = (tokens(ui), &canvas.painter);
     for at in
-        history.places.iter().map(|&place| sheet.at(place)).filter(|&at| sheet.rect.contains(at))
+        history.places.iter().map(|&place| canvas.at(place)).filter(|&at| canvas.rect.contains(at))
     {
         painter.circle_filled(at, 2.0, t.weak);
     }
-    let at = |visit: usize| sheet.at(history.position(visit));
-    sheet.path(window.clone().map(at), Stroke::new(2.0, t.strong));
+    let at = |visit: usize| canvas.at(history.position(visit));
+    canvas.path(window.clone().map(at), Stroke::new(2.0, t.strong));
     let (here, flag, mut hovered) = (at(window.end - 1), at(window.end), None);
     for visit in window.clone() {
         // A window's first two steps have no direction before them.
         let turn = if visit < window.start + 2 { 0.0 } else { turns[visit] };
         let radius = 3.5 + 11.0 * turn;
         painter.circle(at(visit), radius, t.panel.gamma_multiply(0.7), (1.5, t.strong));
-        hovered = sheet
+        hovered = canvas
             .response
             .hover_pos()
             .filter(|pointer| pointer.distance(at(visit)) <= radius + 3.0)
@@ -88,7 +88,7 @@ pub(super) fn draw(
     }
     painter.circle_filled(here, 5.0, t.strong);
     hovered.map(|turn| {
-        sheet
+        canvas
             .response
             .clone()
             .on_hover_text_at_pointer(format!("Turn coefficient {}", significant(turn.into(), 2)))
@@ -99,7 +99,7 @@ pub(super) fn draw(
         contenders
             .iter()
             .filter(|one| one.is_on_map())
-            .map(|one| (one, sheet.at(one.forecast.scored[step])))
+            .map(|one| (one, canvas.at(one.forecast.scored[step])))
     };
     let around = |at: Pos2| Rect::from_center_size(at, Vec2::splat(GAP_XL - 2.0));
     let mut taken: Vec<_> = shown().map(|(_, at)| at).chain(window.map(at)).map(around).collect();
@@ -112,11 +112,11 @@ pub(super) fn draw(
             _ => Predictor::Neighbours,
         };
         let (marker, colour) = (marks::marker(like), theme::colour(colour(one.model, t.tone)));
-        sheet.dashes([at, flag], Stroke::new(1.5, colour));
+        canvas.dashes([at, flag], Stroke::new(1.5, colour));
         draw_marker(painter, marker.corners, at, marker.radius, colour, Stroke::new(1.5, t.panel));
         let text = format!("{}  {}", one.name, length(one.errors_m[step].round()));
-        let rect = free_place(sheet, at, &text, GAP_L + 2.0, &taken);
-        sheet.tag(rect, &text, colour, t);
+        let rect = free_place(canvas, at, &text, GAP_L + 2.0, &taken);
+        canvas.tag(rect, &text, colour, t);
         taken.push(rect);
     }
     draw_flag(painter, flag, t);

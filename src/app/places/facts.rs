@@ -2,14 +2,14 @@
 
 use egui::{RichText, Ui};
 
-use super::{Both, Comparison, Side};
+use super::{Both, Comparison, SideMap};
 use crate::analysis::places::{Measures, STRIP_DIAGONAL_M};
 use crate::app::theme::{GAP_S, tokens};
 use crate::app::widgets::{columns_row, columns_titles, heading, note, warning};
 use crate::basemap::Tone;
 use crate::engine::Places;
 use crate::numbers::{count, length, percent, significant};
-use crate::scene::Atlas;
+use crate::scene::ProjectedData;
 use crate::worker::Mailbox;
 
 const COLUMN: f32 = 80.0;
@@ -17,8 +17,8 @@ const MOST_REGIONS: usize = 7;
 
 pub(super) fn show(
     ui: &mut Ui,
-    atlas: &Atlas,
-    sides: &[Side; 2],
+    projected: &ProjectedData,
+    sides: &[SideMap; 2],
     comparison: &Mailbox<(Both, Tone), Comparison>,
     selected_fix: Option<usize>,
 ) {
@@ -65,7 +65,7 @@ pub(super) fn show(
     row(ui, "Strip share", &tip, measure(|measures| measures.strip_share.map(percent)));
 
     if let Some(comparison) = comparison.value().filter(|found| !found.regions[1].is_empty()) {
-        regions(ui, comparison, names, atlas.data.len());
+        regions(ui, comparison, names, projected.data.len());
     }
 
     heading(ui, "Selected place");

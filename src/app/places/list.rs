@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::analysis::places::Visits;
-use crate::app::session::{Desk, Wish};
+use crate::app::session::{SessionAction, ViewContext};
 use crate::app::theme::tokens;
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::app::widgets::{failure, note, plot};
@@ -54,13 +54,13 @@ impl List {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        cx: &mut ViewContext,
         found: &Staged<Places>,
         selected_fix: &mut Option<usize>,
     ) {
-        let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
-        self.sorted.want((found.clone(), self.order), move |(found, order), watch| {
-            let visits = engine.visits(&atlas.data, found, watch)?;
+        let (engine, projected) = (cx.engine.clone(), cx.projected.clone());
+        self.sorted.want((found.clone(), self.order), move |(found, order), token| {
+            let visits = engine.visits(&projected.data, found, token)?;
             let value = |place| values(found, &visits, place)[order.column];
             let mut places: Vec<_> = (0..visits.len()).collect();
             places.sort_by(|&a, &b| order.directed(value(a).total_cmp(&value(b))));
@@ -80,17 +80,17 @@ impl List {
         ui.columns_const(|[left, right]| {
             let rows = Rows { items: places, selected, scrolls_to_selected: is_new };
             if let Some(place) = table::show(left, &COLUMNS, &mut self.order, rows, cell) {
-                *selected_fix = (0..desk.atlas.data.len())
+                *selected_fix = (0..cx.projected.data.len())
                     .find(|&fix| found.clustering.place_of(fix) == Some(place));
                 self.last_selected = Some(place);
-                let aspect = desk.atlas.aspect;
-                let moved = desk.view.camera.map(|camera| camera.in_aspect(aspect));
+                let aspect = cx.projected.aspect;
+                let moved = cx.view.camera.map(|camera| camera.in_aspect(aspect));
                 let zoom = moved.map_or(PLACE_ZOOM, |camera| camera.zoom.max(PLACE_ZOOM));
                 let centre = aspect.project(found.places[place].centre);
-                desk.view.camera = Some(Camera { centre, zoom, aspect });
+                cx.view.camera = Some(Camera { centre, zoom, aspect });
             }
             if right.horizontal(|ui| ui.button("Export this table…").clicked()).inner {
-                desk.wish = Some(Wish::ExportPlaces);
+                cx.action = Some(SessionAction::ExportPlaces);
             }
             let Some(place) = selected else {
                 note(right, "Click a place to see when it is visited, or a title to sort by it.");

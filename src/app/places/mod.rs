@@ -4,32 +4,32 @@ mod facts;
 mod list;
 mod side;
 mod sliders;
-mod tuning;
+mod sweep;
 
 use egui::Ui;
 
 use super::map::Maps;
-use super::session::Desk;
+use super::session::ViewContext;
 use super::theme::{ROW, tokens};
 use super::widgets::{self, inspector, plot, plots_panel, segmented, settings_panel};
 use crate::analysis::places::{FirstValues, Measures, Method, RegionResult, RegionRule, Swept};
 use crate::basemap::Tone;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::engine::{Engine, PlaceMethod, PlaceSettings, Staged};
 use crate::error::Result;
 use crate::scene::places::{PlaceMap, k_distance_plot, speed_plot};
-use crate::scene::{Atlas, Plot};
+use crate::scene::{Plot, ProjectedData};
 use crate::worker::{Lane, Mailbox, Worker};
 use list::List;
-use side::Side;
+use side::SideMap;
 use sliders::Sliders;
-use tuning::Sweeps;
+use sweep::Sweeps;
 
 type Both = [Staged<PlaceMap>; 2];
 
 pub(super) struct Workspace {
     maps: Maps,
-    sides: [Side; 2],
+    sides: [SideMap; 2],
     sliders: Sliders,
     lower: Lower,
     sweeps: Sweeps,
@@ -70,8 +70,8 @@ impl Workspace {
         Self {
             maps: Maps::default(),
             sides: [
-                Side::new(PlaceMethod::Dbscan, worker),
-                Side::new(PlaceMethod::DDbscan, worker),
+                SideMap::new(PlaceMethod::Dbscan, worker),
+                SideMap::new(PlaceMethod::DDbscan, worker),
             ],
             sliders: Sliders::new(worker),
             lower: Lower::Speeds,
@@ -84,21 +84,21 @@ impl Workspace {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let (mut resized, mut retry) = (None, false);
         let kept = self
             .sides
             .iter()
             .rfind(|side| side.method == PlaceMethod::DDbscan)
-            .and_then(Side::settled)
+            .and_then(SideMap::settled)
             .map(|map| map.found.clustering.kept());
-        let before = desk.settings.places;
-        settings_panel(ui, |ui| resized = self.sliders.show(ui, desk, self.first.value(), kept));
-        self.first.value().inspect(|first| desk.settings.places.hold_min_pts(&before, first));
-        self.request(desk, tokens(ui).tone);
+        let before = cx.settings.places;
+        settings_panel(ui, |ui| resized = self.sliders.show(ui, cx, self.first.value(), kept));
+        self.first.value().inspect(|first| cx.settings.places.hold_min_pts(&before, first));
+        self.request(cx, tokens(ui).tone);
 
         inspector(ui, |ui| {
-            facts::show(ui, desk.atlas, &self.sides, &self.comparison, self.selected_fix)
+            facts::show(ui, cx.projected, &self.sides, &self.comparison, self.selected_fix)
         });
         plots_panel(ui, "places", ROW, |ui| {
             let mut choices = LOWER;
@@ -107,9 +107,9 @@ impl Workspace {
             }
             segmented(ui, &mut self.lower, &choices);
             match (self.lower, self.sides[1].map()) {
-                (Lower::Sweep(swept), _) => return self.sweeps.show(ui, desk, swept),
+                (Lower::Sweep(swept), _) => return self.sweeps.show(ui, cx, swept),
                 (Lower::Table, Some(map)) => {
-                    return self.list.show(ui, desk, &map.found, &mut self.selected_fix);
+                    return self.list.show(ui, cx, &map.found, &mut self.selected_fix);
                 }
                 _ => {}
             }
@@ -136,43 +136,43 @@ impl Workspace {
         let middle = whole.center().x.round();
         let rects = [whole.with_max_x(middle - 1.0), whole.with_min_x(middle + 1.0)];
         ui.painter().rect_filled(whole, 0, tokens(ui).line);
-        let sheets =
-            self.maps.show(ui, rects, desk.base, &mut desk.view.camera, desk.atlas.main_region);
-        let pointer = sheets.iter().find_map(|sheet| sheet.pointer());
-        for (number, (side, sheet)) in self.sides.iter_mut().zip(&sheets).enumerate() {
-            side.draw(ui, sheet, desk.atlas, &mut self.selected_fix);
-            let centre = pointer.or((resized == Some(side.method)).then_some(sheet.camera.centre));
+        let canvases =
+            self.maps.show(ui, rects, cx.base, &mut cx.view.camera, cx.projected.main_region);
+        let pointer = canvases.iter().find_map(|canvas| canvas.pointer());
+        for (number, (side, canvas)) in self.sides.iter_mut().zip(&canvases).enumerate() {
+            side.draw(ui, canvas, cx.projected, &mut self.selected_fix);
+            let centre = pointer.or((resized == Some(side.method)).then_some(canvas.camera.centre));
             if let Some((centre, comparison)) = centre.zip(self.comparison.value()) {
-                side::draw_radii(ui, sheet, centre, &comparison.regions[number]);
+                side::draw_radii(ui, canvas, centre, &comparison.regions[number]);
             }
-            retry |= side.explain(ui, sheet, desk, self.first.value(), self.first.failure());
+            retry |= side.explain(ui, canvas, cx, self.first.value(), self.first.failure());
         }
         // A sweep and an empty map offer radii too.
-        self.first.value().inspect(|first| desk.settings.places.hold_min_pts(&before, first));
-        sheets[0].scale_bar(ui);
-        sheets[1].credit(ui, desk.base);
-        sheets[1].zoom_buttons(ui, &mut desk.view.camera);
+        self.first.value().inspect(|first| cx.settings.places.hold_min_pts(&before, first));
+        canvases[0].scale_bar(ui);
+        canvases[1].credit(ui, cx.base);
+        canvases[1].zoom_buttons(ui, &mut cx.view.camera);
         if retry {
             self.first.retry();
             self.comparison.retry();
             self.k_distances.retry();
             ui.request_repaint();
-            self.sides.iter_mut().for_each(Side::retry);
+            self.sides.iter_mut().for_each(SideMap::retry);
         }
     }
 
-    fn request(&mut self, desk: &Desk, tone: Tone) {
-        let (seed, context) = (desk.settings.seed, || (desk.engine.clone(), desk.atlas.clone()));
-        let (engine, atlas) = context();
-        self.first.want((desk.settings.places.rule, seed), move |&(rule, seed), watch| {
-            engine.first_values(&atlas.data, rule, seed, watch)
+    fn request(&mut self, cx: &ViewContext, tone: Tone) {
+        let (seed, context) = (cx.settings.seed, || (cx.engine.clone(), cx.projected.clone()));
+        let (engine, projected) = context();
+        self.first.want((cx.settings.places.rule, seed), move |&(rule, seed), token| {
+            engine.first_values(&projected.data, rule, seed, token)
         });
         let Some(first) = self.first.value().filter(|_| !self.first.is_stale()) else { return };
-        for (side, choice) in self.sides.iter_mut().zip(desk.view.sides) {
+        for (side, choice) in self.sides.iter_mut().zip(cx.view.sides) {
             side.method = choice.method;
             side.request(
-                desk,
-                choice.pinned.unwrap_or_else(|| desk.settings.places.method(choice.method, first)),
+                cx,
+                choice.pinned.unwrap_or_else(|| cx.settings.places.method(choice.method, first)),
             );
         }
 
@@ -181,38 +181,38 @@ impl Workspace {
             return;
         };
         // What follows the maps would take cores from them, while the hand is waiting.
-        if self.sides.iter().any(Side::is_busy) {
+        if self.sides.iter().any(SideMap::is_busy) {
             self.comparison.rest();
             return self.k_distances.rest();
         }
-        let (engine, atlas) = context();
-        self.comparison.want(([left, right], tone), move |(both, tone), watch| {
-            compare(&engine, &atlas, both, (seed, *tone), watch)
+        let (engine, projected) = context();
+        self.comparison.want(([left, right], tone), move |(both, tone), token| {
+            compare(&engine, &projected, both, (seed, *tone), token)
         });
-        let (engine, atlas) = context();
-        self.k_distances.want((desk.settings.places, tone), move |(settings, tone), watch| {
-            k_distance_plot(&engine, &atlas.data, (settings, seed), *tone, watch)
+        let (engine, projected) = context();
+        self.k_distances.want((cx.settings.places, tone), move |(settings, tone), token| {
+            k_distance_plot(&engine, &projected.data, (settings, seed), *tone, token)
         });
     }
 }
 
 fn compare(
     engine: &Engine,
-    atlas: &Atlas,
+    projected: &ProjectedData,
     both: &Both,
     (seed, tone): (u64, Tone),
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Comparison> {
     let is_d_dbscan = |map: &PlaceMap| matches!(map.found.method, Method::DDbscan { .. });
     let measures = |map: &PlaceMap| {
         engine
-            .measures(&atlas.data, &map.found, seed, watch)
+            .measures(&projected.data, &map.found, seed, token)
             .map(|measures| Measures::clone(&measures))
     };
     let lead = usize::from(!is_d_dbscan(&both[0]) || is_d_dbscan(&both[1]));
     let regions = match both[lead].found.method {
         Method::DDbscan { omega_mps, rule, .. } => {
-            Some(engine.regions(&atlas.data, rule, omega_mps, watch)?)
+            Some(engine.regions(&projected.data, rule, omega_mps, token)?)
         }
         _ => None,
     };
@@ -225,7 +225,7 @@ fn compare(
     let regions = both.each_ref().map(by_region);
     Ok(Comparison {
         measures: [measures(&both[0])?, measures(&both[1])?],
-        speeds: speed_plot(atlas, &both[lead].found, &regions[lead], tone),
+        speeds: speed_plot(projected, &both[lead].found, &regions[lead], tone),
         lead,
         regions,
     })

@@ -3,39 +3,40 @@
 use egui::{Align2, Rect, Stroke, StrokeKind, Ui, vec2};
 
 use crate::analysis::places::{FirstValues, Method, Place, RegionResult};
-use crate::app::map::{Bulk, Sheet};
-use crate::app::session::Desk;
+use crate::app::map::{MapCanvas, RasterLayer};
+use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_S, GAP_XS, RADIUS, tokens};
 use crate::basemap::Tone;
 use crate::engine::{PlaceMethod, Staged};
 use crate::error::Error;
 use crate::geo::WorldPoint;
 use crate::numbers::{counted, length, significant};
-use crate::scene::Atlas;
+use crate::scene::ProjectedData;
 use crate::scene::places::PlaceMap;
 use crate::worker::{Lane, Mailbox, Worker};
 
-pub(super) struct Side {
+pub(super) struct SideMap {
     pub method: PlaceMethod,
     finding: Mailbox<Method, Staged<PlaceMap>>,
-    bulk: Bulk<(Staged<PlaceMap>, Tone)>,
+    raster: RasterLayer<(Staged<PlaceMap>, Tone)>,
 }
 
-impl Side {
+impl SideMap {
     pub fn new(method: PlaceMethod, worker: &Worker) -> Self {
         Self {
             method,
             finding: Mailbox::new(worker, "Finding places", Lane::Analysis),
-            bulk: Bulk::new(worker),
+            raster: RasterLayer::new(worker),
         }
     }
 
-    pub fn request(&mut self, desk: &Desk, method: Method) {
+    pub fn request(&mut self, cx: &ViewContext, method: Method) {
         self.finding.want_from_last(method, |last| {
-            let (engine, atlas, last) = (desk.engine.clone(), desk.atlas.clone(), last.cloned());
-            move |&method: &Method, watch: &_| {
+            let (engine, projected, last) =
+                (cx.engine.clone(), cx.projected.clone(), last.cloned());
+            move |&method: &Method, token: &_| {
                 Ok(Staged::unique(PlaceMap::new(
-                    engine.places(&atlas.data, method, watch)?,
+                    engine.places(&projected.data, method, token)?,
                     last.as_deref(),
                 )))
             }
@@ -63,24 +64,25 @@ impl Side {
     pub fn draw(
         &mut self,
         ui: &Ui,
-        sheet: &Sheet,
-        atlas: &Staged<Atlas>,
+        canvas: &MapCanvas,
+        projected: &Staged<ProjectedData>,
         selected_fix: &mut Option<usize>,
     ) {
         let (Some(map), t) = (self.finding.value(), tokens(ui)) else { return };
-        self.bulk.show(sheet, atlas, (map.clone(), t.tone), |_, (map, tone)| map.layer(*tone));
+        self.raster
+            .show(canvas, projected, (map.clone(), t.tone), |_, (map, tone)| map.layer(*tone));
         let place_of = |fix: usize| map.found.clustering.place_of(fix);
         let hovered =
-            self.bulk.hovered(sheet, atlas).into_iter().find(|&fix| place_of(fix).is_some());
-        if sheet.response.clicked() {
+            self.raster.hovered(canvas, projected).into_iter().find(|&fix| place_of(fix).is_some());
+        if canvas.response.clicked() {
             *selected_fix = hovered;
             ui.request_repaint();
         }
         for (fix, colour) in [(hovered, t.strong), (*selected_fix, t.accent)] {
             if let Some(place) = fix.and_then(place_of) {
                 let bounds = map.found.places[place].bounds;
-                sheet.painter.rect_stroke(
-                    Rect::from_points(&sheet.outline(bounds)).expand(GAP_S),
+                canvas.painter.rect_stroke(
+                    Rect::from_points(&canvas.outline(bounds)).expand(GAP_S),
                     RADIUS,
                     (1.5, colour),
                     StrokeKind::Middle,
@@ -88,7 +90,7 @@ impl Side {
             }
         }
         if let Some(place) = hovered.and_then(place_of) {
-            sheet
+            canvas
                 .response
                 .clone()
                 .on_hover_text_at_pointer(place_name(place, &map.found.places[place]));
@@ -99,8 +101,8 @@ impl Side {
     pub fn explain(
         &self,
         ui: &mut Ui,
-        sheet: &Sheet,
-        desk: &mut Desk,
+        canvas: &MapCanvas,
+        cx: &mut ViewContext,
         first: Option<&FirstValues>,
         earlier: Option<&Error>,
     ) -> bool {
@@ -114,23 +116,29 @@ impl Side {
                 }
             };
             let detail = format!("{} at {values}", counted(map.found.places.len(), "place"));
-            sheet.title(ui, map.found.method.label(), &detail, self.finding.is_stale());
+            canvas.title(ui, map.found.method.label(), &detail, self.finding.is_stale());
         }
         if let Some((map, first)) =
             self.settled().filter(|map| map.found.places.is_empty() && failure.is_none()).zip(first)
         {
-            no_places(ui, sheet, desk, map.found.method, first);
+            no_places(ui, canvas, cx, map.found.method, first);
         }
-        sheet.failure(ui, failure)
+        canvas.failure(ui, failure)
     }
 }
 
-fn no_places(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk, method: Method, first: &FirstValues) {
-    let (fixes, settings) = (desk.atlas.data.len(), &mut desk.settings.places);
+fn no_places(
+    ui: &mut Ui,
+    canvas: &MapCanvas,
+    cx: &mut ViewContext,
+    method: Method,
+    first: &FirstValues,
+) {
+    let (fixes, settings) = (cx.projected.data.len(), &mut cx.settings.places);
     let (min_pts, first_min_pts) = (settings.min_pts_or(first), first.min_pts);
     if fixes < min_pts {
         let fewer = fixes.div_ceil(4);
-        if sheet.message(
+        if canvas.message(
             ui,
             &format!("No places: MinPts is {min_pts}, and the data has {}.", counted(fixes, "fix")),
             Some(&format!("Try MinPts {fewer}")),
@@ -147,7 +155,7 @@ fn no_places(ui: &mut Ui, sheet: &Sheet, desk: &mut Desk, method: Method, first:
         }
     };
     let wider = significant((first * min_pts as f64 / first_min_pts as f64).max(3.0 * value), 2);
-    if sheet.message(
+    if canvas.message(
         ui,
         &format!("No places: at {name} {value} {unit} no fix has {min_pts} neighbours."),
         Some(&format!("Try {wider} {unit}")),
@@ -167,19 +175,24 @@ fn place_name(number: usize, place: &Place) -> String {
 }
 
 /// The radii of the slowest regions, to scale around `centre`.
-pub(super) fn draw_radii(ui: &Ui, sheet: &Sheet, centre: WorldPoint, regions: &[RegionResult]) {
-    let (t, at) = (tokens(ui), sheet.at(centre));
+pub(super) fn draw_radii(
+    ui: &Ui,
+    canvas: &MapCanvas,
+    centre: WorldPoint,
+    regions: &[RegionResult],
+) {
+    let (t, at) = (tokens(ui), canvas.at(centre));
     for (number, eps_m) in regions.iter().filter_map(|region| region.eps_m).take(4).enumerate() {
-        let radius = sheet.points_for(eps_m, centre.into()).min(1e4);
-        sheet.painter.circle_stroke(
+        let radius = canvas.points_for(eps_m, centre.into()).min(1e4);
+        canvas.painter.circle_stroke(
             at,
             radius,
             Stroke::new(1.2, t.strong.gamma_multiply(if number == 0 { 1.0 } else { 0.5 })),
         );
         if number == 0 && radius > GAP_XS {
             let text = length(eps_m);
-            sheet.tag(
-                sheet.tag_rect(at - vec2(0.0, radius + GAP_XS), Align2::CENTER_BOTTOM, &text),
+            canvas.tag(
+                canvas.tag_rect(at - vec2(0.0, radius + GAP_XS), Align2::CENTER_BOTTOM, &text),
                 &text,
                 t.line,
                 t,

@@ -3,9 +3,9 @@
 use egui::{Button, Ui};
 
 use crate::analysis::places::{FirstValues, Per, RegionRule};
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
-use crate::app::widgets::{Dial, checkbox, combo, heading, note, segmented};
+use crate::app::widgets::{NumberSlider, checkbox, combo, heading, note, segmented};
 use crate::engine::{PlaceMethod, PlaceSettings};
 use crate::numbers::significant;
 use crate::worker::{Lane, Mailbox, Worker};
@@ -25,12 +25,12 @@ impl Sliders {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        cx: &mut ViewContext,
         first: Option<&FirstValues>,
         kept: Option<usize>,
     ) -> Option<PlaceMethod> {
-        self.poll(desk);
-        let settings = &mut desk.settings.places;
+        self.poll(cx);
+        let settings = &mut cx.settings.places;
         heading(ui, "DBSCAN");
         let Some(first) = first else {
             note(ui, "The first values come from the distances between the fixes.");
@@ -39,7 +39,7 @@ impl Sliders {
         let around =
             |value: f64| significant(value / 10.0, 1)..=significant((value * 40.0).max(200.0), 1);
         let tip = "The radius within which a fix counts its neighbours, at any speed.";
-        let eps = Dial::new("Eps", "m", around(first.eps_m), tip).logarithmic().show(
+        let eps = NumberSlider::new("Eps", "m", around(first.eps_m), tip).logarithmic().show(
             ui,
             &mut settings.eps_m,
             first.eps_m,
@@ -61,11 +61,9 @@ impl Sliders {
         ui.add_space(GAP_S);
         heading(ui, "D-DBSCAN");
         let tip = "A speed region's radius is ε over its mean speed, so slow fixes reach further.";
-        let epsilon = Dial::new("ε", "m²/s", around(first.epsilon_m2ps), tip).logarithmic().show(
-            ui,
-            &mut settings.epsilon_m2ps,
-            first.epsilon_m2ps,
-        );
+        let epsilon = NumberSlider::new("ε", "m²/s", around(first.epsilon_m2ps), tip)
+            .logarithmic()
+            .show(ui, &mut settings.epsilon_m2ps, first.epsilon_m2ps);
         let (tip, rule) = match settings.rule {
             RegionRule::Bands => (
                 "The width of each speed region.",
@@ -78,7 +76,7 @@ impl Sliders {
         };
         let least = first.omega_mps / if settings.rule == RegionRule::Gaps { 300.0 } else { 15.0 };
         let range = significant(least, 1)..=significant(first.omega_mps * 10.0, 1);
-        Dial::new("ω", "m/s", range, tip).logarithmic().show(
+        NumberSlider::new("ω", "m/s", range, tip).logarithmic().show(
             ui,
             &mut settings.omega_mps,
             first.omega_mps,
@@ -97,7 +95,7 @@ impl Sliders {
         let usual =
             if settings.min_pts.is_some() { first.min_pts } else { settings.min_pts_or(first) };
         let most = (10 * first.min_pts).max(500) as f64;
-        Dial::new("MinPts", "fixes", 1.0..=most, tip).logarithmic().show_count(
+        NumberSlider::new("MinPts", "fixes", 1.0..=most, tip).logarithmic().show_count(
             ui,
             &mut settings.min_pts,
             usual,
@@ -107,18 +105,18 @@ impl Sliders {
             &mut settings.per,
             &[(Per::All, "All together"), (Per::Object, "Each object")],
         );
-        sides(ui, desk, first);
+        sides(ui, cx, first);
         eps.then_some(PlaceMethod::Dbscan).or(epsilon.then_some(PlaceMethod::DDbscan))
     }
 
-    fn poll(&mut self, desk: &mut Desk) {
+    fn poll(&mut self, cx: &mut ViewContext) {
         let Some(request) = self.to_match else { return };
-        let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
-        self.matching.want(request, move |&(kept, values), watch| {
-            engine.eps_keeping(&atlas.data, kept, values, watch)
+        let (engine, projected) = (cx.engine.clone(), cx.projected.clone());
+        self.matching.want(request, move |&(kept, values), token| {
+            engine.eps_keeping(&projected.data, kept, values, token)
         });
         if let Some((_, eps_m)) = self.matching.take() {
-            (desk.settings.places.eps_m, self.to_match) = (Some(eps_m), None);
+            (cx.settings.places.eps_m, self.to_match) = (Some(eps_m), None);
         } else if self.matching.failure().is_some() {
             self.matching.retry();
             self.to_match = None;
@@ -127,12 +125,12 @@ impl Sliders {
 }
 
 /// Each side's method, and whether its values are pinned.
-fn sides(ui: &mut Ui, desk: &mut Desk, first: &FirstValues) {
+fn sides(ui: &mut Ui, cx: &mut ViewContext, first: &FirstValues) {
     let methods = [PlaceMethod::Dbscan, PlaceMethod::DDbscan, PlaceMethod::StayPoints];
-    let settings = &mut desk.settings.places;
+    let settings = &mut cx.settings.places;
     let names = methods.map(|method| (method, settings.method(method, first).name()));
     heading(ui, "Sides");
-    for (side, name) in desk.view.sides.iter_mut().zip(["Left", "Right"]) {
+    for (side, name) in cx.view.sides.iter_mut().zip(["Left", "Right"]) {
         let before = side.method;
         combo(ui, name, &mut side.method, &names);
         let mut is_pinned = side.pinned.is_some() && side.method == before;
@@ -141,17 +139,17 @@ fn sides(ui: &mut Ui, desk: &mut Desk, first: &FirstValues) {
             .on_hover_text("The sliders then move only the other side.");
         side.pinned = is_pinned.then(|| side.pinned.unwrap_or(settings.method(side.method, first)));
     }
-    if desk.view.sides.iter().any(|side| side.method == PlaceMethod::StayPoints) {
+    if cx.view.sides.iter().any(|side| side.method == PlaceMethod::StayPoints) {
         heading(ui, "Stay points");
         let usual = PlaceSettings::default();
         let tip = "A stay keeps this near to its first fix.";
-        Dial::new("Radius", "m", 10.0..=2000.0, tip).logarithmic().show_plain(
+        NumberSlider::new("Radius", "m", 10.0..=2000.0, tip).logarithmic().show_plain(
             ui,
             &mut settings.stay_radius_m,
             usual.stay_radius_m,
         );
         let mut minutes = settings.stay_s / 60.0;
-        Dial::new("Duration", "min", 1.0..=600.0, "A stay lasts at least this long.")
+        NumberSlider::new("Duration", "min", 1.0..=600.0, "A stay lasts at least this long.")
             .logarithmic()
             .show_plain(ui, &mut minutes, usual.stay_s / 60.0);
         if minutes != settings.stay_s / 60.0 {

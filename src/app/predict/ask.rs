@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use egui::{Align, Button, Layout, Ui};
 
 use super::player::stepper;
-use super::scenery::Scenery;
-use super::{facts, lay_groundwork};
+use super::replay_map::ReplayMap;
+use super::{facts, prefetch_routes};
 use crate::analysis::predict::{Predictor, Sketch};
 use crate::app::map::Maps;
-use crate::app::routes::Groundwork;
-use crate::app::session::Desk;
+use crate::app::routes::RoutePrefetch;
+use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_S, GAP_XS, ROW, tokens};
 use crate::app::trips::trip_name;
 use crate::app::widgets::{
-    Dial, PathEntry, SaveField, heading, inspector, note, segmented, warning,
+    NumberSlider, PathEntry, SaveField, heading, inspector, note, segmented, warning,
 };
 use crate::engine::{Models, Staged, Study};
 use crate::error::Error;
@@ -36,7 +36,7 @@ enum Question {
 
 pub(super) struct Mode {
     maps: Maps,
-    scenery: Scenery,
+    replay_map: ReplayMap,
     training: Mailbox<Study, Models>,
     answering: Mailbox<(Study, Question), Staged<Replay>>,
     sketch: Sketch,
@@ -51,7 +51,7 @@ impl Mode {
     pub fn new(worker: &Worker) -> Self {
         Self {
             maps: Maps::default(),
-            scenery: Scenery::new(worker),
+            replay_map: ReplayMap::new(worker),
             training: Mailbox::new(worker, "Training", Lane::Analysis),
             answering: Mailbox::new(worker, "Answer", Lane::Drawing),
             sketch: Sketch { points: Vec::new(), clock: Clock { hour: FIRST_HOUR, weekday: 0 } },
@@ -62,11 +62,16 @@ impl Mode {
         }
     }
 
-    pub fn controls(&mut self, ui: &mut Ui, desk: &Desk) {
+    pub fn controls(&mut self, ui: &mut Ui, cx: &ViewContext) {
         heading(ui, "Draw the start of a trip");
         let mut hour = Some(usize::from(self.sketch.clock.hour));
-        Dial::new("Starts at", "h", 0.0..=23.0, "The local hour in which the drawn trip starts.")
-            .show_count(ui, &mut hour, FIRST_HOUR.into());
+        NumberSlider::new(
+            "Starts at",
+            "h",
+            0.0..=23.0,
+            "The local hour in which the drawn trip starts.",
+        )
+        .show_count(ui, &mut hour, FIRST_HOUR.into());
         self.sketch.clock.hour = hour.map_or(FIRST_HOUR, |hour| hour.min(23) as u8);
         segmented(ui, &mut self.sketch.clock.weekday, &(0..).zip(WEEKDAYS).collect::<Vec<_>>());
         ui.add_space(GAP_XS);
@@ -82,10 +87,10 @@ impl Mode {
                 }
             });
         });
-        self.file_controls(ui, desk);
+        self.file_controls(ui, cx);
     }
 
-    fn file_controls(&mut self, ui: &mut Ui, desk: &Desk) {
+    fn file_controls(&mut self, ui: &mut Ui, cx: &ViewContext) {
         heading(ui, "Or open unfinished trips");
         if let Some(path) = self.entry.open(ui, ("Path of unfinished trips", "Open")) {
             self.file = Some((vec![path], 0));
@@ -102,27 +107,27 @@ impl Mode {
                     *current = stepper(ui, *current, trips.trip_count()).unwrap_or(*current)
                 })
             });
-            let (predictor, trips) = (desk.view.explained, trips.clone());
+            let (predictor, trips) = (cx.view.explained, trips.clone());
             note(ui, format!("Save what {} says of all of them:", predictor.name()));
             self.saving.show(ui, "Predictions' file", || {
-                let (engine, study) = (desk.engine.clone(), desk.study());
-                let inputs = [&desk.loaded.files[..], paths].concat();
-                move |path, watch| {
+                let (engine, study) = (cx.engine.clone(), cx.study());
+                let inputs = [&cx.loaded.files[..], paths].concat();
+                move |path, token| {
                     let output = Output::new(path, Output::MAP_TABLES, &inputs)?;
-                    results::guesses(&trips, &engine.guesses(&study, predictor, &trips, watch)?)
+                    results::guesses(&trips, &engine.guesses(&study, predictor, &trips, token)?)
                         .write(output)
                 }
             });
         }
     }
 
-    fn question(&mut self, desk: &Desk) -> Option<Question> {
+    fn question(&mut self, cx: &ViewContext) -> Option<Question> {
         let Some((paths, current)) = &self.file else {
             return (!self.sketch.points.is_empty()).then(|| Question::Drawn(self.sketch.clone()));
         };
-        let (engine, settings) = (desk.engine.clone(), desk.settings.clone());
-        self.reading.want(paths.clone(), move |paths, watch| {
-            Ok(engine.unfinished(paths, &settings, watch)?.1)
+        let (engine, settings) = (cx.engine.clone(), cx.settings.clone());
+        self.reading.want(paths.clone(), move |paths, token| {
+            Ok(engine.unfinished(paths, &settings, token)?.1)
         });
         self.reading
             .value()
@@ -130,15 +135,14 @@ impl Mode {
             .map(|trips| Question::Listed(trips.clone(), *current))
     }
 
-    fn answer(&mut self, desk: &Desk, groundwork: &mut Groundwork) -> Option<Staged<Replay>> {
-        let question = self.question(desk);
-        let engine =
-            Some(desk.engine.clone()).filter(|_| lay_groundwork(desk, groundwork, None))?;
-        self.training.want(desk.study(), move |study, watch| {
-            engine.train(study, &study.data.all_trips(), &Predictor::ALL, watch)
+    fn answer(&mut self, cx: &ViewContext, prefetch: &mut RoutePrefetch) -> Option<Staged<Replay>> {
+        let question = self.question(cx);
+        let engine = Some(cx.engine.clone()).filter(|_| prefetch_routes(cx, prefetch, None))?;
+        self.training.want(cx.study(), move |study, token| {
+            engine.train(study, &study.data.all_trips(), &Predictor::ALL, token)
         });
-        let ((study, models), engine) = (self.training.answer()?.clone(), desk.engine.clone());
-        self.answering.want((study, question?), move |(study, question), watch| {
+        let ((study, models), engine) = (self.training.answer()?.clone(), cx.engine.clone());
+        self.answering.want((study, question?), move |(study, question), token| {
             let neighbours = models
                 .neighbours
                 .as_ref()
@@ -149,16 +153,16 @@ impl Mode {
                 }
                 Question::Listed(trips, trip) => (trips.clone(), *trip),
             };
-            Replay::unfinished(&engine, (&models, study.settings.threshold), &data, trip, watch)
+            Replay::unfinished(&engine, (&models, study.settings.threshold), &data, trip, token)
                 .map(Staged::unique)
         });
         self.answering.value().cloned()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, groundwork: &mut Groundwork) {
-        let answer = self.answer(desk, groundwork);
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
+        let answer = self.answer(cx, prefetch);
         let moment = answer.as_ref().map(|replay| (replay, Playhead::at_fix(replay.last_fix())));
-        let outlook = self.scenery.outlook(desk, moment);
+        let explanation = self.replay_map.explanation(cx, moment);
         inspector(ui, |ui| {
             heading(ui, "Where it will end");
             let Some((replay, playhead)) = moment else {
@@ -167,7 +171,7 @@ impl Mode {
             let guess = |predictor: Predictor| {
                 replay.guess(playhead.fix(), predictor).map(|guess| guess.destination)
             };
-            facts::predictors(ui, desk, ["Latitude", "Longitude"], |predictor| {
+            facts::predictors(ui, cx, ["Latitude", "Longitude"], |predictor| {
                 [
                     guess(predictor).map(|at| format!("{:.3}", at.lat)),
                     guess(predictor).map(|at| format!("{:.3}", at.lon)),
@@ -175,36 +179,36 @@ impl Mode {
             });
             note(
                 ui,
-                format!("After training on all {} trips.", count(desk.atlas.data.trip_count())),
+                format!("After training on all {} trips.", count(cx.projected.data.trip_count())),
             );
-            facts::advice(ui, desk, desk.atlas.data.trip_count());
-            facts::reasons(ui, desk, (replay, playhead), outlook.as_deref());
+            facts::advice(ui, cx, cx.projected.data.trip_count());
+            facts::reasons(ui, cx, (replay, playhead), explanation.as_deref());
         });
 
         // The map holds still under a hand that draws.
         let listed = moment
             .filter(|_| self.file.is_some())
-            .map(|(replay, _)| replay.extent(desk.atlas.aspect, &desk.view.shown_predictors()));
-        let mut camera = if listed.is_some() { desk.view.replay_camera } else { desk.view.camera };
-        let [sheet] = self.maps.show(
+            .map(|(replay, _)| replay.extent(cx.projected.aspect, &cx.view.shown_predictors()));
+        let mut camera = if listed.is_some() { cx.view.replay_camera } else { cx.view.camera };
+        let [canvas] = self.maps.show(
             ui,
             [ui.available_rect_before_wrap()],
-            desk.base,
+            cx.base,
             &mut camera,
-            listed.unwrap_or(desk.atlas.extent),
+            listed.unwrap_or(cx.projected.extent),
         );
-        if let Some(point) = sheet.position_under_pointer().filter(|_| sheet.response.clicked()) {
+        if let Some(point) = canvas.position_under_pointer().filter(|_| canvas.response.clicked()) {
             // A double click zooms, and takes back the point of its first half.
-            match sheet.response.double_clicked() {
+            match canvas.response.double_clicked() {
                 true => drop(self.sketch.points.pop()),
                 false => self.sketch.points.push(point),
             }
             self.file = None;
             ui.request_repaint();
         }
-        self.scenery.draw(ui, &sheet, desk, moment);
+        self.replay_map.draw(ui, &canvas, cx, moment);
         for &point in self.sketch.points.iter().filter(|_| self.file.is_none()) {
-            sheet.painter.circle_filled(sheet.at(point), 3.5, tokens(ui).strong);
+            canvas.painter.circle_filled(canvas.at(point), 3.5, tokens(ui).strong);
         }
         match moment {
             Some((replay, _)) => {
@@ -213,29 +217,28 @@ impl Mode {
                 } else {
                     "Your trip".into()
                 };
-                sheet.title(
+                canvas.title(
                     ui,
                     &name,
                     &format!("{} so far", length(replay.trip().length_m())),
                     self.training.is_stale(),
                 );
             }
-            None => sheet.title(
+            None => canvas.title(
                 ui,
                 "Click where a trip starts",
                 "Then click along its way.",
                 self.training.is_stale(),
             ),
         }
-        if sheet.failure(
+        if canvas.failure(
             ui,
-            self.training.failure().or(groundwork.failure()).or(self.answering.failure()),
+            self.training.failure().or(prefetch.failure()).or(self.answering.failure()),
         ) {
             self.training.retry();
-            groundwork.retry();
+            prefetch.retry();
         }
-        sheet.furnish(ui, desk.base, &mut camera);
-        *(if listed.is_some() { &mut desk.view.replay_camera } else { &mut desk.view.camera }) =
-            camera;
+        canvas.furnish(ui, cx.base, &mut camera);
+        *(if listed.is_some() { &mut cx.view.replay_camera } else { &mut cx.view.camera }) = camera;
     }
 }

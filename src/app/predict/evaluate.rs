@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::{Example, facts, lay_groundwork};
+use super::{Example, facts, prefetch_routes};
 use crate::analysis::evaluate::{Curves, Evaluation, percent_of};
 use crate::analysis::predict::Predictor;
-use crate::app::map::{Bulk, Maps, Sheet};
-use crate::app::routes::Groundwork;
-use crate::app::session::Desk;
+use crate::app::map::{MapCanvas, Maps, RasterLayer};
+use crate::app::routes::RoutePrefetch;
+use crate::app::session::ViewContext;
 use crate::app::theme::{ROW, tokens};
 use crate::app::trips::trip_name;
 use crate::app::widgets::{fact, heading, inspector, note, plot, plots_panel, stale_note};
@@ -23,7 +23,7 @@ use crate::worker::{Stream, Worker};
 pub(super) struct Mode {
     maps: Maps,
     evaluating: Stream<Study, Staged<Evaluation>>,
-    bulk: Bulk<(Staged<Evaluation>, Predictor, Tone)>,
+    raster: RasterLayer<(Staged<Evaluation>, Predictor, Tone)>,
 }
 
 impl Mode {
@@ -31,7 +31,7 @@ impl Mode {
         Self {
             maps: Maps::default(),
             evaluating: Stream::new(worker, "Evaluating"),
-            bulk: Bulk::new(worker),
+            raster: RasterLayer::new(worker),
         }
     }
 
@@ -39,94 +39,93 @@ impl Mode {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
-        groundwork: &mut Groundwork,
+        cx: &mut ViewContext,
+        prefetch: &mut RoutePrefetch,
     ) -> Option<Example> {
-        let evaluation = self.request(desk, groundwork);
-        let failure = self.evaluating.failure().or(groundwork.failure()).cloned();
+        let evaluation = self.request(cx, prefetch);
+        let failure = self.evaluating.failure().or(prefetch.failure()).cloned();
         let (evaluation, mut example) = (evaluation.as_deref(), None);
         inspector(ui, |ui| {
             stale_note(ui, self.evaluating.is_outdated());
-            inspect(ui, desk, evaluation.map(|evaluation| &**evaluation));
+            inspect(ui, cx, evaluation.map(|evaluation| &**evaluation));
         });
         plots_panel(ui, "evaluate", 5.0 * ROW, |ui| {
-            example = evaluation.and_then(|evaluation| curves(ui, desk, evaluation))
+            example = evaluation.and_then(|evaluation| curves(ui, cx, evaluation))
         });
 
-        let [sheet] = self.maps.show(
+        let [canvas] = self.maps.show(
             ui,
             [ui.available_rect_before_wrap()],
-            desk.base,
-            &mut desk.view.camera,
-            desk.atlas.extent,
+            cx.base,
+            &mut cx.view.camera,
+            cx.projected.extent,
         );
         if let Some(evaluation) = evaluation {
-            example = self.map(ui, &sheet, desk, evaluation).or(example);
+            example = self.map(ui, &canvas, cx, evaluation).or(example);
         } else if failure.is_none() {
-            sheet.message(ui, "Training and scoring the first fold…", None);
+            canvas.message(ui, "Training and scoring the first fold…", None);
         }
-        if sheet.failure(ui, failure.as_ref()) {
+        if canvas.failure(ui, failure.as_ref()) {
             self.evaluating.retry();
-            groundwork.retry();
+            prefetch.retry();
         }
-        sheet.furnish(ui, desk.base, &mut desk.view.camera);
+        canvas.furnish(ui, cx.base, &mut cx.view.camera);
         // The result before may be of another split, whose folds the replay no longer has.
         example.filter(|_| {
-            evaluation.is_some_and(|evaluation| evaluation.split == desk.settings.predict.split)
+            evaluation.is_some_and(|evaluation| evaluation.split == cx.settings.predict.split)
         })
     }
 
     fn request(
         &mut self,
-        desk: &Desk,
-        groundwork: &mut Groundwork,
+        cx: &ViewContext,
+        prefetch: &mut RoutePrefetch,
     ) -> Option<Arc<Staged<Evaluation>>> {
-        let engine =
-            Some(desk.engine.clone()).filter(|_| lay_groundwork(desk, groundwork, Some(0)))?;
-        self.evaluating.want(desk.study(), move |study, post, watch| {
+        let engine = Some(cx.engine.clone()).filter(|_| prefetch_routes(cx, prefetch, Some(0)))?;
+        self.evaluating.want(cx.study(), move |study, post, token| {
             let so_far = |evaluation| post(Staged::unique(evaluation));
-            engine.evaluate(study, &Predictor::ALL, Some(&so_far), watch).map(Staged::unique)
+            engine.evaluate(study, &Predictor::ALL, Some(&so_far), token).map(Staged::unique)
         })
     }
 
     fn map(
         &mut self,
         ui: &mut Ui,
-        sheet: &Sheet,
-        desk: &Desk,
+        canvas: &MapCanvas,
+        cx: &ViewContext,
         evaluation: &Staged<Evaluation>,
     ) -> Option<Example> {
-        let (t, atlas, predictor) = (tokens(ui), desk.atlas, desk.view.explained);
-        self.bulk.show(
-            sheet,
-            atlas,
+        let (t, projected, predictor) = (tokens(ui), cx.projected, cx.view.explained);
+        self.raster.show(
+            canvas,
+            projected,
             (evaluation.clone(), predictor, t.tone),
-            |atlas, (evaluation, predictor, tone)| {
+            |projected, (evaluation, predictor, tone)| {
                 ErrorMap::new(evaluation, *predictor)
-                    .map_or(Layer::Stack(Vec::new()), |map| map.layer(atlas, *tone))
+                    .map_or(Layer::Stack(Vec::new()), |map| map.layer(projected, *tone))
             },
         );
         let map = ErrorMap::new(evaluation, predictor)?;
-        sheet.legend(ui, &map.legend(t.tone));
+        canvas.legend(ui, &map.legend(t.tone));
         let ended_at = |fix: usize| {
-            atlas.data.trip_of(fix).filter(|_| atlas.data.leg_of(fix).fixes.end == fix + 1)
+            projected.data.trip_of(fix).filter(|_| projected.data.leg_of(fix).fixes.end == fix + 1)
         };
-        let mut ended = self.bulk.hovered(sheet, atlas).into_iter().filter_map(ended_at);
+        let mut ended = self.raster.hovered(canvas, projected).into_iter().filter_map(ended_at);
         let scored =
             ended.find_map(|trip| evaluation.trips.iter().find(|scored| scored.trip == trip))?;
-        sheet.trip(atlas.trip_points(scored.trip), t.strong, t);
-        let name = trip_name(&atlas.data.trip(scored.trip).leg.label);
-        sheet.response.clone().on_hover_text_at_pointer(format!(
+        canvas.trip(projected.trip_points(scored.trip), t.strong, t);
+        let name = trip_name(&projected.data.trip(scored.trip).leg.label);
+        canvas.response.clone().on_hover_text_at_pointer(format!(
             "{name}\nMean error {}. Click to replay it.",
             length(map.error_m(scored))
         ));
-        sheet.response.clicked().then_some(Example { trip: scored.trip, completion: 0.0 })
+        canvas.response.clicked().then_some(Example { trip: scored.trip, completion: 0.0 })
     }
 }
 
 /// Returns a trip that is like the point of a curve that was clicked.
-fn curves(ui: &mut Ui, desk: &mut Desk, evaluation: &Evaluation) -> Option<Example> {
-    let (tone, shown) = (tokens(ui).tone, desk.view.shown_predictors());
+fn curves(ui: &mut Ui, cx: &mut ViewContext, evaluation: &Evaluation) -> Option<Example> {
+    let (tone, shown) = (tokens(ui).tone, cx.view.shown_predictors());
     let is_shown =
         |curves: &&Curves| curves.predictor == Predictor::Stay || shown.contains(&curves.predictor);
     let curves: Vec<_> = evaluation.curves.iter().filter(is_shown).collect();
@@ -155,15 +154,15 @@ fn curves(ui: &mut Ui, desk: &mut Desk, evaluation: &Evaluation) -> Option<Examp
         step,
         if on_errors.is_some() { y } else { nearest.error_m[step].value },
     )?;
-    desk.view.explained = nearest.predictor;
+    cx.view.explained = nearest.predictor;
     Some(Example { trip: scored.trip, completion: percent_of(step) as f64 / 100.0 })
 }
 
-fn inspect(ui: &mut Ui, desk: &mut Desk, evaluation: Option<&Evaluation>) {
+fn inspect(ui: &mut Ui, cx: &mut ViewContext, evaluation: Option<&Evaluation>) {
     heading(ui, "Mean error");
     let Some(evaluation) = evaluation else { return drop(note(ui, "None yet.")) };
     let of = |predictor| evaluation.curves.iter().find(|curves| curves.predictor == predictor);
-    facts::predictors(ui, desk, ["0–95%", "0–40%"], |predictor| {
+    facts::predictors(ui, cx, ["0–95%", "0–40%"], |predictor| {
         [
             of(predictor).map(|curves| length(curves.mean_error_m.value)),
             of(predictor).map(|curves| length(curves.early_error_m.value)),
@@ -183,8 +182,8 @@ fn inspect(ui: &mut Ui, desk: &mut Desk, evaluation: Option<&Evaluation>) {
     );
     facts::advice(
         ui,
-        desk,
-        desk.atlas.data.trip_count() - evaluation.trips.len() / evaluation.folds_done,
+        cx,
+        cx.projected.data.trip_count() - evaluation.trips.len() / evaluation.folds_done,
     );
 
     if evaluation.curves.iter().any(|curves| curves.above_bdp_m.is_some()) {
@@ -200,7 +199,7 @@ fn inspect(ui: &mut Ui, desk: &mut Desk, evaluation: Option<&Evaluation>) {
         fact(ui, "50% circles held", percent(half));
         fact(ui, "90% circles held", percent(most));
     }
-    facts::explained(ui, desk);
+    facts::explained(ui, cx);
     note(
         ui,
         "Each dot is where a trip ended, coloured by the mean error on it. Click a dot or a curve to replay such a trip.",

@@ -2,22 +2,22 @@
 
 use egui::{Button, Color32, RichText, Sense, Stroke, Ui, Vec2};
 
-use super::scenery::Moment;
+use super::replay_map::Moment;
 use crate::analysis::evaluate::Estimate;
 use crate::analysis::predict::Predictor;
 use crate::app::map::markers::draw_marker;
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::{self, GAP_M, GAP_XS, tokens};
 use crate::app::widgets::{columns_row, columns_titles, combo, fact, heading, note, warning};
 use crate::numbers::{count, length, percent};
-use crate::scene::{Outlook, marks};
+use crate::scene::{Explanation, marks};
 
 const COLUMN: f32 = 64.0;
 
 /// A row for each predictor, whose name shows or hides it.
 pub(super) fn predictors(
     ui: &mut Ui,
-    desk: &mut Desk,
+    cx: &mut ViewContext,
     titles: [&str; 2],
     cells: impl Fn(Predictor) -> [Option<String>; 2],
 ) {
@@ -26,9 +26,7 @@ pub(super) fn predictors(
     for predictor in Predictor::ALL {
         let cells =
             cells(predictor).map(|cell| RichText::new(cell.unwrap_or("–".into())).color(t.strong));
-        columns_row(ui, COLUMN, &cells, |ui| {
-            switch(ui, predictor, &mut desk.view.hidden_predictors)
-        });
+        columns_row(ui, COLUMN, &cells, |ui| switch(ui, predictor, &mut cx.view.hidden_predictors));
     }
     ui.add_space(GAP_XS);
 }
@@ -66,8 +64,8 @@ fn switch(ui: &mut Ui, predictor: Predictor, hidden: &mut Vec<Predictor>) {
 }
 
 /// What may surprise when the models learn from this many trips.
-pub(super) fn advice(ui: &mut Ui, desk: &Desk, trips: usize) {
-    let study = desk.study();
+pub(super) fn advice(ui: &mut Ui, cx: &ViewContext, trips: usize) {
+    let study = cx.study();
     study
         .settings
         .advice(&study.data, &Predictor::ALL, trips)
@@ -76,31 +74,31 @@ pub(super) fn advice(ui: &mut Ui, desk: &Desk, trips: usize) {
 }
 
 /// Chooses the predictor that the map is about.
-pub(super) fn explained(ui: &mut Ui, desk: &mut Desk) {
+pub(super) fn explained(ui: &mut Ui, cx: &mut ViewContext) {
     let choices: Vec<_> =
         Predictor::ALL.into_iter().map(|predictor| (predictor, predictor.name())).collect();
     heading(ui, "On the map");
-    combo(ui, "Predictor", &mut desk.view.explained, &choices);
+    combo(ui, "Predictor", &mut cx.view.explained, &choices);
     ui.add_space(GAP_XS);
 }
 
 /// The reasons of the explained predictor.
 pub(super) fn reasons(
     ui: &mut Ui,
-    desk: &mut Desk,
+    cx: &mut ViewContext,
     (replay, playhead): Moment,
-    outlook: Option<&Outlook>,
+    explanation: Option<&Explanation>,
 ) {
-    explained(ui, desk);
-    let Some(outlook) = outlook else { return };
-    fact(ui, "50% within", length(outlook.circles.half_m));
-    fact(ui, "90% within", length(outlook.circles.most_m));
-    for (rank, spot) in (1..).zip(&outlook.likeliest) {
+    explained(ui, cx);
+    let Some(explanation) = explanation else { return };
+    fact(ui, "50% within", length(explanation.circles.half_m));
+    fact(ui, "90% within", length(explanation.circles.most_m));
+    for (rank, spot) in (1..).zip(&explanation.likeliest) {
         let at = spot.destination;
         fact(ui, &format!("{rank}: {:.4}, {:.4}", at.lat, at.lon), percent(spot.probability));
     }
-    if !outlook.likeliest.is_empty() {
-        let (radius, trips) = (length(outlook.spot_radius_m), count(outlook.trips.len()));
+    if !explanation.likeliest.is_empty() {
+        let (radius, trips) = (length(explanation.spot_radius_m), count(explanation.trips.len()));
         note(
             ui,
             format!(
@@ -108,12 +106,12 @@ pub(super) fn reasons(
             ),
         );
     }
-    if let Some(cluster) = &outlook.cluster {
+    if let Some(cluster) = &explanation.cluster {
         fact(ui, "Lit", cluster);
-        fact(ui, "Its trips", count(outlook.trips.len()));
+        fact(ui, "Its trips", count(explanation.trips.len()));
     }
     let evidence = &replay.evidence[playhead.fix()];
-    if let Some(bdp) = evidence.bdp.filter(|_| desk.view.explained == Predictor::Dpts) {
+    if let Some(bdp) = evidence.bdp.filter(|_| cx.view.explained == Predictor::Dpts) {
         fact(
             ui,
             "DPTS confidence",
@@ -124,7 +122,7 @@ pub(super) fn reasons(
         fact(ui, "Threshold", format!("{:.3}", replay.threshold.bar(bdp.confidence)));
         note(
             ui,
-            if outlook.answerer == Predictor::Dpts {
+            if explanation.answerer == Predictor::Dpts {
                 "DPTS answers."
             } else {
                 "DPTS falls back to BDP."

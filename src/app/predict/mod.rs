@@ -5,15 +5,15 @@ mod evaluate;
 mod facts;
 mod player;
 mod replay;
-mod scenery;
+mod replay_map;
 mod search;
 mod sliders;
 mod stage;
 
 use egui::Ui;
 
-use super::routes::Groundwork;
-use super::session::Desk;
+use super::routes::RoutePrefetch;
+use super::session::ViewContext;
 use super::theme::GAP_M;
 use super::widgets::{segmented, settings_panel};
 use crate::analysis::routes::Steps;
@@ -44,29 +44,29 @@ impl Workspace {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, groundwork: &mut Groundwork) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
         settings_panel(ui, |ui| {
             ui.add_space(GAP_M);
-            segmented(ui, &mut desk.view.predict_mode, &MODES);
-            groundwork.show_approximations(ui);
-            match desk.view.predict_mode {
-                PredictMode::Search => self.search.controls(ui, desk),
-                PredictMode::Ask => self.ask.controls(ui, desk),
+            segmented(ui, &mut cx.view.predict_mode, &MODES);
+            prefetch.show_approximations(ui);
+            match cx.view.predict_mode {
+                PredictMode::Search => self.search.controls(ui, cx),
+                PredictMode::Ask => self.ask.controls(ui, cx),
                 PredictMode::Replay | PredictMode::Evaluate => {}
             }
-            sliders::show(ui, desk, self.replay.trained());
+            sliders::show(ui, cx, self.replay.trained());
         });
-        ui.push_id(desk.view.predict_mode as usize, |ui| match desk.view.predict_mode {
-            PredictMode::Replay => self.replay.show(ui, desk, groundwork),
+        ui.push_id(cx.view.predict_mode as usize, |ui| match cx.view.predict_mode {
+            PredictMode::Replay => self.replay.show(ui, cx, prefetch),
             PredictMode::Search => {
-                lay_groundwork(desk, groundwork, Some(0));
-                self.search.show(ui, desk);
+                prefetch_routes(cx, prefetch, Some(0));
+                self.search.show(ui, cx);
             }
-            PredictMode::Ask => self.ask.show(ui, desk, groundwork),
+            PredictMode::Ask => self.ask.show(ui, cx, prefetch),
             PredictMode::Evaluate => {
-                if let Some(example) = self.evaluate.show(ui, desk, groundwork) {
-                    self.replay.open(desk, example);
-                    desk.view.predict_mode = PredictMode::Replay;
+                if let Some(example) = self.evaluate.show(ui, cx, prefetch) {
+                    self.replay.open(cx, example);
+                    cx.view.predict_mode = PredictMode::Replay;
                 }
             }
         });
@@ -81,8 +81,8 @@ struct Example {
 }
 
 /// Starts the slow stages under the models that leave out `fold`. Returns whether training can begin.
-fn lay_groundwork(desk: &Desk, groundwork: &mut Groundwork, fold: Option<usize>) -> bool {
-    let study = desk.study();
+fn prefetch_routes(cx: &ViewContext, prefetch: &mut RoutePrefetch, fold: Option<usize>) -> bool {
+    let study = cx.study();
     let lists = [Steps::bdp(None), study.settings.steps_for(&study.data)];
-    groundwork.prepare(desk, fold.map(|fold| (study.settings.split, fold)), &lists)
+    prefetch.prepare(cx, fold.map(|fold| (study.settings.split, fold)), &lists)
 }

@@ -4,10 +4,10 @@ use egui::{Align, Key, Layout, RichText, Ui};
 use rand::{RngExt, SeedableRng};
 
 use crate::analysis::evaluate::Score;
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_S, GAP_XS, icon, tokens};
 use crate::app::widgets::{icon_button, play_button, take_key};
-use crate::engine::Trial;
+use crate::engine::FoldResult;
 use crate::numbers::{count, percent};
 use crate::scene::Playhead;
 use crate::scene::replay::{Replay, typical};
@@ -27,18 +27,17 @@ pub(super) struct Player {
 
 impl Player {
     /// The trip to replay, which is always one that the trial's models never saw.
-    pub fn trip_of(&mut self, desk: &mut Desk, trial: &Trial) -> usize {
+    pub fn trip_of(&mut self, cx: &mut ViewContext, trial: &FoldResult) -> usize {
         let unseen = &trial.fold.unseen;
-        desk.view.replayed.filter(|trip| unseen.binary_search(trip).is_ok()).unwrap_or_else(|| {
-            let trip = typical(&desk.atlas.data, unseen);
-            self.pick(desk, trip, 0.0);
+        cx.view.replayed.filter(|trip| unseen.binary_search(trip).is_ok()).unwrap_or_else(|| {
+            let trip = typical(&cx.projected.data, unseen);
+            self.pick(cx, trip, 0.0);
             trip
         })
     }
 
-    pub fn pick(&mut self, desk: &mut Desk, trip: usize, completion: f64) {
-        (desk.view.replayed, self.goal, desk.view.replay_camera) =
-            (Some(trip), Some(completion), None);
+    pub fn pick(&mut self, cx: &mut ViewContext, trip: usize, completion: f64) {
+        (cx.view.replayed, self.goal, cx.view.replay_camera) = (Some(trip), Some(completion), None);
         self.is_playing &= completion == 0.0;
     }
 
@@ -53,9 +52,9 @@ impl Player {
     }
 
     /// Moves on by this frame's time and keys.
-    pub fn advance(&mut self, ui: &Ui, desk: &Desk, replay: &Replay) {
+    pub fn advance(&mut self, ui: &Ui, cx: &ViewContext, replay: &Replay) {
         let (mut playhead, last) = (self.playhead(replay), replay.last_fix());
-        if let Some(completion) = self.goal.take_if(|_| desk.view.replayed == Some(replay.number)) {
+        if let Some(completion) = self.goal.take_if(|_| cx.view.replayed == Some(replay.number)) {
             playhead = if completion == 0.0 {
                 Playhead::default()
             } else {
@@ -88,7 +87,13 @@ impl Player {
         }
     }
 
-    pub fn controls(&mut self, ui: &mut Ui, desk: &mut Desk, trial: &Trial, replay: &Replay) {
+    pub fn controls(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut ViewContext,
+        trial: &FoldResult,
+        replay: &Replay,
+    ) {
         let (t, unseen, playhead) = (tokens(ui), &trial.fold.unseen, self.playhead(replay));
         let (trips, current, mut picked) =
             (unseen.len(), unseen.binary_search(&replay.number).unwrap_or(0), None);
@@ -110,7 +115,7 @@ impl Player {
             has_some.then(|| ui.label(RichText::new(done + &detail).color(t.weak)));
 
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let judge = desk.view.explained;
+                let judge = cx.view.explained;
                 for (name, which, sign) in [("Worst", "highest", 1.0), ("Best", "lowest", -1.0)] {
                     if ui
                         .button(name)
@@ -129,7 +134,7 @@ impl Player {
                 if ui.button("Random").on_hover_text("Any other unseen trip.").clicked() {
                     let random = self
                         .random
-                        .get_or_insert_with(|| SeedableRng::seed_from_u64(desk.settings.seed));
+                        .get_or_insert_with(|| SeedableRng::seed_from_u64(cx.settings.seed));
                     picked = Some((current + random.random_range(1..trips.max(2))) % trips);
                 }
                 ui.add_space(GAP_S);
@@ -139,7 +144,7 @@ impl Player {
             });
         });
         if let Some(place) = picked {
-            self.pick(desk, unseen[place], 0.0);
+            self.pick(cx, unseen[place], 0.0);
             ui.request_repaint();
         }
     }

@@ -3,28 +3,28 @@
 use egui::Ui;
 
 use super::player::Player;
-use super::scenery::Scenery;
-use super::{Example, facts, lay_groundwork};
+use super::replay_map::ReplayMap;
+use super::{Example, facts, prefetch_routes};
 use crate::analysis::evaluate::Split;
 use crate::analysis::predict::Predictor;
 use crate::app::map::Maps;
-use crate::app::routes::Groundwork;
-use crate::app::session::{Desk, Wish};
+use crate::app::routes::RoutePrefetch;
+use crate::app::session::{SessionAction, ViewContext};
 use crate::app::theme::{ROW, tokens};
 use crate::app::trips::{trip_facts, trip_name};
 use crate::app::widgets::{heading, inspector, note, plot, plots_panel};
-use crate::engine::{Staged, Study, Trial};
+use crate::engine::{FoldResult, Staged, Study};
 use crate::numbers::{count, counted, length};
 use crate::scene::replay::Replay;
 use crate::worker::{Lane, Mailbox, Worker};
 
 pub(super) struct Mode {
     maps: Maps,
-    scenery: Scenery,
+    replay_map: ReplayMap,
     /// The fold of the trip that is replayed, which takes a pass over all trips to find.
     fold: (Option<(Split, usize)>, usize),
-    training: Mailbox<(Study, usize), Staged<Trial>>,
-    telling: Mailbox<(Staged<Trial>, usize), Staged<Replay>>,
+    training: Mailbox<(Study, usize), Staged<FoldResult>>,
+    telling: Mailbox<(Staged<FoldResult>, usize), Staged<Replay>>,
     player: Player,
 }
 
@@ -32,7 +32,7 @@ impl Mode {
     pub fn new(worker: &Worker) -> Self {
         Self {
             maps: Maps::clear_of_title(),
-            scenery: Scenery::new(worker),
+            replay_map: ReplayMap::new(worker),
             fold: (None, 0),
             training: Mailbox::new(worker, "Training", Lane::Analysis),
             telling: Mailbox::new(worker, "Replay", Lane::Drawing),
@@ -41,36 +41,36 @@ impl Mode {
     }
 
     /// The newest models, with the study that they are of.
-    pub fn trained(&self) -> Option<(&Study, &Trial)> {
+    pub fn trained(&self) -> Option<(&Study, &FoldResult)> {
         self.training.answer().map(|((study, _), trial)| (study, &**trial))
     }
 
-    pub fn open(&mut self, desk: &mut Desk, example: Example) {
-        self.player.pick(desk, example.trip, example.completion);
+    pub fn open(&mut self, cx: &mut ViewContext, example: Example) {
+        self.player.pick(cx, example.trip, example.completion);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, groundwork: &mut Groundwork) {
-        self.request(desk, groundwork);
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
+        self.request(cx, prefetch);
         let failure =
-            self.training.failure().or(groundwork.failure()).or(self.telling.failure()).cloned();
+            self.training.failure().or(prefetch.failure()).or(self.telling.failure()).cloned();
         let told = self
             .telling
             .answer()
             .filter(|_| failure.is_none())
             .map(|((trial, _), replay)| (trial.clone(), replay.clone()));
-        let (shown, tone) = (desk.view.shown_predictors(), tokens(ui).tone);
+        let (shown, tone) = (cx.view.shown_predictors(), tokens(ui).tone);
         if let Some((_, replay)) = &told {
-            self.player.advance(ui, desk, replay);
+            self.player.advance(ui, cx, replay);
         }
         let moment = told.as_ref().map(|(_, replay)| (replay, self.player.playhead(replay)));
-        let outlook = self.scenery.outlook(desk, moment);
+        let explanation = self.replay_map.explanation(cx, moment);
 
         inspector(ui, |ui| {
             heading(ui, "Error");
             let Some(((trial, _), (replay, playhead))) = told.as_ref().zip(moment) else {
                 return drop(note(ui, "None yet."));
             };
-            facts::predictors(ui, desk, ["Now", "All trips"], |predictor| {
+            facts::predictors(ui, cx, ["Now", "All trips"], |predictor| {
                 [
                     replay.error_m(playhead.fix(), predictor).map(length),
                     trial.mean_error_m(predictor).map(length),
@@ -85,21 +85,19 @@ impl Mode {
                     count(seen)
                 ),
             );
-            facts::advice(ui, desk, seen);
-            facts::reasons(ui, desk, (replay, playhead), outlook.as_deref());
+            facts::advice(ui, cx, seen);
+            facts::reasons(ui, cx, (replay, playhead), explanation.as_deref());
             heading(ui, "This trip");
             if ui.button("Save as a GIF or a figure…").clicked() {
-                desk.wish = Some(Wish::SaveFilm);
+                cx.action = Some(SessionAction::SaveFilm);
             }
-            trip_facts(ui, desk.atlas, replay.number);
+            trip_facts(ui, cx.projected, replay.number);
         });
         plots_panel(ui, "replay", ROW, |ui| {
             let Some(((trial, _), (replay, playhead))) = told.as_ref().zip(moment) else { return };
-            self.player.controls(ui, desk, trial, replay);
-            let plots = [
-                replay.error_plot(&shown, tone),
-                replay.confidence_plot(desk.view.explained, tone),
-            ];
+            self.player.controls(ui, cx, trial, replay);
+            let plots =
+                [replay.error_plot(&shown, tone), replay.confidence_plot(cx.view.explained, tone)];
             ui.columns_const(|columns: &mut [Ui; 2]| {
                 for (ui, plot) in columns.iter_mut().zip(&plots) {
                     if let Some([percent, _]) =
@@ -113,60 +111,60 @@ impl Mode {
         });
 
         let extent = moment
-            .map_or(desk.atlas.extent, |(replay, _)| replay.extent(desk.atlas.aspect, &shown));
-        let [sheet] = self.maps.show(
+            .map_or(cx.projected.extent, |(replay, _)| replay.extent(cx.projected.aspect, &shown));
+        let [canvas] = self.maps.show(
             ui,
             [ui.available_rect_before_wrap()],
-            desk.base,
-            &mut desk.view.replay_camera,
+            cx.base,
+            &mut cx.view.replay_camera,
             extent,
         );
-        self.scenery.draw(ui, &sheet, desk, moment);
+        self.replay_map.draw(ui, &canvas, cx, moment);
         if let Some((replay, _)) = moment {
             let is_stale = self.training.is_stale() || self.telling.is_stale();
-            sheet.title(
+            canvas.title(
                 ui,
                 &trip_name(&replay.trip().leg.label),
                 "The models never saw this trip.",
                 is_stale,
             );
         } else if failure.is_none() {
-            sheet.message(ui, "Training without the trips that will be replayed…", None);
+            canvas.message(ui, "Training without the trips that will be replayed…", None);
         }
-        if sheet.failure(ui, failure.as_ref()) {
+        if canvas.failure(ui, failure.as_ref()) {
             self.training.retry();
-            groundwork.retry();
+            prefetch.retry();
         }
-        sheet.furnish(ui, desk.base, &mut desk.view.replay_camera);
+        canvas.furnish(ui, cx.base, &mut cx.view.replay_camera);
     }
 
-    fn request(&mut self, desk: &mut Desk, groundwork: &mut Groundwork) {
-        let asked = desk.view.replayed.map(|trip| (desk.settings.predict.split, trip));
+    fn request(&mut self, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
+        let asked = cx.view.replayed.map(|trip| (cx.settings.predict.split, trip));
         if self.fold.0 != asked {
             let fold = asked.and_then(|(split, trip)| {
-                split.fold_of(&desk.atlas.data, desk.settings.seed, trip)
+                split.fold_of(&cx.projected.data, cx.settings.seed, trip)
             });
             self.fold = (asked, fold.unwrap_or(0));
         }
         let fold = self.fold.1;
-        if !lay_groundwork(desk, groundwork, Some(fold)) {
+        if !prefetch_routes(cx, prefetch, Some(fold)) {
             return;
         }
-        let engine = desk.engine.clone();
-        self.training.want((desk.study(), fold), move |(study, fold), watch| {
-            engine.trial(study, *fold, &Predictor::ALL, watch).map(Staged::unique)
+        let engine = cx.engine.clone();
+        self.training.want((cx.study(), fold), move |(study, fold), token| {
+            engine.trial(study, *fold, &Predictor::ALL, token).map(Staged::unique)
         });
         let Some(((study, _), trial)) = self.training.answer().filter(|((study, trained), _)| {
-            (study.settings.split, *trained) == (desk.settings.predict.split, fold)
+            (study.settings.split, *trained) == (cx.settings.predict.split, fold)
         }) else {
             return;
         };
-        let trip = self.player.trip_of(desk, trial);
+        let trip = self.player.trip_of(cx, trial);
         let (engine, data, threshold) =
-            (desk.engine.clone(), study.data.clone(), study.settings.threshold);
-        self.telling.want((trial.clone(), trip), move |(trial, trip), watch| {
+            (cx.engine.clone(), study.data.clone(), study.settings.threshold);
+        self.telling.want((trial.clone(), trip), move |(trial, trip), token| {
             Ok(Staged::unique(
-                Replay::unfinished(&engine, (&trial.models, threshold), &data, *trip, watch)?
+                Replay::unfinished(&engine, (&trial.models, threshold), &data, *trip, token)?
                     .finished(),
             ))
         });

@@ -6,7 +6,7 @@ use egui::{Button, CentralPanel, Frame, Ui};
 
 use super::facts;
 use crate::analysis::evaluate::{Run, Search, SearchKind};
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_L, GAP_S, ROW, tokens};
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::app::widgets::{fact, failure, heading, inspector, note, stale_note};
@@ -41,7 +41,7 @@ impl Mode {
         }
     }
 
-    pub fn controls(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub fn controls(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         heading(ui, "Search the settings of DPTS");
         ui.columns_const(|columns: &mut [Ui; 2]| {
             let kinds = [
@@ -51,18 +51,18 @@ impl Mode {
             for (ui, (kind, name, tip)) in columns.iter_mut().zip(kinds) {
                 let button = Button::new(name).selected(self.started.as_ref().is_some_and(|started| started.1 == kind));
                 if ui.add_sized([ui.available_width(), ROW], button).on_hover_text(tip).clicked() {
-                    (self.started, desk.view.search) = (Some((desk.study(), kind)), kind);
+                    (self.started, cx.view.search) = (Some((cx.study(), kind)), kind);
                     self.searching.retry();
                 }
             }
         });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let engine = desk.engine.clone();
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
+        let engine = cx.engine.clone();
         let search = self.started.clone().and_then(|request| {
-            self.searching.want(request, move |(study, kind), post, watch| {
-                engine.search(study, *kind, &|search| post(search.clone()), watch)
+            self.searching.want(request, move |(study, kind), post, token| {
+                engine.search(study, *kind, &|search| post(search.clone()), token)
             })
         });
         inspector(ui, |ui| {
@@ -76,7 +76,7 @@ impl Mode {
                     self.searching.retry();
                 }
                 match &search {
-                    Some(search) => self.table(ui, desk, &search.runs),
+                    Some(search) => self.table(ui, cx, &search.runs),
                     None if self.searching.failure().is_some() => {}
                     None if self.started.is_some() => drop(ui.label("Training the first run…")),
                     None => drop(ui.label(
@@ -86,10 +86,10 @@ impl Mode {
             });
     }
 
-    fn table(&mut self, ui: &mut Ui, desk: &mut Desk, runs: &[Run]) {
+    fn table(&mut self, ui: &mut Ui, cx: &mut ViewContext, runs: &[Run]) {
         let (mut items, order): (Vec<_>, _) = ((0..runs.len()).collect(), self.order);
         items.sort_by(|&a, &b| order.directed(compare(&runs[a], &runs[b], order.column)));
-        let current = desk.settings.predict.variant(&desk.atlas.data);
+        let current = cx.settings.predict.variant(&cx.projected.data);
         let rows = Rows {
             items: &items,
             selected: runs.iter().position(|run| run.variant == current),
@@ -98,7 +98,7 @@ impl Mode {
         if let Some(run) = table::show(ui, &COLUMNS, &mut self.order, rows, |run, column| {
             std::mem::take(&mut cells(&runs[run])[column])
         }) {
-            desk.settings.predict = desk.settings.predict.with(&runs[run].variant);
+            cx.settings.predict = cx.settings.predict.with(&runs[run].variant);
         }
     }
 }

@@ -6,24 +6,24 @@ use crate::analysis::evaluate::{Split, SplitBy};
 use crate::analysis::predict::{Features, MixtureLimits, Threshold};
 use crate::analysis::routes::Criterion;
 use crate::app::routes::edit_steps;
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::GAP_XS;
-use crate::app::widgets::{Dial, combo, heading, segmented};
-use crate::engine::{PredictSettings, Study, Trial};
+use crate::app::widgets::{NumberSlider, combo, heading, segmented};
+use crate::engine::{FoldResult, PredictSettings, Study};
 use crate::scene::PredictMode;
 
 /// `trained` gives the first values that the data led to, once they are known.
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk, trained: Option<(&Study, &Trial)>) {
-    let (settings, trips) = (&mut desk.settings.predict, desk.atlas.data.trip_count());
-    if desk.view.predict_mode != PredictMode::Ask {
-        split(ui, &mut settings.split, desk.view.predict_mode != PredictMode::Search);
+pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, trained: Option<(&Study, &FoldResult)>) {
+    let (settings, trips) = (&mut cx.settings.predict, cx.projected.data.trip_count());
+    if cx.view.predict_mode != PredictMode::Ask {
+        split(ui, &mut settings.split, cx.view.predict_mode != PredictMode::Search);
     }
 
     heading(ui, "BDP");
     let bdp = trained.and_then(|(_, trial)| trial.models.bdp.as_ref());
     let first = bdp.map_or(Criterion::Sspd.usual_value(), |bdp| bdp.routes.first_values[0]);
     let tip = "The clusters of past trips, by shape alone, that BDP chooses from.";
-    Dial::new("K", "clusters", 1.0..=trips.clamp(2, 100) as f64, tip).show_count(
+    NumberSlider::new("K", "clusters", 1.0..=trips.clamp(2, 100) as f64, tip).show_count(
         ui,
         &mut settings.bdp_clusters,
         first as usize,
@@ -33,8 +33,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, trained: Option<(&Study, &Trial
     threshold(ui, &mut settings.threshold);
     let steps = trained.map(|(study, _)| study.settings.steps_for(&study.data));
     let routes = trained.and_then(|(_, trial)| Some(&*trial.models.dpts.as_ref()?.routes));
-    edit_steps(ui, desk, steps.as_ref().zip(routes));
-    mixtures(ui, &mut desk.settings.predict);
+    edit_steps(ui, cx, steps.as_ref().zip(routes));
+    mixtures(ui, &mut cx.settings.predict);
 }
 
 fn split(ui: &mut Ui, split: &mut Split, has_folds: bool) {
@@ -46,8 +46,13 @@ fn split(ui: &mut Ui, split: &mut Split, has_folds: bool) {
     );
     if has_folds && split.by != SplitBy::Date {
         ui.add_space(GAP_XS);
-        Dial::new("Folds", "", 2.0..=20.0, "The parts that are kept from the models in turn.")
-            .show_plain_count(ui, &mut split.folds, Split::default().folds);
+        NumberSlider::new(
+            "Folds",
+            "",
+            2.0..=20.0,
+            "The parts that are kept from the models in turn.",
+        )
+        .show_plain_count(ui, &mut split.folds, Split::default().folds);
     }
 }
 
@@ -71,7 +76,7 @@ fn threshold(ui: &mut Ui, threshold: &mut Threshold) {
         )
     };
     let mut alpha = Some(threshold.alpha()).filter(|&alpha| with(alpha) == *threshold);
-    Dial::new("Threshold α", "", 0.0..=most, tip).show(ui, &mut alpha, usual.alpha());
+    NumberSlider::new("Threshold α", "", 0.0..=most, tip).show(ui, &mut alpha, usual.alpha());
     *threshold = alpha.map_or(usual, with);
 }
 
@@ -89,13 +94,13 @@ fn mixtures(ui: &mut Ui, settings: &mut PredictSettings) {
     ui.add_space(GAP_XS);
     let (limits, usual) = (&mut settings.limits, MixtureLimits::default());
     let tip = "A mixture is fitted to a sample of at most this many of its cluster's fixes.";
-    Dial::new("μ", "fixes", 100.0..=100_000.0, tip).logarithmic().show_plain_count(
+    NumberSlider::new("μ", "fixes", 100.0..=100_000.0, tip).logarithmic().show_plain_count(
         ui,
         &mut limits.fixes,
         usual.fixes,
     );
     let tip = "A mixture has at most this many components; BIC picks how many.";
-    Dial::new("κ", "", 1.0..=40.0, tip).show_plain_count(
+    NumberSlider::new("κ", "", 1.0..=40.0, tip).show_plain_count(
         ui,
         &mut limits.components,
         usual.components,

@@ -2,14 +2,14 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Ui, Vec2, vec2};
 
-use super::scenery::Moment;
+use super::replay_map::Moment;
 use crate::analysis::predict::Predictor;
-use crate::app::map::Sheet;
+use crate::app::map::MapCanvas;
 use crate::app::map::markers::{draw_flag, draw_marker, free_place};
 use crate::app::theme::{self, GAP_L, GAP_M, GAP_XL, SMALL_TEXT, Tokens, bold, tokens};
 use crate::geo::LatLon;
 use crate::numbers::{length, percent};
-use crate::scene::{Outlook, marks};
+use crate::scene::{Explanation, marks};
 
 /// A marker covers two thirds of the way to its newest guess in this time.
 const GLIDE_S: f32 = 0.12;
@@ -27,30 +27,30 @@ impl Stage {
     pub fn draw(
         &mut self,
         ui: &Ui,
-        sheet: &Sheet,
+        canvas: &MapCanvas,
         moment: Moment,
         shown: &[Predictor],
-        outlook: Option<&Outlook>,
+        explanation: Option<&Explanation>,
     ) {
         let (t, (replay, playhead)) = (tokens(ui), moment);
         let share = f64::from(1.0 - (-ui.input(|input| input.stable_dt) / GLIDE_S).exp());
-        if let Some(outlook) = outlook {
-            self.draw_circles(ui, sheet, outlook, share);
+        if let Some(explanation) = explanation {
+            self.draw_circles(ui, canvas, explanation, share);
         }
-        let here = draw_road(sheet, moment, t);
-        let flag = replay.destination.map(|destination| sheet.at(destination));
+        let here = draw_road(canvas, moment, t);
+        let flag = replay.destination.map(|destination| canvas.at(destination));
 
         let mut marks = Vec::new();
         for &predictor in shown {
             let Some(guess) = replay.guess(playhead.fix(), predictor) else { continue };
             let marker = self.markers[predictor as usize].get_or_insert(guess.destination);
             let (at, colour) = (
-                glide(ui, sheet, marker, guess.destination, share),
+                glide(ui, canvas, marker, guess.destination, share),
                 theme::colour(marks::colour(predictor, t.tone)),
             );
             if let Some(flag) = flag {
-                draw_trail(sheet, moment, predictor, at, colour);
-                sheet.dashes([at, flag], Stroke::new(1.5, colour));
+                draw_trail(canvas, moment, predictor, at, colour);
+                canvas.dashes([at, flag], Stroke::new(1.5, colour));
             }
             let name = if guess.fell_back { "dpts → bdp" } else { predictor.name() };
             let error = replay
@@ -64,8 +64,8 @@ impl Stage {
                 name.to_owned() + &error.unwrap_or_default(),
             ));
         }
-        sheet.painter.circle_filled(here, GAP_M, t.strong.gamma_multiply(0.2));
-        sheet.painter.circle(here, 6.0, t.strong, (2.0, t.panel));
+        canvas.painter.circle_filled(here, GAP_M, t.strong.gamma_multiply(0.2));
+        canvas.painter.circle(here, 6.0, t.strong, (2.0, t.panel));
 
         let around = |at: Pos2| Rect::from_center_size(at, Vec2::splat(GAP_XL - 2.0));
         let mut taken: Vec<_> = marks.iter().map(|mark| mark.2).chain([here]).map(around).collect();
@@ -80,17 +80,17 @@ impl Stage {
             } else {
                 (marker.radius, *colour, Stroke::new(1.5, t.panel))
             };
-            draw_marker(&sheet.painter, marker.corners, *at, radius, fill, edge);
-            let rect = free_place(sheet, *at, text, GAP_L + 2.0, &taken);
-            sheet.tag(rect, text, *colour, t);
+            draw_marker(&canvas.painter, marker.corners, *at, radius, fill, edge);
+            let rect = free_place(canvas, *at, text, GAP_L + 2.0, &taken);
+            canvas.tag(rect, text, *colour, t);
             taken.push(rect);
         }
-        for spot in outlook.iter().flat_map(|outlook| &outlook.likeliest) {
-            let (at, text) = (sheet.at(spot.destination), percent(spot.probability));
-            let rect = free_place(sheet, at, &text, 2.0, &taken);
-            sheet.painter.line_segment([at, rect.shrink(2.0).clamp(at)], (1.0, t.weak));
-            sheet.painter.circle(at, 3.0, t.panel, (1.5, t.strong));
-            sheet.painter.text(
+        for spot in explanation.iter().flat_map(|explanation| &explanation.likeliest) {
+            let (at, text) = (canvas.at(spot.destination), percent(spot.probability));
+            let rect = free_place(canvas, at, &text, 2.0, &taken);
+            canvas.painter.line_segment([at, rect.shrink(2.0).clamp(at)], (1.0, t.weak));
+            canvas.painter.circle(at, 3.0, t.panel, (1.5, t.strong));
+            canvas.painter.text(
                 rect.center(),
                 Align2::CENTER_CENTER,
                 text,
@@ -99,15 +99,15 @@ impl Stage {
             );
             taken.push(rect);
         }
-        flag.into_iter().for_each(|flag| draw_flag(&sheet.painter, flag, t));
+        flag.into_iter().for_each(|flag| draw_flag(&canvas.painter, flag, t));
     }
 
-    fn draw_circles(&mut self, ui: &Ui, sheet: &Sheet, outlook: &Outlook, share: f64) {
-        let wanted_m = [outlook.circles.half_m, outlook.circles.most_m];
-        let (centre, radii_m) = self.circles.get_or_insert((outlook.guess, wanted_m));
+    fn draw_circles(&mut self, ui: &Ui, canvas: &MapCanvas, explanation: &Explanation, share: f64) {
+        let wanted_m = [explanation.circles.half_m, explanation.circles.most_m];
+        let (centre, radii_m) = self.circles.get_or_insert((explanation.guess, wanted_m));
         let (at, colour) = (
-            glide(ui, sheet, centre, outlook.guess, share),
-            theme::colour(marks::colour(outlook.answerer, tokens(ui).tone)),
+            glide(ui, canvas, centre, explanation.guess, share),
+            theme::colour(marks::colour(explanation.answerer, tokens(ui).tone)),
         );
         for ((radius_m, wanted_m), (label, strength)) in
             radii_m.iter_mut().zip(wanted_m).zip([("50%", 1.0), ("90%", 0.6)])
@@ -116,10 +116,10 @@ impl Stage {
             if (*radius_m / wanted_m - 1.0).abs() > 0.002 {
                 ui.request_repaint();
             }
-            let radius = sheet.points_for(*radius_m, (*centre).into()).min(1e5);
-            sheet.painter.circle_stroke(at, radius, (1.3, colour.gamma_multiply(strength)));
+            let radius = canvas.points_for(*radius_m, (*centre).into()).min(1e5);
+            canvas.painter.circle_stroke(at, radius, (1.3, colour.gamma_multiply(strength)));
             if radius > 2.0 * GAP_XL {
-                sheet.painter.text(
+                canvas.painter.text(
                     at - vec2(0.0, radius + 2.0),
                     Align2::CENTER_BOTTOM,
                     label,
@@ -132,36 +132,36 @@ impl Stage {
 }
 
 /// Moves `marker` by `share` of its way, and returns where it is on the screen.
-fn glide(ui: &Ui, sheet: &Sheet, marker: &mut LatLon, goal: LatLon, share: f64) -> Pos2 {
+fn glide(ui: &Ui, canvas: &MapCanvas, marker: &mut LatLon, goal: LatLon, share: f64) -> Pos2 {
     *marker = marker.towards(goal, share);
-    if sheet.at(*marker).distance(sheet.at(goal)) < 0.5 {
+    if canvas.at(*marker).distance(canvas.at(goal)) < 0.5 {
         *marker = goal;
     } else {
         ui.request_repaint();
     }
-    sheet.at(*marker)
+    canvas.at(*marker)
 }
 
 /// Solid behind and faint ahead. Returns where the trip is.
-fn draw_road(sheet: &Sheet, (replay, playhead): Moment, t: &Tokens) -> Pos2 {
-    let road: Vec<_> = replay.trip().positions.iter().map(|&at| sheet.at(at)).collect();
+fn draw_road(canvas: &MapCanvas, (replay, playhead): Moment, t: &Tokens) -> Pos2 {
+    let road: Vec<_> = replay.trip().positions.iter().map(|&at| canvas.at(at)).collect();
     let (behind, ahead) = road.split_at(playhead.fix() + 1);
     let here = road[playhead.fix()]
         .lerp(*ahead.first().unwrap_or(&road[playhead.fix()]), playhead.onward() as f32);
-    sheet.path(
+    canvas.path(
         [here].into_iter().chain(ahead.iter().copied()),
         Stroke::new(2.5, t.strong.gamma_multiply(0.45)),
     );
     for (width, colour) in [(7.0, t.panel), (3.5, t.strong)] {
-        sheet.path(behind.iter().copied().chain([here]), Stroke::new(width, colour));
+        canvas.path(behind.iter().copied().chain([here]), Stroke::new(width, colour));
     }
-    sheet.painter.circle(road[0], 4.5, t.panel, (2.0, t.strong));
+    canvas.painter.circle(road[0], 4.5, t.panel, (2.0, t.strong));
     here
 }
 
 /// The earlier guesses, fainter with age.
 fn draw_trail(
-    sheet: &Sheet,
+    canvas: &MapCanvas,
     (replay, playhead): Moment,
     predictor: Predictor,
     marker: Pos2,
@@ -170,14 +170,21 @@ fn draw_trail(
     let fixes = (0..playhead.fix()).step_by(replay.last_fix() / 300 + 1);
     let mut trail: Vec<_> = fixes
         .filter_map(|fix| replay.guess(fix, predictor))
-        .map(|guess| sheet.at(guess.destination))
+        .map(|guess| canvas.at(guess.destination))
         .collect();
     trail.dedup_by(|next, kept| next.distance(*kept) < GAP_L);
     let mut newer = marker;
     for (age, &at) in trail.iter().rev().take(MOST_TRAIL_MARKS).enumerate() {
         let faded = colour.gamma_multiply(0.2 + 0.5 * 0.75f32.powi(age as i32));
-        sheet.painter.line_segment([newer, at], (1.0, faded.gamma_multiply(0.5)));
-        draw_marker(&sheet.painter, marks::marker(predictor).corners, at, 3.5, faded, Stroke::NONE);
+        canvas.painter.line_segment([newer, at], (1.0, faded.gamma_multiply(0.5)));
+        draw_marker(
+            &canvas.painter,
+            marks::marker(predictor).corners,
+            at,
+            3.5,
+            faded,
+            Stroke::NONE,
+        );
         newer = at;
     }
 }

@@ -3,9 +3,9 @@
 use egui::{Align, Button, Layout, Popup, RichText, Ui};
 
 use crate::analysis::routes::{Criterion, Routes, Step, Steps};
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_XS, ROW, SMALL_TEXT, TEXT, bold, icon, tokens};
-use crate::app::widgets::{Dial, card, icon_button, note, warning};
+use crate::app::widgets::{NumberSlider, card, icon_button, note, warning};
 use crate::numbers::{count, significant};
 
 const MOST_STEPS: usize = 8;
@@ -19,8 +19,8 @@ enum Edit {
 }
 
 /// `last` is the newest result, with the steps that gave it.
-pub fn edit_steps(ui: &mut Ui, desk: &mut Desk, last: Option<(&Steps, &Routes)>) {
-    let before = desk.settings.predict.steps_for(&desk.atlas.data);
+pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Routes)>) {
+    let before = cx.settings.predict.steps_for(&cx.projected.data);
     let (mut steps, mut edit) = (before.clone(), None);
     for number in 0..steps.0.len() {
         let criterion = steps.0[number].criterion;
@@ -36,7 +36,7 @@ pub fn edit_steps(ui: &mut Ui, desk: &mut Desk, last: Option<(&Steps, &Routes)>)
                 edit = edit.take().or(header(ui, &steps, number, clusters));
                 let first =
                     result.map_or(criterion.usual_value(), |routes| routes.first_values[number]);
-                dial(criterion, first, desk.atlas.data.trip_count()).show(
+                slider(criterion, first, cx.projected.data.trip_count()).show(
                     ui,
                     &mut steps.0[number].value,
                     first,
@@ -56,8 +56,8 @@ pub fn edit_steps(ui: &mut Ui, desk: &mut Desk, last: Option<(&Steps, &Routes)>)
             .into_iter()
             .filter(|&criterion| criterion != Criterion::Column)
             .map(|criterion| Step::new(criterion, None));
-        let columns = desk
-            .atlas
+        let columns = cx
+            .projected
             .attributes
             .iter()
             .map(|name| Step { column: name.clone(), ..Step::new(Criterion::Column, None) });
@@ -68,7 +68,7 @@ pub fn edit_steps(ui: &mut Ui, desk: &mut Desk, last: Option<(&Steps, &Routes)>)
             }
         }
     });
-    if let Some(sentence) = steps.too_many_clusters(desk.atlas.data.trip_count()) {
+    if let Some(sentence) = steps.too_many_clusters(cx.projected.data.trip_count()) {
         warning(ui, sentence);
     }
     match edit {
@@ -78,7 +78,7 @@ pub fn edit_steps(ui: &mut Ui, desk: &mut Desk, last: Option<(&Steps, &Routes)>)
         None => {}
     }
     if steps != before {
-        desk.settings.predict.steps = Some(steps);
+        cx.settings.predict.steps = Some(steps);
     }
 }
 
@@ -107,7 +107,7 @@ fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) ->
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            for (icon, verb, is_possible, wish) in [
+            for (icon, verb, is_possible, asked) in [
                 (icon::CLOSE, "Remove", total > 1, Edit::Remove(number)),
                 (icon::DOWN, "Move down", number + 1 < total, Edit::Swap(number)),
                 (icon::UP, "Move up", number > 0, Edit::Swap(number.saturating_sub(1))),
@@ -119,7 +119,7 @@ fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) ->
                     .inner
                     .clicked()
                 {
-                    edit = Some(wish);
+                    edit = Some(asked);
                 }
             }
         });
@@ -127,29 +127,29 @@ fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) ->
     edit
 }
 
-fn dial(criterion: Criterion, first: f64, trips: usize) -> Dial<'static> {
+fn slider(criterion: Criterion, first: f64, trips: usize) -> NumberSlider<'static> {
     match criterion {
         Criterion::Sspd => {
             let tip = "Splits each cluster into at most this many, by the distance between the trips' paths (SSPD). It is blind to direction: for traffic both ways, put Destination first.";
-            Dial::new("Clusters", "", 1.0..=trips.clamp(2, 100) as f64, tip).whole()
+            NumberSlider::new("Clusters", "", 1.0..=trips.clamp(2, 100) as f64, tip).whole()
         }
-        Criterion::Hour => Dial::new(
+        Criterion::Hour => NumberSlider::new(
             "Hours apart",
             "h",
             0.0..=12.0,
             "The trips of a cluster start at most this many hours apart, around the clock.",
         )
         .whole(),
-        Criterion::Day => Dial::new(
+        Criterion::Day => NumberSlider::new(
             "Days apart",
             "d",
             0.0..=3.0,
             "The trips of a cluster start at most this many weekdays apart, around the week.",
         )
         .whole(),
-        Criterion::Destination => Dial::new("Ends apart", "m", around(first), "The trips of a cluster end at most this far from each other.").logarithmic(),
-        Criterion::Origin => Dial::new("Starts apart", "m", around(first), "The trips of a cluster start at most this far from each other.").logarithmic(),
-        Criterion::Column => Dial::new("Values apart", "", 0.0..=100.0, "Numbers in a cluster differ by at most this much. Texts must be equal, whatever it is.").logarithmic(),
+        Criterion::Destination => NumberSlider::new("Ends apart", "m", around(first), "The trips of a cluster end at most this far from each other.").logarithmic(),
+        Criterion::Origin => NumberSlider::new("Starts apart", "m", around(first), "The trips of a cluster start at most this far from each other.").logarithmic(),
+        Criterion::Column => NumberSlider::new("Values apart", "", 0.0..=100.0, "Numbers in a cluster differ by at most this much. Texts must be equal, whatever it is.").logarithmic(),
     }
 }
 

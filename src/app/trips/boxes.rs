@@ -2,7 +2,7 @@
 
 use egui::{Align2, Button, CursorIcon, Key, Rect, Sense, StrokeKind, Ui, vec2};
 
-use crate::app::map::Sheet;
+use crate::app::map::MapCanvas;
 use crate::app::theme::{GAP_XS, ROW, tokens};
 use crate::app::widgets::note;
 use crate::geo::{Aspect, Bounds};
@@ -61,10 +61,10 @@ impl Boxes {
         }
     }
 
-    pub fn draw(&mut self, ui: &mut Ui, sheet: &Sheet, how: &mut Preparation) {
+    pub fn draw(&mut self, ui: &mut Ui, canvas: &MapCanvas, how: &mut Preparation) {
         let t = tokens(ui);
         let outline = |rect: Rect| {
-            sheet.painter.rect(
+            canvas.painter.rect(
                 rect,
                 0,
                 t.accent.gamma_multiply(0.06),
@@ -74,15 +74,15 @@ impl Boxes {
         };
         for ((_, tag, _), area) in ROLES.into_iter().zip(areas(how)) {
             let Some(area) = area else { continue };
-            let edge = sheet.outline(*area);
+            let edge = canvas.outline(*area);
             let rect = Rect::from_points(&edge);
-            if sheet.camera.aspect == Aspect::Normal {
+            if canvas.camera.aspect == Aspect::Normal {
                 outline(rect);
             } else {
-                sheet.path(edge, (1.5, t.accent).into());
+                canvas.path(edge, (1.5, t.accent).into());
             }
-            sheet.tag(
-                sheet.tag_rect(rect.left_top() - vec2(0.0, GAP_XS), Align2::LEFT_BOTTOM, tag),
+            canvas.tag(
+                canvas.tag_rect(rect.left_top() - vec2(0.0, GAP_XS), Align2::LEFT_BOTTOM, tag),
                 tag,
                 t.accent,
                 t,
@@ -91,7 +91,7 @@ impl Boxes {
         self.armed.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
         let Some(role) = self.armed else { return };
         let drag = ui
-            .interact(sheet.rect, egui::Id::unique("box"), Sense::drag())
+            .interact(canvas.rect, egui::Id::unique("box"), Sense::drag())
             .accessible_name("Draw the box")
             .on_hover_cursor(CursorIcon::Crosshair);
         self.corner = ui.input(|input| input.pointer.press_origin()).or(self.corner);
@@ -99,13 +99,13 @@ impl Boxes {
             .corner
             .zip(drag.interact_pointer_pos())
             .map(|(from, to)| Rect::from_two_pos(from, to));
-        let whole = std::mem::take(&mut self.takes_view).then_some(sheet.rect);
+        let whole = std::mem::take(&mut self.takes_view).then_some(canvas.rect);
         let Some(rect) = whole.or(drawn) else { return };
         outline(rect);
         if (drag.drag_stopped() || whole.is_some()) && rect.size().min_elem() >= 2.0 {
-            let camera = sheet.camera;
-            let corner = camera.unproject((rect.min - sheet.rect.center()).into());
-            let bottom = camera.unproject((rect.max - sheet.rect.center()).into()).y;
+            let camera = canvas.camera;
+            let corner = camera.unproject((rect.min - canvas.rect.center()).into());
+            let bottom = camera.unproject((rect.max - canvas.rect.center()).into()).y;
             let size = [f64::from(rect.width()) / camera.scale(), f64::from(bottom - corner.y)];
             let Bounds { west, south, east, north } = camera.aspect.bounds_around(corner, size);
             let [west, south, east, north] =

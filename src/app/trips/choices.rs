@@ -4,7 +4,7 @@ use egui::{CollapsingHeader, ComboBox, Ui};
 
 use super::selection::Selection;
 use crate::app::theme::GAP_XS;
-use crate::app::widgets::{Dial, checkbox, combo, heading, named_combo, segmented};
+use crate::app::widgets::{NumberSlider, checkbox, combo, heading, named_combo, segmented};
 use crate::import::Loaded;
 use crate::numbers::significant;
 use crate::scene::View;
@@ -69,9 +69,9 @@ impl Choices {
         );
         if how.clean {
             let tip = "A fix leaps if it is reached and left faster than this, and much faster than the track around it.";
-            let (dial, usual) =
-                (Dial::new("Leap speed", "m/s", 1.0..=400.0, tip), Scales::default());
-            scale(ui, dial, &mut how.leap_mps, (in_use.leap_mps, usual.leap_mps), 1.0);
+            let (slider, usual) =
+                (NumberSlider::new("Leap speed", "m/s", 1.0..=400.0, tip), Scales::default());
+            scale(ui, slider, &mut how.leap_mps, (in_use.leap_mps, usual.leap_mps), 1.0);
         }
         if self.has_marks {
             checkbox(ui, &mut how.keeps_hidden, "Keep marked outliers").on_hover_text(
@@ -100,11 +100,15 @@ impl Choices {
     fn refinements(&mut self, ui: &mut Ui, how: &mut Preparation) {
         let tip = "Replaces each coordinate by its median over this many fixes.";
         let before = how.median_fixes;
-        Dial::new("Median of", "", 1.0..=21.0, tip).show_plain_count(ui, &mut how.median_fixes, 1);
+        NumberSlider::new("Median of", "", 1.0..=21.0, tip).show_plain_count(
+            ui,
+            &mut how.median_fixes,
+            1,
+        );
         how.median_fixes =
             how.median_fixes.saturating_sub(usize::from(how.median_fixes < before)) | 1;
         let tip = "Gives every track a fix at this step, so that a logger that writes often does not look like a place. 0 is off.";
-        Dial::new("Resample", "s", 0.0..=3600.0, tip).logarithmic().whole().show(
+        NumberSlider::new("Resample", "s", 0.0..=3600.0, tip).logarithmic().whole().show(
             ui,
             &mut how.resample_s,
             0.0,
@@ -165,9 +169,9 @@ fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>, in_use: &ScalesInUse) {
     }
     let Some(Cutting { gap_s, stay_radius_m, stay_s }) = cutting else { return };
     let usual = Scales::default();
-    let dials = [
+    let sliders = [
         (
-            Dial::new(
+            NumberSlider::new(
                 "Gap",
                 "min",
                 1.0..=1440.0,
@@ -178,7 +182,7 @@ fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>, in_use: &ScalesInUse) {
             60.0,
         ),
         (
-            Dial::new(
+            NumberSlider::new(
                 "Stay",
                 "min",
                 1.0..=1440.0,
@@ -189,7 +193,7 @@ fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>, in_use: &ScalesInUse) {
             60.0,
         ),
         (
-            Dial::new(
+            NumberSlider::new(
                 "Stay radius",
                 "m",
                 10.0..=5000.0,
@@ -200,15 +204,15 @@ fn cutting(ui: &mut Ui, cutting: &mut Option<Cutting>, in_use: &ScalesInUse) {
             1.0,
         ),
     ];
-    for (dial, chosen, in_use, per_unit) in dials {
-        scale(ui, dial, chosen, in_use, per_unit);
+    for (slider, chosen, in_use, per_unit) in sliders {
+        scale(ui, slider, chosen, in_use, per_unit);
     }
 }
 
 /// A value that each object has of its own until the user sets one for all. `usual` stands in while none is in use.
 fn scale(
     ui: &mut Ui,
-    dial: Dial,
+    slider: NumberSlider,
     chosen: &mut Option<f64>,
     (in_use, usual): (Option<Spread>, f64),
     per_unit: f64,
@@ -223,8 +227,8 @@ fn scale(
         let [least, most] = [all.least, all.most].map(|value| significant(value / per_unit, 2));
         format!(" Until you set it, each object has its own, from {least} to {most}.")
     });
-    let tip = format!("{}{}", dial.tip(), own.unwrap_or_default());
-    dial.with_tip(&tip).logarithmic().show(ui, &mut shown, first);
+    let tip = format!("{}{}", slider.tip(), own.unwrap_or_default());
+    slider.with_tip(&tip).logarithmic().show(ui, &mut shown, first);
     if shown != before {
         *chosen = shown.map(|units| units * per_unit);
     }

@@ -6,18 +6,18 @@ use jiff::tz::TimeZone;
 use crate::app::theme::SMALL_TEXT;
 use crate::app::widgets::{fact, heading, note};
 use crate::numbers::{count, duration, length, significant};
-use crate::scene::Atlas;
+use crate::scene::ProjectedData;
 use crate::trajectory::{Dataset, Label, Time};
 
 pub(super) const DAY_AND_MINUTE: &str = "%a %-d %b %Y, %H:%M";
 
 pub(super) fn show(
     ui: &mut Ui,
-    atlas: &Atlas,
+    projected: &ProjectedData,
     selected: Option<usize>,
     shown: &mut Option<&'static str>,
 ) {
-    let (summary, report) = (&atlas.summary, &atlas.data.report);
+    let (summary, report) = (&projected.summary, &projected.data.report);
     heading(ui, "Data");
     fact(ui, "Fixes", count(summary.fixes));
     fact(ui, "Trips", count(summary.trips));
@@ -30,7 +30,7 @@ pub(super) fn show(
 
     heading(ui, "Selected trip");
     match selected {
-        Some(trip) => trip_facts(ui, atlas, trip),
+        Some(trip) => trip_facts(ui, projected, trip),
         None => drop(note(ui, "Click a trip on the map or in the table.")),
     }
 
@@ -51,12 +51,12 @@ pub(super) fn show(
     }
     if !report.assumed.is_empty() {
         heading(ui, "Assumed");
-        report.assumed.iter().take(50).for_each(|sentence| drop(note(ui, sentence)));
+        report.assumed.iter().take(50).for_each(|sentence| drop(note(ui, sentence.to_string())));
     }
 }
 
-pub fn trip_facts(ui: &mut Ui, atlas: &Atlas, number: usize) {
-    let trip = atlas.data.trip(number);
+pub fn trip_facts(ui: &mut Ui, projected: &ProjectedData, number: usize) {
+    let trip = projected.data.trip(number);
     fact(ui, "Object", &*trip.leg.label.object);
     fact(ui, "Trip", &*trip.leg.label.trip);
     if let Some(mode) = &trip.leg.label.mode {
@@ -64,10 +64,10 @@ pub fn trip_facts(ui: &mut Ui, atlas: &Atlas, number: usize) {
     }
     fact(ui, "Start", local(trip.times[0], &trip.leg.zone, DAY_AND_MINUTE));
     let took = trip.duration_s().map(|seconds| format!(" in {}", duration(seconds)));
-    fact(ui, "Length", length(atlas.summary.lengths_m[number]) + &took.unwrap_or_default());
+    fact(ui, "Length", length(projected.summary.lengths_m[number]) + &took.unwrap_or_default());
     fact(ui, "Fixes", count(trip.positions.len()));
-    for name in atlas.data.attributes.names.iter().take(12) {
-        let Ok(cells) = atlas.data.cells(name) else { continue };
+    for name in projected.data.attributes.names.iter().take(12) {
+        let Ok(cells) = projected.data.cells(name) else { continue };
         let [first, last] = [trip.leg.fixes.start, trip.leg.fixes.end - 1].map(cells);
         let value = if first == last { first.to_owned() } else { format!("{first} … {last}") };
         (!value.is_empty()).then(|| fact(ui, &name.chars().take(18).collect::<String>(), value));

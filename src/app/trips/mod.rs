@@ -13,13 +13,13 @@ pub(super) use choices::Choices;
 pub(super) use facts::{trip_facts, trip_name};
 
 use super::map::Maps;
-use super::session::Desk;
+use super::session::ViewContext;
 use super::theme::tokens;
 use super::widgets::{inspector, plot, plots_panel};
 use crate::basemap::Tone;
 use crate::engine::Staged;
 use crate::scene::trips::starts_plot;
-use crate::scene::{Atlas, Plot, palette};
+use crate::scene::{Plot, ProjectedData, palette};
 use crate::worker::{Lane, Mailbox, Worker};
 use layers::Layers;
 use table::Table;
@@ -30,7 +30,7 @@ pub(super) struct Workspace {
     /// The reason whose dropped fixes are shown.
     dropped: Option<&'static str>,
     table: Table,
-    starts: Mailbox<(Staged<Atlas>, Tone), Plot>,
+    starts: Mailbox<(Staged<ProjectedData>, Tone), Plot>,
     selected: Option<usize>,
 }
 
@@ -51,22 +51,23 @@ impl Workspace {
         self.selected = None;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, choices: &mut Choices) {
-        let (atlas, t) = (desk.atlas, tokens(ui));
-        self.starts.want((atlas.clone(), t.tone), |(atlas, tone), _| {
-            let all = atlas.data.all_trips();
-            Ok(starts_plot(atlas, &[("", &all, palette::hue(0, *tone))]))
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, choices: &mut Choices) {
+        let (projected, t) = (cx.projected, tokens(ui));
+        self.starts.want((projected.clone(), t.tone), |(projected, tone), _| {
+            let all = projected.data.all_trips();
+            Ok(starts_plot(projected, &[("", &all, palette::hue(0, *tone))]))
         });
-        inspector(ui, |ui| facts::show(ui, atlas, self.selected, &mut self.dropped));
+        inspector(ui, |ui| facts::show(ui, projected, self.selected, &mut self.dropped));
         plots_panel(ui, "trips", 0.0, |ui| {
             ui.horizontal_top(|ui| {
-                let has_room = ui.available_width() > 760.0 && atlas.summary.start.ms().is_some();
+                let has_room =
+                    ui.available_width() > 760.0 && projected.summary.start.ms().is_some();
                 let table_size = vec2(
                     ui.available_width() * if has_room { 0.7 } else { 1.0 },
                     ui.available_height(),
                 );
                 ui.allocate_ui_with_layout(table_size, egui::Layout::default(), |ui| {
-                    self.table.show(ui, atlas, &mut self.selected)
+                    self.table.show(ui, projected, &mut self.selected)
                 });
                 if let Some(starts) = self.starts.value().filter(|_| has_room) {
                     ui.vertical(|ui| plot::show(ui, starts, None));
@@ -74,32 +75,32 @@ impl Workspace {
             });
         });
 
-        let [sheet] = self.maps.show(
+        let [canvas] = self.maps.show(
             ui,
             [ui.available_rect_before_wrap()],
-            desk.base,
-            &mut desk.view.camera,
-            atlas.extent,
+            cx.base,
+            &mut cx.view.camera,
+            projected.extent,
         );
-        let fix = self.layers.show(ui, &sheet, desk, self.dropped);
-        let hovered = fix.and_then(|fix| atlas.data.trip_of(fix));
-        if sheet.response.clicked() {
+        let fix = self.layers.show(ui, &canvas, cx, self.dropped);
+        let hovered = fix.and_then(|fix| projected.data.trip_of(fix));
+        if canvas.response.clicked() {
             self.selected = hovered;
             self.table.reveal();
             ui.request_repaint();
         }
         for (trip, colour) in [(hovered, t.strong), (self.selected, t.accent)] {
-            trip.into_iter().for_each(|trip| sheet.trip(atlas.trip_points(trip), colour, t));
+            trip.into_iter().for_each(|trip| canvas.trip(projected.trip_points(trip), colour, t));
         }
         if let Some(fix) = fix {
-            sheet.response.clone().on_hover_text_at_pointer(facts::fix_name(&atlas.data, fix));
+            canvas.response.clone().on_hover_text_at_pointer(facts::fix_name(&projected.data, fix));
         }
-        let before = desk.settings.preparation.clone();
-        choices.selection.boxes.draw(ui, &sheet, &mut desk.settings.preparation);
+        let before = cx.settings.preparation.clone();
+        choices.selection.boxes.draw(ui, &canvas, &mut cx.settings.preparation);
         // The map must not jump to frame what a box has left.
-        if desk.settings.preparation != before {
-            desk.view.camera = Some(sheet.camera);
+        if cx.settings.preparation != before {
+            cx.view.camera = Some(canvas.camera);
         }
-        sheet.furnish(ui, desk.base, &mut desk.view.camera);
+        canvas.furnish(ui, cx.base, &mut cx.view.camera);
     }
 }

@@ -8,7 +8,7 @@ use jiff::civil::Date;
 
 use super::boxes::Boxes;
 use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
-use crate::app::widgets::{Dial, checkbox, heading, icon_button, note, warning};
+use crate::app::widgets::{NumberSlider, checkbox, heading, icon_button, note, warning};
 use crate::import::Loaded;
 use crate::numbers::{count, significant};
 use crate::trajectory::{Condition, Preparation, TripSelection, WEEKDAYS};
@@ -62,7 +62,7 @@ impl Selection {
             }
         }
         let trips = &mut how.trips;
-        Dial::new(
+        NumberSlider::new(
             "Shortest trip",
             "m",
             0.0..=self.farthest_m,
@@ -70,7 +70,7 @@ impl Selection {
         )
         .logarithmic()
         .show(ui, &mut trips.min_length_m, 0.0);
-        Dial::new(
+        NumberSlider::new(
             "Fewest fixes",
             "",
             1.0..=self.most_fixes as f64,
@@ -121,7 +121,7 @@ impl Selection {
             ("Most fixes", "", 10.0 * self.most_fixes as f64, &mut most_fixes),
             ("Top speed", "m/s", 300.0, &mut trips.max_speed_mps),
         ] {
-            Dial::new(
+            NumberSlider::new(
                 name,
                 unit,
                 1.0..=end,
@@ -183,8 +183,8 @@ fn start_times(ui: &mut Ui, trips: &mut TripSelection) {
     ui.add_space(GAP_XS);
     let [mut first, mut last] = trips.hours.unwrap_or([0, 23]).map(usize::from);
     let tip = "Keeps the trips that start in these local hours, both included. They may reach over midnight.";
-    Dial::new("First hour", "h", 0.0..=23.0, tip).show_plain_count(ui, &mut first, 0);
-    Dial::new("Last hour", "h", 0.0..=23.0, tip).show_plain_count(ui, &mut last, 23);
+    NumberSlider::new("First hour", "h", 0.0..=23.0, tip).show_plain_count(ui, &mut first, 0);
+    NumberSlider::new("Last hour", "h", 0.0..=23.0, tip).show_plain_count(ui, &mut last, 23);
     trips.hours =
         Some([first, last].map(|hour| hour.min(23) as u8)).filter(|&hours| hours != [0, 23]);
     ui.horizontal(|ui| {

@@ -10,7 +10,7 @@ use crate::app::widgets::note;
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::engine::Staged;
 use crate::numbers::{count, duration, length};
-use crate::scene::Atlas;
+use crate::scene::ProjectedData;
 use crate::worker::{Lane, Mailbox, Worker};
 
 const COLUMNS: [Column; 6] = [
@@ -23,8 +23,8 @@ const COLUMNS: [Column; 6] = [
 ];
 const START: usize = 2;
 
-fn cells(atlas: &Atlas, number: usize) -> [String; COLUMNS.len()] {
-    let trip = atlas.data.trip(number);
+fn cells(projected: &ProjectedData, number: usize) -> [String; COLUMNS.len()] {
+    let trip = projected.data.trip(number);
     let label = &trip.leg.label;
     // The pieces of a recording repeat their object's name.
     let piece = label.trip.strip_prefix(&*label.object).filter(|rest| rest.starts_with('#'));
@@ -33,13 +33,13 @@ fn cells(atlas: &Atlas, number: usize) -> [String; COLUMNS.len()] {
         piece.unwrap_or(&label.trip).to_owned(),
         local(trip.times[0], &trip.leg.zone, "%Y-%m-%d %H:%M"),
         trip.duration_s().map(duration).unwrap_or_default(),
-        length(atlas.summary.lengths_m[number]),
+        length(projected.summary.lengths_m[number]),
         count(trip.positions.len()),
     ]
 }
 
-fn compare(atlas: &Atlas, column: usize, first: usize, second: usize) -> Ordering {
-    let (a, b) = (atlas.data.trip(first), atlas.data.trip(second));
+fn compare(projected: &ProjectedData, column: usize, first: usize, second: usize) -> Ordering {
+    let (a, b) = (projected.data.trip(first), projected.data.trip(second));
     // So that trip 9 comes before trip 10.
     fn natural(id: &str) -> (&str, usize, &str) {
         (id.trim_end_matches(|c: char| c.is_ascii_digit()), id.len(), id)
@@ -49,7 +49,7 @@ fn compare(atlas: &Atlas, column: usize, first: usize, second: usize) -> Orderin
         &|| natural(&a.leg.label.trip).cmp(&natural(&b.leg.label.trip)),
         &|| a.times[0].cmp(&b.times[0]),
         &|| a.duration_s().unwrap_or(-1.0).total_cmp(&b.duration_s().unwrap_or(-1.0)),
-        &|| atlas.summary.lengths_m[first].total_cmp(&atlas.summary.lengths_m[second]),
+        &|| projected.summary.lengths_m[first].total_cmp(&projected.summary.lengths_m[second]),
         &|| a.positions.len().cmp(&b.positions.len()),
     ];
     comparisons[column]()
@@ -57,7 +57,7 @@ fn compare(atlas: &Atlas, column: usize, first: usize, second: usize) -> Orderin
 
 pub(super) struct Table {
     order: Order,
-    sorted: Mailbox<(Staged<Atlas>, Order), Vec<usize>>,
+    sorted: Mailbox<(Staged<ProjectedData>, Order), Vec<usize>>,
     reveals_selection: bool,
 }
 
@@ -75,10 +75,15 @@ impl Table {
         self.reveals_selection = true;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, atlas: &Staged<Atlas>, selected: &mut Option<usize>) {
-        self.sorted.want((atlas.clone(), self.order), |(atlas, order), _| {
-            let mut trips = atlas.data.all_trips();
-            trips.par_sort_by(|&a, &b| order.directed(compare(atlas, order.column, a, b)));
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        projected: &Staged<ProjectedData>,
+        selected: &mut Option<usize>,
+    ) {
+        self.sorted.want((projected.clone(), self.order), |(projected, order), _| {
+            let mut trips = projected.data.all_trips();
+            trips.par_sort_by(|&a, &b| order.directed(compare(projected, order.column, a, b)));
             Ok(trips)
         });
         ui.take_available_space();
@@ -98,6 +103,6 @@ impl Table {
         let clicked = table::show(ui, &COLUMNS, &mut self.order, rows, |trip, column| {
             std::mem::take(&mut cells(listed, trip)[column])
         });
-        *selected = clicked.filter(|_| listed == atlas).or(*selected);
+        *selected = clicked.filter(|_| listed == projected).or(*selected);
     }
 }

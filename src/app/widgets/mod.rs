@@ -2,19 +2,18 @@
 
 pub mod clipboard;
 mod controls;
-mod dial;
 mod dialog;
 mod focus;
 mod layout;
 mod path;
 pub mod plot;
 mod save;
+mod slider;
 pub mod table;
 
 pub use controls::{
     checkbox, combo, failure, icon_button, named_combo, play_button, segmented, swatch, take_key,
 };
-pub use dial::Dial;
 pub use dialog::{answers, dialog, wide_dialog};
 pub use focus::{context_menu, ring_focus};
 pub use layout::{
@@ -23,3 +22,4 @@ pub use layout::{
 };
 pub use path::{Chooser, Entered, PathEntry, path_field};
 pub use save::SaveField;
+pub use slider::NumberSlider;

@@ -6,7 +6,7 @@ use egui::Ui;
 
 use super::path::Entered;
 use super::{PathEntry, note, segmented, warning};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::worker::{Lane, Mailbox, Worker};
 
@@ -62,7 +62,7 @@ impl SaveField {
         job: impl FnOnce() -> Work,
     ) -> Option<PathBuf>
     where
-        Work: FnOnce(&Path, &Watch) -> Result<()> + Send + 'static,
+        Work: FnOnce(&Path, &CancelToken) -> Result<()> + Send + 'static,
     {
         let asked = self.ask(ui, name);
         self.to_write = self.to_write.take().or(asked);
@@ -72,7 +72,7 @@ impl SaveField {
             None => {}
         }
         let (path, work) = (self.to_write.clone()?, job());
-        self.writing.want(path.clone(), |path, watch| work(path, watch));
+        self.writing.want(path.clone(), |path, token| work(path, token));
         let outcome = self.writing.take_outcome()?.map(|()| path);
         (self.outcome, self.to_write) = (Some(outcome.clone()), None);
         ui.request_repaint();

@@ -9,7 +9,7 @@ use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg;
 
 use super::svg::xml;
-use super::{Drawing, POINTS_PER_MM, Press};
+use super::{Drawing, FigureRenderer, POINTS_PER_MM};
 use crate::basemap::Tone;
 use crate::error::{Error, Result};
 use crate::export::Output;
@@ -136,18 +136,19 @@ impl Drawing {
     }
 }
 
-impl Press<'_> {
+impl FigureRenderer<'_> {
     /// Writes the replay as an animated GIF, 120 mm wide at 150 dpi.
     pub fn film(self, film: &ReplayFilm, output: Output) -> Result<()> {
         const FRAMES: usize = 41;
         const HUNDREDTHS_A_FRAME: u16 = 20;
         let choice = FigureChoice { width_mm: 120.0, dpi: 150.0, ..self.choice.clone() };
-        let (press, mut frames) = (Press { choice: &choice, ..self }, Vec::new());
+        let (renderer, mut frames) = (FigureRenderer { choice: &choice, ..self }, Vec::new());
         let mut before = Vec::new();
         for number in 0..FRAMES {
-            press.watch.enter_round("Drawing frames", number, FRAMES);
-            let (rgba, [width, height]) =
-                press.set(&film.at(&[number as f64 / (FRAMES - 1) as f64]))?.pixels(choice.dpi)?;
+            renderer.token.enter_round("Drawing frames", number, FRAMES);
+            let (rgba, [width, height]) = renderer
+                .set(&film.at(&[number as f64 / (FRAMES - 1) as f64]))?
+                .pixels(choice.dpi)?;
             let delay = HUNDREDTHS_A_FRAME * if number + 1 == FRAMES { 8 } else { 1 };
             frames
                 .push(gif::Frame { delay, ..quantised(changes(&rgba, &before), [width, height]) });

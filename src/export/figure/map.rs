@@ -2,7 +2,7 @@
 
 use super::formats::png;
 use super::svg::{BLACK, Font, Point, Svg, WHITE};
-use super::{MapFrame, Page, Press};
+use super::{FigureRenderer, MapFrame, Page};
 use crate::basemap::Window;
 use crate::error::Result;
 use crate::geo::{Aspect, WorldPoint};
@@ -16,7 +16,7 @@ pub(super) const PRINTED_POINT: f32 = 0.5;
 const MOST_VECTOR_FIXES: usize = 15_000;
 const INSET_GAP: f32 = 3.0;
 
-impl Press<'_> {
+impl FigureRenderer<'_> {
     /// Draws the map and its insets below `corner`, and returns their height.
     pub(super) fn map(
         &self,
@@ -90,7 +90,7 @@ impl Press<'_> {
             density: viewport.pixels_per_point.into(),
             pixels: pixels.map(|side| side as u32),
         };
-        let picture = self.backdrop.picture(window, self.watch)?;
+        let picture = self.backdrop.picture(window, self.token)?;
         page.base_map_dpi =
             Some(page.base_map_dpi.unwrap_or(f64::MAX).min(picture.fineness * self.choice.dpi));
         page.lacks_tiles |= picture.lacks_tiles;
@@ -158,7 +158,7 @@ impl Press<'_> {
                 }
             }
             _ => {
-                self.watch.check()?;
+                self.token.check()?;
                 let straight = |[r, g, b, a]: [u8; 4]| {
                     [r, g, b]
                         .map(|c| (u32::from(c) * 255 / u32::from(a).max(1)).min(255) as u8)

@@ -1,15 +1,15 @@
 //! Setting a [`Figure`] on a page. One SVG feeds the preview, PDF, PNG and GIF.
 
+mod exporter;
 mod formats;
 mod map;
 mod plot;
-mod studio;
 mod svg;
 
-pub use studio::Studio;
+pub use exporter::FigureExporter;
 
 use crate::basemap::Backdrop;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::geo::WorldPoint;
 use crate::import::{Overlay, Sample};
@@ -23,7 +23,7 @@ const MARGIN: f32 = 1.0;
 const GAP: f32 = 8.0;
 
 /// What figures of one data set are drawn with.
-struct Press<'a> {
+struct FigureRenderer<'a> {
     pub choice: &'a FigureChoice,
     /// Each fix on the map.
     pub points: &'a [WorldPoint],
@@ -32,7 +32,7 @@ struct Press<'a> {
     pub samples: &'a [Sample],
     /// The settings that made the figure, which it carries.
     pub provenance: String,
-    pub watch: &'a Watch,
+    pub token: &'a CancelToken,
 }
 
 /// A figure that has been set.
@@ -86,7 +86,7 @@ impl Drawing {
     }
 }
 
-impl Press<'_> {
+impl FigureRenderer<'_> {
     /// Refuses a figure that cannot be drawn, whatever its kind, before any work is done.
     pub fn check(choice: &FigureChoice) -> Result<()> {
         // No figure is flatter than this.

@@ -28,7 +28,7 @@ fn area(Bounds { west, south, east, north }: Bounds) -> String {
 
 /// What the user told about the files.
 pub(super) fn reading(options: &ReadOptions) -> Option<String> {
-    let ReadOptions { columns, date_order, time_zone, crs, encoding: _, sieve: _ } = options;
+    let ReadOptions { columns, date_order, time_zone, crs, encoding: _, row_filter: _ } = options;
     let mut columns = columns.clone();
     let roles = columns.roles().map(|(role, name)| match name.as_deref()? {
         "" => Some(format!("no column as {role}")),

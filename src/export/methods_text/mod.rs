@@ -12,8 +12,8 @@ use crate::scene::figure::{Kind, MapOf, Sources};
 
 /// For the figure that the view asks for.
 pub fn methods_text(sources: &Sources) -> Result<String> {
-    let Sources { engine, atlas, settings, view, watch } = sources;
-    let (summary, choice) = (&atlas.summary, &view.figure);
+    let Sources { engine, projected, settings, view, token } = sources;
+    let (summary, choice) = (&projected.summary, &view.figure);
     let mut sentences = vec![format!(
         "We analysed {} in {} of {} with whither {} (seed {}).",
         counted(summary.fixes, "fix"),
@@ -23,8 +23,9 @@ pub fn methods_text(sources: &Sources) -> Result<String> {
         settings.seed
     )];
     sentences.extend(data::reading(&settings.reading));
-    sentences.extend(data::preparation(&settings.preparation, &atlas.data));
-    let live = |method| engine.method(&atlas.data, method, &settings.places, settings.seed, watch);
+    sentences.extend(data::preparation(&settings.preparation, &projected.data));
+    let live =
+        |method| engine.method(&projected.data, method, &settings.places, settings.seed, token);
     let side = |number: usize| {
         view.sides[number].pinned.map_or_else(|| live(view.sides[number].method), Ok)
     };
@@ -44,7 +45,7 @@ pub fn methods_text(sources: &Sources) -> Result<String> {
             sentences.extend([places(live(PlaceMethod::DDbscan)?), swept, MEASURES.into()])
         }
         (Kind::Window, _) => sentences.extend([
-            places(engine.histories(&atlas.data, settings, watch)?.method),
+            places(engine.histories(&projected.data, settings, token)?.method),
             next_place(&settings.next_place),
         ]),
         (Kind::Map, MapOf::Routes) => sentences.push(prediction::routes(sources)?),

@@ -91,7 +91,7 @@ pub(super) fn predictors(sources: &Sources) -> Result<Vec<String>> {
             "Mixtures had at most {} components over at most {} fixes; departing from the papers, (30 m)² was added to each variance.",
             settings.limits.components, settings.limits.fixes
         ));
-        let models = sources.engine.train(&study, &training[0], &shown, sources.watch)?;
+        let models = sources.engine.train(&study, &training[0], &shown, sources.token)?;
         for sentence in
             [models.bdp, models.dpts].iter().flatten().flat_map(|one| &one.routes.approximations)
         {

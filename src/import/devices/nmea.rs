@@ -73,7 +73,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
         recorder
             .part
             .report
-            .warn("The sentences have no date, shown as 1970: weekdays mean nothing.".into());
+            .warn("The sentences have no date, shown as 1970: weekdays mean nothing.");
     }
     // An instant without a date is on the day that puts it nearest to the one before.
     let mut last_ms = dated.unwrap_or(DAY_MS / 2);

@@ -95,7 +95,7 @@ impl Features {
             part.report.assume(format!("{what} not part of any track."));
         }
         if has_spans && !are_points_tracks {
-            part.report.warn(fields::SPANNED.into());
+            part.report.warn(fields::SPANNED);
         }
         if is_cut_short {
             part.report.warn(fields::ends_early(&source.name));

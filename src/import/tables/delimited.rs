@@ -12,7 +12,7 @@ use crate::import::{Job, Part, Source, fields};
 
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 const KNOWN: Known =
-    Known { crs: None, may_have_titles: true, sieve: None, columns: None, durations: &[] };
+    Known { crs: None, may_have_titles: true, row_filter: None, columns: None, durations: &[] };
 const STRETCH_BYTES: usize = 1 << 20;
 
 pub(in crate::import) fn read(source: &Source, mut text: Text, job: &Job) -> Result<Part> {

@@ -7,7 +7,7 @@ use super::table::{shortened, unquoted};
 use super::{Known, Line};
 use crate::error::Result;
 use crate::import::times::Written;
-use crate::import::{Glimpse, Source, fields};
+use crate::import::{FirstRows, Source, fields};
 
 /// Titles and notes above the header are passed over, up to this many rows.
 const MOST_TITLE_ROWS: usize = 100;
@@ -107,14 +107,14 @@ fn unnamed(record: &StringRecord, choice: &ColumnChoice) -> Vec<String> {
     (1..=record.len()).map(|number| number.to_string()).collect()
 }
 
-pub(super) fn glimpse(first: &First, found: Option<&(usize, Columns)>) -> Glimpse {
+pub(super) fn first_rows(first: &First, found: Option<&(usize, Columns)>) -> FirstRows {
     let (body, names, roles) = match (found, first.get(widest(first))) {
         (Some((body, columns)), _) => (*body, columns.names.clone(), columns.choice()),
         (None, Some((_, record))) if is_data(record) => {
             (widest(first), unnamed(record, &ColumnChoice::default()), ColumnChoice::default())
         }
         (None, Some((_, record))) => (widest(first) + 1, cells(record), ColumnChoice::default()),
-        (None, None) => return Glimpse::default(),
+        (None, None) => return FirstRows::default(),
     };
     let shown: Vec<_> =
         (0..names.len()).filter(|&column| !names[column].starts_with('\0')).collect();
@@ -123,7 +123,7 @@ pub(super) fn glimpse(first: &First, found: Option<&(usize, Columns)>) -> Glimps
     };
     let rows = first[body..]
         .iter()
-        .take(Glimpse::SHOWN_ROWS)
+        .take(FirstRows::SHOWN_ROWS)
         .map(|(_, record)| {
             let mut cells = cells(record);
             if let Some((_, columns)) = found {
@@ -133,5 +133,5 @@ pub(super) fn glimpse(first: &First, found: Option<&(usize, Columns)>) -> Glimps
             pick(&cells)
         })
         .collect();
-    Glimpse { names: shown.iter().map(|&column| names[column].clone()).collect(), rows, roles }
+    FirstRows { names: shown.iter().map(|&column| names[column].clone()).collect(), rows, roles }
 }

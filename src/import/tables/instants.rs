@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 use super::readings::Readings;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, zone_at};
 use crate::import::Source;
@@ -42,14 +42,14 @@ impl Clock {
         &self,
         tracks: &[Vec<Range<u32>>],
         positions: &[LatLon],
-        (source, watch): (&Source, &Watch),
+        (source, token): (&Source, &CancelToken),
         report: &mut Report,
     ) -> Result<Vec<Vec<Fix>>> {
         let of_track = |runs: &Vec<Range<u32>>| {
             let fixes = Vec::with_capacity(runs.iter().map(Range::len).sum());
             let mut track = Timed { fixes, ..Timed::default() };
             for row in runs.iter().cloned().flatten() {
-                watch.check()?;
+                token.check()?;
                 let position = positions[row as usize];
                 if let Some(time) = self.time(row as usize, position, &mut track) {
                     track.fixes.push(Fix { position, time, row });

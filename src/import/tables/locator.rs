@@ -206,7 +206,11 @@ impl Locator {
                 let is_empty = !text.contains(|c: char| c.is_ascii_digit() && c != '0');
                 return Some(source.error(
                     *line,
-                    if is_empty { Fault::NoTracks(cause) } else { Fault::Other(cause) },
+                    if is_empty {
+                        Fault::NoTracks(cause.into())
+                    } else {
+                        Fault::Other(cause.into())
+                    },
                 ));
             }
             _ => return None,

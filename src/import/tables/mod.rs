@@ -31,7 +31,7 @@ use csv::StringRecord;
 
 pub use columns::{ColumnChoice, OWN_COLUMNS};
 
-use super::{Crs, Glimpse, Job, Part, Sieve, Source};
+use super::{Crs, FirstRows, Job, Part, RowFilter, Source};
 use crate::error::Result;
 use crate::trajectory::Block;
 use columns::Columns;
@@ -48,7 +48,7 @@ pub(super) struct Known<'a> {
     /// Otherwise its first row is the header.
     pub may_have_titles: bool,
     /// Only the rows that pass are kept.
-    pub sieve: Option<Sieve>,
+    pub row_filter: Option<RowFilter>,
     /// In place of the user's choice, where the format names its geometry.
     pub columns: Option<&'a ColumnChoice>,
     /// The columns that are durations, written in seconds.
@@ -80,21 +80,21 @@ fn read(source: &Source, mut feed: Feed, known: Known, job: &Job) -> Result<Part
     let mut first = feed.rows(header::ROWS)?;
     let crs = known.grid(job);
     let found = header::find(source, &first, known, known.choice(job));
-    if let Some(glimpse) = &job.glimpse {
-        glimpse.get_or_init(|| header::glimpse(&first, found.as_ref().ok()));
+    if let Some(first_rows) = &job.first_rows {
+        first_rows.get_or_init(|| header::first_rows(&first, found.as_ref().ok()));
     }
     let (body, mut columns) = found?;
     columns.clock.note_durations(|column| known.durations.contains(&columns.names[column]));
     first.drain(..body);
-    if job.glimpse.is_some() {
-        first.extend(feed.rows(Glimpse::READ_ROWS - 1 - first.len())?);
+    if job.first_rows.is_some() {
+        first.extend(feed.rows(FirstRows::READ_ROWS - 1 - first.len())?);
         feed = Feed::of(std::iter::empty());
     }
     feed.waiting = first.into();
     let table = Table { source, job, columns };
     match table.columns.geometry {
         Geometry::Polyline(column) => porto::read(table, feed, column),
-        _ => rows::read(table, feed, crs, known.sieve),
+        _ => rows::read(table, feed, crs, known.row_filter),
     }
 }
 

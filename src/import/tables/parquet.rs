@@ -12,18 +12,18 @@ use super::feed::{Feed, Stretch};
 use super::geoparquet::MainGeometry;
 use super::parquet_cells::{durations, read_batch, read_lines};
 use super::{ColumnChoice, Known, Line, OWN_COLUMNS, header, row_groups};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::import::formats::contained;
 use crate::import::shared_file::SharedFile;
 use crate::import::{Crs, Job, Part, Source, limits};
 use crate::trajectory::Report;
 
-const SIEVED: &str = "Only the rows of the Parquet files within the box and near the dates were read, so trips are cleaned and cut among those alone. Open the folder anew to widen them.";
+const FILTERED: &str = "Only the rows of the Parquet files within the box and near the dates were read, so trips are cleaned and cut among those alone. Open the folder anew to widen them.";
 
 struct Opened<'a> {
     source: &'a Source,
-    watch: &'a Watch,
+    token: &'a CancelToken,
     file: SerializedFileReader<SharedFile>,
     /// With their numbers in the file.
     columns: Vec<(usize, ColumnDescPtr)>,
@@ -39,27 +39,27 @@ fn damaged(source: &Source, error: ParquetError) -> Error {
 }
 
 pub(in crate::import) fn read(source: &Source, file: File, job: &Job) -> Result<Part> {
-    let opened = Opened::new(source, file, job.watch)?;
+    let opened = Opened::new(source, file, job.token)?;
     let metadata = opened.file.metadata();
     let (columns, crs) = opened.positions(&job.options.columns);
     let crs =
         crs.or_else(|cause| job.options.crs.map(Some).ok_or_else(|| source.fault(None, cause)))?;
-    let sieve = Some(job.options.sieve)
-        .filter(|sieve| source.in_folder && job.glimpse.is_none() && !sieve.is_open());
+    let row_filter = Some(job.options.row_filter)
+        .filter(|row_filter| source.in_folder && job.first_rows.is_none() && !row_filter.is_open());
     let durations =
         opened.names().zip(&opened.per_second).filter_map(|(name, unit)| unit.and(Some(name)));
     let durations = &durations.collect::<Vec<_>>();
-    let known = Known { crs, sieve, durations, columns: Some(&columns), ..Known::default() };
+    let known = Known { crs, row_filter, durations, columns: Some(&columns), ..Known::default() };
     let (mut groups, mut report) =
         (Vec::from_iter(0..metadata.num_row_groups()), Report::default());
-    if let Some(sieve) = sieve {
+    if let Some(row_filter) = row_filter {
         let (first, is_grid) =
             (opened.feed(groups.clone()).rows(header::ROWS)?, known.grid(job).is_some());
         let (_, roles) = header::find(source, &first, known, known.choice(job))?;
-        report.assume(SIEVED);
+        report.assume(FILTERED);
         groups.retain(|&number| {
             let group = metadata.row_group(number);
-            let reason = row_groups::stopped(group, &roles, is_grid, (&sieve, durations));
+            let reason = row_groups::stopped(group, &roles, is_grid, (&row_filter, durations));
             reason.inspect(|reason| report.skip(reason, group.num_rows() as usize)).is_none()
         });
         if groups.is_empty() {
@@ -74,7 +74,7 @@ pub(in crate::import) fn read(source: &Source, file: File, job: &Job) -> Result<
 }
 
 impl<'a> Opened<'a> {
-    fn new(source: &'a Source, file: File, watch: &'a Watch) -> Result<Self> {
+    fn new(source: &'a Source, file: File, token: &'a CancelToken) -> Result<Self> {
         let packed = file.metadata().map_or(0, |about| about.len());
         let file = SharedFile::new(file, packed);
         let file = SerializedFileReader::new(file).map_err(|error| damaged(source, error))?;
@@ -102,7 +102,7 @@ impl<'a> Opened<'a> {
             .iter()
             .map(|(_, column)| durations.get(&column.path().string()).copied())
             .collect();
-        Ok(Self { source, watch, file, columns, per_second, geometry, coordinates })
+        Ok(Self { source, token, file, columns, per_second, geometry, coordinates })
     }
 
     fn names(&self) -> impl Iterator<Item = String> {
@@ -157,7 +157,7 @@ impl<'a> Opened<'a> {
         let (mut batch, mut rows) = (vec![StringRecord::new(); self.names().count()], 0..0);
         Ok(Box::new(move |record| {
             if rows.is_empty() {
-                self.watch.check()?;
+                self.token.check()?;
                 for (((reader, (_, column)), &per_second), cells) in
                     readers.iter_mut().zip(&self.columns).zip(&self.per_second).zip(&mut batch)
                 {

@@ -6,21 +6,21 @@ use parquet::file::statistics::Statistics;
 use super::columns::Columns;
 use super::geometry::Geometry;
 use super::parquet_cells::integer;
-use crate::import::Sieve;
+use crate::import::RowFilter;
 use crate::import::times::Written;
 
-/// The reason for which `sieve` would stop every row of `group`.
+/// The reason for which `row_filter` would stop every row of `group`.
 pub(super) fn stopped(
     group: &RowGroupMetaData,
     roles: &Columns,
     is_grid: bool,
-    (sieve, durations): (&Sieve, &[String]),
+    (row_filter, durations): (&RowFilter, &[String]),
 ) -> Option<&'static str> {
     let named =
         |name: &str| group.columns().iter().find(|chunk| chunk.column_path().string() == name);
     let by_area = || match roles.geometry {
         _ if is_grid => None,
-        Geometry::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } => sieve
+        Geometry::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } => row_filter
             .stops_area(degrees(named(&roles.names[lat])?)?, degrees(named(&roles.names[lon])?)?),
         // GeoParquet has each geometry's box in columns of their own.
         Geometry::Shape(shape) => {
@@ -28,7 +28,7 @@ pub(super) fn stopped(
                 let own = format!("{}_bbox.{edge}", roles.names[shape]);
                 degrees(named(&own).or(named(&format!("bbox.{edge}")))?)
             };
-            sieve.stops_area(
+            row_filter.stops_area(
                 [edge("ymin")?[0], edge("ymax")?[1]],
                 [edge("xmin")?[0], edge("xmax")?[1]],
             )
@@ -42,7 +42,7 @@ pub(super) fn stopped(
             .filter(|_| roles.clock.roles().flat_map(|role| role.1).count() == 1)?;
         let name = Some(&roles.names[time]).filter(|name| !durations.contains(name))?;
         let [first, last] = times(named(name)?)?;
-        sieve.stops_times(first, last)
+        row_filter.stops_times(first, last)
     };
     by_area().or_else(by_time)
 }

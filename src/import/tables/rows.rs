@@ -14,14 +14,14 @@ use crate::geo::LatLon;
 use crate::import::fields::{SPANNED, UNREADABLE_TIME};
 use crate::import::join::Ids;
 use crate::import::times::Written;
-use crate::import::{Crs, Job, Part, Sieve, Source};
+use crate::import::{Crs, Job, Part, RowFilter, Source};
 use crate::trajectory::{Block, Column, Report};
 
 pub(super) fn read(
     table: Table,
     mut feed: Feed,
     crs: Option<Crs>,
-    sieve: Option<Sieve>,
+    row_filter: Option<RowFilter>,
 ) -> Result<Part> {
     let (source, job) = (table.source, table.job);
     let gather = |records: Records| {
@@ -30,7 +30,7 @@ pub(super) fn read(
             Rows {
                 locator: Locator::new(crs, source)?,
                 cells: table.block(),
-                sieve,
+                row_filter,
                 ..Rows::default()
             },
         );
@@ -96,7 +96,7 @@ pub(super) fn read(
     let fixes_of = |owners: &Owners| {
         let mut report = Report::default();
         clock
-            .fixes(&owners.runs(), &positions, (source, job.watch), &mut report)
+            .fixes(&owners.runs(), &positions, (source, job.token), &mut report)
             .map(|fixes| (fixes, report))
     };
     let (mut timed, mut found_objects) = (fixes_of(&owners)?, None);
@@ -173,7 +173,7 @@ struct Rows {
     lines: u32,
     /// The line and the text of the first time that made no sense.
     bad_time: Option<(Line, String)>,
-    sieve: Option<Sieve>,
+    row_filter: Option<RowFilter>,
     /// The good rows that it kept out.
     sifted: usize,
 }
@@ -191,7 +191,7 @@ impl Rows {
         };
         let span = clock.span.filter(|_| is_line && self.locator.measures.is_empty());
         if span.is_some() && points > 2 {
-            report.warn(SPANNED.into());
+            report.warn(SPANNED);
         }
         for number in 0..points {
             let position = match self.locator.points[number] {
@@ -214,7 +214,9 @@ impl Rows {
                 continue;
             };
             self.timeline.note_doubt(time, row.line, &text);
-            if let Some(reason) = self.sieve.and_then(|sieve| sieve.stops(position, time)) {
+            if let Some(reason) =
+                self.row_filter.and_then(|row_filter| row_filter.stops(position, time))
+            {
                 self.sifted += 1;
                 report.skip(reason, 1);
                 continue;

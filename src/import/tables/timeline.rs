@@ -221,7 +221,7 @@ impl Timeline {
                         "\"{text}\" could be day first or month first, and no date in the file settles it. Choose with --date-order dmy or --date-order mdy{}.",
                         if ymd.is_some() { ", or ymd if the year is first" } else { "" }
                     );
-                    return Err(source.error(*line, Fault::DateOrder(cause)));
+                    return Err(source.error(*line, Fault::DateOrder(cause.into())));
                 }
                 None => DateOrder::Dmy,
             },

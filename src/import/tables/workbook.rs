@@ -132,7 +132,7 @@ fn sheet(source: &Source, next: Cells, job: &Job) -> Result<Part> {
             record.push_field(&text(cell));
             ahead = next()?;
         }
-        job.watch.check().map(|()| Some(Some(u64::from(row) + 1)))
+        job.token.check().map(|()| Some(Some(u64::from(row) + 1)))
     };
     super::read(
         source,

@@ -15,10 +15,10 @@ use crate::scene::places::{k_distance_plot, omega_plots};
 use crate::scene::{Plot, Series, Shape};
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
-    let Sources { engine, atlas, settings, view, watch } = sources;
+    let Sources { engine, projected, settings, view, token } = sources;
     let places = (&settings.places, settings.seed);
     let evaluated = |predictors: &[Predictor], plot: fn(&[&Curves], _) -> Plot| {
-        let evaluation = engine.evaluate(&sources.study(), predictors, None, watch)?;
+        let evaluation = engine.evaluate(&sources.study(), predictors, None, token)?;
         let note = format!("{} Bands hold 95% of bootstrap resamples.", over(&evaluation));
         Ok(Figure {
             note,
@@ -32,34 +32,34 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
                     .into();
             Ok(Figure {
                 note,
-                ..Figure::of_plots([k_distance_plot(engine, &atlas.data, places, TONE, watch)?])
+                ..Figure::of_plots([k_distance_plot(engine, &projected.data, places, TONE, token)?])
             })
         }
         Kind::Omega => {
-            let tuning = engine.tune(&atlas.data, Swept::Omega, places, &|_| {}, watch)?;
+            let sweep = engine.tune(&projected.data, Swept::Omega, places, &|_| {}, token)?;
             let method =
-                engine.method(&atlas.data, PlaceMethod::DDbscan, places.0, places.1, watch)?;
+                engine.method(&projected.data, PlaceMethod::DDbscan, places.0, places.1, token)?;
             let note = format!(
                 "{} at ε {} m²/s and MinPts {}.",
                 method.label(),
-                tuning.epsilons_m2ps[0],
+                sweep.epsilons_m2ps[0],
                 settings.places.min_pts_or(&engine.first_values(
-                    &atlas.data,
+                    &projected.data,
                     places.0.rule,
                     places.1,
-                    watch
+                    token
                 )?)
             );
-            Ok(Figure { note, ..Figure::of_plots(omega_plots(&tuning, TONE)) })
+            Ok(Figure { note, ..Figure::of_plots(omega_plots(&sweep, TONE)) })
         }
         Kind::Accuracy => evaluated(&[Predictor::Bdp, Predictor::Dpts], accuracy_plot),
         Kind::Window => {
-            let histories = engine.histories(&atlas.data, settings, watch)?;
+            let histories = engine.histories(&projected.data, settings, token)?;
             let runs = engine.experiment(
                 &histories,
                 &Experiment::over_windows(&[Model::AttentionRnn], settings),
                 &|_| {},
-                watch,
+                token,
             )?;
             let (objects, seeds) = (
                 counted(histories.usable.len(), "object"),
@@ -93,7 +93,7 @@ fn thresholds(sources: &Sources) -> Result<Figure> {
                 &study,
                 &[Predictor::Bdp, Predictor::Dpts],
                 None,
-                sources.watch,
+                sources.token,
             )?;
             let line = |place: usize| error_plot(&[&evaluation.curves[place]], TONE);
             if number == 0 {

@@ -11,33 +11,33 @@ use crate::scene::evaluation::ErrorMap;
 use crate::scene::replay::{Replay, typical};
 use crate::scene::routes::RouteMap;
 use crate::scene::trips::in_grey;
-use crate::scene::{Atlas, ColumnColours, Extent, Layer, Outlook, marks, palette};
+use crate::scene::{ColumnColours, Explanation, Extent, Layer, ProjectedData, marks, palette};
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
-    let Sources { engine, atlas, view, watch, .. } = sources;
+    let Sources { engine, projected, view, token, .. } = sources;
     let (data, extent, mut figure) =
-        (&atlas.data, sources.extent(|| extent_of_trips(atlas)), Figure::default());
+        (&projected.data, sources.extent(|| extent_of_trips(projected)), Figure::default());
     let panel = match view.figure.map_of {
         MapOf::Trips => {
             let detail = format!(
                 "{} of {}, {} fixes",
                 counted(data.trip_count(), "trip"),
-                counted(atlas.summary.objects, "object"),
+                counted(projected.summary.objects, "object"),
                 count(data.len())
             );
             let (by, layer) = match &view.colour_column {
                 Some(column) => {
                     let ColumnColours { layer, ramp, keys } =
-                        ColumnColours::new(atlas, column, TONE)?;
+                        ColumnColours::new(projected, column, TONE)?;
                     (figure.ramp, figure.keys) =
                         (ramp, keys.iter().map(|(text, colour)| Key::dot(text, *colour)).collect());
                     (column.clone(), layer)
                 }
                 None => {
-                    figure.ramp = view.colouring.legend(atlas, TONE);
+                    figure.ramp = view.colouring.legend(projected, TONE);
                     (
                         format!("{:?}", view.colouring).to_lowercase(),
-                        view.colouring.layer(atlas, TONE),
+                        view.colouring.layer(projected, TONE),
                     )
                 }
             };
@@ -48,13 +48,13 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             strips::panel(
                 sources,
                 sources.places(view.sides[1])?,
-                sources.extent(|| atlas.main_region),
+                sources.extent(|| projected.main_region),
             )?
         }
         MapOf::Routes => {
             let map = RouteMap::new(sources.routes()?, data.trip_count(), None);
             let disc = |(number, radius): (usize, f32)| {
-                let at = atlas.aspect.project(map.routes.clusters()[number].destination);
+                let at = projected.aspect.project(map.routes.clusters()[number].destination);
                 Mark::Marker {
                     at,
                     symbol: Symbol::Shape(&[]),
@@ -72,11 +72,11 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             );
             MapPanel {
                 marks: map.discs(None).into_iter().map(disc).collect(),
-                ..MapPanel::new(title, detail, extent, map.layer(atlas, None, TONE))
+                ..MapPanel::new(title, detail, extent, map.layer(projected, None, TONE))
             }
         }
         MapOf::Errors => {
-            let evaluation = engine.evaluate(&sources.study(), &[view.explained], None, watch)?;
+            let evaluation = engine.evaluate(&sources.study(), &[view.explained], None, token)?;
             let map = ErrorMap::new(&evaluation, view.explained)
                 .ok_or(Error::Bug("a predictor was not scored".into()))?;
             figure.ramp = Some(map.legend(TONE));
@@ -89,7 +89,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
                 format!("Mean error of {}", view.explained.name()),
                 detail,
                 extent,
-                map.layer(atlas, TONE),
+                map.layer(projected, TONE),
             )
         }
     };
@@ -98,16 +98,16 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
 
 /// A reader cannot pan to a trip that was left out. So strays are left out only where they would
 /// cost a region its detail, and never from trips that reach round half the world.
-fn extent_of_trips(atlas: &Atlas) -> Extent {
+fn extent_of_trips(projected: &ProjectedData) -> Extent {
     const REGION_SHARE: f64 = 1.0 / 16.0;
-    let is_wide = atlas.extent.longer_side() > REGION_SHARE * WorldPoint::SIDE
-        || atlas.whole.size[0] > WorldPoint::SIDE / 2.0;
-    if is_wide { atlas.whole } else { atlas.extent }
+    let is_wide = projected.extent.longer_side() > REGION_SHARE * WorldPoint::SIDE
+        || projected.whole.size[0] > WorldPoint::SIDE / 2.0;
+    if is_wide { projected.whole } else { projected.extent }
 }
 
 /// An unseen trip, ready to be drawn at any completion.
 pub struct ReplayFilm {
-    atlas: Staged<Atlas>,
+    projected: Staged<ProjectedData>,
     replay: Replay,
     shown: Vec<Predictor>,
     explained: Predictor,
@@ -115,7 +115,7 @@ pub struct ReplayFilm {
 
 impl ReplayFilm {
     pub fn new(sources: &Sources) -> Result<Self> {
-        let (Sources { engine, atlas, view, watch, .. }, study) = (sources, sources.study());
+        let (Sources { engine, projected, view, token, .. }, study) = (sources, sources.study());
         let shown = view.shown_predictors();
         let fold = study.fold(view.replayed.and_then(|trip| study.fold_of(trip)).unwrap_or(0))?;
         let trip = view
@@ -126,17 +126,17 @@ impl ReplayFilm {
             &study,
             &fold.training,
             &[&shown[..], &[Predictor::Neighbours, view.explained]].concat(),
-            watch,
+            token,
         )?;
         let replay = Replay::unfinished(
             engine,
             (&models, study.settings.threshold),
             &study.data,
             trip,
-            watch,
+            token,
         )?
         .finished();
-        Ok(Self { atlas: Staged::clone(atlas), replay, shown, explained: view.explained })
+        Ok(Self { projected: Staged::clone(projected), replay, shown, explained: view.explained })
     }
 
     pub(super) fn stills(&self) -> Figure {
@@ -172,12 +172,12 @@ impl ReplayFilm {
 
     fn panel(&self, completion: f64) -> MapPanel {
         let (replay, ink) = (&self.replay, palette::ink(TONE));
-        let (aspect, points) = (self.atlas.aspect, self.atlas.trip_points(replay.number));
+        let (aspect, points) = (self.projected.aspect, self.projected.trip_points(replay.number));
         let (fix, end) = (fix_at(&replay.completion, completion), points[replay.last_fix()]);
-        let outlook = Outlook::new(replay, fix, self.explained);
-        let layers = [in_grey(&self.atlas, TONE)]
-            .into_iter()
-            .chain(outlook.as_ref().map(|outlook| outlook.layer(&self.atlas, TONE)));
+        let explanation = Explanation::new(replay, fix, self.explained);
+        let layers = [in_grey(&self.projected, TONE)].into_iter().chain(
+            explanation.as_ref().map(|explanation| explanation.layer(&self.projected, TONE)),
+        );
 
         let path = |points: &[WorldPoint], colour, width, is_dashed| Mark::Path {
             points: points.into(),
@@ -185,7 +185,7 @@ impl ReplayFilm {
             width,
             is_dashed,
         };
-        let circles = outlook.iter().flat_map(|o| {
+        let circles = explanation.iter().flat_map(|o| {
             [o.circles.half_m, o.circles.most_m].map(|radius_m| Mark::Circle {
                 at: aspect.project(o.guess),
                 radius_m,

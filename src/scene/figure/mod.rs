@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 pub use maps::ReplayFilm;
 
 use super::trips::Legend;
-use super::{Atlas, Colour, Extent, Layer, Plot, Side, View};
+use super::{Colour, Extent, Layer, Plot, ProjectedData, Side, View};
 use crate::analysis::routes::{Routes, Steps};
 use crate::basemap::Tone;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::engine::{Engine, Places, Settings, Staged, Study};
 use crate::error::Result;
 use crate::geo::{Aspect, WorldPoint};
@@ -158,10 +158,10 @@ impl Key {
 /// All that a figure is made from.
 pub struct Sources<'a> {
     pub engine: &'a Engine,
-    pub atlas: &'a Staged<Atlas>,
+    pub projected: &'a Staged<ProjectedData>,
     pub settings: &'a Settings,
     pub view: &'a View,
-    pub watch: &'a Watch,
+    pub token: &'a CancelToken,
 }
 
 impl Figure {
@@ -208,30 +208,35 @@ impl MapPanel {
 
 impl Sources<'_> {
     pub fn places(&self, side: Side) -> Result<Staged<Places>> {
-        let Self { engine, atlas, settings, watch, .. } = self;
+        let Self { engine, projected, settings, token, .. } = self;
         let live =
-            || engine.method(&atlas.data, side.method, &settings.places, settings.seed, watch);
-        engine.places(&atlas.data, side.pinned.map_or_else(live, Ok)?, watch)
+            || engine.method(&projected.data, side.method, &settings.places, settings.seed, token);
+        engine.places(&projected.data, side.pinned.map_or_else(live, Ok)?, token)
     }
 
     pub fn steps(&self) -> Steps {
-        self.settings.predict.steps_for(&self.atlas.data)
+        self.settings.predict.steps_for(&self.projected.data)
     }
 
     /// The clusters of all the trips.
     pub fn routes(&self) -> Result<Staged<Routes>> {
-        let Self { engine, atlas, settings, watch, .. } = self;
-        engine.routes(&atlas.data, &atlas.data.all_trips(), (&self.steps(), settings.seed), watch)
+        let Self { engine, projected, settings, token, .. } = self;
+        engine.routes(
+            &projected.data,
+            &projected.data.all_trips(),
+            (&self.steps(), settings.seed),
+            token,
+        )
     }
 
     pub fn study(&self) -> Study {
-        Study::new(&self.atlas.data, self.settings)
+        Study::new(&self.projected.data, self.settings)
     }
 
     /// What the window's camera sees in its middle, or `otherwise` if it was never moved.
     fn extent(&self, otherwise: impl FnOnce() -> Extent) -> Extent {
         const SIDE_POINTS: f32 = 520.0;
-        let aspect = self.atlas.aspect;
+        let aspect = self.projected.aspect;
         self.view.camera.map(|camera| camera.in_aspect(aspect)).map_or_else(otherwise, |camera| {
             let side = (f64::from(SIDE_POINTS) / camera.scale()).min(WorldPoint::SIDE);
             let [corner, last] = [-0.5, 0.5].map(|share| camera.centre.shifted([share * side; 2]));

@@ -6,26 +6,30 @@ use crate::error::Result;
 use crate::geo::WorldPoint;
 use crate::numbers::{count, counted, percent};
 use crate::scene::places::PlaceMap;
-use crate::scene::{Atlas, Extent, palette};
+use crate::scene::{Extent, ProjectedData, palette};
 
 const PICKED_CALLOUTS: usize = 3;
 /// An inset shows this share of the map's longer side.
 const INSET_SHARE: f64 = 0.09;
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
-    let (atlas, [left, right]) = (sources.atlas, sources.view.sides);
+    let (projected, [left, right]) = (sources.projected, sources.view.sides);
     let (left, right) = (sources.places(left)?, sources.places(right)?);
-    let kept: Vec<_> = (0..atlas.points.len())
+    let kept: Vec<_> = (0..projected.points.len())
         .filter(|&fix| left.clustering.place_of(fix).is_some())
-        .map(|fix| atlas.points[fix])
+        .map(|fix| projected.points[fix])
         .collect();
     let extent = sources.extent(|| {
-        if kept.len() < 1000 { atlas.main_region } else { atlas.whole.main_region(&kept, 0.04) }
+        if kept.len() < 1000 {
+            projected.main_region
+        } else {
+            projected.whole.main_region(&kept, 0.04)
+        }
     });
     let inset_side = extent.longer_side().max(10_000.0) * INSET_SHARE;
-    let mut insets = sources.view.figure.callouts_in(atlas.aspect);
+    let mut insets = sources.view.figure.callouts_in(projected.aspect);
     if insets.is_empty() {
-        insets = largest_strips(atlas, &left, extent, inset_side);
+        insets = largest_strips(projected, &left, extent, inset_side);
     }
     let panel = |found| {
         Ok(Panel::Map(MapPanel {
@@ -44,10 +48,10 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
 
 pub(super) fn panel(sources: &Sources, found: Staged<Places>, extent: Extent) -> Result<MapPanel> {
     let measures = sources.engine.measures(
-        &sources.atlas.data,
+        &sources.projected.data,
         &found,
         sources.settings.seed,
-        sources.watch,
+        sources.token,
     )?;
     let facts = [
         Some(format!(
@@ -84,18 +88,23 @@ pub(super) fn keys() -> Vec<Key> {
 }
 
 /// A fix in the middle of each of the largest strips, or places, that are in view and apart.
-fn largest_strips(atlas: &Atlas, found: &Places, extent: Extent, side: f64) -> Vec<WorldPoint> {
+fn largest_strips(
+    projected: &ProjectedData,
+    found: &Places,
+    extent: Extent,
+    side: f64,
+) -> Vec<WorldPoint> {
     let mut middles = vec![(f64::INFINITY, WorldPoint::default()); found.places.len().min(200)];
     let centres: Vec<_> = found
         .places
         .iter()
         .take(middles.len())
-        .map(|place| atlas.aspect.project(place.centre))
+        .map(|place| projected.aspect.project(place.centre))
         .collect();
     let apart = |a: WorldPoint, b: WorldPoint| {
         a.offset_from(b).map(i64::abs).into_iter().max().unwrap_or(0) as f64
     };
-    for (fix, &point) in atlas.points.iter().enumerate() {
+    for (fix, &point) in projected.points.iter().enumerate() {
         if let Some(place) = found.clustering.place_of(fix).filter(|&place| {
             place < middles.len() && apart(point, centres[place]) < middles[place].0
         }) {

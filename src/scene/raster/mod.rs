@@ -1,4 +1,4 @@
-//! Drawing a bulk layer into pixels, on all cores.
+//! Drawing a raster layer into pixels, on all cores.
 //!
 //! Millions of fixes as shapes would take the window seconds; as one picture they take milliseconds.
 

@@ -8,7 +8,7 @@ use whither::LatLon;
 use whither::project::Project;
 
 use crate::driver::Window;
-use crate::hands::opened;
+use crate::gestures::opened;
 use crate::program::{Scratch, polar_circle};
 
 /// What the status bar says of a point of the window.

@@ -10,9 +10,9 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::adam::Adam;
-use super::{Design, Epoch, Forecast, History, Training};
+use super::{Design, Epoch, History, Training, VisitForecast};
 use crate::analysis::seeded_sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
 use elman::{Network, Pass, softmax};
@@ -34,8 +34,8 @@ pub fn train(
     training: Training,
     seed: u64,
     so_far: &dyn Fn(&[Epoch]),
-    watch: &Watch,
-) -> Result<Forecast> {
+    token: &CancelToken,
+) -> Result<VisitForecast> {
     let (Training { window, hidden, epochs: most_epochs }, inputs) =
         (training.limited(), Inputs::new(history));
     let random = &mut Pcg64Mcg::seed_from_u64(seed);
@@ -49,7 +49,7 @@ pub fn train(
     };
     let guesses = |weights: &[f32], targets: &[usize]| {
         let batches = targets.chunks(2 * BATCH).map(|targets| {
-            watch
+            token
                 .check()
                 .map(|()| read(&network.forward(weights, &inputs.batch(targets, window)), targets))
         });
@@ -78,7 +78,7 @@ pub fn train(
         order.shuffle(random);
         let (windows, mut training_m) = (&order[..order.len().min(*EPOCH_WINDOWS.end())], 0.0);
         for targets in windows.chunks(BATCH) {
-            watch.check()?;
+            token.check()?;
             let batch = inputs.batch(targets, window);
             let pass = network.forward(&weights, &batch);
             training_m += total_m(read(&pass, targets), targets) / windows.len() as f64;
@@ -97,7 +97,7 @@ pub fn train(
             rate /= 2.0;
         }
     }
-    Ok(Forecast {
+    Ok(VisitForecast {
         validation: guesses(&best, &validation.collect::<Vec<_>>())?,
         scored: guesses(&best, &history.scored().collect::<Vec<_>>())?,
         epochs,

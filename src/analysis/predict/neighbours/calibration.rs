@@ -1,4 +1,4 @@
-//! Tuning on held-back trips: each training trip is put to the trees that never saw it.
+//! Calibration on held-back trips: each training trip is put to the trees that never saw it.
 
 use rayon::prelude::*;
 
@@ -7,7 +7,7 @@ use super::memory::{MOMENTS, Memory};
 use super::tree::{SMALLEST_LEAF, Tree};
 use super::{Circles, GROUPS};
 use crate::analysis::seeded_sample;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
 use crate::numbers::quantile;
@@ -20,25 +20,25 @@ const LEAST_STRETCH: f64 = 0.1;
 const LEAST: [usize; 3] = [SMALLEST_LEAF, 8, 16];
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tuning {
+pub(super) struct Calibration {
     pub reach: Reach,
     /// What the cloud's own 50% and 90% radii are multiplied by.
     pub stretch: [f64; 2],
 }
 
-impl Tuning {
+impl Calibration {
     /// The carry with the least error, then the size of neighbourhood, then the stretch that makes
     /// the circles hold as often as they claim.
     pub fn on_held_back(
         memory: &Memory,
         (trees, groups): (&[Tree], &[usize]),
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let moments = seeded_sample(memory.moments.len() * MOMENTS, MOST_TRIALS, seed);
         let attempt = |reach: Reach| -> Result<(f64, Self)> {
             let trial = |&moment: &usize| {
-                watch.check()?;
+                token.check()?;
                 let trip = moment / MOMENTS;
                 let place = memory.moments[trip][moment % MOMENTS] as usize;
                 let cloud = Cloud::gather(

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::situation::{Course, Scales, Situation};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Plane, Xyz};
 use crate::trajectory::Dataset;
@@ -32,11 +32,11 @@ pub(super) struct Outcome {
 }
 
 impl Memory {
-    pub fn new(data: &Dataset, numbers: &[usize], watch: &Watch) -> Result<Self> {
+    pub fn new(data: &Dataset, numbers: &[usize], token: &CancelToken) -> Result<Self> {
         let trips: Vec<_> = numbers.iter().map(|&number| data.trip(number)).collect();
         let scales = Scales::of(&trips);
         let remember = |&number: &usize| {
-            watch.check()?;
+            token.check()?;
             let trip = data.trip(number);
             let (course, destination) = (Course::new(trip, &scales), trip.destination().xyz());
             let length_m = course.along_m[course.along_m.len() - 1];

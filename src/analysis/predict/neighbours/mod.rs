@@ -14,12 +14,12 @@ use rayon::prelude::*;
 pub use cloud::{Cloud, Likely};
 
 use crate::analysis::seeded_deal;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
 use crate::numbers::significant;
 use crate::trajectory::{Dataset, Trip};
-use calibration::Tuning;
+use calibration::Calibration;
 use memory::Memory;
 use situation::{Course, Situation};
 use tree::Tree;
@@ -32,7 +32,7 @@ pub struct Neighbours {
     memory: Memory,
     /// Tree *t* has not seen the trips of group *t* mod [`GROUPS`].
     trees: Vec<Tree>,
-    tuning: Tuning,
+    calibration: Calibration,
 }
 
 /// The guess of `neighbours`, with its circles.
@@ -55,9 +55,9 @@ impl Circles {
 
 impl Neighbours {
     /// Learns from the `trips` of `data` with these numbers; there must be one.
-    pub fn train(data: &Dataset, trips: &[usize], seed: u64, watch: &Watch) -> Result<Self> {
-        watch.begin("Growing trees", TREES);
-        let memory = Memory::new(data, trips, watch)?;
+    pub fn train(data: &Dataset, trips: &[usize], seed: u64, token: &CancelToken) -> Result<Self> {
+        token.begin("Growing trees", TREES);
+        let memory = Memory::new(data, trips, token)?;
         let groups = seeded_deal(trips.len(), GROUPS, seed);
         let grow = |number: usize| {
             let is_seen = |trip: usize| trips.len() < GROUPS || groups[trip] != number % GROUPS;
@@ -65,14 +65,14 @@ impl Neighbours {
                 &memory,
                 is_seen,
                 seed.wrapping_mul(1000).wrapping_add(number as u64),
-                watch,
+                token,
             );
-            watch.advance(1).and(tree)
+            token.advance(1).and(tree)
         };
         let trees = (0..TREES).into_par_iter().map(grow).collect::<Result<Vec<_>>>()?;
-        watch.begin("Calibrating", 0);
-        let tuning = Tuning::on_held_back(&memory, (&trees, &groups), seed, watch)?;
-        Ok(Self { memory, trees, tuning })
+        token.begin("Calibrating", 0);
+        let calibration = Calibration::on_held_back(&memory, (&trees, &groups), seed, token)?;
+        Ok(Self { memory, trees, calibration })
     }
 
     /// The destinations that are suggested after `fix`, from that fix and earlier ones alone.
@@ -81,15 +81,20 @@ impl Neighbours {
     }
 
     fn cloud_of(&self, situation: &Situation) -> Cloud {
-        Cloud::gather(&self.memory, self.trees.iter(), situation, self.tuning.reach)
+        Cloud::gather(&self.memory, self.trees.iter(), situation, self.calibration.reach)
     }
 
     /// The forecast after each of the `fixes`.
-    pub fn follow(&self, trip: &Trip, fixes: &[usize], watch: &Watch) -> Result<Vec<Forecast>> {
+    pub fn follow(
+        &self,
+        trip: &Trip,
+        fixes: &[usize],
+        token: &CancelToken,
+    ) -> Result<Vec<Forecast>> {
         let course = Course::new(*trip, &self.memory.scales);
         let mut forecasts = Vec::with_capacity(fixes.len());
         for repeats in fixes.chunk_by(|a, b| a == b) {
-            watch.check()?;
+            token.check()?;
             let cloud = self.cloud_of(&course.situation(repeats[0]));
             let destination = cloud.median();
             let forecast = Forecast {
@@ -109,7 +114,7 @@ impl Neighbours {
     fn circles_about(&self, cloud: &Cloud, median: LatLon, around: LatLon) -> Circles {
         let [median, around] = [median, around].map(|position| cloud.point(position));
         let radius_m = |circle: usize| {
-            let stretch = self.tuning.stretch[circle];
+            let stretch = self.calibration.stretch[circle];
             // Stretching the cloud about its median is the same as drawing the centre in, measuring,
             // and stretching the radius.
             let centre =

@@ -7,7 +7,7 @@ use rand_pcg::Pcg64Mcg;
 
 use super::memory::{MOMENTS, Memory};
 use super::situation::{SCALARS, Situation, VECTORS};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 
 /// The vectors' two axes, the scalars, and the object.
@@ -75,7 +75,7 @@ impl Tree {
         memory: &Memory,
         is_seen: impl Fn(usize) -> bool,
         seed: u64,
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Self> {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let view =
@@ -98,7 +98,7 @@ impl Tree {
         };
         let (mut nodes, mut open) = (vec![leaf(0, rows.len())], vec![0]);
         while let Some(number) = open.pop().filter(|_| !useful.is_empty()) {
-            watch.check()?;
+            token.check()?;
             let (start, end) = (nodes[number].start as usize, nodes[number].end as usize);
             let rows = &mut rows[start..end];
             let Some((feature, threshold)) = best_split(rows, &useful, &mut random) else {

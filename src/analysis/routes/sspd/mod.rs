@@ -15,7 +15,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::{Matrix, sampling};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
 use kernel::{Bundle, LANES, Path, Real};
@@ -35,13 +35,13 @@ pub struct TripDistances {
 }
 
 impl TripDistances {
-    pub fn new(trips: &[&[LatLon]], seed: u64, watch: &Watch) -> Result<Self> {
-        watch.begin("Comparing trips", 0);
+    pub fn new(trips: &[&[LatLon]], seed: u64, token: &CancelToken) -> Result<Self> {
+        token.begin("Comparing trips", 0);
         let mut order = sampling::sample(trips.len(), seed);
-        let (outlines, tolerance_m) = Outlines::new(trips, &order, watch)?;
+        let (outlines, tolerance_m) = Outlines::new(trips, &order, token)?;
         let matrix = match &outlines {
-            Outlines::Flat(outlines) => fill(outlines, &mut order, watch)?,
-            Outlines::InSpace(outlines) => fill(outlines, &mut order, watch)?,
+            Outlines::Flat(outlines) => fill(outlines, &mut order, token)?,
+            Outlines::InSpace(outlines) => fill(outlines, &mut order, token)?,
         };
         let mut row_of_trip = vec![None; trips.len()];
         (0..).zip(order).for_each(|(row, trip)| row_of_trip[trip] = Some(row));
@@ -65,14 +65,14 @@ impl TripDistances {
     }
 
     /// The matrix of some trips, in the order given. Trips outside the sample are compared anew.
-    pub fn among(&self, trips: &[usize], watch: &Watch) -> Result<Matrix> {
+    pub fn among(&self, trips: &[usize], token: &CancelToken) -> Result<Matrix> {
         match (
             trips.iter().map(|&trip| self.row_of_trip[trip]).collect::<Option<Vec<_>>>(),
             &self.outlines,
         ) {
-            (Some(rows), _) => self.matrix.part(&rows, watch),
-            (None, Outlines::Flat(outlines)) => afresh(outlines, trips, watch),
-            (None, Outlines::InSpace(outlines)) => afresh(outlines, trips, watch),
+            (Some(rows), _) => self.matrix.part(&rows, token),
+            (None, Outlines::Flat(outlines)) => afresh(outlines, trips, token),
+            (None, Outlines::InSpace(outlines)) => afresh(outlines, trips, token),
         }
     }
 
@@ -81,11 +81,11 @@ impl TripDistances {
         &self,
         trips: &[usize],
         candidates: &[usize],
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<Vec<usize>> {
         match &self.outlines {
-            Outlines::Flat(outlines) => nearest(outlines, trips, candidates, watch),
-            Outlines::InSpace(outlines) => nearest(outlines, trips, candidates, watch),
+            Outlines::Flat(outlines) => nearest(outlines, trips, candidates, token),
+            Outlines::InSpace(outlines) => nearest(outlines, trips, candidates, token),
         }
     }
 
@@ -131,7 +131,7 @@ fn line_up<T, const D: usize>(
 fn afresh<T: Real, const D: usize>(
     outlines: &[Outline<T, D>],
     trips: &[usize],
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Matrix> {
     let (places, mut order): (HashMap<_, _>, _) = (trips.iter().zip(0..).collect(), trips.to_vec());
     let rows = line_up(outlines, &mut order);
@@ -143,7 +143,7 @@ fn afresh<T: Real, const D: usize>(
         (rows.into_iter().map(team).collect(), Matrix::zeros(trips.len())?);
     for (number, (team, own)) in teams.iter().enumerate() {
         for (other, others) in &teams[..=number] {
-            watch.check()?;
+            token.check()?;
             let apart_m = team.against(other);
             for (a, &row) in own.iter().enumerate() {
                 for (b, &column) in others.iter().enumerate().filter(|&(_, &column)| column != row)
@@ -160,7 +160,7 @@ fn nearest<T: Real, const D: usize>(
     outlines: &[Outline<T, D>],
     trips: &[usize],
     candidates: &[usize],
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Vec<usize>> {
     let (mut order, mut rivals) = (trips.to_vec(), candidates.to_vec());
     let rival_teams: Vec<_> = line_up(outlines, &mut rivals)
@@ -173,7 +173,7 @@ fn nearest<T: Real, const D: usize>(
         let (team, mut best) =
             (Team::new(outlines, &order[rows.clone()]), [(f32::INFINITY, 0); LANES]);
         for (other, members) in &rival_teams {
-            watch.check()?;
+            token.check()?;
             let apart_m = team.against(other);
             for (b, member) in members.iter().enumerate() {
                 let place = places[member];
@@ -195,11 +195,11 @@ fn nearest<T: Real, const D: usize>(
 fn fill<T: Real, const D: usize>(
     outlines: &[Outline<T, D>],
     trips: &mut [usize],
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Matrix> {
     let rows = line_up(outlines, trips);
     let team =
-        |rows: &Range<usize>| watch.check().map(|()| Team::new(outlines, &trips[rows.clone()]));
+        |rows: &Range<usize>| token.check().map(|()| Team::new(outlines, &trips[rows.clone()]));
     let teams = rows.par_iter().map(team).collect::<Result<Vec<_>>>()?;
 
     let mut matrix = Matrix::zeros(trips.len())?;
@@ -212,7 +212,7 @@ fn fill<T: Real, const D: usize>(
         trips[rows.clone()].iter().map(|&trip| outlines[trip].fixes.len()).sum::<usize>()
     };
     let sizes: Vec<_> = rows.iter().map(work).collect();
-    watch.begin(
+    token.begin(
         "Comparing trips",
         (0..rows.len()).map(|i| sizes[i] * sizes[..=i].iter().sum::<usize>()).sum(),
     );
@@ -226,7 +226,7 @@ fn fill<T: Real, const D: usize>(
                 let cells = &mut strip[start + rows[j].start..start + rows[j].end.min(row)];
                 cells.iter_mut().enumerate().for_each(|(b, cell)| *cell = apart_m(a, b));
             }
-            watch.advance(sizes[i] * sizes[j])?;
+            token.advance(sizes[i] * sizes[j])?;
         }
         Ok(())
     })?;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::kernel::cost_of_path;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Plane, Xyz, squared_chord_m2};
 use crate::memory;
@@ -39,16 +39,16 @@ impl Outlines {
     pub fn new(
         trips: &[&[LatLon]],
         compared: &[usize],
-        watch: &Watch,
+        token: &CancelToken,
     ) -> Result<(Self, Option<f64>)> {
         let middle = LatLon::mean(trips.iter().map(|trip| trip[0]));
         let (plane, middle) = (Plane::at(middle), middle.xyz());
         let is_near =
             |position: &LatLon| squared_chord_m2(position.xyz(), middle) <= FLAT_RADIUS_M.powi(2);
         let is_flat =
-            trips.par_iter().all(|trip| watch.check().is_ok() && trip.iter().all(is_near));
+            trips.par_iter().all(|trip| token.check().is_ok() && trip.iter().all(is_near));
         let tolerance_m =
-            tolerance_m(trips, compared, if is_flat { 1.0 } else { COST_IN_SPACE }, watch)?;
+            tolerance_m(trips, compared, if is_flat { 1.0 } else { COST_IN_SPACE }, token)?;
         if tolerance_m.is_none() {
             let fixes: usize = trips.iter().map(|trip| trip.len()).sum();
             let job = || format!("Comparing trips of {}", counted(fixes, "fix"));
@@ -59,14 +59,14 @@ impl Outlines {
                 (plane.project(position.xyz()).map(|m| m as f32), share)
             };
             let fixes: Vec<_> = thinned(trip, tolerance_m).map(on_plane).collect();
-            watch
+            token
                 .check()
                 .map(|()| Outline { corners: fixes.iter().map(|fix| fix.0).collect(), fixes })
         };
         let in_space = |trip: &&[LatLon]| {
             let (kept, shares): (Vec<_>, Vec<_>) = thinned(trip, tolerance_m).unzip();
             let fixes = kept.iter().map(|position| position.xyz()).zip(shares).collect();
-            watch.check().map(|()| Outline { fixes, corners: on_the_surface(&kept, tolerance_m) })
+            token.check().map(|()| Outline { fixes, corners: on_the_surface(&kept, tolerance_m) })
         };
         let outlines = match is_flat {
             true => Self::Flat(trips.par_iter().map(flat).collect::<Result<_>>()?),
@@ -94,7 +94,7 @@ fn tolerance_m(
     trips: &[&[LatLon]],
     compared: &[usize],
     cost: f64,
-    watch: &Watch,
+    token: &CancelToken,
 ) -> Result<Option<f64>> {
     let work = |lengths: Vec<usize>| {
         let (fixes, paths): (usize, usize) =
@@ -106,7 +106,7 @@ fn tolerance_m(
         return Ok(None);
     }
     for tolerance_m in TOLERANCES_M.map(Some) {
-        watch.check()?;
+        token.check()?;
         let probes = compared.par_iter().step_by(compared.len().div_ceil(PROBES));
         if work(probes.map(|&trip| thinned(trips[trip], tolerance_m).count()).collect())
             <= MOST_WORK

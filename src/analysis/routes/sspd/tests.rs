@@ -20,8 +20,12 @@ fn plain_spd_m(from: &[LatLon], to: &[LatLon]) -> f64 {
 }
 
 fn distances(trips: &[Vec<LatLon>]) -> TripDistances {
-    TripDistances::new(&trips.iter().map(Vec::as_slice).collect::<Vec<_>>(), 0, &Watch::default())
-        .unwrap()
+    TripDistances::new(
+        &trips.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+        0,
+        &CancelToken::default(),
+    )
+    .unwrap()
 }
 
 /// Steps in metres, with repeats, in trips short and long enough for every path through the kernel.
@@ -103,11 +107,12 @@ fn a_trip_outside_the_sample_finds_its_nearest() {
     let found = distances(&(0..300).map(along).collect::<Vec<_>>());
     let others: Vec<_> = (0..300).filter(|&trip| !found.has(trip)).collect();
     assert_eq!(others.len(), 200);
-    let (few, matrix) = (&others[..40], found.among(&others[..40], &Watch::default()).unwrap());
+    let (few, matrix) =
+        (&others[..40], found.among(&others[..40], &CancelToken::default()).unwrap());
     let whole = distances(&few.iter().copied().map(along).collect::<Vec<_>>());
     assert!(
         (0..40).all(|a| (0..a).all(|b| (matrix.get(a, b) - whole.between_m(a, b)).abs() < 0.01))
     );
     let roads: Vec<_> = others.iter().map(|trip| trip % 3).collect();
-    assert_eq!(found.nearest(&others, &[120, 1, 50], &Watch::default()).unwrap(), roads);
+    assert_eq!(found.nearest(&others, &[120, 1, 50], &CancelToken::default()).unwrap(), roads);
 }

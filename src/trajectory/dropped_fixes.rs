@@ -1,21 +1,21 @@
-//! Where dropped fixes go: all are counted, and those of one reason may be kept to be shown.
+//! Where gone fixes go: all are counted, and those of one reason may be kept to be shown.
 
 use super::{Fix, Report};
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 
 #[derive(Default)]
-pub(super) struct Bin {
+pub(super) struct DroppedFixes {
     pub report: Report,
     /// Once it is cancelled, sifting drops the rest uncounted.
-    watch: Watch,
+    token: CancelToken,
     wanted: Option<&'static str>,
     /// In runs, each from one track.
     pub kept: Vec<Vec<Fix>>,
 }
 
-impl Bin {
-    pub fn keeping(wanted: Option<&'static str>, watch: &Watch) -> Self {
-        Self { wanted, watch: watch.clone(), ..Self::default() }
+impl DroppedFixes {
+    pub fn keeping(wanted: Option<&'static str>, token: &CancelToken) -> Self {
+        Self { wanted, token: token.clone(), ..Self::default() }
     }
 
     pub fn drop_all(&mut self, reason: &'static str, fixes: &[Fix]) {
@@ -31,10 +31,10 @@ impl Bin {
         fixes: &mut Vec<Fix>,
         mut drops: impl FnMut(Option<&Fix>, &[Fix]) -> usize,
     ) {
-        let (mut kept, mut next, mut dropped) = (0, 0, Vec::new());
-        while next < fixes.len() && self.watch.check().is_ok() {
+        let (mut kept, mut next, mut gone) = (0, 0, Vec::new());
+        while next < fixes.len() && self.token.check().is_ok() {
             let count = drops(fixes[..kept].last(), &fixes[next..]);
-            dropped.extend_from_slice(&fixes[next..next + count]);
+            gone.extend_from_slice(&fixes[next..next + count]);
             if count == 0 {
                 fixes[kept] = fixes[next];
                 kept += 1;
@@ -42,7 +42,7 @@ impl Bin {
             next += count.max(1);
         }
         fixes.truncate(kept);
-        self.drop_all(reason, &dropped);
+        self.drop_all(reason, &gone);
     }
 
     pub fn retain(

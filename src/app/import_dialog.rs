@@ -8,7 +8,7 @@ use super::map::{BaseMap, Maps};
 use super::theme::{self, GAP_L, GAP_S, GAP_XS, SMALL_TEXT, bold, tokens};
 use super::widgets::{answers, combo, dialog, named_combo, note, warning, wide_dialog};
 use crate::error::Error;
-use crate::import::{self, DateOrder, Glimpse, ReadOptions};
+use crate::import::{self, DateOrder, FirstRows, ReadOptions};
 use crate::scene::{Camera, Preview};
 use crate::worker::{Lane, Mailbox, Worker};
 
@@ -33,17 +33,17 @@ const ENCODINGS: [&str; 8] = [
     "Shift_JIS",
 ];
 
-pub(super) struct Questions {
+pub(super) struct ImportDialog {
     /// Why the whole data could not be read with these options.
     failure: Option<(Error, ReadOptions)>,
-    looking: Mailbox<ReadOptions, (Option<Glimpse>, Result<Preview, Error>)>,
+    looking: Mailbox<ReadOptions, (Option<FirstRows>, Result<Preview, Error>)>,
     typed_zone: String,
     typed_crs: String,
     maps: Maps,
     camera: Option<Camera>,
 }
 
-impl Questions {
+impl ImportDialog {
     pub fn new(worker: &Worker, failure: Option<Error>, options: &ReadOptions) -> Self {
         Self {
             failure: failure.map(|error| (error, options.clone())),
@@ -64,9 +64,9 @@ impl Questions {
         base: &mut BaseMap,
     ) -> (bool, bool) {
         let (inputs, before) = (inputs.to_vec(), options.clone());
-        self.looking.want(before.clone(), move |options, watch| {
-            let peek = import::peek(&inputs, options, watch);
-            watch.check().map(|()| (peek.table, peek.start.map(|loaded| Preview::new(&loaded))))
+        self.looking.want(before.clone(), move |options, token| {
+            let peek = import::peek(&inputs, options, token);
+            token.check().map(|()| (peek.table, peek.start.map(|loaded| Preview::new(&loaded))))
         });
         let failure =
             self.failure.as_ref().filter(|(_, failed)| *failed == before).map(|(error, _)| error);
@@ -145,7 +145,7 @@ pub(super) fn refusal(ctx: &Context, error: &Error) -> bool {
     })
 }
 
-fn first_rows(ui: &mut Ui, table: &Glimpse) {
+fn first_rows(ui: &mut Ui, table: &FirstRows) {
     const MOST_COLUMNS: usize = 60;
     ScrollArea::horizontal().show(ui, |ui| {
         ui.spacing_mut().interact_size.y = GAP_L;
@@ -172,7 +172,7 @@ fn first_rows(ui: &mut Ui, table: &Glimpse) {
     ui.separator();
 }
 
-fn roles(ui: &mut Ui, table: &Glimpse, options: &mut ReadOptions) {
+fn roles(ui: &mut Ui, table: &FirstRows, options: &mut ReadOptions) {
     for (title, ((_, chosen), (_, found))) in
         ROLES.into_iter().zip(options.columns.roles().into_iter().zip(table.roles.clone().roles()))
     {
@@ -224,10 +224,10 @@ fn map(
         ui.painter().rect_filled(rect, 0, t.raised);
         return;
     };
-    let [sheet] = maps.show(ui, [rect], base, camera, &preview.points);
+    let [canvas] = maps.show(ui, [rect], base, camera, &preview.points);
     for &point in &preview.points {
-        sheet.painter.circle_filled(sheet.at(point), 2.0, t.accent);
+        canvas.painter.circle_filled(canvas.at(point), 2.0, t.accent);
     }
-    sheet.scale_bar(ui);
-    sheet.credit(ui, base);
+    canvas.scale_bar(ui);
+    canvas.credit(ui, base);
 }

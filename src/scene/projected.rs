@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::Extent;
-use crate::cancel::Watch;
+use crate::cancel::CancelToken;
 use crate::engine::Staged;
 use crate::error::Result;
 use crate::geo::{Aspect, WorldPoint};
@@ -14,7 +14,7 @@ const SAMPLE: usize = 20_000;
 /// The share of the fixes that may lie off each side of the map.
 const STRAY: f64 = 0.01;
 
-pub struct Atlas {
+pub struct ProjectedData {
     pub data: Staged<Dataset>,
     pub aspect: Aspect,
     /// Each fix on the map.
@@ -32,20 +32,20 @@ pub struct Atlas {
     pub top_speed_mps: f64,
 }
 
-impl Atlas {
+impl ProjectedData {
     /// `data` must have a fix.
-    pub fn new(data: Staged<Dataset>, watch: &Watch) -> Result<Self> {
+    pub fn new(data: Staged<Dataset>, token: &CancelToken) -> Result<Self> {
         let aspect = Aspect::suiting(&data.positions);
-        Self::in_aspect(data, aspect, watch)
+        Self::in_aspect(data, aspect, token)
     }
 
     /// For data that is drawn on the map of other data.
-    pub fn in_aspect(data: Staged<Dataset>, aspect: Aspect, watch: &Watch) -> Result<Self> {
+    pub fn in_aspect(data: Staged<Dataset>, aspect: Aspect, token: &CancelToken) -> Result<Self> {
         const BATCH: usize = 1 << 18;
-        watch.begin("Laying out the map", data.len());
+        token.begin("Laying out the map", data.len());
         let mut points = Vec::with_capacity(data.len());
         for positions in data.positions.chunks(BATCH) {
-            watch.advance(positions.len())?;
+            token.advance(positions.len())?;
             points.par_extend(positions.par_iter().map(|&position| aspect.project(position)));
         }
         let stride = data.len() / SAMPLE + 1;
@@ -55,9 +55,9 @@ impl Atlas {
         Ok(Self {
             aspect,
             whole,
-            extent: whole.bulk(&points, STRAY),
+            extent: whole.without_strays(&points, STRAY),
             main_region: whole.main_region(&points, STRAY),
-            summary: Summary::of(&data, watch)?,
+            summary: Summary::of(&data, token)?,
             attributes: data.attribute_names().into_iter().map(String::from).collect(),
             top_speed_mps: quantile(&mut speeds, 0.99).filter(|&speed| speed > 0.0).unwrap_or(1.0),
             points,

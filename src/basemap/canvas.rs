@@ -27,13 +27,13 @@ impl Line {
     }
 }
 
-pub(super) struct Sheet {
+pub(super) struct TileCanvas {
     pixmap: Pixmap,
     tile: TileId,
     scale: f32,
 }
 
-impl Sheet {
+impl TileCanvas {
     /// With `scale` times the usual number of pixels along each side.
     pub fn new(tile: TileId, scale: u32, ground: [u8; 3]) -> Option<Self> {
         let mut pixmap = Pixmap::new(TILE_PIXELS * scale, TILE_PIXELS * scale)?;

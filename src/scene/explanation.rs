@@ -2,7 +2,7 @@
 
 use super::replay::Replay;
 use super::trips::lit_over_grey;
-use super::{Atlas, Layer, marks};
+use super::{Layer, ProjectedData, marks};
 use crate::analysis::predict::{Circles, Cloud, Likely, Predictor};
 use crate::basemap::Tone;
 use crate::geo::LatLon;
@@ -10,7 +10,7 @@ use crate::geo::LatLon;
 const LEANED_ON: usize = 25;
 const LIKELIEST: usize = 3;
 
-pub struct Outlook {
+pub struct Explanation {
     /// Whose answer it is: BDP's, where DPTS falls back.
     pub answerer: Predictor,
     pub guess: LatLon,
@@ -24,13 +24,13 @@ pub struct Outlook {
     cloud: Option<Cloud>,
 }
 
-impl Outlook {
+impl Explanation {
     /// `None` if the predictor was not trained.
     pub fn new(replay: &Replay, fix: usize, predictor: Predictor) -> Option<Self> {
         let (guess, neighbours) =
             (replay.guess(fix, predictor)?, replay.models.neighbours.as_ref()?);
         let cloud = neighbours.cloud(&replay.trip(), fix);
-        let mut outlook = Self {
+        let mut explanation = Self {
             answerer: if guess.fell_back { Predictor::Bdp } else { predictor },
             guess: guess.destination,
             circles: neighbours.circles(&cloud, guess.destination),
@@ -40,33 +40,36 @@ impl Outlook {
             spot_radius_m: neighbours.spot_radius_m(),
             cloud: None,
         };
-        let (classifier, verdict) = match outlook.answerer {
-            Predictor::Stay => return Some(outlook),
+        let (classifier, verdict) = match explanation.answerer {
+            Predictor::Stay => return Some(explanation),
             Predictor::Neighbours => {
-                let (trips, likeliest) =
-                    (cloud.leaned_on(LEANED_ON), cloud.likeliest(LIKELIEST, outlook.spot_radius_m));
-                return Some(Self { trips, likeliest, cloud: Some(cloud), ..outlook });
+                let (trips, likeliest) = (
+                    cloud.leaned_on(LEANED_ON),
+                    cloud.likeliest(LIKELIEST, explanation.spot_radius_m),
+                );
+                return Some(Self { trips, likeliest, cloud: Some(cloud), ..explanation });
             }
             Predictor::Dpts => (&replay.models.dpts, replay.evidence[fix].dpts?),
             _ => (&replay.models.bdp, replay.evidence[fix].bdp?),
         };
         let routes = &classifier.as_ref()?.routes;
-        outlook.trips.clone_from(&routes.clusters()[verdict.cluster].trips);
+        explanation.trips.clone_from(&routes.clusters()[verdict.cluster].trips);
         Some(Self {
             cluster: Some(routes.name(routes.levels.len() - 1, verdict.cluster)),
-            ..outlook
+            ..explanation
         })
     }
 
-    /// `atlas` is of the training data.
-    pub fn layer(&self, atlas: &Atlas, tone: Tone) -> Layer {
+    /// `projected` is of the training data.
+    pub fn layer(&self, projected: &ProjectedData, tone: Tone) -> Layer {
         let colour = marks::colour(self.answerer, tone);
         let opacity = if self.cloud.is_some() { 0.3 } else { 0.5 };
-        let lines = lit_over_grey(atlas, &[], &self.trips, |_| colour.with_opacity(opacity), tone);
+        let lines =
+            lit_over_grey(projected, &[], &self.trips, |_| colour.with_opacity(opacity), tone);
         let glow = self.cloud.as_ref().map(|cloud| Layer::Cloud {
             points: cloud
                 .points()
-                .map(|(position, weight)| (atlas.aspect.project(position), weight))
+                .map(|(position, weight)| (projected.aspect.project(position), weight))
                 .collect(),
             blur_m: self.circles.half_m / 6.0,
             colour: colour.with_opacity(0.8),

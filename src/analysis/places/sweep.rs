@@ -15,7 +15,7 @@ pub enum Swept {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Trial {
+pub struct SweepRun {
     pub epsilon_m2ps: f64,
     pub omega_mps: f64,
     pub kept: usize,
@@ -24,16 +24,16 @@ pub struct Trial {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Tuning {
+pub struct PlaceSweep {
     pub epsilons_m2ps: Vec<f64>,
     pub omegas_mps: Vec<f64>,
     /// Those that have run: every ω for one ε, then for the next.
-    pub trials: Vec<Trial>,
+    pub runs: Vec<SweepRun>,
     /// What the first values keep.
     pub first_kept: usize,
 }
 
-impl Tuning {
+impl PlaceSweep {
     /// Values around the `first` ones. A sweep of ω alone holds `epsilon_m2ps`.
     pub fn plan(swept: Swept, first: &FirstValues, epsilon_m2ps: f64, first_kept: usize) -> Self {
         let around = |value: f64, factors: &[f64]| {
@@ -52,7 +52,7 @@ impl Tuning {
                 around(first.omega_mps / 3.0, &[1.0, 2.0, 3.0, 4.0, 6.0, 9.0]),
             ),
         };
-        Self { epsilons_m2ps, omegas_mps, trials: Vec::new(), first_kept }
+        Self { epsilons_m2ps, omegas_mps, runs: Vec::new(), first_kept }
     }
 
     pub fn points(&self) -> Vec<(f64, f64)> {
@@ -62,21 +62,19 @@ impl Tuning {
             .collect()
     }
 
-    /// The best trial so far, and why.
-    pub fn suggestion(&self) -> Option<(&Trial, String)> {
+    /// The best run so far, and why.
+    pub fn suggestion(&self) -> Option<(&SweepRun, String)> {
         let least = (self.first_kept as f64 * LEAST_KEPT) as usize;
         let fair = self
-            .trials
+            .runs
             .iter()
-            .filter_map(|trial| {
-                Some((trial, trial.measures.silhouette?, trial.measures.strip_share?))
-            })
-            .filter(|(trial, ..)| trial.kept >= least);
+            .filter_map(|run| Some((run, run.measures.silhouette?, run.measures.strip_share?)))
+            .filter(|(run, ..)| run.kept >= least);
         let spotty = fair
             .clone()
             .filter(|&(.., strips)| strips <= MOST_STRIP_SHARE)
             .max_by(|a, b| a.1.total_cmp(&b.1));
-        let (trial, silhouette, strips) =
+        let (run, silhouette, strips) =
             spotty.or_else(|| fair.min_by(|a, b| a.2.total_cmp(&b.2)))?;
         let (rule, limit) = (
             format!(
@@ -95,7 +93,7 @@ impl Tuning {
                 percent(strips)
             ),
         };
-        Some((trial, format!("ε {} with ω {} {why}.", trial.epsilon_m2ps, trial.omega_mps)))
+        Some((run, format!("ε {} with ω {} {why}.", run.epsilon_m2ps, run.omega_mps)))
     }
 }
 
@@ -105,17 +103,21 @@ mod tests {
 
     #[test]
     fn neither_keeping_next_to_nothing_nor_strips_win() {
-        let trial = |(kept, silhouette, strips)| Trial {
+        let run = |(kept, silhouette, strips)| SweepRun {
             epsilon_m2ps: 1.0,
             omega_mps: 1.0,
             kept,
             places: 9,
             measures: Measures { silhouette: Some(silhouette), strip_share: Some(strips) },
         };
-        let trials =
-            [(40, 0.99, 0.0), (800, 0.5, 0.1), (900, 0.4, 0.0), (2000, 0.7, 0.6)].map(trial).into();
-        let tuning =
-            Tuning { epsilons_m2ps: Vec::new(), omegas_mps: Vec::new(), trials, first_kept: 1000 };
-        assert_eq!(tuning.suggestion().unwrap().0.kept, 800);
+        let runs =
+            [(40, 0.99, 0.0), (800, 0.5, 0.1), (900, 0.4, 0.0), (2000, 0.7, 0.6)].map(run).into();
+        let sweep = PlaceSweep {
+            epsilons_m2ps: Vec::new(),
+            omegas_mps: Vec::new(),
+            runs,
+            first_kept: 1000,
+        };
+        assert_eq!(sweep.suggestion().unwrap().0.kept, 800);
     }
 }

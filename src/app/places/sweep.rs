@@ -2,8 +2,8 @@
 
 use egui::{Align2, Rect, Sense, StrokeKind, Ui, vec2};
 
-use crate::analysis::places::{Swept, Trial, Tuning};
-use crate::app::session::Desk;
+use crate::analysis::places::{PlaceSweep, SweepRun, Swept};
+use crate::app::session::ViewContext;
 use crate::app::theme::{ROW, SMALL_TEXT, regular, tokens};
 use crate::app::widgets::{failure, note, plot};
 use crate::engine::PlaceSettings;
@@ -15,56 +15,66 @@ use crate::worker::{Stream, Worker};
 const LABELS: f32 = 44.0;
 
 /// A heat map's title, and for a run its text and its strength from 0 to 1.
-type Measure<'a> = (&'a str, &'a dyn Fn(&Trial) -> Option<(String, f64)>);
+type Measure<'a> = (&'a str, &'a dyn Fn(&SweepRun) -> Option<(String, f64)>);
 
-pub(super) struct Sweeps(Stream<(Swept, PlaceSettings), Tuning>);
+pub(super) struct Sweeps(Stream<(Swept, PlaceSettings), PlaceSweep>);
 
 impl Sweeps {
     pub fn new(worker: &Worker) -> Self {
         Self(Stream::new(worker, "Sweeping"))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk, swept: Swept) {
-        let (engine, atlas, seed) = (desk.engine.clone(), desk.atlas.clone(), desk.settings.seed);
-        let settings = &mut desk.settings.places;
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, swept: Swept) {
+        let (engine, projected, seed) = (cx.engine.clone(), cx.projected.clone(), cx.settings.seed);
+        let settings = &mut cx.settings.places;
         // What is swept is left out, so that applying a run does not start the sweep again.
         let epsilon_m2ps = settings.epsilon_m2ps.filter(|_| swept == Swept::Omega);
         let held = PlaceSettings { eps_m: None, omega_mps: None, epsilon_m2ps, ..*settings };
-        let tuning = self.0.want((swept, held), move |(swept, held), post, watch| {
-            engine.tune(&atlas.data, *swept, (held, seed), &|so_far| post(so_far.clone()), watch)
+        let sweep = self.0.want((swept, held), move |(swept, held), post, token| {
+            engine.tune(
+                &projected.data,
+                *swept,
+                (held, seed),
+                &|so_far| post(so_far.clone()),
+                token,
+            )
         });
         if failure(ui, self.0.failure()) {
             self.0.retry();
         }
         let is_asked =
-            |tuning: &Tuning| (tuning.epsilons_m2ps.len() == 1) == (swept == Swept::Omega);
-        let Some(tuning) = tuning.filter(|tuning| is_asked(tuning)) else { return };
+            |sweep: &PlaceSweep| (sweep.epsilons_m2ps.len() == 1) == (swept == Swept::Omega);
+        let Some(sweep) = sweep.filter(|sweep| is_asked(sweep)) else { return };
 
-        let suggestion = tuning.suggestion().filter(|_| !self.0.is_unfinished());
+        let suggestion = sweep.suggestion().filter(|_| !self.0.is_unfinished());
         let mut picked = None;
         ui.horizontal(|ui| {
             if ui.add_enabled(suggestion.is_some(), egui::Button::new("Suggest")).clicked() {
-                picked = suggestion.as_ref().map(|(trial, _)| *trial);
+                picked = suggestion.as_ref().map(|(run, _)| *run);
             }
-            let progress = format!("{} of {} runs", tuning.trials.len(), tuning.points().len());
+            let progress = format!("{} of {} runs", sweep.runs.len(), sweep.points().len());
             note(ui, suggestion.as_ref().map_or(progress, |(_, why)| why.clone()));
         });
         picked = match swept {
-            Swept::Omega => curves(ui, &tuning, settings),
-            Swept::EpsilonAndOmega => heat_maps(ui, &tuning, settings),
+            Swept::Omega => curves(ui, &sweep, settings),
+            Swept::EpsilonAndOmega => heat_maps(ui, &sweep, settings),
         }
         .or(picked);
-        if let Some(trial) = picked {
-            settings.omega_mps = Some(trial.omega_mps);
+        if let Some(run) = picked {
+            settings.omega_mps = Some(run.omega_mps);
             if swept != Swept::Omega {
-                settings.epsilon_m2ps = Some(trial.epsilon_m2ps);
+                settings.epsilon_m2ps = Some(run.epsilon_m2ps);
             }
         }
     }
 }
 
-fn curves<'a>(ui: &mut Ui, tuning: &'a Tuning, settings: &PlaceSettings) -> Option<&'a Trial> {
-    let plots = omega_plots(tuning, tokens(ui).tone);
+fn curves<'a>(
+    ui: &mut Ui,
+    sweep: &'a PlaceSweep,
+    settings: &PlaceSettings,
+) -> Option<&'a SweepRun> {
+    let plots = omega_plots(sweep, tokens(ui).tone);
     let [omega, _] = ui.columns_const(|columns: &mut [Ui; 3]| {
         columns
             .iter_mut()
@@ -72,72 +82,74 @@ fn curves<'a>(ui: &mut Ui, tuning: &'a Tuning, settings: &PlaceSettings) -> Opti
             .filter_map(|(ui, one)| plot::show(ui, one, settings.omega_mps))
             .last()
     })?;
-    let away = |trial: &Trial| (trial.omega_mps - omega).abs();
-    tuning.trials.iter().min_by(|a, b| away(a).total_cmp(&away(b)))
+    let away = |run: &SweepRun| (run.omega_mps - omega).abs();
+    sweep.runs.iter().min_by(|a, b| away(a).total_cmp(&away(b)))
 }
 
-fn heat_maps<'a>(ui: &mut Ui, tuning: &'a Tuning, settings: &PlaceSettings) -> Option<&'a Trial> {
-    let most = tuning.trials.iter().map(|trial| trial.places).fold(1, usize::max) as f64;
+fn heat_maps<'a>(
+    ui: &mut Ui,
+    sweep: &'a PlaceSweep,
+    settings: &PlaceSettings,
+) -> Option<&'a SweepRun> {
+    let most = sweep.runs.iter().map(|run| run.places).fold(1, usize::max) as f64;
     let measures: [Measure; 3] = [
-        ("Silhouette", &|trial| {
-            trial.measures.silhouette.map(|value| (format!("{value:.2}"), value))
-        }),
-        ("Places", &|trial| Some((count(trial.places), trial.places as f64 / most))),
-        ("Strip share", &|trial| trial.measures.strip_share.map(|share| (percent(share), share))),
+        ("Silhouette", &|run| run.measures.silhouette.map(|value| (format!("{value:.2}"), value))),
+        ("Places", &|run| Some((count(run.places), run.places as f64 / most))),
+        ("Strip share", &|run| run.measures.strip_share.map(|share| (percent(share), share))),
     ];
     ui.columns_const(|columns: &mut [Ui; 3]| {
         columns
             .iter_mut()
             .zip(measures)
-            .filter_map(|(ui, measure)| heat_map(ui, tuning, settings, measure))
+            .filter_map(|(ui, measure)| heat_map(ui, sweep, settings, measure))
             .last()
     })
 }
 
 fn heat_map<'a>(
     ui: &mut Ui,
-    tuning: &'a Tuning,
+    sweep: &'a PlaceSweep,
     settings: &PlaceSettings,
     (title, measure): Measure,
-) -> Option<&'a Trial> {
+) -> Option<&'a SweepRun> {
     note(ui, format!("{title} by ε (across) and ω"));
     let (id, whole) = ui.allocate_space(ui.available_size());
-    let (t, painter, rows) = (tokens(ui), ui.painter(), tuning.omegas_mps.len());
+    let (t, painter, rows) = (tokens(ui), ui.painter(), sweep.omegas_mps.len());
     let grid = whole.with_min_x(whole.left() + LABELS).with_max_y(whole.bottom() - ROW / 2.0);
-    let size = grid.size() / vec2(tuning.epsilons_m2ps.len() as f32, rows as f32);
+    let size = grid.size() / vec2(sweep.epsilons_m2ps.len() as f32, rows as f32);
     let cell = |column: usize, row: usize| {
         Rect::from_min_size(grid.min + size * vec2(column as f32, row as f32), size).shrink(0.5)
     };
     let text = |at, align, text: String, colour| {
         painter.text(at, align, text, regular(SMALL_TEXT - 1.5), colour)
     };
-    for (row, omega) in tuning.omegas_mps.iter().enumerate() {
+    for (row, omega) in sweep.omegas_mps.iter().enumerate() {
         text(cell(0, row).left_center(), Align2::RIGHT_CENTER, format!("{omega} m/s "), t.weak);
     }
-    for (column, epsilon) in tuning.epsilons_m2ps.iter().enumerate() {
+    for (column, epsilon) in sweep.epsilons_m2ps.iter().enumerate() {
         text(cell(column, rows).center_top(), Align2::CENTER_TOP, epsilon.to_string(), t.weak);
     }
     let mut picked = None;
-    for (number, trial) in tuning.trials.iter().enumerate() {
+    for (number, run) in sweep.runs.iter().enumerate() {
         let (rect, (value, strength)) =
-            (cell(number / rows, number % rows), measure(trial).unwrap_or(("–".into(), 0.0)));
+            (cell(number / rows, number % rows), measure(run).unwrap_or(("–".into(), 0.0)));
         painter.rect_filled(
             rect,
             0,
             t.raised.lerp_to_gamma(t.accent, 0.65 * strength.clamp(0.0, 1.0) as f32),
         );
-        let name = format!("{title} {value} at ε {} and ω {}", trial.epsilon_m2ps, trial.omega_mps);
+        let name = format!("{title} {value} at ε {} and ω {}", run.epsilon_m2ps, run.omega_mps);
         let button = ui.interact(rect, id.with(number), Sense::click());
         button
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &name));
         text(rect.center(), Align2::CENTER_CENTER, value, t.strong);
         if (settings.epsilon_m2ps, settings.omega_mps)
-            == (Some(trial.epsilon_m2ps), Some(trial.omega_mps))
+            == (Some(run.epsilon_m2ps), Some(run.omega_mps))
         {
             painter.rect_stroke(rect, 0, (1.5, t.strong), StrokeKind::Inside);
         }
         if button.clicked() {
-            picked = Some(trial);
+            picked = Some(run);
         }
     }
     picked

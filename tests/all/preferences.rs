@@ -14,7 +14,7 @@ use whither::project::{Preferences, Project};
 use whither::scene::Workspace;
 
 use crate::driver::Window;
-use crate::hands::forks;
+use crate::gestures::forks;
 use crate::program::{Scratch, forking_trips};
 
 fn started(scratch: &Scratch) -> Window {

@@ -8,7 +8,7 @@ use super::icon_button;
 use crate::app::theme::{GAP_L, GAP_XS, ROW, icon, tokens};
 use crate::numbers::significant;
 
-pub struct Dial<'a> {
+pub struct NumberSlider<'a> {
     name: &'a str,
     tip: &'a str,
     unit: &'a str,
@@ -18,7 +18,7 @@ pub struct Dial<'a> {
     is_whole: bool,
 }
 
-impl<'a> Dial<'a> {
+impl<'a> NumberSlider<'a> {
     /// `tip` says in a sentence what it does.
     pub fn new(name: &'a str, unit: &'a str, range: RangeInclusive<f64>, tip: &'a str) -> Self {
         Self { name, tip, unit, range, is_logarithmic: false, is_whole: false }

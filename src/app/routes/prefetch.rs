@@ -5,7 +5,7 @@
 
 use crate::analysis::evaluate::Split;
 use crate::analysis::routes::{Criterion, Steps, TripDistances};
-use crate::app::session::Desk;
+use crate::app::session::ViewContext;
 use crate::app::theme::GAP_S;
 use crate::app::widgets::warning;
 use crate::engine::Staged;
@@ -15,7 +15,7 @@ use crate::worker::{Lane, Mailbox, Worker};
 /// A split, and the number of the fold that is left out.
 type HeldOut = (Split, usize);
 
-pub struct Groundwork {
+pub struct RoutePrefetch {
     /// Holding the matrix also keeps it in the engine's cache.
     distances: Mailbox<u64, Staged<TripDistances>>,
     /// Its value says how they are not exact.
@@ -23,7 +23,7 @@ pub struct Groundwork {
     needs_distances: bool,
 }
 
-impl Groundwork {
+impl RoutePrefetch {
     pub fn new(worker: &Worker) -> Self {
         Self {
             distances: Mailbox::new(worker, "Comparing trips", Lane::Analysis),
@@ -33,13 +33,13 @@ impl Groundwork {
     }
 
     /// Works towards each of `lists` on the trips outside `fold`. Returns whether the distances are in.
-    pub fn prepare(&mut self, desk: &Desk, fold: Option<HeldOut>, lists: &[Steps]) -> bool {
-        let seed = desk.settings.seed;
+    pub fn prepare(&mut self, cx: &ViewContext, fold: Option<HeldOut>, lists: &[Steps]) -> bool {
+        let seed = cx.settings.seed;
         self.needs_distances = lists.iter().any(|steps| steps.uses(Criterion::Sspd));
         if self.needs_distances {
-            let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
+            let (engine, projected) = (cx.engine.clone(), cx.projected.clone());
             self.distances
-                .want(seed, move |&seed, watch| engine.distances(&atlas.data, seed, watch));
+                .want(seed, move |&seed, token| engine.distances(&projected.data, seed, token));
             if self.distances.is_stale() {
                 return false;
             }
@@ -50,16 +50,16 @@ impl Groundwork {
         // The last step's value only cuts the trees that this builds.
         let mut lists = lists.to_vec();
         lists.iter_mut().filter_map(|steps| steps.0.last_mut()).for_each(|last| last.value = None);
-        let (engine, atlas) = (desk.engine.clone(), desk.atlas.clone());
-        self.trees.want((fold, lists), move |(fold, lists), watch| {
+        let (engine, projected) = (cx.engine.clone(), cx.projected.clone());
+        self.trees.want((fold, lists), move |(fold, lists), token| {
             let trips = match *fold {
-                Some((split, number)) => split.fold(&atlas.data, seed, number)?.training,
-                None => atlas.data.all_trips(),
+                Some((split, number)) => split.fold(&projected.data, seed, number)?.training,
+                None => projected.data.all_trips(),
             };
             lists.iter().try_for_each(|steps| {
-                engine.routes(&atlas.data, &trips, (steps, seed), watch).map(drop)
+                engine.routes(&projected.data, &trips, (steps, seed), token).map(drop)
             })?;
-            Ok(watch.approximations())
+            Ok(token.approximations())
         });
         true
     }

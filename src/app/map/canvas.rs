@@ -7,7 +7,7 @@ use crate::geo::{Bounds, LatLon, WorldPoint};
 use crate::scene::Camera;
 
 /// One map in this frame.
-pub struct Sheet {
+pub struct MapCanvas {
     pub camera: Camera,
     pub rect: Rect,
     pub painter: Painter,
@@ -33,7 +33,7 @@ impl From<WorldPoint> for Spot {
     }
 }
 
-impl Sheet {
+impl MapCanvas {
     fn point(&self, spot: Spot) -> WorldPoint {
         match spot {
             Spot::Position(position) => self.camera.aspect.project(position),

@@ -12,13 +12,13 @@ const ZONES_APART_S: i64 = 27 * 3600;
 
 /// The rows that are read from a folder of Parquet files. Preparation then selects exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Sieve {
+pub struct RowFilter {
     pub within: Option<Bounds>,
     pub from: Option<Date>,
     pub to: Option<Date>,
 }
 
-impl Sieve {
+impl RowFilter {
     pub fn is_open(&self) -> bool {
         *self == Self::default()
     }

@@ -9,8 +9,8 @@ use crate::project::{Preferences, Project, Recent, WindowShape};
 
 const MESSAGE_S: f64 = 6.0;
 
-pub(super) struct Habits {
-    pub preferences: Preferences,
+pub(super) struct PreferenceStore {
+    pub current: Preferences,
     file: Option<PathBuf>,
     /// Written only at the end, as it changes with every frame of a resize.
     shape: WindowShape,
@@ -20,25 +20,21 @@ pub(super) struct Habits {
     message: Option<(String, Option<f64>)>,
 }
 
-impl Habits {
+impl PreferenceStore {
     pub fn new(ctx: &Context, file: Option<PathBuf>) -> Self {
-        let preferences = Preferences::default();
-        let mut habits =
-            Self { shape: preferences.window, preferences, file, listed: None, message: None };
-        habits.change(|_| {});
-        habits.shape = habits.preferences.window;
-        habits
-            .preferences
-            .is_dark
-            .inspect(|&is_dark| ctx.set_theme(Theme::from_dark_mode(is_dark)));
-        ctx.set_zoom_factor(habits.shape.zoom.clamp(0.5, 3.0));
-        habits
+        let current = Preferences::default();
+        let mut store = Self { shape: current.window, current, file, listed: None, message: None };
+        store.change(|_| {});
+        store.shape = store.current.window;
+        store.current.is_dark.inspect(|&is_dark| ctx.set_theme(Theme::from_dark_mode(is_dark)));
+        ctx.set_zoom_factor(store.shape.zoom.clamp(0.5, 3.0));
+        store
     }
 
     pub fn change(&mut self, change: impl Fn(&mut Preferences)) {
-        change(&mut self.preferences);
+        change(&mut self.current);
         match self.file.as_deref().map(|file| Preferences::change(file, change)) {
-            Some(Ok(saved)) => self.preferences = saved,
+            Some(Ok(saved)) => self.current = saved,
             Some(Err(error)) => self.say(format!("Preferences are not kept: {error}")),
             None => {}
         }

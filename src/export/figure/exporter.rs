@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Drawing, Press};
+use super::{Drawing, FigureRenderer};
 use crate::basemap::{Backdrop, Outlines, TileOptions};
 use crate::error::Result;
 use crate::export::Output;
@@ -12,24 +12,24 @@ use crate::import::{Loaded, Overlay};
 use crate::scene::View;
 use crate::scene::figure::{Figure, Kind, ReplayFilm, Sources};
 
-pub struct Studio<'a> {
+pub struct FigureExporter<'a> {
     pub sources: Sources<'a>,
     pub loaded: &'a Loaded,
     pub tiles: &'a TileOptions,
 }
 
-impl Studio<'_> {
+impl FigureExporter<'_> {
     pub fn formats(kind: Kind) -> &'static [&'static str] {
         if kind == Kind::Replay { Output::REPLAYS } else { Output::FIGURES }
     }
 
     /// The figure that the view asks for.
     pub fn draw(&self) -> Result<Drawing> {
-        self.with_press(|press| press.set(&Figure::new(&self.sources)?))
+        self.with_renderer(|renderer| renderer.set(&Figure::new(&self.sources)?))
     }
 
     pub fn draw_this(&self, figure: &Figure) -> Result<Drawing> {
-        self.with_press(|press| press.set(figure))
+        self.with_renderer(|renderer| renderer.set(figure))
     }
 
     /// Writes the view's figure, and returns it unless it is a film.
@@ -38,7 +38,7 @@ impl Studio<'_> {
             Output::new(path, Self::formats(self.sources.view.figure.kind), self.inputs())?;
         if output.format == "gif" {
             return self
-                .with_press(|press| press.film(&ReplayFilm::new(&self.sources)?, output))
+                .with_renderer(|renderer| renderer.film(&ReplayFilm::new(&self.sources)?, output))
                 .map(|()| None);
         }
         let drawing = self.draw()?;
@@ -50,15 +50,15 @@ impl Studio<'_> {
         self.loaded.files.iter().chain(&self.sources.view.overlay)
     }
 
-    fn with_press<T>(&self, work: impl FnOnce(Press) -> Result<T>) -> Result<T> {
-        let Sources { atlas, settings, view, watch, .. } = self.sources;
-        Press::check(&view.figure)?;
+    fn with_renderer<T>(&self, work: impl FnOnce(FigureRenderer) -> Result<T>) -> Result<T> {
+        let Sources { projected, settings, view, token, .. } = self.sources;
+        FigureRenderer::check(&view.figure)?;
         let backdrop =
             Backdrop::new(self.tiles, &view.tiles_credit, Outlines::around(&self.loaded.samples))?;
         let overlay = view
             .overlay
             .as_deref()
-            .map(|path| Overlay::read(path, atlas.aspect))
+            .map(|path| Overlay::read(path, projected.aspect))
             .transpose()?
             .unwrap_or_default();
         // No path and no tile address: a figure is for strangers.
@@ -66,14 +66,14 @@ impl Studio<'_> {
         let provenance =
             json!({ "whither": env!("CARGO_PKG_VERSION"), "settings": settings, "view": public })
                 .to_string();
-        work(Press {
+        work(FigureRenderer {
             choice: &view.figure,
-            points: &atlas.points,
+            points: &projected.points,
             backdrop: &backdrop,
             overlay: &overlay,
             samples: &self.loaded.samples,
             provenance,
-            watch,
+            token,
         })
     }
 }
