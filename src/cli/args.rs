@@ -58,8 +58,7 @@ pub enum Command {
     },
     /// Cluster trips into routes
     Routes {
-        /// Ordered steps from sspd:K, hour:H, day:D, destination:M, origin:M and column:NAME:V [default: hour:6,sspd]
-        #[arg(long)]
+        #[arg(long, help = format!("Ordered steps from {} [default: hour:6,sspd]", Steps::syntax()))]
         steps: Option<Steps>,
         /// Write each trip's cluster as CSV or GeoJSON
         #[arg(long, value_name = "FILE")]

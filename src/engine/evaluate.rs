@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Engine, Models, Study};
 use crate::analysis::evaluate::{Evaluation, Fold, Moments, Score, TripScore};
 use crate::analysis::predict::Predictor;
-use crate::analysis::routes::Steps;
+use crate::analysis::routes::{Criterion, Steps};
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 
@@ -128,8 +128,8 @@ impl Engine {
         };
         // Held, so that it stays in the cache from fold to fold.
         let needs_matrix = predictors.iter().any(|predictor| predictor.needs_bdp());
-        let _matrix =
-            needs_matrix.then(|| self.distances(&study.data, study.seed, token)).transpose()?;
+        let matrix = || self.distances(&study.data, (Criterion::SSPD, study.seed), token);
+        let _matrix = needs_matrix.then(matrix).transpose()?;
         let mut trips = Vec::new();
         for number in 0..split.fold_count() {
             token.enter_round("Evaluating", number, split.fold_count());

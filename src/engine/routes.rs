@@ -4,24 +4,32 @@ use rayon::prelude::*;
 
 use super::{Engine, Staged};
 use crate::analysis::routes::{
-    Cluster, Criterion, Dendrogram, Dissimilarity, Routes, Step, Steps, TripDistances,
+    Cluster, Criterion, Dendrogram, Dissimilarity, Reads, Routes, Step, Steps, TripDistances,
 };
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::trajectory::Dataset;
 
 impl Engine {
-    /// SSPD between all trips, or a sample. Folds and later steps read parts of this one matrix.
+    /// A distance between all trips, or a sample. Folds and later steps read parts of this one matrix.
     pub fn distances(
         &self,
         data: &Staged<Dataset>,
-        seed: u64,
+        (by, seed): (&Criterion, u64),
         token: &CancelToken,
     ) -> Result<Staged<TripDistances>> {
-        self.cache.get(data.key("distances").and(seed), TripDistances::bytes, token, || {
-            let trips: Vec<_> = data.trips().map(|trip| trip.positions).collect();
-            token.timed("distances", || TripDistances::new(&trips, seed, token))
-        })
+        let Reads::Paths(compare) = by.reads else {
+            return Err(Error::Bug(format!("{by:?} compares no paths")));
+        };
+        self.cache.get(
+            data.key("distances").and((by.name, seed)),
+            TripDistances::bytes,
+            token,
+            || {
+                let trips: Vec<_> = data.trips().map(|trip| trip.positions).collect();
+                token.timed("distances", || compare(&trips, seed, token))
+            },
+        )
     }
 
     /// Clusters the `trips` with these numbers.
@@ -41,35 +49,34 @@ impl Engine {
             let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| {
                 let key = data.key("linkage").and((step.name(), trips, seed));
                 let tree = self.cache.get(key, Dendrogram::bytes, token, || {
-                    let (matrix, linkage) = by.among(trips, token)?;
-                    Dendrogram::new(matrix, linkage, token)
+                    Dendrogram::new(by.among(trips, token)?, step.criterion.linkage, token)
                 });
                 Ok(tree?.shared())
             };
-            self.with_measures(data, (steps, seed), token, |measures| {
-                token.begin("Clustering trips", 0);
-                token.timed("linkage", || {
-                    Routes::new(data, trips, (steps, measures), &tree, seed, token)
-                })
+            let measures = self.dissimilarities(data, (steps, seed), token)?;
+            token.begin("Clustering trips", 0);
+            token.timed("linkage", || {
+                Routes::new(data, trips, (steps, &measures), &tree, seed, token)
             })
         })?;
         routes.approximations.iter().for_each(|sentence| token.admit(sentence));
         Ok(routes)
     }
 
-    /// Runs `work` with the dissimilarity of each step.
-    fn with_measures<T>(
+    /// The dissimilarity of each step.
+    fn dissimilarities<'a>(
         &self,
-        data: &Staged<Dataset>,
+        data: &'a Staged<Dataset>,
         (steps, seed): (&Steps, u64),
         token: &CancelToken,
-        work: impl FnOnce(&[Dissimilarity]) -> Result<T>,
-    ) -> Result<T> {
-        let distances =
-            steps.uses(Criterion::Sspd).then(|| self.distances(data, seed, token)).transpose()?;
-        let measures =
-            steps.0.iter().map(|step| Dissimilarity::new(step, data, distances.as_deref(), token));
-        work(&measures.collect::<Result<Vec<_>>>()?)
+    ) -> Result<Vec<Dissimilarity<'a>>> {
+        let paths =
+            |by| Ok(Dissimilarity::Paths(self.distances(data, (by, seed), token)?.shared()));
+        let of_step = |step: &Step| match step.criterion.reads {
+            Reads::Paths(_) => paths(step.criterion),
+            Reads::Values(read) => read(step, data, token),
+        };
+        steps.0.iter().map(of_step).collect()
     }
 
     /// The cluster of the `routes`, made by `steps`, that each of the `others` belongs to.
@@ -81,19 +88,13 @@ impl Engine {
         others: &[usize],
         token: &CancelToken,
     ) -> Result<Staged<Vec<usize>>> {
-        self.cache.get(
-            routes.key("own clusters").and(others),
-            |_| size_of_val(others),
-            token,
-            || {
-                self.with_measures(data, (steps, seed), token, |measures| {
-                    routes.own_clusters(others, measures, token)
-                })
-            },
-        )
+        let find = || {
+            routes.own_clusters(others, &self.dissimilarities(data, (steps, seed), token)?, token)
+        };
+        self.cache.get(routes.key("own clusters").and(others), |_| size_of_val(others), token, find)
     }
 
-    /// For each level, the mean SSPD between the trips of each of its clusters.
+    /// For each level, the mean [`Routes::distance`] between the trips of each of its clusters.
     pub fn spreads_m(
         &self,
         data: &Staged<Dataset>,
@@ -101,8 +102,8 @@ impl Engine {
         seed: u64,
         token: &CancelToken,
     ) -> Result<Vec<Vec<f64>>> {
-        let distances = self.distances(data, seed, token)?;
-        let by = Dissimilarity::Paths(&distances);
+        let by =
+            Dissimilarity::Paths(self.distances(data, (routes.distance, seed), token)?.shared());
         let of_level = |level: &Vec<Cluster>| {
             level.par_iter().map(|cluster| by.mean_within(&cluster.trips, token)).collect()
         };

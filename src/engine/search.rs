@@ -29,14 +29,14 @@ impl Engine {
             .steps
             .0
             .iter()
-            .find(|step| step.criterion == Criterion::Sspd)
+            .find(|step| step.criterion == Criterion::SSPD)
             .and_then(|step| step.value);
         let variants = kind.variants(&current, clusters, picking.training.len());
         let under =
             |variant: &Variant| Study { settings: study.settings.with(variant), ..study.clone() };
 
         // Held, so that it stays in the cache from run to run.
-        let _matrix = self.distances(&study.data, study.seed, token)?;
+        let _matrix = self.distances(&study.data, (Criterion::SSPD, study.seed), token)?;
         let bdp = self.try_on(study, picking.clone(), &[Predictor::Bdp], token)?;
         let mut search = Search {
             planned: variants.len(),

@@ -82,7 +82,8 @@ mod tests {
             destination: LatLon::new(lat, 0.0),
         };
         let levels = vec![clusters.map(cluster).collect()];
-        Routes { levels, first_values: Vec::new(), approximations: Vec::new() }
+        let distance = crate::analysis::routes::Criterion::SSPD;
+        Routes { levels, first_values: Vec::new(), approximations: Vec::new(), distance }
     }
 
     proptest! {

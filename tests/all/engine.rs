@@ -2,6 +2,7 @@
 
 use whither::analysis::evaluate::{Moments, Split, SplitBy};
 use whither::analysis::predict::{Evidence, Features, Predictor, Threshold};
+use whither::analysis::routes::Criterion;
 use whither::cancel::CancelToken;
 use whither::engine::{Engine, PredictSettings, Staged, Study};
 use whither::error::Error;
@@ -122,7 +123,7 @@ fn a_cancelled_job_gives_no_result() {
     let engine = Engine::default();
     let (data, token) = (prepared(&engine, &forking_trips(20, 12)), CancelToken::default());
     token.cancel();
-    assert_eq!(engine.distances(&data, 0, &token).err(), Some(Error::Cancelled));
+    assert_eq!(engine.distances(&data, (Criterion::SSPD, 0), &token).err(), Some(Error::Cancelled));
     let loaded = Engine::load(&["sample:city".into()], &ReadOptions::default(), &token);
     assert_eq!(loaded.err(), Some(Error::Cancelled));
 }

@@ -67,10 +67,10 @@ impl SearchKind {
         let steps = |criterion, values: &[f64]| {
             values.iter().map(|&value| Step::new(criterion, Some(value))).collect::<Vec<_>>()
         };
-        let shape = [Step::new(Criterion::Sspd, clusters)];
+        let shape = [Step::new(Criterion::SSPD, clusters)];
         // Over a whole day these give blocks of 2, 4 and 8 hours.
         let (hours, days) =
-            (steps(Criterion::Hour, &[1.0, 6.0, 8.0]), steps(Criterion::Day, &[0.0, 1.0, 2.0]));
+            (steps(Criterion::HOUR, &[1.0, 6.0, 8.0]), steps(Criterion::DAY, &[0.0, 1.0, 2.0]));
         let ks: Vec<_> = (5..=50).step_by(5).filter(|&k| k <= trips).map(|k| k as f64).collect();
 
         let mut variants = Vec::new();
@@ -86,8 +86,8 @@ impl SearchKind {
         };
         add(&[&shape, &hours], &Features::ALL);
         add(&[&shape, &days], &Features::ALL);
-        add(&[&steps(Criterion::Sspd, &ks), &hours[1..2]], &[]);
-        add(&[&steps(Criterion::Sspd, &ks), &days[2..]], &[]);
+        add(&[&steps(Criterion::SSPD, &ks), &hours[1..2]], &[]);
+        add(&[&steps(Criterion::SSPD, &ks), &days[2..]], &[]);
         add(&[&shape, &hours[1..], &days[1..]], &Features::ALL);
         add(&[&hours[1..2], &days[2..]], &Features::ALL);
         variants

@@ -48,7 +48,7 @@ impl Features {
 
     /// A time feature is on when a step uses it, as the paper advises.
     pub fn for_steps(steps: &Steps) -> Self {
-        Self::new(steps.uses(Criterion::Hour), steps.uses(Criterion::Day))
+        Self::new(steps.uses(Criterion::HOUR), steps.uses(Criterion::DAY))
     }
 
     pub fn name(self) -> &'static str {

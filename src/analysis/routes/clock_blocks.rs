@@ -1,14 +1,18 @@
 //! Grouping hours or weekdays, which wrap around and tie all the time.
 
+pub(super) fn apart(a: u8, b: u8, period: u8) -> u8 {
+    a.abs_diff(b).min(period - a.abs_diff(b))
+}
+
 /// Complete linkage of the distinct `values` on a circle of `period`, cut at `limit` inclusive.
 /// Of equally near pairs the earliest merges first.
 pub(super) fn blocks(values: impl Iterator<Item = u8>, period: u8, limit: f64) -> Vec<Vec<u8>> {
     let distinct: std::collections::BTreeSet<_> = values.collect();
     let mut blocks: Vec<_> = distinct.into_iter().map(|value| vec![value]).collect();
-    let apart = |a: u8, b: u8| a.abs_diff(b).min(period - a.abs_diff(b));
     loop {
         let widest = |a: usize, b: usize| {
-            blocks[a].iter().flat_map(|&x| blocks[b].iter().map(move |&y| apart(x, y))).max()
+            let to = |&x| blocks[b].iter().map(move |&y| apart(x, y, period));
+            blocks[a].iter().flat_map(to).max()
         };
         let pairs = (0..blocks.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
         match pairs.filter_map(|(a, b)| Some((widest(a, b)?, a, b))).min() {

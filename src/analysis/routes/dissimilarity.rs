@@ -1,18 +1,20 @@
 //! How unlike two trips are, by each kind of step.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
-use super::{Criterion, Linkage, Matrix, Step, TripDistances, sampling};
+use super::{Matrix, Step, TripDistances, clock_blocks, sampling};
 use crate::analysis::seeded_sample;
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
-use crate::geo::{Xyz, arc_m, squared_chord_m2};
+use crate::geo::{LatLon, Xyz, arc_m, squared_chord_m2};
 use crate::numbers::{parse_number, quantile};
-use crate::trajectory::{Clock, Dataset, Trip, WEEKDAYS};
+use crate::trajectory::{Clock, Dataset, Trip};
 
 /// What a step reads of every trip of a data set.
 pub enum Dissimilarity<'a> {
-    Paths(&'a TripDistances),
+    Paths(Arc<TripDistances>),
     Points(Vec<Xyz>),
     /// Hours or weekdays, with their period.
     Cyclic(Vec<Option<u8>>, u8),
@@ -24,56 +26,28 @@ pub enum Dissimilarity<'a> {
 const INCOMPARABLE: f64 = 1e30;
 
 impl<'a> Dissimilarity<'a> {
-    /// `distances` must be there for `sspd`.
-    pub fn new(
-        step: &Step,
-        data: &'a Dataset,
-        distances: Option<&'a TripDistances>,
-        token: &CancelToken,
-    ) -> Result<Self> {
-        let clocks = |read: fn(Clock) -> u8, period: usize| {
-            let values: Vec<_> = data.trips().map(|trip| trip.clock().map(read)).collect();
-            let why = || {
-                format!(
-                    "The step {} needs times, and these trips have none. Remove it.",
-                    step.criterion.name()
-                )
-            };
-            values
-                .iter()
-                .any(Option::is_some)
-                .then_some(Self::Cyclic(values, period as u8))
-                .ok_or_else(|| Error::unsuitable(why()))
-        };
-        match step.criterion {
-            Criterion::Sspd => {
-                distances.map(Self::Paths).ok_or(Error::Bug("sspd without its distances".into()))
-            }
-            Criterion::Origin => {
-                Ok(Self::Points(data.trips().map(|trip| trip.origin().xyz()).collect()))
-            }
-            Criterion::Destination => {
-                Ok(Self::Points(data.trips().map(|trip| trip.destination().xyz()).collect()))
-            }
-            Criterion::Hour => clocks(|clock| clock.hour, 24),
-            Criterion::Day => clocks(|clock| clock.weekday, WEEKDAYS.len()),
-            Criterion::Column => {
-                let values = Self::of_column(&step.column, data, token)?;
-                token.check().map(|()| values)
-            }
-        }
+    pub(super) fn of_point(data: &Dataset, read: fn(Trip) -> LatLon) -> Self {
+        Self::Points(data.trips().map(|trip| read(trip).xyz()).collect())
     }
 
-    /// Once it is cancelled, the values are missing.
-    fn of_column(name: &str, data: &'a Dataset, token: &CancelToken) -> Result<Self> {
+    pub(super) fn of_clock(
+        step: &Step,
+        data: &Dataset,
+        read: fn(Clock) -> u8,
+        period: u8,
+    ) -> Result<Self> {
+        let values: Vec<_> = data.trips().map(|trip| trip.clock().map(read)).collect();
+        let why =
+            format!("The step {} needs times, and these trips have none. Remove it.", step.name());
+        let has_times = values.iter().any(Option::is_some);
+        has_times.then_some(Self::Cyclic(values, period)).ok_or_else(|| Error::unsuitable(why))
+    }
+
+    pub(super) fn of_column(name: &str, data: &'a Dataset, token: &CancelToken) -> Result<Self> {
         let cells = data.cells(name)?;
         let filled = |trip: Trip| {
-            trip.leg
-                .fixes
-                .clone()
-                .take_while(|_| token.check().is_ok())
-                .map(&cells)
-                .filter(|text| !["", "NA"].contains(text))
+            let fixes = trip.leg.fixes.clone().take_while(|_| token.check().is_ok());
+            fixes.map(&cells).filter(|text| !["", "NA"].contains(text))
         };
         // A longer number is an id, which a float would round.
         let number = |text| parse_number(text).filter(|value| value.abs() < 1e15);
@@ -84,33 +58,24 @@ impl<'a> Dissimilarity<'a> {
             texts.sort_unstable();
             texts.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map(|same| same[0])
         };
-        Ok(data
-            .trips()
-            .map(median)
-            .collect::<Option<_>>()
-            .map_or_else(|| Self::Texts(data.trips().map(commonest).collect()), Self::Numbers))
+        let numbers = data.trips().map(median).collect::<Option<_>>().map(Self::Numbers);
+        let values = numbers.unwrap_or_else(|| Self::Texts(data.trips().map(commonest).collect()));
+        token.check().map(|()| values)
     }
 
     pub fn between(&self, a: usize, b: usize) -> f64 {
-        fn known<T: Copy>(
-            values: &[Option<T>],
-            (a, b): (usize, usize),
-            apart: impl Fn(T, T) -> f64,
-        ) -> f64 {
-            match (values[a], values[b]) {
-                (Some(a), Some(b)) => apart(a, b),
-                (None, None) => 0.0,
-                _ => INCOMPARABLE,
-            }
+        fn known<T>(a: Option<T>, b: Option<T>, apart: impl Fn(T, T) -> f64) -> f64 {
+            let unknown = if a.is_none() && b.is_none() { 0.0 } else { INCOMPARABLE };
+            a.zip(b).map_or(unknown, |(a, b)| apart(a, b))
         }
         match self {
             Self::Paths(distances) => f64::from(distances.between_m(a, b)),
             Self::Points(points) => arc_m(squared_chord_m2(points[a], points[b]).sqrt()),
             Self::Cyclic(values, period) => {
-                known(values, (a, b), |a, b| f64::from(a.abs_diff(b).min(period - a.abs_diff(b))))
+                known(values[a], values[b], |a, b| clock_blocks::apart(a, b, *period).into())
             }
-            Self::Numbers(values) => known(values, (a, b), |a, b| (a - b).abs()),
-            Self::Texts(values) => known(values, (a, b), |a, b| f64::from(a != b)),
+            Self::Numbers(values) => known(values[a], values[b], |a, b| (a - b).abs()),
+            Self::Texts(values) => known(values[a], values[b], |a, b| f64::from(a != b)),
         }
     }
 
@@ -130,18 +95,19 @@ impl<'a> Dissimilarity<'a> {
         chosen.into_iter().map(|i| trips[i]).collect()
     }
 
-    /// Whether the matrix of SSPD is of a sample, so that [`Self::between`] cannot be used.
+    /// Whether the matrix of paths is of a sample, so that [`Self::between`] cannot be used.
     pub(super) fn is_partial(&self) -> bool {
         matches!(self, Self::Paths(distances) if !distances.is_whole())
     }
 
-    /// The matrix of a sample, and the linkage that goes with it.
-    pub fn among(&self, trips: &[usize], token: &CancelToken) -> Result<(Matrix, Linkage)> {
-        let between = |a: usize, b: usize| self.between(trips[a], trips[b]) as f32;
-        Ok(match self {
-            Self::Paths(distances) => (distances.among(trips, token)?, Linkage::Ward),
-            _ => (Matrix::from_fn(trips.len(), between, token)?, Linkage::Complete),
-        })
+    /// The matrix of a sample.
+    pub fn among(&self, trips: &[usize], token: &CancelToken) -> Result<Matrix> {
+        match self {
+            Self::Paths(distances) => distances.among(trips, token),
+            _ => {
+                Matrix::from_fn(trips.len(), |a, b| self.between(trips[a], trips[b]) as f32, token)
+            }
+        }
     }
 
     /// For each of `trips`, the place of the nearest of the `candidates`.
@@ -151,16 +117,10 @@ impl<'a> Dissimilarity<'a> {
         candidates: &[usize],
         token: &CancelToken,
     ) -> Result<Vec<usize>> {
-        if let Self::Paths(distances) = self {
-            return distances.nearest(trips, candidates, token);
+        match self {
+            Self::Paths(distances) => distances.paths.nearest(trips, candidates, token),
+            _ => least(trips, candidates, |trip, &other| self.between(trip, other), token),
         }
-        let nearest = |&trip: &usize| {
-            let apart = candidates.iter().map(|&other| self.between(trip, other)).zip(0..);
-            token
-                .check()
-                .map(|()| apart.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, place)| place))
-        };
-        trips.par_iter().map(nearest).collect()
     }
 
     /// The mean from `trip` to `others`.
@@ -179,4 +139,18 @@ impl<'a> Dissimilarity<'a> {
         let pairs = trips.len() * (trips.len() - 1) / 2;
         Ok((1..trips.len()).map(row).sum::<Result<f64>>()? / pairs.max(1) as f64)
     }
+}
+
+/// For each of `trips`, the place of the first of the `candidates` that is least `apart` from it.
+pub(super) fn least<T: Sync>(
+    trips: &[usize],
+    candidates: &[T],
+    apart: impl Fn(usize, &T) -> f64 + Sync,
+    token: &CancelToken,
+) -> Result<Vec<usize>> {
+    let of_trip = |&trip: &usize| {
+        let all = candidates.iter().map(|candidate| apart(trip, candidate)).zip(0..);
+        token.check().map(|()| all.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, place)| place))
+    };
+    trips.par_iter().map(of_trip).collect()
 }

@@ -13,6 +13,12 @@ pub enum Linkage {
     Complete,
 }
 
+impl Linkage {
+    pub fn words(self) -> &'static str {
+        if self == Self::Ward { "Ward's" } else { "complete" }
+    }
+}
+
 /// All merges, lowest first. Each names one member of either side.
 #[derive(Clone, Debug)]
 pub struct Dendrogram {

@@ -28,12 +28,16 @@ impl Matrix {
         token: &CancelToken,
     ) -> Result<Self> {
         let mut matrix = Self::zeros(size)?;
-        for i in 0..size {
+        for (i, row) in matrix.rows_mut().enumerate() {
             token.check()?;
-            let row = &mut matrix.cells[Self::row_start(i)..][..i];
             row.iter_mut().enumerate().for_each(|(j, value)| *value = cell(i, j));
         }
         Ok(matrix)
+    }
+
+    pub(super) fn rows_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        let mut rest = &mut self.cells[..];
+        (0..self.size).filter_map(move |row| rest.split_off_mut(..row))
     }
 
     /// The matrix of these `rows`, in the order given.

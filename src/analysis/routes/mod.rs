@@ -2,18 +2,20 @@
 //! extension DPTS (Destination Prediction by Trajectory Subclustering) do.
 
 mod clock_blocks;
+mod criterion;
 mod dissimilarity;
+mod distances;
 mod linkage;
 mod matrix;
 mod sampling;
 mod splitting;
-mod sspd;
 mod step;
 mod tree;
 
+pub use criterion::{Criterion, Reads};
 pub use dissimilarity::Dissimilarity;
+pub use distances::TripDistances;
 pub use linkage::{Dendrogram, Linkage};
 pub use matrix::Matrix;
-pub use sspd::TripDistances;
-pub use step::{Criterion, Step, Steps};
+pub use step::{Step, Steps};
 pub use tree::{Cluster, Routes, Trees};

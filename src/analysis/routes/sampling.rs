@@ -26,15 +26,15 @@ pub(super) fn spreads(
 ) -> Result<Vec<(f64, usize)>> {
     let some: Vec<_> =
         cluster.iter().copied().step_by(cluster.len().div_ceil(MOST_CANDIDATES)).collect();
-    let (matrix, _) = by.among(&some, token)?;
+    let matrix = by.among(&some, token)?;
     let sum = |a: usize| (0..some.len()).map(|b| f64::from(matrix.get(a, b))).sum();
     Ok((0..some.len()).map(sum).zip(some.iter().copied()).collect())
 }
 
 /// For each of the `others`, the place of the cluster whose most central trip is nearest.
-pub(super) fn assign<'a>(
+pub(super) fn assign(
     others: &[usize],
-    clusters: impl Iterator<Item = &'a [usize]>,
+    clusters: &[impl AsRef<[usize]>],
     by: &Dissimilarity,
     token: &CancelToken,
 ) -> Result<Vec<usize>> {
@@ -42,14 +42,15 @@ pub(super) fn assign<'a>(
         let least = spreads(cluster, by, token)?.into_iter().min_by(|a, b| a.0.total_cmp(&b.0));
         Ok(least.map_or(cluster[0], |(_, trip)| trip))
     };
-    by.nearest(others, &clusters.map(central).collect::<Result<Vec<_>>>()?, token)
+    let centres = clusters.iter().map(|cluster| central(cluster.as_ref()));
+    by.nearest(others, &centres.collect::<Result<Vec<_>>>()?, token)
 }
 
 #[cfg(test)]
 mod tests {
     use std::sync::Arc;
 
-    use super::super::{Dendrogram, Routes, Step, Steps, TripDistances};
+    use super::super::{Dendrogram, Reads, Routes, Step, Steps};
     use super::*;
     use crate::geo::LatLon;
     use crate::trajectory::{Dataset, Fix, Kind, Label, Time, Track};
@@ -65,13 +66,15 @@ mod tests {
         let (token, zone) = (CancelToken::default(), Some(&jiff::tz::TimeZone::UTC));
         for (count, steps) in [(MOST_TRIPS, "sspd:3"), (600, "sspd:3"), (600, "destination:2000")] {
             let data = Dataset::new((0..count).map(track).collect(), zone);
+            let steps = steps.parse::<Steps>().unwrap();
             let paths: Vec<_> = data.trips().map(|trip| trip.positions).collect();
-            let (distances, steps) =
-                (TripDistances::new(&paths, 1, &token).unwrap(), steps.parse::<Steps>().unwrap());
-            let by = [Dissimilarity::new(&steps.0[0], &data, Some(&distances), &token).unwrap()];
-            let tree = |_: &Step, by: &Dissimilarity, trips: &[usize]| {
-                let (matrix, linkage) = by.among(trips, &token)?;
-                Dendrogram::new(matrix, linkage, &token).map(Arc::new)
+            let by = [match steps.0[0].criterion.reads {
+                Reads::Paths(all) => Dissimilarity::Paths(all(&paths, 1, &token).unwrap().into()),
+                Reads::Values(read) => read(&steps.0[0], &data, &token).unwrap(),
+            }];
+            let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| {
+                Dendrogram::new(by.among(trips, &token)?, step.criterion.linkage, &token)
+                    .map(Arc::new)
             };
             let trips: Vec<_> = (3..count).collect();
             let routes = Routes::new(&data, &trips, (&steps, &by), &tree, 1, &token).unwrap();

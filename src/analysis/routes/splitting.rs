@@ -47,7 +47,7 @@ pub(super) fn split(
     if is_sampled {
         let others: Vec<_> =
             trips.iter().copied().filter(|trip| sample.binary_search(trip).is_err()).collect();
-        let homes = sampling::assign(&others, groups.iter().map(Vec::as_slice), by, token)?;
+        let homes = sampling::assign(&others, &groups, by, token)?;
         others.into_iter().zip(homes).for_each(|(trip, home)| groups[home].push(trip));
         groups.iter_mut().for_each(|group| group.sort_unstable());
     }

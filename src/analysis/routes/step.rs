@@ -5,71 +5,36 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// What a step compares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Criterion {
-    /// The shape of the path. The value is the most clusters.
-    Sspd,
-    /// The starting hour. The value is the most hours between two trips of a cluster.
-    Hour,
-    /// The starting weekday. The value is the most days between two trips of a cluster.
-    Day,
-    /// The last fix. The value is the most metres between two trips of a cluster.
-    Destination,
-    /// The same for the first fix.
-    Origin,
-    /// An attribute of the trip: texts must be equal, and numbers differ by at most the value.
-    Column,
-}
-
-impl Criterion {
-    pub const ALL: [Self; 6] =
-        [Self::Sspd, Self::Hour, Self::Day, Self::Destination, Self::Origin, Self::Column];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sspd => "sspd",
-            Self::Hour => "hour",
-            Self::Day => "day",
-            Self::Destination => "destination",
-            Self::Origin => "origin",
-            Self::Column => "column",
-        }
-    }
-
-    /// The paper's value, before the data is looked at.
-    pub fn usual_value(self) -> f64 {
-        match self {
-            Self::Sspd => 25.0,
-            Self::Hour => 6.0,
-            Self::Day => 1.0,
-            Self::Destination | Self::Origin => 2500.0,
-            Self::Column => 0.0,
-        }
-    }
-}
+use super::Criterion;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "UncheckedStep", into = "UncheckedStep")]
 pub struct Step {
-    pub criterion: Criterion,
-    /// The attribute's name, for [`Criterion::Column`].
+    pub criterion: &'static Criterion,
+    /// The attribute's name, for [`Criterion::COLUMN`].
     pub column: String,
     /// `None` leaves it to the data.
     pub value: Option<f64>,
 }
 
+/// A step as a project or a command line has it.
+#[derive(Serialize, Deserialize)]
+struct UncheckedStep {
+    criterion: String,
+    column: String,
+    value: Option<f64>,
+}
+
 impl Step {
-    pub const fn new(criterion: Criterion, value: Option<f64>) -> Self {
+    pub const fn new(criterion: &'static Criterion, value: Option<f64>) -> Self {
         Self { criterion, column: String::new(), value }
     }
 
     /// Without its value: `hour`, or `column:CALL_TYPE`.
     pub fn name(&self) -> String {
-        if self.criterion == Criterion::Column {
-            format!("column:{}", self.column)
-        } else {
-            self.criterion.name().to_owned()
+        match self.criterion == Criterion::COLUMN {
+            true => format!("column:{}", self.column),
+            false => self.criterion.name.to_owned(),
         }
     }
 }
@@ -81,22 +46,18 @@ pub struct Steps(pub Vec<Step>);
 impl Steps {
     /// DPTS by default: hours, where the trips have times, then shapes.
     pub fn first(has_times: bool) -> Self {
-        let hour = has_times.then_some(Step::new(Criterion::Hour, None));
-        Self(hour.into_iter().chain([Step::new(Criterion::Sspd, None)]).collect())
+        let hour = has_times.then_some(Step::new(Criterion::HOUR, None));
+        Self(hour.into_iter().chain([Step::new(Criterion::SSPD, None)]).collect())
     }
 
     /// BDP is the single step `sspd`.
     pub fn bdp(clusters: Option<usize>) -> Self {
-        Self(vec![Step::new(Criterion::Sspd, clusters.map(|k| k as f64))])
+        Self(vec![Step::new(Criterion::SSPD, clusters.map(|k| k as f64))])
     }
 
     /// A sentence if a step asks for more clusters than there are `trips`.
     pub fn too_many_clusters(&self, trips: usize) -> Option<String> {
-        let asked = self
-            .0
-            .iter()
-            .filter(|step| step.criterion == Criterion::Sspd)
-            .filter_map(|step| step.value);
+        let asked = self.by_paths().filter_map(|step| step.value);
         let (clusters, fewer) =
             (asked.reduce(f64::max).filter(|&k| k > trips as f64)?, (trips / 10).max(1));
         Some(format!(
@@ -104,45 +65,56 @@ impl Steps {
         ))
     }
 
-    pub fn uses(&self, criterion: Criterion) -> bool {
+    pub fn uses(&self, criterion: &Criterion) -> bool {
         self.0.iter().any(|step| step.criterion == criterion)
+    }
+
+    /// Those that compare paths.
+    pub fn by_paths(&self) -> impl Iterator<Item = &Step> {
+        self.0.iter().filter(|step| step.criterion.compares_paths())
+    }
+
+    /// Every kind of step, as it is written: `sspd:K, hour:H, …`.
+    pub fn syntax() -> String {
+        let written = Criterion::all().map(|kind| format!("{}:{}", kind.name, kind.symbol));
+        written.collect::<Vec<_>>().join(", ")
+    }
+
+    /// For a methods text: "the steps …", and how each of them clusters.
+    pub fn describe(&self) -> String {
+        let how = |&Step { criterion, value, .. }: &Step| {
+            let first = value.map_or(format!(", {}", criterion.first_value_words), |_| "".into());
+            format!("{} linkage of {}{first}", criterion.linkage.words(), criterion.words)
+        };
+        format!("the steps {self} ({})", self.0.iter().map(how).collect::<Vec<_>>().join("; "))
     }
 }
 
-impl FromStr for Step {
-    type Err = String;
+impl TryFrom<UncheckedStep> for Step {
+    type Error = String;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (name, value) =
-            text.split_once(':').map_or((text, None), |(name, value)| (name, Some(value)));
-        let criterion =
-            Criterion::ALL.into_iter().find(|criterion| criterion.name() == name.trim());
-        let criterion = criterion.ok_or(format!(
-            "\"{name}\" is none of sspd, hour, day, destination, origin and column"
-        ))?;
-        let (column, value) = match (criterion, value) {
-            (Criterion::Column, None | Some("")) => {
-                return Err("name the column, as in column:CALL_TYPE".into());
+    fn try_from(
+        UncheckedStep { criterion: name, column, value }: UncheckedStep,
+    ) -> Result<Self, String> {
+        let criterion = Criterion::named(&name)?;
+        match value {
+            _ if criterion == Criterion::COLUMN && column.is_empty() => {
+                Err("name the column, as in column:CALL_TYPE".into())
             }
-            (Criterion::Column, Some(rest)) => match rest.rsplit_once(':') {
-                Some((column, value)) if value.parse::<f64>().is_ok() => (column, Some(value)),
-                _ => (rest, None),
-            },
-            _ => ("", value),
-        };
-        let parse = |value: &str| match (criterion, value.trim().parse::<f64>()) {
-            (Criterion::Sspd, Ok(k)) if k >= 1.0 && k.fract() == 0.0 => Ok(k),
-            (Criterion::Sspd, _) => {
-                Err(format!("in \"{text}\" the value must be a whole number from 1"))
+            Some(k) if criterion.compares_paths() && (k < 1.0 || k.fract() != 0.0) => {
+                Err(format!("the value of {name} must be a whole number from 1"))
             }
-            (_, Ok(limit)) if limit >= 0.0 && limit.is_finite() => Ok(limit),
-            _ => Err(format!("in \"{text}\" the value must be a number from 0")),
-        };
-        Ok(Self {
-            criterion,
-            column: column.trim().to_owned(),
-            value: value.map(parse).transpose()?,
-        })
+            Some(limit) if limit < 0.0 || !limit.is_finite() => {
+                Err(format!("the value of {name} must be a number from 0"))
+            }
+            _ => Ok(Self { criterion, column, value }),
+        }
+    }
+}
+
+impl From<Step> for UncheckedStep {
+    fn from(Step { criterion, column, value }: Step) -> Self {
+        Self { criterion: criterion.name.into(), column, value }
     }
 }
 
@@ -150,7 +122,20 @@ impl FromStr for Steps {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        text.split(',').map(str::parse).collect::<Result<_, _>>().map(Self)
+        let step = |text: &str| {
+            let number = |text: &str| text.trim().parse().ok();
+            let (name, rest) = text.split_once(':').unwrap_or((text, ""));
+            let (column, value) = match rest.rsplit_once(':') {
+                _ if name.trim() != Criterion::COLUMN.name => {
+                    ("", text.contains(':').then(|| number(rest).unwrap_or(f64::NAN)))
+                }
+                Some((column, value)) if number(value).is_some() => (column, number(value)),
+                _ => (rest, None),
+            };
+            UncheckedStep { criterion: name.trim().into(), column: column.trim().into(), value }
+                .try_into()
+        };
+        text.split(',').map(step).collect::<Result<_, _>>().map(Self)
     }
 }
 
@@ -175,5 +160,10 @@ mod tests {
         for bad in ["", "sspd:0", "sspd:2.5", "hour:-1", "destination:nan", "speed:3", "column"] {
             assert!(bad.parse::<Steps>().is_err(), "{bad}");
         }
+        let saved = r#"[{"criterion":"sspd","column":"","value":25.0}]"#;
+        assert_eq!(serde_json::to_string(&Steps::bdp(Some(25))).unwrap(), saved);
+        let open = |text: String| serde_json::from_str::<Steps>(&text).ok();
+        assert_eq!(open(saved.replace("25.0", "25")), Some(Steps::bdp(Some(25))));
+        assert_eq!(open(saved.replace("25.0", "0")).or(open(saved.replace("sspd", "ssp"))), None);
     }
 }

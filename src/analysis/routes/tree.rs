@@ -1,16 +1,18 @@
 //! Applying the steps: a tree of clusters, one level for each.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::dissimilarity::least;
 use super::splitting::split;
 use super::{Criterion, Dendrogram, Dissimilarity, Step, Steps, sampling};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
-use crate::numbers::{count, length, quantile, significant};
+use crate::numbers::{count, quantile};
 use crate::trajectory::Dataset;
 
 /// Gives the dendrogram of some trips under a step, so that a caller can keep it.
@@ -36,6 +38,8 @@ pub struct Routes {
     pub first_values: Vec<f64>,
     /// A sentence for each way in which the clusters are not exact.
     pub approximations: Vec<String>,
+    /// What the clusters' spread is measured by: the last distance among the steps, or SSPD.
+    pub distance: &'static Criterion,
 }
 
 impl Routes {
@@ -50,24 +54,15 @@ impl Routes {
     ) -> Result<Self> {
         let root = vec![Cluster::new(data, trips.to_vec(), 0, None)];
         let (mut levels, mut first_values) = (Vec::<Vec<Cluster>>::new(), Vec::new());
-        let mut is_sampled = false;
+        let (mut is_sampled, reach_m) = (false, usual_reach_m(data, trips));
         for (step, by) in steps.0.iter().zip(measures) {
             let parents = levels.last().unwrap_or(&root);
-            let reach_m = if matches!(by, Dissimilarity::Points(_)) {
-                usual_reach_m(data, trips)
-            } else {
-                0.0
-            };
-            let first = |parent: &Cluster| first_value(step.criterion, parent.trips.len(), reach_m);
+            let first =
+                |parent: &Cluster| (step.criterion.first_value)(parent.trips.len(), reach_m);
             let children = |(place, parent): (usize, &Cluster)| -> Result<(Vec<_>, _)> {
                 let value = step.value.unwrap_or(first(parent));
-                let (groups, is_sampled) = split(
-                    &parent.trips,
-                    (by, value),
-                    |sample| trees(step, by, sample),
-                    seed,
-                    token,
-                )?;
+                let tree = |sample: &[usize]| trees(step, by, sample);
+                let (groups, is_sampled) = split(&parent.trips, (by, value), tree, seed, token)?;
                 let cluster = |(trips, block)| Cluster::new(data, trips, place, block);
                 Ok((groups.into_iter().map(cluster).collect(), is_sampled))
             };
@@ -77,7 +72,9 @@ impl Routes {
             levels.push(level.into_iter().flat_map(|(clusters, _)| clusters).collect());
         }
         let levels = if levels.is_empty() { vec![root] } else { levels };
-        Ok(Self { levels, first_values, approximations: approximations(is_sampled, measures) })
+        let distance = steps.by_paths().last().map_or(Criterion::SSPD, |step| step.criterion);
+        let approximations = approximations(is_sampled, measures);
+        Ok(Self { levels, first_values, approximations, distance })
     }
 
     /// The clusters after the last step.
@@ -86,7 +83,7 @@ impl Routes {
     }
 
     /// The clusters of `level` that lie under the `parent` in the level above.
-    pub fn children(&self, level: usize, parent: usize) -> std::ops::Range<usize> {
+    pub fn children(&self, level: usize, parent: usize) -> Range<usize> {
         let clusters = &self.levels[level];
         clusters.partition_point(|c| c.parent < parent)
             ..clusters.partition_point(|c| c.parent <= parent)
@@ -100,35 +97,21 @@ impl Routes {
         measures: &[Dissimilarity],
         token: &CancelToken,
     ) -> Result<Vec<usize>> {
-        let are_many = self.clusters().iter().map(|cluster| cluster.trips.len()).sum::<usize>()
-            > sampling::MOST_TRIPS;
+        let trip_count: usize = self.clusters().iter().map(|cluster| cluster.trips.len()).sum();
         let mut homes = vec![0; others.len()];
         for (level, by) in measures.iter().enumerate() {
             let mut by_parent = BTreeMap::<usize, Vec<usize>>::new();
-            homes
-                .iter()
-                .enumerate()
-                .for_each(|(i, &parent)| by_parent.entry(parent).or_default().push(i));
+            (0..others.len()).for_each(|i| by_parent.entry(homes[i]).or_default().push(i));
             for (parent, places) in by_parent {
-                let (children, trips) =
-                    (self.children(level, parent), places.iter().map(|&i| others[i]));
-                let clusters =
-                    self.levels[level][children.clone()].iter().map(|child| &child.trips[..]);
-                let on_average = |trip: usize| {
-                    let apart = clusters.clone().map(|members| by.mean_to(trip, members)).zip(0..);
-                    token.check().map(|()| {
-                        apart.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, child)| child)
-                    })
+                let Range { start, end } = self.children(level, parent);
+                let trips: Vec<_> = places.iter().map(|&i| others[i]).collect();
+                let clusters: Vec<_> =
+                    self.levels[level][start..end].iter().map(|child| &child.trips).collect();
+                let found = match trip_count > sampling::MOST_TRIPS || by.is_partial() {
+                    true => sampling::assign(&trips, &clusters, by, token)?,
+                    false => least(&trips, &clusters, |trip, all| by.mean_to(trip, all), token)?,
                 };
-                let trips: Vec<_> = trips.collect();
-                let found = match are_many || by.is_partial() {
-                    true => sampling::assign(&trips, clusters.clone(), by, token)?,
-                    false => trips.into_par_iter().map(on_average).collect::<Result<_>>()?,
-                };
-                places
-                    .into_iter()
-                    .zip(found)
-                    .for_each(|(i, child)| homes[i] = children.start + child);
+                places.into_iter().zip(found).for_each(|(i, child)| homes[i] = start + child);
             }
         }
         Ok(homes)
@@ -172,27 +155,13 @@ fn approximations(is_sampled: bool, measures: &[Dissimilarity]) -> Vec<String> {
             count(sampling::SAMPLED_TRIPS)
         )
     });
-    let tolerance_m = measures.iter().find_map(|by| match by {
-        Dissimilarity::Paths(distances) => distances.tolerance_m,
+    let simplified = measures.iter().filter_map(|by| match by {
+        Dissimilarity::Paths(distances) => distances.approximation.clone(),
         _ => None,
     });
-    let simplified = tolerance_m.map(|tolerance_m| {
-        format!(
-            "The trips were too long to compare whole, so they were simplified to within {}. An SSPD may be off by twice that.",
-            length(tolerance_m)
-        )
-    });
-    sampled.into_iter().chain(simplified).collect()
-}
-
-fn first_value(criterion: Criterion, trips: usize, usual_reach_m: f64) -> f64 {
-    match criterion {
-        Criterion::Sspd => ((trips / 10) as f64).clamp(1.0, criterion.usual_value()),
-        Criterion::Hour | Criterion::Day | Criterion::Column => criterion.usual_value(),
-        Criterion::Destination | Criterion::Origin => {
-            significant((usual_reach_m / 2.0).max(10.0), 1)
-        }
-    }
+    let mut sentences: Vec<_> = sampled.into_iter().chain(simplified).collect();
+    sentences.dedup();
+    sentences
 }
 
 /// The median distance from a trip's start to its end.

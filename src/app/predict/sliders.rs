@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, trained: Option<(&Study, &
 
     heading(ui, "BDP");
     let bdp = trained.and_then(|(_, trial)| trial.models.bdp.as_ref());
-    let first = bdp.map_or(Criterion::Sspd.usual_value(), |bdp| bdp.routes.first_values[0]);
+    let first = bdp.map_or(Criterion::SSPD.usual_value(), |bdp| bdp.routes.first_values[0]);
     let tip = "The clusters of past trips, by shape alone, that BDP chooses from.";
     NumberSlider::new("K", "clusters", 1.0..=trips.clamp(2, 100) as f64, tip).show_count(
         ui,

@@ -32,7 +32,7 @@ pub(super) struct Workspace {
     clustering: Mailbox<Steps, Staged<RouteMap>>,
     raster: RasterLayer<Subject>,
     plots: Mailbox<Subject, [Plot; 2]>,
-    /// For each level, the mean SSPD within each cluster.
+    /// For each level, the mean distance within each cluster.
     spreads: Mailbox<Staged<RouteMap>, Vec<Vec<f64>>>,
     ellipses: Mailbox<(Staged<RouteMap>, Node, Study), Vec<Vec<LatLon>>>,
     /// A level and a trip in the cluster, so that the selection outlives a move of a slider.

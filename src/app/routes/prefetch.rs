@@ -16,8 +16,8 @@ use crate::worker::{Lane, Mailbox, Worker};
 type HeldOut = (Split, usize);
 
 pub struct RoutePrefetch {
-    /// Holding the matrix also keeps it in the engine's cache.
-    distances: Mailbox<u64, Staged<TripDistances>>,
+    /// Holding the matrices also keeps them in the engine's cache.
+    distances: Mailbox<(Vec<&'static Criterion>, u64), Vec<Staged<TripDistances>>>,
     /// Its value says how they are not exact.
     trees: Mailbox<(Option<HeldOut>, Vec<Steps>), Vec<String>>,
     needs_distances: bool,
@@ -35,11 +35,16 @@ impl RoutePrefetch {
     /// Works towards each of `lists` on the trips outside `fold`. Returns whether the distances are in.
     pub fn prepare(&mut self, cx: &ViewContext, fold: Option<HeldOut>, lists: &[Steps]) -> bool {
         let seed = cx.settings.seed;
-        self.needs_distances = lists.iter().any(|steps| steps.uses(Criterion::Sspd));
+        let is_used = |by: &&Criterion| by.compares_paths() && lists.iter().any(|all| all.uses(by));
+        let used: Vec<_> = Criterion::all().filter(is_used).collect();
+        self.needs_distances = !used.is_empty();
         if self.needs_distances {
             let (engine, projected) = (cx.engine.clone(), cx.projected.clone());
-            self.distances
-                .want(seed, move |&seed, token| engine.distances(&projected.data, seed, token));
+            self.distances.want((used, seed), move |(used, seed), token| {
+                used.iter()
+                    .map(|by| engine.distances(&projected.data, (by, *seed), token))
+                    .collect()
+            });
             if self.distances.is_stale() {
                 return false;
             }

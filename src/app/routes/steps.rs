@@ -6,10 +6,9 @@ use crate::analysis::routes::{Criterion, Routes, Step, Steps};
 use crate::app::session::ViewContext;
 use crate::app::theme::{GAP_XS, ROW, SMALL_TEXT, TEXT, bold, icon, tokens};
 use crate::app::widgets::{NumberSlider, card, icon_button, note, warning};
-use crate::numbers::{count, significant};
+use crate::numbers::count;
 
 const MOST_STEPS: usize = 8;
-const WHY_HOURS_ARE_FEWER: &str = "Groups join whole, and only within this limit (complete linkage). So 6 h can give groups of four hours: two of those reach 7 h apart.";
 
 enum Edit {
     /// With the step after it.
@@ -21,14 +20,12 @@ enum Edit {
 /// `last` is the newest result, with the steps that gave it.
 pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Routes)>) {
     let before = cx.settings.predict.steps_for(&cx.projected.data);
-    let (mut steps, mut edit) = (before.clone(), None);
+    let (mut steps, mut edit, trips) = (before.clone(), None, cx.projected.data.trip_count());
     for number in 0..steps.0.len() {
         let criterion = steps.0[number].criterion;
-        let result = last
-            .filter(|(steps, _)| {
-                steps.0.get(number).is_some_and(|step| step.criterion == criterion)
-            })
-            .map(|(_, routes)| routes);
+        let is_same = |step: &Step| step.criterion == criterion;
+        let result =
+            last.filter(|last| last.0.0.get(number).is_some_and(is_same)).map(|last| last.1);
         ui.add_space(GAP_XS);
         ui.push_id(number, |ui| {
             card(ui, |ui| {
@@ -36,14 +33,12 @@ pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Rout
                 edit = edit.take().or(header(ui, &steps, number, clusters));
                 let first =
                     result.map_or(criterion.usual_value(), |routes| routes.first_values[number]);
-                slider(criterion, first, cx.projected.data.trip_count()).show(
-                    ui,
-                    &mut steps.0[number].value,
-                    first,
-                );
-                if criterion == Criterion::Hour {
-                    note(ui, WHY_HOURS_ARE_FEWER);
-                }
+                let range = (criterion.range)(first, trips);
+                let slider =
+                    NumberSlider::new(criterion.slider, criterion.unit, range, criterion.tip);
+                let slider = if criterion.is_whole { slider.whole() } else { slider.logarithmic() };
+                slider.show(ui, &mut steps.0[number].value, first);
+                criterion.note.map(|text| note(ui, text));
             });
         });
     }
@@ -52,23 +47,18 @@ pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Rout
         ui.add_sized([ui.available_width(), ROW], Button::new((icon::PLUS, "Add a step")))
     });
     Popup::menu(&add.inner.accessible_name("Add a step")).width(ui.available_width()).show(|ui| {
-        let plain = Criterion::ALL
-            .into_iter()
-            .filter(|&criterion| criterion != Criterion::Column)
-            .map(|criterion| Step::new(criterion, None));
-        let columns = cx
-            .projected
-            .attributes
-            .iter()
-            .map(|name| Step { column: name.clone(), ..Step::new(Criterion::Column, None) });
-        for step in plain.chain(columns) {
-            let button = Button::new(title(&step)).shortcut_text(step.criterion.name()).truncate();
+        let plain = Criterion::all().filter(|&criterion| criterion != Criterion::COLUMN);
+        let of_column =
+            |name: &String| Step { column: name.clone(), ..Step::new(Criterion::COLUMN, None) };
+        let columns = cx.projected.attributes.iter().map(of_column);
+        for step in plain.map(|criterion| Step::new(criterion, None)).chain(columns) {
+            let button = Button::new(title(&step)).shortcut_text(step.criterion.name).truncate();
             if ui.add(button).accessible_name(format!("Add {}", step.name())).clicked() {
                 edit = Some(Edit::Add(step));
             }
         }
     });
-    if let Some(sentence) = steps.too_many_clusters(cx.projected.data.trip_count()) {
+    if let Some(sentence) = steps.too_many_clusters(trips) {
         warning(ui, sentence);
     }
     match edit {
@@ -83,14 +73,7 @@ pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Rout
 }
 
 fn title(step: &Step) -> String {
-    let title = match step.criterion {
-        Criterion::Column => &step.column,
-        Criterion::Origin => "Origin",
-        Criterion::Sspd => "Shape",
-        Criterion::Hour => "Hour",
-        Criterion::Day => "Weekday",
-        Criterion::Destination => "Destination",
-    };
+    let title = if step.column.is_empty() { step.criterion.title } else { &step.column };
     title.chars().take(16).collect()
 }
 
@@ -100,10 +83,9 @@ fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) ->
     ui.horizontal(|ui| {
         ui.label(RichText::new(title(&steps.0[number])).font(bold(TEXT)).color(t.strong));
         if let Some(clusters) = clusters {
-            ui.label(
-                RichText::new(format!("→ {}", count(clusters))).size(SMALL_TEXT).color(t.weak),
-            )
-            .on_hover_text("The clusters after this step.");
+            let text = RichText::new(format!("→ {}", count(clusters)));
+            ui.label(text.size(SMALL_TEXT).color(t.weak))
+                .on_hover_text("The clusters after this step.");
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
@@ -112,12 +94,8 @@ fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) ->
                 (icon::DOWN, "Move down", number + 1 < total, Edit::Swap(number)),
                 (icon::UP, "Move up", number > 0, Edit::Swap(number.saturating_sub(1))),
             ] {
-                if ui
-                    .add_enabled_ui(is_possible, |ui| {
-                        icon_button(ui, icon, &format!("{verb}: {}", steps.0[number].name()))
-                    })
-                    .inner
-                    .clicked()
+                let name = format!("{verb}: {}", steps.0[number].name());
+                if ui.add_enabled_ui(is_possible, |ui| icon_button(ui, icon, &name)).inner.clicked()
                 {
                     edit = Some(asked);
                 }
@@ -125,34 +103,4 @@ fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) ->
         });
     });
     edit
-}
-
-fn slider(criterion: Criterion, first: f64, trips: usize) -> NumberSlider<'static> {
-    match criterion {
-        Criterion::Sspd => {
-            let tip = "Splits each cluster into at most this many, by the distance between the trips' paths (SSPD). It is blind to direction: for traffic both ways, put Destination first.";
-            NumberSlider::new("Clusters", "", 1.0..=trips.clamp(2, 100) as f64, tip).whole()
-        }
-        Criterion::Hour => NumberSlider::new(
-            "Hours apart",
-            "h",
-            0.0..=12.0,
-            "The trips of a cluster start at most this many hours apart, around the clock.",
-        )
-        .whole(),
-        Criterion::Day => NumberSlider::new(
-            "Days apart",
-            "d",
-            0.0..=3.0,
-            "The trips of a cluster start at most this many weekdays apart, around the week.",
-        )
-        .whole(),
-        Criterion::Destination => NumberSlider::new("Ends apart", "m", around(first), "The trips of a cluster end at most this far from each other.").logarithmic(),
-        Criterion::Origin => NumberSlider::new("Starts apart", "m", around(first), "The trips of a cluster start at most this far from each other.").logarithmic(),
-        Criterion::Column => NumberSlider::new("Values apart", "", 0.0..=100.0, "Numbers in a cluster differ by at most this much. Texts must be equal, whatever it is.").logarithmic(),
-    }
-}
-
-fn around(metres: f64) -> std::ops::RangeInclusive<f64> {
-    significant(metres / 20.0, 1)..=significant(metres * 20.0, 1)
 }

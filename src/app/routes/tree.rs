@@ -9,7 +9,7 @@ use crate::scene::routes::{Node, RouteMap};
 
 const COLUMN: f32 = 62.0;
 
-/// `spreads_m` has the mean SSPD within each cluster of each level, and `components` counts those
+/// `spreads_m` has the mean distance within each cluster of each level, and `components` counts those
 /// of the selected cluster's mixture, once they are known.
 pub(super) fn show(
     ui: &mut Ui,
@@ -41,10 +41,11 @@ pub(super) fn show(
     ui.spacing_mut().item_spacing.y = 0.0;
     branch(ui, map, spreads_m, 0, 0, focus);
     ui.add_space(GAP_S);
-    note(
-        ui,
-        "Within is the mean SSPD between a cluster's trips. Click one here, on the map or in the plot to see it alone. A disc marks the mean of where its trips end.",
+    let distance = map.routes.distance.words;
+    let text = format!(
+        "Within is the mean {distance} between a cluster's trips. Click one here, on the map or in the plot to see it alone. A disc marks the mean of where its trips end."
     );
+    note(ui, text);
 }
 
 fn branch(

@@ -2,35 +2,15 @@
 
 use super::data::listed;
 use crate::analysis::predict::Predictor;
-use crate::analysis::routes::{Criterion, Steps};
+
 use crate::error::Result;
 use crate::scene::figure::{Kind, Sources};
 
 const DPTS: &str = "Van Hinsbergh et al. 2022";
 
-/// The steps, and how each of them clusters.
-fn steps(steps: &Steps) -> String {
-    let uses_others = steps.0.iter().any(|step| step.criterion != Criterion::Sspd);
-    let is_open =
-        |criterion| steps.0.iter().any(|step| step.criterion == criterion && step.value.is_none());
-    let notes = [
-        steps.uses(Criterion::Sspd).then_some("Ward's linkage for SSPD"),
-        uses_others.then_some(if steps.uses(Criterion::Sspd) {
-            "complete linkage otherwise"
-        } else {
-            "complete linkage"
-        }),
-        is_open(Criterion::Sspd).then_some("25 clusters by SSPD, or a tenth of the trips if fewer"),
-        is_open(Criterion::Hour).then_some("hours cut at 6"),
-        is_open(Criterion::Day).then_some("days cut at 1"),
-        (is_open(Criterion::Destination) || is_open(Criterion::Origin))
-            .then_some("ends cut at half the median distance from start to end"),
-    ];
-    format!("the steps {steps} ({})", notes.into_iter().flatten().collect::<Vec<_>>().join("; "))
-}
-
 pub(super) fn routes(sources: &Sources) -> Result<String> {
-    let how = format!("Trips were clustered as in DPTS ({DPTS}), by {}.", steps(&sources.steps()));
+    let how =
+        format!("Trips were clustered as in DPTS ({DPTS}), by {}.", sources.steps().describe());
     Ok([&[how], &sources.routes()?.approximations[..]].concat().join(" "))
 }
 
@@ -82,7 +62,7 @@ pub(super) fn predictors(sources: &Sources) -> Result<Vec<String>> {
         };
         sentences.push(format!(
             "DPTS ({DPTS}) had {} and the features {}{threshold}.",
-            steps(&settings.steps_for(data)),
+            settings.steps_for(data).describe(),
             listed(&features, "or")
         ));
     }

@@ -1,72 +1,88 @@
-//! The inner loop of SSPD: one segment held still against a vector of fixes.
+//! The symmetrised segment-path distance (SSPD) of Besse, Guillouet, Loubes and Royer (2016).
 //!
-//! The loops over lanes are plain, so that the compiler turns them into AVX-512, AVX2 or NEON.
+//! SPD(A, B) is the mean distance from A's fixes to the nearest segment of B, and SSPD is the mean
+//! of SPD(A, B) and SPD(B, A). A trip of one fix counts as a segment of no length. The inner loop
+//! holds one segment still against a vector of fixes.
 
-use num_traits::Float;
+use super::lanes::{LANES, Lanes, PackedFixes, Real};
+use super::{Outline, PathDistance, TripDistances};
+use crate::analysis::routes::{Criterion, Linkage, Reads};
+use crate::cancel::CancelToken;
 
-use crate::geo::arc_m;
+pub const CRITERION: Criterion = Criterion {
+    name: "sspd",
+    symbol: "K",
+    title: "Shape",
+    words: "SSPD",
+    slider: "Clusters",
+    unit: "",
+    tip: "Splits each cluster into at most this many, by the distance between the trips' paths (SSPD). It is blind to direction: for traffic both ways, put Destination first.",
+    note: None,
+    is_whole: true,
+    range: |_, trips| 1.0..=trips.clamp(2, 100) as f64,
+    first_value: |trips, _| (trips / 10).clamp(1, 25) as f64,
+    first_value_words: "into 25 clusters, or a tenth of the trips if fewer",
+    linkage: Linkage::Ward,
+    reads: Reads::Paths(TripDistances::new::<Sspd>),
+};
 
-pub(super) const LANES: usize = 16;
 /// A path with more segments is searched box by box.
 const UNBOXED_SEGMENTS: usize = 48;
+/// A chord of this length dips 8 cm below the surface.
+const LONGEST_CHORD_M: f64 = 2000.0;
 
-type Lanes<T> = [T; LANES];
+pub(super) struct Sspd;
 
-/// `f32` holds metres on a plane, and `f64` metres in space.
-pub(super) trait Real: Float + Send + Sync {
-    /// The distance along the ground, from the square of the straight one.
-    fn ground_m(self) -> f32;
-}
+impl PathDistance for Sspd {
+    const MOST_FIXES_IN_A_LANE: usize = 96;
+    const WHEN_SIMPLIFIED: &str = "An SSPD may be off by twice that.";
+    type Batch<T: Real, const D: usize> = (PackedFixes<T, D>, Vec<Path<T, D>>);
 
-impl Real for f32 {
-    #[inline(always)]
-    fn ground_m(self) -> f32 {
-        self.sqrt()
+    fn work(lengths: &[usize]) -> f64 {
+        // About how many segments and boxes a fix is held against.
+        let held = lengths.iter().map(|&n| if n > UNBOXED_SEGMENTS { 7 * n.isqrt() } else { n });
+        lengths.iter().sum::<usize>() as f64 * held.sum::<usize>() as f64
+    }
+
+    fn batch<T: Real, const D: usize>(
+        trips: &[&Outline<T, D>],
+        tolerance_m: f64,
+    ) -> Self::Batch<T, D> {
+        let paths = trips.iter().map(|trip| Path::new(corners(trip, tolerance_m)));
+        (PackedFixes::new(trips, trips.len() == 1), paths.collect())
+    }
+
+    fn between<T: Real, const D: usize>(
+        [(fixes, paths), (other_fixes, other_paths)]: [&Self::Batch<T, D>; 2],
+        _: &CancelToken,
+    ) -> impl Fn(usize, usize) -> f32 {
+        let (mut there, mut back) = ([[0.0; LANES]; LANES], [[0.0; LANES]; LANES]);
+        mean_distances(fixes, other_paths, &mut there);
+        mean_distances(other_fixes, paths, &mut back);
+        move |a, b| (there[b][a] + back[a][b]) / 2.0
     }
 }
 
-impl Real for f64 {
-    #[inline(always)]
-    fn ground_m(self) -> f32 {
-        arc_m(self.sqrt()) as f32
+/// A trip's points. In space, more lie along the great circle wherever a chord would cut under it.
+fn corners<T: Real, const D: usize>(trip: &Outline<T, D>, tolerance_m: f64) -> Vec<[T; D]> {
+    // Ten tolerances dip under a two-hundredth of one.
+    let longest_m = LONGEST_CHORD_M.max(10.0 * tolerance_m) as f32;
+    let mut corners = vec![trip[0].0];
+    for &[(from, _), (to, _)] in trip.array_windows() {
+        let step: [T; D] = std::array::from_fn(|axis| to[axis] - from[axis]);
+        let parts = if D == 3 { (square(step).ground_m() / longest_m).ceil() } else { 1.0 };
+        for share in (1..parts as usize).map(|part| part as f32 / parts) {
+            let below = std::array::from_fn(|axis| from[axis] + step[axis] * share.into());
+            corners.push(below.map(|m| m / square(below).sqrt() * square(from).sqrt()));
+        }
+        corners.push(to);
     }
+    corners
 }
 
-/// The fixes of up to [`LANES`] trips, one in each lane, or of one trip spread over all lanes.
-///
-/// With a trip in each lane its mean needs no sum across lanes, which would cost as much as the
-/// distances themselves on short trips.
-pub(super) struct Bundle<T, const D: usize> {
-    packs: Vec<Pack<T, D>>,
-    is_one_trip: bool,
-}
-
-#[repr(C, align(64))]
-struct Pack<T, const D: usize> {
-    axes: [Lanes<T>; D],
-    /// Each fix's share of its trip's mean; 0 for padding.
-    weights: Lanes<f32>,
-}
-
-impl<T: Real, const D: usize> Bundle<T, D> {
-    /// Each fix comes with its share of its trip.
-    pub fn new(trips: &[&[([T; D], f32)]]) -> Self {
-        let is_one_trip = trips.len() == 1;
-        let longest = trips.iter().map(|trip| trip.len()).max().unwrap_or(0);
-        let pack = |number: usize| {
-            let lanes: Lanes<_> = std::array::from_fn(|lane| {
-                let trip = &trips[lane.min(trips.len() - 1)];
-                let fix = if is_one_trip { number * LANES + lane } else { number };
-                trip.get(fix).copied().unwrap_or((trip[trip.len() - 1].0, 0.0))
-            });
-            Pack {
-                axes: std::array::from_fn(|axis| lanes.map(|lane| lane.0[axis])),
-                weights: lanes.map(|lane| lane.1),
-            }
-        };
-        let packs = if is_one_trip { longest.div_ceil(LANES) } else { longest };
-        Self { packs: (0..packs).map(pack).collect(), is_one_trip }
-    }
+/// The squared length, kept above 0 so that it can divide.
+fn square<T: Real, const D: usize>(vector: [T; D]) -> T {
+    vector.iter().fold(T::min_positive_value(), |sum, &m| sum + m * m)
 }
 
 /// A trip's segments. Long paths have boxes around runs of them, to rule most runs out at once.
@@ -79,21 +95,19 @@ pub(super) struct Path<T, const D: usize> {
 struct Segment<T, const D: usize> {
     start: [T; D],
     step: [T; D],
-    /// `step` over its squared length: its product with a point gives the share of the way.
-    gauge: [T; D],
+    /// Its product with a point gives the share of the way.
+    step_over_square: [T; D],
 }
 
 impl<T: Real, const D: usize> Path<T, D> {
-    pub fn new(points: &[[T; D]]) -> Self {
-        let mut corners = points.to_vec();
+    fn new(mut corners: Vec<[T; D]>) -> Self {
         corners.dedup();
         if corners.len() == 1 {
             corners.push(corners[0]);
         }
         let segment = |&[start, end]: &[[T; D]; 2]| {
             let step: [T; D] = std::array::from_fn(|axis| end[axis] - start[axis]);
-            let square = step.iter().fold(T::min_positive_value(), |sum, &s| sum + s * s);
-            Segment { start, step, gauge: step.map(|s| s / square) }
+            Segment { start, step, step_over_square: step.map(|s| s / square(step)) }
         };
         let segments: Vec<_> = corners.array_windows().map(segment).collect();
         let run_length = (segments.len() / 3).isqrt().max(8);
@@ -108,18 +122,13 @@ impl<T: Real, const D: usize> Path<T, D> {
     }
 }
 
-/// About how many segments and boxes a fix is held against, in a path of this many.
-pub(super) fn cost_of_path(segments: usize) -> usize {
-    if segments > UNBOXED_SEGMENTS { 7 * segments.isqrt() } else { segments }
-}
-
-/// Writes SPD from the bundle's trip `lane` to `paths[p]` into `means[p][lane]`.
+/// Writes SPD from the trip in `lane` to `paths[p]` into `means[p][lane]`.
 #[multiversion::multiversion(targets(
     "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
     "x86_64+avx2+fma"
 ))]
-pub(super) fn mean_distances<T: Real, const D: usize>(
-    bundle: &Bundle<T, D>,
+fn mean_distances<T: Real, const D: usize>(
+    fixes: &PackedFixes<T, D>,
     paths: &[Path<T, D>],
     means: &mut Lanes<Lanes<f32>>,
 ) {
@@ -128,7 +137,7 @@ pub(super) fn mean_distances<T: Real, const D: usize>(
         multiversion::target::target_cfg_f!(any(target_feature = "fma", target_arch = "aarch64"));
     for (path, mean) in paths.iter().zip(means) {
         let (mut sums, mut likeliest_run) = ([0.0; LANES], 0);
-        for pack in &bundle.packs {
+        for pack in &fixes.packs {
             let squares = if path.boxes.is_empty() {
                 nearer::<T, D, FUSED>(&pack.axes, &path.segments, [T::infinity(); LANES])
             } else {
@@ -138,7 +147,7 @@ pub(super) fn mean_distances<T: Real, const D: usize>(
                 sums[lane] += pack.weights[lane] * squares[lane].ground_m();
             }
         }
-        *mean = if bundle.is_one_trip { [sums.iter().sum(); LANES] } else { sums };
+        *mean = if fixes.is_one_trip { [sums.iter().sum(); LANES] } else { sums };
     }
 }
 
@@ -189,7 +198,8 @@ fn nearer<T: Real, const D: usize, const FUSED: bool>(
             let (mut share, mut square) = (T::neg_zero(), T::neg_zero());
             for axis in 0..D {
                 offset[axis] = fixes[axis][lane] - segment.start[axis];
-                share = multiply_add::<T, FUSED>(offset[axis], segment.gauge[axis], share);
+                share =
+                    multiply_add::<T, FUSED>(offset[axis], segment.step_over_square[axis], share);
             }
             let share = clamp(share, T::zero(), T::one());
             for (offset, step) in offset.into_iter().zip(segment.step) {
