@@ -77,6 +77,10 @@ impl Message {
         Self { cause: format!("{start}: {}", self.cause), ..self.clone() }
     }
 
+    pub(crate) fn preceded_by(self, words: &str) -> Self {
+        Self { cause: format!("{words} {}", self.cause), ..self }
+    }
+
     /// The cause and the remedies, where `how` ends each action, as in `with --crs EPSG:N`.
     pub fn worded(&self, how: impl Fn(&Remedy) -> String) -> String {
         let each = self.remedies.iter().map(|remedy| format!("{} {}", remedy.action, how(remedy)));

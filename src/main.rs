@@ -9,6 +9,7 @@ use whither::error::Result;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    whither::import::hide_panics_of_damaged_files();
     let mut arguments = Arguments::parse();
     let run = |()| arguments.command.take().map_or_else(|| open_window(arguments), cli::run);
     match cli::clean_up_on_interrupt().and_then(run) {

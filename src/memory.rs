@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result};
 use crate::numbers::significant;
 
 /// The way out of most refusals.
@@ -20,14 +20,12 @@ pub fn limit(bytes: u64) {
 }
 
 /// Fails unless `bytes` more are free. The message begins with `job` and ends with `way_out`.
-pub fn need(bytes: usize, job: impl FnOnce() -> String, way_out: &str) -> Result<()> {
+pub fn need(bytes: usize, job: impl FnOnce() -> String, way_out: impl Into<Message>) -> Result<()> {
     let free = (bytes > NEGLIGIBLE_BYTES).then(free_bytes).flatten();
     let Some(free) = free.filter(|&free| free < bytes as u64) else { return Ok(()) };
     let [needed, free] = [bytes as f64, free as f64].map(|bytes| significant(bytes / 1e9, 2));
-    Err(Error::unsuitable(format!(
-        "{} needs {needed} GB more memory, and {free} GB are free. {way_out}",
-        job()
-    )))
+    let cause = format!("{} needs {needed} GB more memory, and {free} GB are free.", job());
+    Err(Error::unsuitable(way_out.into().preceded_by(&cause)))
 }
 
 /// What the program holds now.

@@ -1,17 +1,24 @@
 //! A zip file, read like a folder.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use calamine::{Ods, Reader, Sheets, Xlsx};
 use zip::ZipArchive;
 
+use super::formats::{self, BinaryFormat};
 use super::shared_file::SharedFile;
-use super::source::Store;
+use super::source::{Store, Stream};
 use super::tables::workbook;
 use super::{Found, Job, Source, inputs, limits, table_logs};
 use crate::error::Result;
 
+pub(super) const FORMAT: BinaryFormat = BinaryFormat {
+    name: "zip archives",
+    endings: "zip kmz",
+    recognises: |head| matches!(head, [b'P', b'K', 3 | 5, 4 | 6, ..]),
+    read,
+};
 /// A zip file can be made to hold itself.
 const MOST_LEVELS: usize = 4;
 
@@ -31,49 +38,44 @@ impl Archive {
     }
 }
 
-pub(super) fn read(source: &Source, file: File, job: &Job) -> Result<Found> {
+fn read(source: &Source, stream: Stream, job: &Job) -> Result<Found> {
     let damaged = |error: &dyn std::fmt::Display| {
         source.fault(None, format!("the archive is damaged or cut short: {error}."))
     };
-    let packed = file.metadata().map_err(|error| damaged(&error))?.len();
-    let file = SharedFile::new(file, packed);
+    let file = stream.seekable(source)?;
     let mut zip = ZipArchive::new(file.clone()).map_err(|error| damaged(&error))?;
     let (mut members, mut unpacked) = (Vec::new(), 0u64);
     for number in 0..zip.len() {
         let member = zip.by_index_raw(number).map_err(|error| damaged(&error))?;
         unpacked = unpacked.saturating_add(member.size());
         let name = member.name().map_err(|error| damaged(&error))?.replace('\\', "/");
-        members.extend((member.is_file() && !member.is_symlink()).then_some((
-            name,
-            number,
-            member.size(),
-        )));
+        if member.is_file() && !member.is_symlink() {
+            members.push((name, number, member.size()));
+        }
     }
-    let growth = limits::growth(source.growth(), packed, unpacked)
-        .map_err(|error| source.fault(None, error))?;
+    let growth = limits::growth(source.growth(), file.length, unpacked);
+    let growth = growth.map_err(source.io_fault(None))?;
     let has = |wanted: &str| members.iter().any(|(name, ..)| name == wanted);
     if has("xl/workbook.xml") {
-        return workbook::read_xlsx(source, file, job);
+        return workbook::read(source, file, |file| Ok(Sheets::Xlsx(Xlsx::new(file)?)), job);
     } else if has("content.xml") && has("mimetype") {
-        return workbook::read_other::<calamine::Ods<_>, _>(source, file, job);
+        return workbook::read(source, file, |file| Ok(Sheets::Ods(Ods::new(file)?)), job);
     } else if has("[Content_Types].xml") {
-        return Err(
-            source.no_tracks("this is an Office file, but no .xlsx. Save the table as one.")
-        );
+        let cause = "this is an Office file, but no .xlsx. Save the table as one.";
+        return Err(source.no_tracks(cause));
     }
     if let Some(cause) = members.iter().find_map(|(name, ..)| table_logs::refusal_of_member(name)) {
         return Err(source.fault(None, cause));
     }
     let level = if let Store::Member(outer, _) = &source.store { outer.level + 1 } else { 1 };
     if level > MOST_LEVELS {
-        return Err(
-            source.fault(None, "archives lie within each other deeper than the limit of 4.")
-        );
+        let cause = "archives lie within each other deeper than the limit of 4.";
+        return Err(source.fault(None, cause));
     }
 
     let archive = Archive { zip, growth, level };
     members.retain(|(name, ..)| {
-        !name.split('/').any(inputs::is_hidden) && inputs::may_hold_tracks(Path::new(name))
+        !name.split('/').any(inputs::is_hidden) && formats::may_hold_tracks(Path::new(name))
     });
     members.sort();
     let member = |(name, number, size): (String, usize, u64)| {
@@ -84,8 +86,8 @@ pub(super) fn read(source: &Source, file: File, job: &Job) -> Result<Found> {
     };
     let found = job.read_all(&inputs::units(members.into_iter().map(member).collect()))?;
     if found.parts.is_empty() && found.passed_over.is_empty() {
-        return Err(source
-            .no_tracks(format!("nothing in the archive holds tracks. {}", super::formats::KNOWN)));
+        let cause = format!("nothing in the archive holds tracks. {}", formats::known());
+        return Err(source.no_tracks(cause));
     }
     Ok(found)
 }

@@ -35,6 +35,11 @@ pub(super) fn is_blank(text: &str) -> bool {
             .any(|b| text.eq_ignore_ascii_case(b))
 }
 
+/// Whether the start of a file has NULs, which no text has.
+pub(super) fn is_binary(start: &str) -> bool {
+    start.chars().take(200).filter(|&c| c == '\0').count() > 4
+}
+
 /// A projected coordinate, whose thousands may be grouped.
 pub(super) fn metres(text: &str) -> Option<f64> {
     let text = text.replace(['\'', '’', ' ', '\u{a0}', '\u{202f}'], "");
@@ -43,11 +48,8 @@ pub(super) fn metres(text: &str) -> Option<f64> {
     let (whole, mark, rest) = (&text[..last], &text[last..=last], &text[last + 1..]);
     let is_grouping = rest.len() == 3
         && (whole.contains(mark) || mark == "," && whole.trim_start_matches('-').len() <= 3);
-    number(&format!(
-        "{}{}{rest}",
-        whole.replace(['.', ','], ""),
-        if is_grouping { "" } else { "." }
-    ))
+    let point = if is_grouping { "" } else { "." };
+    number(&format!("{}{point}{rest}", whole.replace(['.', ','], "")))
 }
 
 /// Degrees, signed or with a hemisphere letter, perhaps with minutes and seconds.

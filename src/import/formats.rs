@@ -1,93 +1,125 @@
-//! Telling a file's format by its content, whatever its name.
+//! The formats that are read. Each is told by its content, whatever the file's name.
 
-use std::cell::Cell;
-use std::io::BufReader;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::path::Path;
 
 use super::devices::{fit, gpx, nmea, tcx};
 use super::documents::{json, kml, owntracks};
-use super::source::Text;
+use super::source::{Stream, Text};
 use super::studies::cabspotting;
 use super::tables::{delimited, parquet, workbook};
-use super::{Found, Job, Part, Source, archive, xml};
-use crate::error::Result;
+use super::{Found, Job, Part, Source, archive, fields};
+use crate::error::{Message, Result};
 
-pub(super) const KNOWN: &str = "whither reads delimited text, workbooks, Parquet, GPX, KML, TCX, FIT, NMEA, \
-     GeoJSON, Google's location history, OwnTracks, GeoLife and Cabspotting, also in .gz and .zip.";
+/// The first that recognises a file reads it.
+const FORMATS: &[&dyn Format] = &[
+    &archive::FORMAT,
+    &parquet::FORMAT,
+    &workbook::FORMAT,
+    &fit::FORMAT,
+    &gpx::FORMAT,
+    &kml::FORMAT,
+    &tcx::FORMAT,
+    &json::FORMAT,
+    &owntracks::FORMAT,
+    &nmea::FORMAT,
+    &cabspotting::FORMAT,
+    &delimited::FORMAT,
+];
 
-pub(super) fn read(source: &Source, job: &Job) -> Result<Found> {
-    source.open(job, |stream| match &stream.head[..] {
-        [b'P', b'K', 3 | 5, 4 | 6, ..] => archive::read(source, stream.seekable(source)?, job),
-        [b'P', b'A', b'R', b'1', ..] => {
-            contained(source, || parquet::read(source, stream.seekable(source)?, job))
-                .map(Found::from)
-        }
-        [0xd0, 0xcf, 0x11, 0xe0, ..] => workbook::read_other::<calamine::Xls<_>, _>(
-            source,
-            BufReader::new(stream.seekable(source)?),
-            job,
-        ),
-        [12 | 14, _, _, _, _, _, _, _, b'.', b'F', b'I', b'T', ..] => {
-            contained(source, || fit::read(source, stream.bytes(), job)).map(Found::from)
-        }
-        head if head.starts_with(b"SQLite format") || head.starts_with(b"\0\0\x27\x0a") => {
-            Err(source.no_tracks("GeoPackages, other databases and shapefiles are not read. Export the layer as GeoJSON, CSV or Parquet."))
-        }
-        head if head.get(257..262) == Some(b"ustar") => Err(source.no_tracks("tar archives are not read. Unpack it, and open its folder.")),
-        _ => {
-            let text = stream.text(source, job)?;
-            let legacy = text.legacy;
-            let mut part = read_text(source, text, job)?;
-            legacy
-                .inspect(|encoding| part.report.assume(format!("Text is in {}.", encoding.name())));
-            Ok(part.into())
-        }
-    })
+trait Format {
+    /// Its name in messages, and the endings of the files that are looked at inside a folder.
+    fn name_and_endings(&self) -> (&str, &str);
+    fn recognises(&self, stream: &Stream) -> bool;
+    fn read(&self, source: &Source, stream: Stream, job: &Job) -> Result<Found>;
 }
 
-fn read_text(source: &Source, text: Text, job: &Job) -> Result<Part> {
-    // A sequence of GeoJSON texts has this separator before each.
-    let start = text.head.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{1e}');
-    let unknown = || Err(source.no_tracks(format!("this format is not supported. {KNOWN}")));
-    if start.is_empty() && text.head.len() < 1024 {
-        Err(source.no_tracks("the file is empty."))
-    } else if let Some(root) = xml::root(start) {
-        match &*root {
-            "gpx" => gpx::read(source, text, job),
-            "kml" | "Document" | "Folder" | "Placemark" => kml::read(source, text, job),
-            "TrainingCenterDatabase" => tcx::read(source, text, job),
-            _ => unknown(),
-        }
-    } else if json::recognises(start) {
-        json::read(source, text, job)
-    } else if owntracks::recognises(start) {
-        owntracks::read(source, text, job)
-    } else if nmea::recognises(start) {
-        contained(source, || nmea::read(source, text, job))
-    } else if start.chars().take(200).filter(|&c| c == '\0').count() > 4 {
-        Err(source.no_tracks(format!("this is not text, or it is UTF-16 without a byte-order mark, which needs --encoding. {KNOWN}")))
-    } else if cabspotting::recognises(start) {
-        cabspotting::read(source, text, job)
-    } else {
-        delimited::read(source, text, job)
+/// A format that is told by its first bytes.
+pub(super) struct BinaryFormat {
+    pub name: &'static str,
+    pub endings: &'static str,
+    pub recognises: fn(&[u8]) -> bool,
+    pub read: fn(&Source, Stream, &Job) -> Result<Found>,
+}
+
+/// A format that is told by the start of its text, in any encoding.
+pub(super) struct TextFormat {
+    pub name: &'static str,
+    pub endings: &'static str,
+    pub recognises: fn(&str) -> bool,
+    pub read: fn(&Source, Text, &Job) -> Result<Part>,
+}
+
+impl Format for BinaryFormat {
+    fn name_and_endings(&self) -> (&str, &str) {
+        (self.name, self.endings)
+    }
+
+    fn recognises(&self, stream: &Stream) -> bool {
+        (self.recognises)(&stream.head)
+    }
+
+    fn read(&self, source: &Source, stream: Stream, job: &Job) -> Result<Found> {
+        (self.read)(source, stream, job)
     }
 }
 
-/// Libraries for binary formats panic on some damaged files. That is the file's fault, not a bug to report.
-pub(super) fn contained<T>(source: &Source, read: impl FnOnce() -> Result<T>) -> Result<T> {
-    thread_local!(static IS_CONTAINED: Cell<bool> = const { Cell::new(false) });
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_CONTAINED.get() {
-                usual(panic);
+impl Format for TextFormat {
+    fn name_and_endings(&self) -> (&str, &str) {
+        (self.name, self.endings)
+    }
+
+    fn recognises(&self, stream: &Stream) -> bool {
+        refusal(stream).is_none() && (self.recognises)(stream.start_of_text())
+    }
+
+    fn read(&self, source: &Source, stream: Stream, job: &Job) -> Result<Found> {
+        let legacy = stream.legacy_encoding();
+        let mut part = (self.read)(source, stream.text(source)?, job)?;
+        legacy.inspect(|encoding| part.report.assume(format!("Text is in {}.", encoding.name())));
+        Ok(part.into())
+    }
+}
+
+pub(super) fn read(source: &Source, job: &Job) -> Result<Found> {
+    source.open(job, |stream| {
+        if let Some(format) = FORMATS.iter().find(|format| format.recognises(&stream)) {
+            return format.read(source, stream, job);
+        }
+        Err(source.no_tracks(match refusal(&stream) {
+            Some(cause) => cause.into(),
+            None if fields::is_binary(stream.start_of_text()) => {
+                let action = "If it is UTF-16 without a byte-order mark, say so";
+                Message::new(format!("this is not text. {}", known()))
+                    .remedy(action, "encoding", "")
             }
-        }));
-    });
-    let before = IS_CONTAINED.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    IS_CONTAINED.set(before);
-    outcome.unwrap_or_else(|_| Err(source.fault(None, "the file is damaged.")))
+            None => format!("this format is not supported. {}", known()).into(),
+        }))
+    })
+}
+
+/// For what is not read, though it may look like text.
+fn refusal(stream: &Stream) -> Option<&'static str> {
+    let head = &stream.head;
+    if head.starts_with(b"SQLite format") || head.starts_with(b"\0\0\x27\x0a") {
+        Some(
+            "GeoPackages, other databases and shapefiles are not read. Export the layer as GeoJSON, CSV or Parquet.",
+        )
+    } else if head.get(257..262) == Some(b"ustar") {
+        Some("tar archives are not read. Unpack it, and open its folder.")
+    } else {
+        (head.len() < 1024 && stream.start_of_text().is_empty()).then_some("the file is empty.")
+    }
+}
+
+/// GeoLife is a layout of folders, which `inputs.rs` finds.
+pub(super) fn known() -> String {
+    let names: Vec<_> = FORMATS.iter().rev().map(|format| format.name_and_endings().0).collect();
+    format!("whither reads {} and GeoLife's folders, also in .gz.", names.join(", "))
+}
+
+/// Whether a file in a folder or an archive is looked at.
+pub(super) fn may_hold_tracks(path: &Path) -> bool {
+    let own = FORMATS.iter().flat_map(|format| format.name_and_endings().1.split(' '));
+    let mut endings = own.chain(["gz", "plt"]);
+    path.extension().is_none_or(|found| endings.any(|ending| found.eq_ignore_ascii_case(ending)))
 }

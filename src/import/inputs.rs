@@ -5,15 +5,12 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::formats::may_hold_tracks;
 use super::source::Store;
 use super::studies::geolife;
 use super::{Part, Sample, Source, table_logs};
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
-
-/// What is looked at inside a folder or an archive, beside files without an ending.
-const ENDINGS: &str = "csv tsv tab txt dat log xlsx xlsm xls ods parquet geoparquet pq gpx kml kmz tcx xml fit nmea nma \
-    json geojson geojsonl geojsons jsonl ndjson mfjson rec plt gz zip";
 
 /// What one reader reads at a time.
 pub(super) enum Unit {
@@ -76,12 +73,6 @@ pub(super) fn is_hidden(name: &str) -> bool {
         || name.starts_with("~$")
         || ["__MACOSX", "_SUCCESS", "_metadata", "_common_metadata", "_delta_log", "_temporary"]
             .contains(&name)
-}
-
-pub(super) fn may_hold_tracks(path: &Path) -> bool {
-    path.extension().is_none_or(|found| {
-        ENDINGS.split_whitespace().any(|ending| found.eq_ignore_ascii_case(ending))
-    })
 }
 
 fn is_plt(source: &Source) -> bool {

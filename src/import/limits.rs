@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Job, Source};
-use crate::error::Result;
+use crate::error::{Message, Result};
 use crate::memory;
 use crate::numbers::counted;
 use crate::trajectory::{Dataset, Fix, MOST_FIXES};
@@ -52,16 +52,16 @@ impl Job<'_> {
 }
 
 fn make_room(fixes: usize, bytes_each: usize, source: &Source) -> Result<()> {
-    const WAY_OUT: &str = "Open a part of the data. From a folder of Parquet files, --bbox, --from and --to read only what they select.";
+    let way_out = Message::new("Open a part of the data.")
+        .remedy("From a folder of Parquet files, read only a box", "bbox", "")
+        .remedy("only the later days", "from", "")
+        .remedy("only the earlier days", "to", "");
     if fixes > MOST_FIXES {
-        let cause = format!("the inputs hold more than the limit of 500 million fixes. {WAY_OUT}");
-        return Err(source.fault(None, cause));
+        let cause = "the inputs hold more than the limit of 500 million fixes.";
+        return Err(source.fault(None, way_out.preceded_by(cause)));
     }
-    memory::need(
-        fixes * bytes_each,
-        || format!("Opening {} or more", counted(fixes, "fix")),
-        WAY_OUT,
-    )
+    let job = || format!("Opening {} or more", counted(fixes, "fix"));
+    memory::need(fixes * bytes_each, job, way_out)
 }
 
 /// How many times its size on the disk something has become, if it had grown `before` it was packed.
@@ -77,9 +77,9 @@ pub(super) fn growth(before: f64, packed: u64, unpacked: u64) -> io::Result<f64>
 
 /// The bytes that have passed through a reader.
 #[derive(Clone, Default)]
-pub(super) struct Meter(Rc<Cell<u64>>);
+pub(super) struct ByteCounter(Rc<Cell<u64>>);
 
-impl Meter {
+impl ByteCounter {
     pub fn bytes(&self) -> u64 {
         self.0.get()
     }
@@ -94,10 +94,10 @@ impl Meter {
         inner: R,
         check: Check,
     ) -> impl Read + use<R, Check> {
-        Metered { inner, meter: self.clone(), check }
+        Counted { inner, counter: self.clone(), check }
     }
 
-    /// Fails if a line, a field or an element gets too long. Reset the meter after each.
+    /// Fails if a line, a field or an element gets too long. Reset the counter after each.
     pub fn limiting<R: Read>(&self, inner: R) -> impl Read + use<R> {
         self.around(inner, |_, bytes| match bytes > LONGEST_PIECE_BYTES as u64 {
             true => Err(io::Error::other(TOO_LONG)),
@@ -106,16 +106,16 @@ impl Meter {
     }
 }
 
-struct Metered<R, Check> {
+struct Counted<R, Check> {
     inner: R,
-    meter: Meter,
+    counter: ByteCounter,
     check: Check,
 }
 
-impl<R: Read, Check: Fn(usize, u64) -> io::Result<()>> Read for Metered<R, Check> {
+impl<R: Read, Check: Fn(usize, u64) -> io::Result<()>> Read for Counted<R, Check> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.inner.read(buffer)?;
-        self.meter.0.set(self.meter.bytes() + read as u64);
-        (self.check)(read, self.meter.bytes()).map(|()| read)
+        self.counter.0.set(self.counter.bytes() + read as u64);
+        (self.check)(read, self.counter.bytes()).map(|()| read)
     }
 }

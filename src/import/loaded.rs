@@ -6,11 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::Sample;
+use super::join::Joined;
+use super::{Found, Sample, Source, formats, inputs};
 use crate::cancel::CancelToken;
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result};
 use crate::numbers::counted;
-use crate::trajectory::{Attributes, Fix, Report, Time, Track};
+use crate::trajectory::{Attributes, Fix, OUTSIDE_BOX, OUTSIDE_DATES, Report, Time, Track};
 
 /// Every valid fix of the inputs, each track sorted by time.
 #[derive(Clone, Debug, Default)]
@@ -22,10 +23,45 @@ pub struct Loaded {
     pub samples: Vec<Sample>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
-    pub(super) checksum: OnceLock<u32>,
+    checksum: OnceLock<u32>,
 }
 
 impl Loaded {
+    pub(super) fn new(
+        title: String,
+        found: Found,
+        sources: &[&Source],
+        token: &CancelToken,
+    ) -> Result<Self> {
+        let Found { mut parts, passed_over } = found;
+        inputs::name_after_owners(&mut parts);
+        let (mut report, mut joined, mut attributes) = <(Report, Joined, Attributes)>::default();
+        for mut part in parts {
+            token.check()?;
+            attributes.add(part.cells, &mut part.tracks);
+            report.absorb(part.report);
+            joined.add(part.tracks, part.ids);
+        }
+        if joined.tracks.is_empty() {
+            if [OUTSIDE_BOX, OUTSIDE_DATES].iter().any(|why| report.skipped.contains_key(why)) {
+                return Err(report.nothing_selected());
+            }
+            let nothing = format!("nothing here holds tracks. {}", formats::known());
+            return Err(passed_over.into_iter().next().unwrap_or(Error::file(title, nothing)));
+        }
+        let files = sources.iter().filter(|source| source.sample().is_none());
+        let mut loaded = Self {
+            title,
+            tracks: joined.finish(),
+            attributes: Arc::new(attributes),
+            checksum: OnceLock::new(),
+            report,
+            samples: sources.iter().filter_map(|source| source.sample()).collect(),
+            files: files.map(|source| source.path.clone()).collect(),
+        };
+        loaded.finish(&passed_over, token).map(|()| loaded)
+    }
+
     /// Changes with any fix, time or trip id, and with nothing else. The first call reads every fix.
     pub fn checksum(&self) -> u32 {
         // Nothing can cancel a token of its own.
@@ -43,20 +79,17 @@ impl Loaded {
             for some in fixes.chunks(1024) {
                 token.check()?;
                 words.clear();
-                words.extend(some.iter().map(|Fix { position, time, .. }| {
-                    [
-                        position.lat.to_le_bytes(),
-                        position.lon.to_le_bytes(),
-                        time.ms().unwrap_or(0).to_le_bytes(),
-                    ]
-                }));
+                for Fix { position: at, time, .. } in some {
+                    let ms = time.ms().unwrap_or(0);
+                    words.push([at.lat.to_le_bytes(), at.lon.to_le_bytes(), ms.to_le_bytes()]);
+                }
                 sum.update(words.as_flattened().as_flattened());
             }
         }
         Ok(*self.checksum.get_or_init(|| sum.sum()))
     }
 
-    pub(super) fn finish(&mut self, passed_over: &[Error], token: &CancelToken) -> Result<()> {
+    fn finish(&mut self, passed_over: &[Error], token: &CancelToken) -> Result<()> {
         let sort = |track: &mut Track| token.check().map(|()| track.put_in_order());
         let filled = self.tracks.par_iter_mut().map(sort).sum::<Result<usize>>()?;
         self.report.note_filled_times(filled);
@@ -67,11 +100,14 @@ impl Loaded {
             (Some(_), None) => {}
         }
         if let Some(object) = self.often_in_two_places(token) {
-            self.report.warn(format!("{object} is often in two places at one time. If it is several objects, name their column with --columns object=NAME."));
+            let message = Message::new(format!("{object} is often in two places at one time."));
+            let action = "If it is several objects, name their column";
+            self.report.warn(message.remedy(action, "columns", "object=NAME"));
         }
         if let Some(first) = passed_over.first() {
             let files = counted(passed_over.len(), "file");
-            self.report.warn(format!("Passed over {files} without tracks, such as {first}"));
+            let start = format!("Passed over {files} without tracks, such as");
+            self.report.warn(first.message().preceded_by(&start));
         }
         for sample in &self.samples {
             self.report.assume(sample.provenance());

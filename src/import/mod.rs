@@ -11,6 +11,7 @@ mod join;
 mod limits;
 mod loaded;
 mod overlay;
+mod panics;
 mod partitions;
 mod peek;
 mod row_filter;
@@ -24,9 +25,10 @@ mod times;
 mod xml;
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, OnceLock};
 
+use arrow_array::RecordBatch;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +37,7 @@ pub use fields::guard_cell;
 pub use inputs::title;
 pub use loaded::Loaded;
 pub use overlay::Overlay;
+pub use panics::hide_panics_of_damaged_files;
 pub use peek::{FirstRows, Peek, peek};
 pub use row_filter::RowFilter;
 pub use sample::Sample;
@@ -43,9 +46,9 @@ pub use times::DateOrder;
 
 use crate::cancel::CancelToken;
 use crate::error::{Error, Fault, Result};
-use crate::trajectory::{Attributes, Block, OUTSIDE_BOX, OUTSIDE_DATES, Report, Track};
+use crate::trajectory::{Block, Report, Track, composed};
 use inputs::Unit;
-use join::{Ids, Joined};
+use join::Ids;
 use source::Source;
 
 /// Answers to what a file leaves open.
@@ -106,6 +109,19 @@ pub fn load(inputs: &[PathBuf], options: &ReadOptions, token: &CancelToken) -> R
     Job::new(options, token).load(inputs)
 }
 
+/// Reads a table from memory as if it were a file. `title` names it, and its object if no column does.
+pub fn from_batches(
+    title: &str,
+    batches: Vec<RecordBatch>,
+    options: &ReadOptions,
+    token: &CancelToken,
+) -> Result<Loaded> {
+    token.begin("Reading", batches.iter().map(RecordBatch::num_rows).sum());
+    let source = Source { path: title.into(), name: composed(title).into(), ..Source::default() };
+    let part = tables::arrow::read(&source, &batches, &Job::new(options, token))?;
+    Loaded::new(title.into(), part.into(), &[], token)
+}
+
 impl<'a> Job<'a> {
     fn new(options: &'a ReadOptions, token: &'a CancelToken) -> Self {
         Self {
@@ -120,39 +136,9 @@ impl<'a> Job<'a> {
     fn load(&self, inputs: &[PathBuf]) -> Result<Loaded> {
         self.token.begin("Looking for files", 0);
         let units = inputs::expand(inputs, self.token)?;
-        let sources = || units.iter().flat_map(Unit::sources);
-        self.token.begin("Reading", sources().map(|source| source.bytes).sum());
-        let Found { mut parts, passed_over } = self.read_all(&units)?;
-        inputs::name_after_owners(&mut parts);
-
-        let (mut report, mut joined, mut attributes) = <(Report, Joined, Attributes)>::default();
-        for mut part in parts {
-            self.token.check()?;
-            attributes.add(part.cells, &mut part.tracks);
-            report.absorb(part.report);
-            joined.add(part.tracks, part.ids);
-        }
-        let title = inputs::title(inputs);
-        if joined.tracks.is_empty() {
-            if [OUTSIDE_BOX, OUTSIDE_DATES].iter().any(|reason| report.skipped.contains_key(reason))
-            {
-                return Err(report.nothing_selected());
-            }
-            let nothing =
-                || Error::file(&title, format!("nothing here holds tracks. {}", formats::KNOWN));
-            return Err(passed_over.into_iter().next().unwrap_or_else(nothing));
-        }
-        let mut loaded = Loaded {
-            title,
-            tracks: joined.finish(),
-            attributes: Arc::new(attributes),
-            checksum: OnceLock::new(),
-            report,
-            samples: sources().filter_map(Source::sample).collect(),
-            files: sources().filter(|s| s.sample().is_none()).map(|s| s.path.clone()).collect(),
-        };
-        loaded.finish(&passed_over, self.token)?;
-        Ok(loaded)
+        let sources: Vec<_> = units.iter().flat_map(Unit::sources).collect();
+        self.token.begin("Reading", sources.iter().map(|source| source.bytes).sum());
+        Loaded::new(inputs::title(inputs), self.read_all(&units)?, &sources, self.token)
     }
 
     fn read(&self, unit: &Unit) -> Result<Found> {
@@ -175,11 +161,9 @@ impl<'a> Job<'a> {
 
     /// A second try for a file whose dates are open, if all the others agree on their order.
     fn read_as_the_others(&self, unit: &Unit) -> Option<Result<Found>> {
-        let order = self.shown_date_order()?;
-        Some(
-            Job::new(&ReadOptions { date_order: Some(order), ..self.options.clone() }, self.token)
-                .read(unit),
-        )
+        let options =
+            ReadOptions { date_order: Some(self.shown_date_order()?), ..self.options.clone() };
+        Some(Job::new(&options, self.token).read(unit))
     }
 
     /// A file with a single object cannot show which column names it, but the others may have.

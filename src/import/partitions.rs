@@ -5,7 +5,7 @@ use std::path::Path;
 use percent_encoding::percent_decode_str;
 
 use super::tables::may_name_objects;
-use super::times::Written;
+use super::times::RawTime;
 
 /// Stands for an empty value.
 const HIVE_NULL: &str = "__HIVE_DEFAULT_PARTITION__";
@@ -51,7 +51,7 @@ pub(super) fn object(
     own_name: Option<&str>,
     partitions: &[(String, String)],
 ) -> Option<String> {
-    let is_date = |value: &str| !matches!(Written::parse(value), None | Some(Written::Number(_)));
+    let is_date = |value: &str| !matches!(RawTime::parse(value), None | Some(RawTime::Number(_)));
     let telling =
         partitions.iter().filter(|(name, value)| may_name_objects(name) && !is_date(value));
     let parts: Vec<_> = telling.map(|(_, value)| &**value).chain(own_name).collect();

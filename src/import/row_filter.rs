@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-use super::times::{Epoch, Written};
+use super::times::{Epoch, RawTime};
 use crate::geo::{Bounds, LatLon};
 use crate::trajectory::{OUTSIDE_BOX, OUTSIDE_DATES};
 
@@ -24,15 +24,15 @@ impl RowFilter {
     }
 
     /// The reason for which a fix is not kept.
-    pub(super) fn stops(&self, position: LatLon, time: Written) -> Option<&'static str> {
+    pub(super) fn stops(&self, position: LatLon, time: RawTime) -> Option<&'static str> {
         let is_outside = self.within.is_some_and(|bounds| !bounds.contains(position));
         is_outside.then_some(OUTSIDE_BOX).or_else(|| self.stops_times(time, time))
     }
 
     /// The reason for which nothing from `first` to `last` is kept.
-    pub(super) fn stops_times(&self, first: Written, last: Written) -> Option<&'static str> {
-        let seconds = |time: Written| match time {
-            Written::Number(count) if Epoch::of(count) == Epoch::Elapsed => None,
+    pub(super) fn stops_times(&self, first: RawTime, last: RawTime) -> Option<&'static str> {
+        let seconds = |time: RawTime| match time {
+            RawTime::Number(count) if Epoch::of(count) == Epoch::Elapsed => None,
             _ => Some(time.in_utc()?.ms()? / 1000),
         };
         let midnight_s = |day: Date| day.duration_since(jiff::civil::date(1970, 1, 1)).as_secs();

@@ -12,13 +12,13 @@ use parquet::file::reader::{ChunkReader, Length};
 #[derive(Clone)]
 pub(super) struct SharedFile {
     file: Arc<Mutex<File>>,
-    length: u64,
+    pub length: u64,
     position: u64,
 }
 
 impl SharedFile {
-    pub fn new(file: File, length: u64) -> Self {
-        Self { file: Arc::new(Mutex::new(file)), length, position: 0 }
+    pub fn new(file: File) -> io::Result<Self> {
+        Ok(Self { length: file.metadata()?.len(), file: Arc::new(Mutex::new(file)), position: 0 })
     }
 }
 

@@ -1,7 +1,8 @@
 //! One file, sample or member of an archive, opened as bytes or as text.
 
+use std::cell::OnceCell;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::PathBuf;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -10,7 +11,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
 use super::archive::Archive;
-use super::limits::{self, Meter};
+use super::limits::{self, ByteCounter};
+use super::shared_file::SharedFile;
 use super::{Job, Sample, partitions};
 use crate::error::{Error, Fault, Message, Result};
 use crate::trajectory::composed;
@@ -18,7 +20,7 @@ use crate::trajectory::composed;
 /// Enough of a file to tell its format and find its header.
 const HEAD_BYTES: usize = 64 * 1024;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Source {
     /// For a member, it goes on from its archive's.
     pub path: PathBuf,
@@ -35,8 +37,9 @@ pub(super) struct Source {
     pub is_part_of_table: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) enum Store {
+    #[default]
     Disk,
     Sample(Sample),
     Member(Archive, usize),
@@ -47,6 +50,9 @@ pub(super) struct Stream<'a> {
     pub head: Vec<u8>,
     rest: Box<dyn Read + 'a>,
     was_gzipped: bool,
+    /// Set from the start if the user has named it.
+    encoding: OnceCell<&'static Encoding>,
+    decoded_head: OnceCell<String>,
 }
 
 /// UTF-8, with U+FFFD for what could not be decoded.
@@ -54,9 +60,7 @@ pub(super) struct Text<'a> {
     pub head: String,
     pub reader: BufReader<Box<dyn Read + 'a>>,
     /// Reset it after each line or element.
-    pub meter: Meter,
-    /// What it was decoded from, unless that is Unicode.
-    pub legacy: Option<&'static Encoding>,
+    pub counter: ByteCounter,
 }
 
 fn head_of(reader: &mut impl Read) -> io::Result<Vec<u8>> {
@@ -89,7 +93,7 @@ impl Source {
     }
 
     pub fn open<T>(&self, job: &Job, read: impl FnOnce(Stream) -> Result<T>) -> Result<T> {
-        let (mut archive, damaged) = (None, |error| self.fault(None, error));
+        let (mut archive, damaged) = (None, self.io_fault(None));
         let stored: Box<dyn Read> = match &self.store {
             Store::Disk => Box::new(File::open(&self.path).map_err(damaged)?),
             Store::Sample(sample) => Box::new(sample.gzipped_table()),
@@ -98,7 +102,8 @@ impl Source {
             }
         };
         // A member's progress is that of its archive.
-        let (packed, is_outermost) = (Meter::default(), !matches!(self.store, Store::Member(..)));
+        let (packed, is_outermost) =
+            (ByteCounter::default(), !matches!(self.store, Store::Member(..)));
         let report =
             |read, _| job.token.advance(read * usize::from(is_outermost)).map_err(io::Error::other);
         let mut rest: Box<dyn Read> = Box::new(packed.around(stored, report));
@@ -109,10 +114,13 @@ impl Source {
             let check = move |_, unpacked| {
                 limits::growth(self.growth(), packed.bytes(), unpacked).map(drop)
             };
-            rest = Box::new(Meter::default().around(unzipped, check));
+            rest = Box::new(ByteCounter::default().around(unzipped, check));
             head = head_of(&mut rest).map_err(damaged)?;
         }
-        read(Stream { head, rest, was_gzipped })
+        let named =
+            job.options.encoding.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
+        let encoding = named.map(OnceCell::from).unwrap_or_default();
+        read(Stream { head, rest, was_gzipped, encoding, decoded_head: OnceCell::new() })
     }
 
     /// Calls `visit` with each line that is not empty, and its number.
@@ -124,10 +132,10 @@ impl Source {
         let (mut block, mut number) = (Vec::with_capacity(2 * HEAD_BYTES), 1);
         loop {
             block.clear();
-            text.meter.reset();
+            text.counter.reset();
             let filled = text.reader.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut block);
             let whole = filled.and_then(|_| text.reader.read_until(b'\n', &mut block));
-            whole.map_err(|error| self.fault(Some(number), error))?;
+            whole.map_err(self.io_fault(Some(number)))?;
             if block.is_empty() {
                 return Ok(());
             }
@@ -147,8 +155,12 @@ impl Source {
         Error::File { file: self.path.display().to_string(), line, fault }
     }
 
-    pub fn fault(&self, line: Option<u64>, cause: impl ToString) -> Error {
-        self.error(line, Fault::Other(cause.to_string().into()))
+    pub fn fault(&self, line: Option<u64>, cause: impl Into<Message>) -> Error {
+        self.error(line, Fault::Other(cause.into()))
+    }
+
+    pub fn io_fault<E: std::error::Error>(&self, line: Option<u64>) -> impl Fn(E) -> Error + Copy {
+        move |error| self.fault(line, error.to_string())
     }
 
     pub fn no_tracks(&self, why: impl Into<Message>) -> Error {
@@ -162,43 +174,45 @@ impl<'a> Stream<'a> {
     }
 
     /// For formats that are not read from start to end. What is packed goes to a file with no name.
-    pub fn seekable(self, source: &Source) -> Result<File> {
+    pub fn seekable(self, source: &Source) -> Result<SharedFile> {
         let file = || {
             if matches!(source.store, Store::Disk) && !self.was_gzipped && source.path.is_file() {
                 return File::open(&source.path);
             }
             let mut file = tempfile::tempfile()?;
-            io::copy(&mut self.bytes(), &mut file)?;
-            file.rewind().map(|()| file)
+            io::copy(&mut self.bytes(), &mut file).map(|_| file)
         };
-        file().map_err(|error| source.fault(None, error))
+        file().and_then(SharedFile::new).map_err(source.io_fault(None))
     }
 
-    pub fn text(self, source: &Source, job: &Job) -> Result<Text<'a>> {
-        let named =
-            job.options.encoding.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
-        let encoding = named.unwrap_or_else(|| {
+    fn encoding(&self) -> &'static Encoding {
+        self.encoding.get_or_init(|| {
             let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
             detector.feed(&self.head, false);
             detector.guess(None, Utf8Detection::Allow)
-        });
-        let legacy = Some(encoding)
-            .filter(|&encoding| encoding != UTF_8 && Encoding::for_bom(&self.head).is_none());
+        })
+    }
+
+    /// That of its text, unless that is Unicode.
+    pub fn legacy_encoding(&self) -> Option<&'static Encoding> {
+        Some(self.encoding()).filter(|&own| own != UTF_8 && Encoding::for_bom(&self.head).is_none())
+    }
+
+    /// Past any spaces, and past the separator that a sequence of GeoJSON texts has before each.
+    pub fn start_of_text(&self) -> &str {
+        let head = self.decoded_head.get_or_init(|| self.encoding().decode(&self.head).0.into());
+        head.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{1e}')
+    }
+
+    pub fn text(self, source: &Source) -> Result<Text<'a>> {
         let mut decoded = DecodeReaderBytesBuilder::new()
-            .encoding(Some(encoding))
+            .encoding(Some(self.encoding()))
             .bom_override(true)
             .strip_bom(true)
             .build(self.bytes());
-        let (head, meter) =
-            (head_of(&mut decoded).map_err(|error| source.fault(None, error))?, Meter::default());
-        Ok(Text {
-            head: UTF_8.decode_without_bom_handling(&head).0.into_owned(),
-            reader: BufReader::with_capacity(
-                HEAD_BYTES,
-                Box::new(meter.limiting(Cursor::new(head).chain(decoded))),
-            ),
-            meter,
-            legacy,
-        })
+        let start = head_of(&mut decoded).map_err(source.io_fault(None))?;
+        let (head, counter) = (String::from_utf8_lossy(&start).into(), ByteCounter::default());
+        let limited = Box::new(counter.limiting(Cursor::new(start).chain(decoded)));
+        Ok(Text { head, reader: BufReader::with_capacity(HEAD_BYTES, limited), counter })
     }
 }

@@ -26,15 +26,15 @@ impl Element<'_> {
     }
 }
 
-/// The name of the first element, if `head` is the start of an XML file.
-pub(super) fn root(head: &str) -> Option<String> {
-    let mut reader = Reader::from_str(Some(head).filter(|head| head.starts_with('<'))?);
+/// Whether `head` is the start of an XML file whose first element has one of these names.
+pub(super) fn has_root(head: &str, names: &[&str]) -> bool {
+    let mut reader = Reader::from_str(if head.starts_with('<') { head } else { "" });
     loop {
         match reader.read_event() {
-            Ok(Event::Start(element) | Event::Empty(element)) => {
-                return Some(element.local_name().as_ref().into());
+            Ok(Event::Start(root) | Event::Empty(root)) => {
+                return names.contains(&root.local_name().as_ref());
             }
-            Ok(Event::Eof) | Err(_) => return Some(String::new()),
+            Ok(Event::Eof) | Err(_) => return false,
             Ok(_) => {}
         }
     }
@@ -79,7 +79,7 @@ pub(super) fn walk(
                 append(&other, &mut content);
                 continue;
             }
-            Err(quick_xml::Error::Io(error)) => return Err(source.fault(Some(line), error)),
+            Err(quick_xml::Error::Io(error)) => return Err(source.io_fault(Some(line))(error)),
             // Something is still open where the file ends.
             Err(_) if reader.get_mut().fill_buf().is_ok_and(<[u8]>::is_empty) => return Ok(true),
             Err(error) => {
@@ -87,7 +87,7 @@ pub(super) fn walk(
             }
         }
         content.clear();
-        text.meter.reset();
+        text.counter.reset();
     }
 }
 

@@ -9,13 +9,24 @@ use fitparser::{ErrorKind, FitDataRecord, Value};
 use super::Recorder;
 use crate::error::Result;
 use crate::import::fields::DEGREES_PER_SEMICIRCLE;
+use crate::import::formats::BinaryFormat;
+use crate::import::panics::catch_panic;
 use crate::import::{Job, Part, Source};
 use crate::trajectory::Time;
+
+pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
+    name: "FIT",
+    endings: "fit",
+    recognises: |head| matches!(head.first(), Some(12 | 14)) && head.get(8..12) == Some(b".FIT"),
+    read: |source, stream, job| {
+        catch_panic(source, || Ok(read(source, stream.bytes(), job)?.into()))
+    },
+};
 
 /// More than the longest message: 510 fields of 255 bytes.
 const CHUNK_BYTES: usize = 1 << 18;
 
-pub(in crate::import) fn read(source: &Source, mut bytes: impl Read, job: &Job) -> Result<Part> {
+fn read(source: &Source, mut bytes: impl Read, job: &Job) -> Result<Part> {
     let (mut recorder, mut decoder) = (Recorder::new(source, job), FitStreamProcessor::new());
     decoder.add_option(DecodeOption::DropUnknownFields);
     let damaged = |error| source.fault(None, format!("the file is damaged: {error}."));
@@ -24,7 +35,7 @@ pub(in crate::import) fn read(source: &Source, mut bytes: impl Read, job: &Job) 
         if has_more && buffer.len() - start < CHUNK_BYTES {
             buffer.drain(..std::mem::take(&mut start));
             let read = bytes.by_ref().take(2 * CHUNK_BYTES as u64).read_to_end(&mut buffer);
-            has_more = read.map_err(|error| source.fault(None, error))? > 0;
+            has_more = read.map_err(source.io_fault(None))? > 0;
         }
         let (rest, object) = match decoder.deserialize_next(&buffer[start..]) {
             Ok(next) => next,

@@ -2,12 +2,20 @@
 
 use super::Recorder;
 use crate::error::Result;
+use crate::import::formats::TextFormat;
 use crate::import::source::Text;
-use crate::import::times::Written;
+use crate::import::times::RawTime;
 use crate::import::xml::{self, Step};
 use crate::import::{Job, Part, Source, fields};
 use crate::numbers::counted;
 use crate::trajectory::{Kind, Label, Time};
+
+pub(in crate::import) const FORMAT: TextFormat = TextFormat {
+    name: "GPX",
+    endings: "gpx xml",
+    recognises: |start| xml::has_root(start, &["gpx"]),
+    read,
+};
 
 /// The point under way.
 struct Point {
@@ -17,7 +25,7 @@ struct Point {
     column: Option<String>,
 }
 
-pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let [mut tracks, mut routes] = [(); 2].map(|()| Recorder::new(source, job));
     let (usual, mut is_route, mut waypoints, mut point) =
         (tracks.label.clone(), false, 0, None::<Point>);
@@ -36,7 +44,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
                 point.take().map_or(Ok(()), |point| recorder.point(point.lat_lon, point.time))?;
             }
             ([.., "trkpt" | "rtept", "time"], Step::Close(text), Some(point)) => {
-                point.time = Written::parse(text).and_then(Written::in_utc);
+                point.time = RawTime::parse(text).and_then(RawTime::in_utc);
             }
             (_, Step::Open(element), Some(point)) => point.column = element.attribute("column"),
             ([.., name], Step::Close(text), Some(point)) if !text.is_empty() => {

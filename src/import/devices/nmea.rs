@@ -5,9 +5,18 @@ use nmea::{Error, ParseResult};
 
 use super::Recorder;
 use crate::error::Result;
+use crate::import::formats::TextFormat;
+use crate::import::panics::catch_panic;
 use crate::import::source::Text;
 use crate::import::{Job, Part, Source};
 use crate::trajectory::Time;
+
+pub(in crate::import) const FORMAT: TextFormat = TextFormat {
+    name: "NMEA",
+    endings: "nmea nma",
+    recognises,
+    read: |source, text, job| catch_panic(source, || read(source, text, job)),
+};
 
 /// Loggers write the sentences of one instant up to this many instants apart.
 const MOST_OUT_OF_ORDER: usize = 20;
@@ -21,13 +30,15 @@ fn sentence(line: &str) -> Option<&str> {
         .then(|| rest.find('*').and_then(|star| rest.get(..star + 3)).unwrap_or(rest))
 }
 
-pub(in crate::import) fn recognises(head: &str) -> bool {
+fn recognises(head: &str) -> bool {
     // In a table, a sentence is a cell beside those with the position.
     let is_table = head
         .lines()
         .next()
         .is_some_and(|first| first.to_lowercase().contains("lat") && !first.contains('$'));
-    !is_table && head.lines().take(200).any(|line| sentence(line).is_some())
+    !is_table
+        && !head.starts_with('<')
+        && head.lines().take(200).any(|line| sentence(line).is_some())
 }
 
 /// The sentences of one instant.
@@ -43,7 +54,7 @@ struct Instant {
     is_fix: bool,
 }
 
-pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let (mut recorder, mut instants) = (Recorder::new(source, job), Vec::<Instant>::new());
     source.lines(text, |_, line| {
         match sentence(line).map(parse) {

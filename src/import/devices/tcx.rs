@@ -2,13 +2,21 @@
 
 use super::Recorder;
 use crate::error::Result;
+use crate::import::formats::TextFormat;
 use crate::import::source::Text;
-use crate::import::times::Written;
+use crate::import::times::RawTime;
 use crate::import::xml::{self, Step};
 use crate::import::{Job, Part, Source, fields};
 use crate::trajectory::Time;
 
-pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+pub(in crate::import) const FORMAT: TextFormat = TextFormat {
+    name: "TCX",
+    endings: "tcx",
+    recognises: |start| xml::has_root(start, &["TrainingCenterDatabase"]),
+    read,
+};
+
+fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let mut recorder = Recorder::new(source, job);
     let (mut is_in_point, mut lat, mut lon, mut time) = (false, None, None, None);
     let is_cut_short = xml::walk(source, text, |path, step| {
@@ -26,7 +34,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
                 recorder.point(lat.zip(lon), time)?;
             }
             (_, Step::Close(text)) if is_in_point && !text.is_empty() => match path {
-                [.., "Trackpoint", "Time"] => time = Written::parse(text).and_then(Written::in_utc),
+                [.., "Trackpoint", "Time"] => time = RawTime::parse(text).and_then(RawTime::in_utc),
                 [.., "LatitudeDegrees"] => lat = fields::number(text),
                 [.., "LongitudeDegrees"] => lon = fields::number(text),
                 [.., name, "Value"] | [.., name] => recorder.note(name, text),

@@ -1,7 +1,7 @@
 //! Points and lines with properties, gathered as a table whose columns are then recognised.
 
-use crate::error::Result;
-use crate::import::tables::{self, Known};
+use crate::error::{Message, Result};
+use crate::import::tables::{self, GROUP_COLUMN, LINE_COLUMN, TIME_COLUMN, X_COLUMN, Y_COLUMN};
 use crate::import::{Crs, Job, Part, Source, fields};
 use crate::trajectory::Block;
 
@@ -31,7 +31,7 @@ impl Features {
     /// Points of different `groups` are different recordings.
     pub fn point(&mut self, Vertex { x, y, time }: &Vertex, properties: &Properties, group: usize) {
         let group = group.to_string();
-        let own = [(Known::X, &**x), (Known::Y, y), (Known::TIME, time), (Known::GROUP, &group)];
+        let own = [(X_COLUMN, &**x), (Y_COLUMN, y), (TIME_COLUMN, time), (GROUP_COLUMN, &group)];
         self.points.push(
             own.into_iter().chain(properties.iter().map(|(name, value)| (&**name, &**value))),
         );
@@ -56,7 +56,7 @@ impl Features {
                     (if place == 0 { start } else { end }.into(), self.has_spans || count > 2);
             }
             let own =
-                [(Known::X, &*x), (Known::Y, &y), (Known::TIME, &time), (Known::LINE, &number)];
+                [(X_COLUMN, &*x), (Y_COLUMN, &y), (TIME_COLUMN, &time), (LINE_COLUMN, &number)];
             let series =
                 series.iter().filter_map(|(name, values)| Some((&**name, &**values.get(place)?)));
             self.lines.push(
@@ -84,12 +84,16 @@ impl Features {
         };
         if block.is_empty() {
             return Err(source.no_tracks(match unused.is_empty() {
-                true if is_cut_short => "the file ends before its first point.",
-                true => "it has no points or lines.",
-                false => "its points have no times, so they are no track. If a property has them, name it with --columns time=NAME.",
+                true if is_cut_short => "the file ends before its first point.".into(),
+                true => "it has no points or lines.".into(),
+                false => Message::new("its points have no times, so they are no track.").remedy(
+                    "If a property has them, name it",
+                    "columns",
+                    "time=NAME",
+                ),
             }));
         }
-        let mut part = tables::read_block(source, &block, Known { crs, ..Known::default() }, job)?;
+        let mut part = tables::read_block(source, &block, crs, job)?;
         part.report.skip("is no point or line", others);
         if !unused.is_empty() {
             part.report.assume(format!("{what} not part of any track."));

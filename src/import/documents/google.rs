@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::error::Result;
 use crate::import::devices::Recorder;
 use crate::import::join::Ids;
-use crate::import::times::Written;
+use crate::import::times::RawTime;
 use crate::import::{Job, Source, fields};
 use crate::trajectory::Time;
 
@@ -61,7 +61,7 @@ fn position(place: &Value) -> Option<(f64, f64)> {
 
 fn time(holder: &Value, names: &[&str]) -> Option<Time> {
     let written = names.iter().find_map(|&name| holder.get(name))?;
-    written.as_f64().map(Written::Number).or_else(|| Written::parse(written.as_str()?))?.in_utc()
+    written.as_f64().map(RawTime::Number).or_else(|| RawTime::parse(written.as_str()?))?.in_utc()
 }
 
 pub(super) fn add(item: &Value, recorder: &mut Recorder) -> Result<()> {

@@ -11,18 +11,26 @@ use super::features::Features;
 use super::{geojson, google};
 use crate::error::{Error, Result};
 use crate::import::devices::Recorder;
-use crate::import::limits::{Meter, TOO_DEEP};
+use crate::import::formats::TextFormat;
+use crate::import::limits::{ByteCounter, TOO_DEEP};
 use crate::import::source::Text;
-use crate::import::tables::{self, Known};
+use crate::import::tables;
 use crate::import::{Job, Part, Source};
 use crate::trajectory::Block;
+
+pub(in crate::import) const FORMAT: TextFormat = TextFormat {
+    name: "JSON, GeoJSON, Google's location history",
+    endings: "json geojson geojsonl geojsons jsonl ndjson mfjson",
+    recognises,
+    read,
+};
 
 const LISTS: [&str; 5] =
     ["features", "locations", "timelineObjects", "semanticSegments", "rawSignals"];
 /// Lists of plain records, which share the other members of their object.
 const NESTED: [&str; 6] = ["points", "positions", "data", "records", "track", "fixes"];
 
-pub(in crate::import) fn recognises(start: &str) -> bool {
+fn recognises(start: &str) -> bool {
     // A table's title may begin with a bracket too.
     let is_commented =
         start.starts_with(['/', '`']) && start.lines().take(10).any(|line| line.starts_with('{'));
@@ -39,17 +47,17 @@ struct Items<'a> {
     history: Recorder<'a>,
     /// Plain objects, as the rows of a table.
     records: Block,
-    meter: Meter,
+    counter: ByteCounter,
     failure: Option<Error>,
     source: &'a Source,
 }
 
-pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let mut items = Items {
         features: Features::default(),
         history: google::recorder(source, job),
         records: Block::default(),
-        meter: text.meter,
+        counter: text.counter,
         failure: None,
         source,
     };
@@ -89,7 +97,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
     } else if history.fixes() > 0 || records.is_empty() {
         history.finish(is_cut_short, "this JSON holds no points, lines or location history.")
     } else {
-        let mut part = tables::read_block(source, &records, Known::default(), job)?;
+        let mut part = tables::read_block(source, &records, None, job)?;
         is_cut_short.then(|| part.report.warn(crate::import::fields::ends_early(&source.name)));
         Ok(part)
     }
@@ -97,7 +105,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
 
 impl Items<'_> {
     fn add<E: de::Error>(&mut self, item: &Value) -> Result<(), E> {
-        self.meter.reset();
+        self.counter.reset();
         let added = if geojson::recognises(item) {
             geojson::add(item, &mut self.features).map_err(|cause| self.source.fault(None, cause))
         } else if google::recognises(item) {

@@ -2,9 +2,17 @@
 
 use super::features::{Features, Properties, Vertex};
 use crate::error::Result;
+use crate::import::formats::TextFormat;
 use crate::import::source::Text;
 use crate::import::xml::{self, Step};
 use crate::import::{Job, Part, Source};
+
+pub(in crate::import) const FORMAT: TextFormat = TextFormat {
+    name: "KML",
+    endings: "kml",
+    recognises: |start| xml::has_root(start, &["kml", "Document", "Folder", "Placemark"]),
+    read,
+};
 
 /// The placemark under way. Its data may come before its geometry, or after.
 #[derive(Default)]
@@ -23,7 +31,7 @@ struct Line {
     series: Vec<(String, Vec<String>)>,
 }
 
-pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let (mut features, mut mark, mut name) =
         (Features::default(), Placemark::default(), String::new());
     // The number and the name of the latest folder: people keep one for each object or day.

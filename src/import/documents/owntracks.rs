@@ -6,10 +6,14 @@ use super::geojson::properties;
 use crate::error::Result;
 use crate::import::devices::Recorder;
 use crate::import::fields::{self, UNREADABLE_ROW};
+use crate::import::formats::TextFormat;
 use crate::import::join::Ids;
 use crate::import::source::Text;
-use crate::import::times::Written;
+use crate::import::times::RawTime;
 use crate::import::{Job, Part, Source};
+
+pub(in crate::import) const FORMAT: TextFormat =
+    TextFormat { name: "OwnTracks", endings: "rec", recognises, read };
 
 /// The time at which a message arrived, and the message.
 fn parse(line: &str) -> Option<(&str, Value)> {
@@ -18,11 +22,11 @@ fn parse(line: &str) -> Option<(&str, Value)> {
     message["_type"].is_string().then_some((arrived, message))
 }
 
-pub(in crate::import) fn recognises(head: &str) -> bool {
+fn recognises(head: &str) -> bool {
     head.split(['\r', '\n']).take(10).any(|line| parse(line).is_some())
 }
 
-pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let mut recorder = Recorder::new(source, job);
     // The recorder keeps a file for each month, as `USER/DEVICE/2024-06.rec`.
     if format!("{}-01", source.name.rsplit('/').next().unwrap_or_default().trim_end_matches(".rec"))
@@ -42,7 +46,7 @@ pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<
                 let [lat, lon, taken, _] = ["lat", "lon", "tst", "_type"].map(&mut take);
                 let [lat, lon] = [lat, lon].map(|text| fields::number(&text?));
                 let time =
-                    Written::parse(taken.as_deref().unwrap_or(arrived)).and_then(Written::in_utc);
+                    RawTime::parse(taken.as_deref().unwrap_or(arrived)).and_then(RawTime::in_utc);
                 cells.iter().for_each(|(name, value)| recorder.note(name, value));
                 recorder.point(lat.zip(lon), time)?;
             }

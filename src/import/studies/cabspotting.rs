@@ -4,16 +4,20 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::import::fields::{self, UNREADABLE_ROW};
+use crate::import::formats::TextFormat;
 use crate::import::source::Text;
 use crate::import::times::Epoch;
 use crate::import::{Job, Part, Source};
 use crate::trajectory::{Fix, Kind, Label, Report, Track};
 
-pub(in crate::import) fn recognises(head: &str) -> bool {
+pub(in crate::import) const FORMAT: TextFormat =
+    TextFormat { name: "Cabspotting", endings: "txt", recognises, read };
+
+fn recognises(head: &str) -> bool {
     head.lines().take(5).any(|line| parse(line).is_ok())
 }
 
-pub(in crate::import) fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     let (mut report, mut rows) = (Report::default(), Vec::new());
     source.lines(text, |_, line| {
         match parse(line) {

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::error::Result;
 use crate::import::fields::{self, UNREADABLE_ROW, UNREADABLE_TIME};
 use crate::import::source::Store;
-use crate::import::times::{Written, fixed};
+use crate::import::times::{RawTime, fixed};
 use crate::import::{Job, Part, Source, inputs};
 use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
 
@@ -111,7 +111,7 @@ fn read_labels(source: &Source, job: &Job, report: &mut Report) -> Result<Vec<Mo
     let parse = |line: u64, text: &str| {
         let cells: Vec<_> = text.split_whitespace().collect();
         let &[start_day, start, end_day, end, mode] = &cells[..] else { return None };
-        let time = |day, time| Written::parse(&format!("{day} {time}"))?.in_utc();
+        let time = |day, time| RawTime::parse(&format!("{day} {time}"))?.in_utc();
         Some(ModeLabel {
             start: time(start_day, start)?,
             end: time(end_day, end)?,
@@ -129,7 +129,7 @@ fn read_labels(source: &Source, job: &Job, report: &mut Report) -> Result<Vec<Mo
 
 fn lines(source: &Source, job: &Job, mut visit: impl FnMut(u64, &str)) -> Result<()> {
     source.open(job, |stream| {
-        source.lines(stream.text(source, job)?, |number, line| {
+        source.lines(stream.text(source)?, |number, line| {
             visit(number, line);
             Ok(())
         })

@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 
-use csv::StringRecord;
 use jiff::tz::Offset;
 
-use super::clock_evidence::{Evidence, Holding, cells, day, time_of_day, whole_digits};
+use super::clock_evidence::{Evidence, Holding, day, time_of_day, whole_digits};
 use super::day_clock::Digits;
 use super::names::{self, Names};
 use super::offsets::{counts_minutes, named_offset, zone_column};
+use super::record::{Record, filled_cells};
 use super::table::Row;
 use crate::import::fields;
-use crate::import::times::{self, Written};
+use crate::import::times::{self, RawTime};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct ClockColumns {
@@ -46,14 +46,9 @@ pub(super) struct ClockColumns {
 
 impl ClockColumns {
     /// `settled` is the column of times, or that there is none, if that is not to be recognised.
-    pub fn recognise(
-        names: &Names,
-        header: &[String],
-        below: &[StringRecord],
-        settled: Option<Option<usize>>,
-    ) -> Self {
-        let evidence = Evidence::new(names, header.len(), below);
-        let zone = zone_column(names, header.len(), below);
+    pub fn recognise(names: &Names, below: &[Record], settled: Option<Option<usize>>) -> Self {
+        let (header, evidence) = (names.header, Evidence::new(names, below));
+        let zone = zone_column(names, below);
         let mut candidates: Vec<_> = (0..header.len())
             .filter(|&column| Some(column) != zone)
             .filter_map(|column| Some((evidence.doubt(column)?, column)))
@@ -68,29 +63,23 @@ impl ClockColumns {
             (Some(time), _) => columns.time = time,
             (None, [((class, _), time), rest @ ..]) if *class < 6 || year.or(date).is_none() => {
                 columns.time = Some(*time);
-                columns.rival = rest
-                    .first()
-                    .filter(|((other, _), _)| other == class && *class > 0)
-                    .map(|&(_, rival)| rival);
+                let rival = rest.first().filter(|((other, _), _)| other == class && *class > 0);
+                columns.rival = rival.map(|&(_, rival)| rival);
             }
             _ if year.and(others[0]).and(others[1]).is_some() => {
                 (columns.time, columns.parts) = (year, Some(others))
             }
             _ => {
-                (columns.time, columns.parts) = (
-                    date,
-                    date.and(others[2]).map(|_| [None, None, others[2], others[3], others[4]]),
-                )
+                let [.., hour, minute, second] = others;
+                columns.time = date;
+                columns.parts = date.and(hour).map(|_| [None, None, hour, minute, second]);
             }
         }
-        columns.date = columns
-            .time
-            .filter(|_| columns.parts.is_none())
-            .and_then(|time| evidence.date_for(time));
+        let whole_time = columns.time.filter(|_| columns.parts.is_none());
+        columns.date = whole_time.and_then(|time| evidence.date_for(time));
         // The year, the month and the day may stand beside a whole time of day.
-        if let Some(clock) = columns.time.filter(|&time| evidence.lacks_day(time))
+        if let Some(clock) = whole_time.filter(|&time| evidence.lacks_day(time))
             && columns.date.is_none()
-            && columns.parts.is_none()
             && year.and(others[0]).and(others[1]).is_some()
             && others[2].is_none()
         {
@@ -108,20 +97,14 @@ impl ClockColumns {
         columns.has_compact_dates = days.is_some_and(|days| {
             let is_date = |cell: &str| {
                 times::spaced_date(whole_digits(cell))
-                    .is_some_and(|date| Written::parse(&date).is_some())
+                    .is_some_and(|date| RawTime::parse(&date).is_some())
             };
-            let mut cells = cells(below, days).peekable();
+            let mut cells = filled_cells(below, days).peekable();
             cells.peek().is_some_and(|first| whole_digits(first).len() <= 6) && cells.all(is_date)
         });
 
-        let titles = || {
-            columns
-                .time
-                .iter()
-                .chain(&columns.date)
-                .chain(&whole_clock)
-                .map(|&column| header[column].to_lowercase())
-        };
+        let titled = [columns.time, columns.date, whole_clock];
+        let titles = || titled.iter().flatten().map(|&column| header[column].to_lowercase());
         let is_utc = names.known(names::SIGNS_OF_UTC).is_some()
             && !titles().any(|title| title.contains("local"));
         let offset =
@@ -142,16 +125,18 @@ impl ClockColumns {
     }
 
     pub fn roles(&self) -> impl Iterator<Item = (&'static str, Option<usize>)> {
-        let parts = ["month", "day", "hour", "minute", "second"]
-            .into_iter()
-            .zip(self.parts.unwrap_or_default());
-        [("date", self.date), ("time", self.time)]
-            .into_iter()
-            .chain(parts)
-            .chain([("zone", self.zone)])
+        let parts = ["month", "day", "hour", "minute", "second"].into_iter();
+        let parts = parts.zip(self.parts.unwrap_or_default()).chain([("zone", self.zone)]);
+        [("date", self.date), ("time", self.time)].into_iter().chain(parts)
     }
 
-    /// A row's time as one text. It is empty if there is none.
+    /// The column that holds each row's whole time, if one does.
+    #[inline]
+    pub fn single(&self) -> Option<usize> {
+        self.time.filter(|_| self.date.is_none() && self.parts.is_none() && !self.has_compact_dates)
+    }
+
+    /// A row's time as one text, where it has no [single](Self::single) column. It is empty if there is none.
     pub fn text<'a>(&self, row: &'a Row) -> Cow<'a, str> {
         let time = self.time.map_or("", |column| row.cell(column));
         // A bare number joins its date only once the whole column has been seen.
@@ -165,18 +150,16 @@ impl ClockColumns {
             (None, Some(parts)) => {
                 let [month, day, hour, minute, second] =
                     parts.map(|part| part.map_or("0", |column| row.cell(column)));
-                let date = if parts[0].is_some() {
-                    format!("{time}-{month}-{day}").into()
-                } else {
-                    self.day(time)
+                let date = match parts[0] {
+                    Some(_) => format!("{time}-{month}-{day}").into(),
+                    None => self.day(time),
                 };
                 match clock(hour) {
                     whole if whole.contains(':') => format!("{date} {whole}").into(),
                     _ => format!("{date} {hour}:{minute}:{second}").into(),
                 }
             }
-            (None, None) if self.has_compact_dates => self.day(time),
-            (None, None) => time.into(),
+            (None, None) => self.day(time),
         }
     }
 
@@ -185,7 +168,7 @@ impl ClockColumns {
         match times::spaced_date(digits) {
             Some(_) if digits.len() == 5 && !self.has_compact_dates => {
                 match fields::number(digits).and_then(times::spreadsheet_day) {
-                    Some(Written::Clock(midnight, _)) => midnight.date().to_string().into(),
+                    Some(RawTime::Clock(midnight, _)) => midnight.date().to_string().into(),
                     _ => cell.into(),
                 }
             }

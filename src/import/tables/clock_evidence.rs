@@ -1,11 +1,9 @@
 //! What the first rows of a table show about which columns may hold its times.
 
-use csv::StringRecord;
-
 use super::names::{self, Names};
-use super::table::unquoted;
+use super::record::{Record, filled_cells};
 use crate::import::fields;
-use crate::import::times::{Epoch, Written};
+use crate::import::times::{Epoch, RawTime};
 
 /// What most cells of a column are.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,27 +36,22 @@ pub(super) fn whole_digits(cell: &str) -> &str {
 }
 
 fn holding(cell: &str) -> Holding {
+    if cell.len() >= 80 {
+        return Holding::Other;
+    }
     let clock = time_of_day(cell);
-    match Written::parse(cell) {
-        _ if clock.find(':').is_some_and(|colon| colon <= 2) && Written::parse(clock).is_none() => {
+    match RawTime::parse(cell) {
+        _ if clock.find(':').is_some_and(|colon| colon <= 2) && RawTime::parse(clock).is_none() => {
             Holding::TimesOfDay
         }
-        Some(Written::Number(count)) if Epoch::of(count) == Epoch::Elapsed => Holding::Numbers,
-        Some(Written::Number(_)) => Holding::UnixTimes,
+        Some(RawTime::Number(count)) if Epoch::of(count) == Epoch::Elapsed => Holding::Numbers,
+        Some(RawTime::Number(_)) => Holding::UnixTimes,
         Some(_) if day(cell).contains(':') || cell.len() > 8 && fields::number(cell).is_some() => {
             Holding::Moments
         }
         Some(_) => Holding::Days,
         None => Holding::Other,
     }
-}
-
-/// Those that are filled in.
-pub(super) fn cells(rows: &[StringRecord], column: usize) -> impl Iterator<Item = &str> {
-    rows.iter()
-        .filter_map(move |row| row.get(column))
-        .map(unquoted)
-        .filter(|cell| !fields::is_blank(cell))
 }
 
 /// The first rows of a table, as far as they bear on its times.
@@ -69,23 +62,15 @@ pub(super) struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(names: &'a Names, columns: usize, below: &[StringRecord]) -> Self {
+    pub fn new(names: &'a Names, below: &[Record]) -> Self {
         let one = |column| {
-            let cells: Vec<_> = cells(&below[..below.len().min(40)], column).collect();
-            let kinds: Vec<_> = cells
-                .iter()
-                .map(|cell| if cell.len() < 80 { holding(cell) } else { Holding::Other })
-                .collect();
-            let usual = kinds
-                .iter()
-                .copied()
-                .max_by_key(|&kind| kinds.iter().filter(|&&other| other == kind).count());
-            (
-                usual.unwrap_or(Holding::Blanks),
-                cells.len() == 1 || cells.iter().any(|&cell| cell != cells[0]),
-            )
+            let cells: Vec<_> = filled_cells(&below[..below.len().min(40)], column).collect();
+            let kinds: Vec<_> = cells.iter().map(|cell| holding(cell)).collect();
+            let count = |kind: &Holding| kinds.iter().filter(|&other| other == kind).count();
+            let usual = kinds.iter().copied().max_by_key(count).unwrap_or(Holding::Blanks);
+            (usual, cells.len() == 1 || cells.iter().any(|&cell| cell != cells[0]))
         };
-        let (holdings, varies) = (0..columns).map(one).unzip();
+        let (holdings, varies) = (0..names.header.len()).map(one).unzip();
         Self { names, holdings, varies }
     }
 

@@ -2,13 +2,13 @@
 
 use std::str::FromStr;
 
-use csv::StringRecord;
 use serde::{Deserialize, Serialize};
 
-use super::Known;
 use super::clock::ClockColumns;
 use super::geometry::{self, Geometry};
 use super::names::{self, Names};
+use super::record::{Record, filled_cells};
+use super::{GROUP_COLUMN, LINE_COLUMN, TIME_COLUMN, TableHints};
 use crate::import::fields;
 
 /// What whither itself writes first. The columns after these may have any name.
@@ -85,33 +85,25 @@ impl Columns {
     /// the first rows.
     pub fn recognise(
         header: Vec<String>,
-        below: &[StringRecord],
-        (choice, has_crs): (&ColumnChoice, bool),
+        below: &[Record],
+        hints: &TableHints,
     ) -> Result<Option<Self>, String> {
-        let is_own = header
-            .iter()
-            .filter(|name| !name.starts_with('\0'))
-            .take(OWN_COLUMNS.len())
-            .eq(OWN_COLUMNS.iter());
+        let choice = &hints.columns;
+        let visible = header.iter().filter(|name| !name.starts_with('\0'));
+        let is_own = visible.take(OWN_COLUMNS.len()).eq(OWN_COLUMNS.iter());
         let names = Names::new(&header);
         let surely = |name| names.exactly(name).filter(|_| is_own);
-        let Some(geometry) =
-            geometry::recognise(&names, &header, below, (choice, has_crs && !is_own))
-        else {
-            return Ok(None);
-        };
+        let prefers_grid = hints.grid.is_some() && !is_own;
+        let geometry = geometry::recognise(&names, below, choice, prefers_grid);
+        let Some(geometry) = geometry else { return Ok(None) };
         let time = choice.time.as_deref().map(|name| names.chosen(name)).transpose()?;
-        let own_time = names.exactly(Known::TIME).or(surely("time"));
+        let own_time = names.exactly(TIME_COLUMN).or(surely("time"));
         // A line's property cannot be the time of each of its vertices.
-        let line = names.exactly(Known::LINE);
-        let clock = ClockColumns::recognise(
-            &names,
-            &header,
-            below,
-            time.or((own_time.is_some() || line.is_some()).then_some(own_time)),
-        );
+        let line = names.exactly(LINE_COLUMN);
+        let settled = time.or((own_time.is_some() || line.is_some()).then_some(own_time));
+        let clock = ClockColumns::recognise(&names, below, settled);
 
-        let line = line.or(names.exactly(Known::GROUP));
+        let line = line.or(names.exactly(GROUP_COLUMN));
         let find = |chosen: &Option<String>, list| {
             chosen.as_deref().map_or(Ok(names.known(list)), |name| names.chosen(name))
         };
@@ -143,34 +135,20 @@ impl Columns {
         let is_second = |&column: &usize| {
             object.is_some_and(|first| first != column) && Some(column) != trip && !is_own
         };
-        let is_filled = |&column: &usize| {
-            below
-                .iter()
-                .filter_map(|row| row.get(column))
-                .any(|cell| !fields::is_blank(cell.trim()))
-        };
+        let is_filled = |&column: &usize| filled_cells(below, column).next().is_some();
         // Movebank leaves the animal out while its tag is not worn, which the first rows may not show.
-        let stand_in = || {
-            let is_unfilled =
-                choice.object.is_none() && object.is_some_and(|first| !is_filled(&first));
-            names
-                .all_known(names::OBJECT)
-                .find(|column| is_unfilled && is_second(column) && is_filled(column))
-        };
-        let second_object = names.known("taglocalidentifier").filter(is_second).or_else(stand_in);
+        let is_unfilled = choice.object.is_none() && object.is_some_and(|first| !is_filled(&first));
+        let can_stand_in = |column: &usize| is_unfilled && is_second(column) && is_filled(column);
+        let stand_in = names.all_known(names::OBJECT).find(can_stand_in);
+        let second_object = names.known("taglocalidentifier").filter(is_second).or(stand_in);
         let is_ais = names.known(names::SIGNS_OF_AIS).is_some();
-        let is_code = |cell: &str| !fields::is_blank(cell) && fields::mode(cell).is_none();
         let has_words = |&column: &usize| {
             choice.mode.is_some()
-                || !below.iter().any(|row| row.get(column).is_some_and(|cell| is_code(cell.trim())))
+                || filled_cells(below, column).all(|cell| fields::mode(cell).is_some())
         };
         let mode = find(&choice.mode, names::MODE)?.filter(has_words);
         // In our own files these all say the same.
-        let repeats = ["lat", "lon", "geometry"]
-            .map(|name| names.exactly(name))
-            .into_iter()
-            .flatten()
-            .filter(|_| is_own);
+        let repeats = ["lat", "lon", "geometry"].map(surely).into_iter().flatten();
         let mut columns = Self {
             names: header,
             geometry,
@@ -186,13 +164,8 @@ impl Columns {
             is_own,
             is_ais,
         };
-        let used: Vec<_> = columns
-            .roles()
-            .map(|(_, column)| column)
-            .chain(line)
-            .chain(repeats)
-            .filter(|&column| Some(column) != doubtful_id)
-            .collect();
+        let used = columns.roles().map(|(_, column)| column).chain(line).chain(repeats);
+        let used: Vec<_> = used.filter(|&column| Some(column) != doubtful_id).collect();
         columns.spare = (0..columns.names.len())
             .filter(|column| !columns.names[*column].is_empty() && !used.contains(column))
             .collect();

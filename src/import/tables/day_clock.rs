@@ -4,7 +4,7 @@
 use jiff::SignedDuration;
 
 use crate::import::fields;
-use crate::import::times::Written;
+use crate::import::times::RawTime;
 
 /// What the digits are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,16 +41,16 @@ impl Digits {
     }
 
     /// `midnight`, with the time of day that `number` stands for.
-    pub fn after(self, midnight: Written, number: f64) -> Option<Written> {
-        if midnight == Written::Missing || number.is_nan() {
+    pub fn after(self, midnight: RawTime, number: f64) -> Option<RawTime> {
+        if midnight == RawTime::Missing || number.is_nan() {
             return Some(midnight);
         }
         let since = SignedDuration::try_from_secs_f64(self.seconds(number)?).ok()?;
         match midnight {
-            Written::Clock(clock, zoning) => {
-                Some(Written::Clock(clock.checked_add(since).ok()?, zoning))
+            RawTime::Clock(clock, zoning) => {
+                Some(RawTime::Clock(clock.checked_add(since).ok()?, zoning))
             }
-            Written::Doubtful { dates, time, zoning } => Some(Written::Doubtful {
+            RawTime::Doubtful { dates, time, zoning } => Some(RawTime::Doubtful {
                 dates: dates.map(|date| date?.checked_add(since).ok()),
                 time: time.wrapping_add(since),
                 zoning,

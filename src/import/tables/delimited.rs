@@ -4,32 +4,37 @@ use std::io::{Cursor, Read};
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::feed::{Feed, Stretch};
-use super::{Known, header};
+use super::record::Record;
+use super::record_stream::{Chunk, RecordStream};
+use super::{TableHints, header};
 use crate::error::Result;
+use crate::import::formats::TextFormat;
 use crate::import::source::Text;
 use crate::import::{Job, Part, Source, fields};
 
+pub(in crate::import) const FORMAT: TextFormat = TextFormat {
+    name: "delimited text",
+    endings: "csv tsv tab txt dat log",
+    recognises: |start| !start.starts_with('<') && !fields::is_binary(start),
+    read,
+};
 const DELIMITERS: [u8; 5] = *b",;\t| ";
-const KNOWN: Known =
-    Known { crs: None, may_have_titles: true, row_filter: None, columns: None, durations: &[] };
-const STRETCH_BYTES: usize = 1 << 20;
+const CHUNK_BYTES: usize = 1 << 20;
 
-pub(in crate::import) fn read(source: &Source, mut text: Text, job: &Job) -> Result<Part> {
-    let delimiter = delimiter(source, &text.head, job);
-    let rows =
-        dialect(delimiter).from_reader(text.head.as_bytes()).into_records().map_while(Result::ok);
-    let width = rows.take(header::ROWS).map(|row| row.len()).max().unwrap_or(0);
+fn read(source: &Source, mut text: Text, job: &Job) -> Result<Part> {
+    let hints = TableHints { may_have_titles: true, ..TableHints::new(job, None) };
+    let delimiter = delimiter(source, &text.head, &hints);
+    let width = first_rows(&text.head, delimiter).map(|row| row.len()).max().unwrap_or(0);
     let (mut rest, mut lines) = (Vec::new(), 0);
     let mut next = || {
         let mut bytes = std::mem::take(&mut rest);
-        text.meter.reset();
+        text.counter.reset();
         let end = loop {
             // Doubling keeps the search through one very long row linear.
-            let more = STRETCH_BYTES.max(bytes.len());
+            let more = CHUNK_BYTES.max(bytes.len());
             bytes.reserve(more);
             let read = text.reader.by_ref().take(more as u64).read_to_end(&mut bytes);
-            if read.map_err(|error| source.fault(Some(lines + 1), error))? < more {
+            if read.map_err(source.io_fault(Some(lines + 1)))? < more {
                 break bytes.len();
             } else if let Some(end) = end_of_last_row(&bytes, delimiter) {
                 break end;
@@ -38,42 +43,44 @@ pub(in crate::import) fn read(source: &Source, mut text: Text, job: &Job) -> Res
         rest = bytes.split_off(end);
         let lines_before = lines;
         lines += memchr::memchr_iter(b'\n', &bytes).count() as u64;
-        Ok((end > 0).then(|| stretch(source, bytes, (delimiter, width), lines_before)))
+        Ok((end > 0).then(|| chunk(source, bytes, delimiter, width, lines_before)))
     };
-    let mut feed = Feed::of(std::iter::from_fn(move || next().transpose()));
-    feed.likely_stretches = source.bytes / STRETCH_BYTES;
-    super::read(source, feed, KNOWN, job)
+    let mut records = RecordStream::of(std::iter::from_fn(move || next().transpose()));
+    records.likely_chunks = source.bytes / CHUNK_BYTES;
+    super::read(source, records, &hints, job)
+}
+
+fn first_rows(head: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
+    let rows = dialect(delimiter).from_reader(head.as_bytes()).into_records();
+    rows.map_while(Result::ok).take(header::ROWS)
 }
 
 /// `bytes` are whole rows, of about `width` cells.
-fn stretch(
+fn chunk(
     source: &Source,
     bytes: Vec<u8>,
-    (delimiter, width): (u8, usize),
+    delimiter: u8,
+    width: usize,
     lines_before: u64,
-) -> Stretch<'_> {
+) -> Chunk<'_> {
     let has_quotes = memchr::memchr(b'"', &bytes).is_some();
     let mut reader = dialect(delimiter).from_reader(Cursor::new(bytes));
-    Box::new(move |record| {
+    Box::new(move |Record { line, text, .. }| {
         // The reader has not yet passed the rest of a line break, or empty lines.
         let ahead = &reader.get_ref().get_ref()[reader.position().byte() as usize..];
-        let breaks = ahead
-            .iter()
-            .take_while(|byte| matches!(byte, b'\r' | b'\n'))
-            .filter(|&&byte| byte == b'\n');
-        let line = Some(lines_before + reader.position().line() + breaks.count() as u64);
-        if !reader.read_record(record).map_err(|error| source.fault(line, error))? {
-            return Ok(None);
-        }
+        let breaks = ahead.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
+        let lines_ahead = breaks.filter(|&&byte| byte == b'\n').count() as u64;
+        *line = Some(lines_before + reader.position().line() + lines_ahead);
+        let has_row = reader.read_record(text).map_err(source.io_fault(*line))?;
         if has_quotes
-            && record.as_slice().contains('\n')
-            && swallowed_a_row(record, delimiter, width.max(record.len()))
+            && text.as_slice().contains('\n')
+            && swallowed_a_row(text, delimiter, width.max(text.len()))
         {
             let cause = "a quote opens here and takes in the rows below. Close or remove it.";
-            return Err(source.fault(line, cause));
+            return Err(source.fault(*line, cause));
         }
-        close_up(record, delimiter);
-        Ok(Some(line))
+        close_up(text, delimiter);
+        Ok(has_row)
     })
 }
 
@@ -113,34 +120,29 @@ fn close_up(record: &mut StringRecord, delimiter: u8) {
 }
 
 /// The first under which a header has positions below it; else the one that makes the most columns.
-fn delimiter(source: &Source, head: &str, job: &Job) -> u8 {
+fn delimiter(source: &Source, head: &str, hints: &TableHints) -> u8 {
     let merit = |&delimiter: &u8| {
-        let records =
-            dialect(delimiter).from_reader(head.as_bytes()).into_records().map_while(Result::ok);
-        let mut first: Vec<_> = records.take(header::ROWS).map(|record| (None, record)).collect();
-        first.iter_mut().for_each(|(_, record)| close_up(record, delimiter));
-        let found =
-            header::find(source, &first, KNOWN, (&job.options.columns, job.options.crs.is_some()));
+        let mut first: Vec<Record> =
+            first_rows(head, delimiter).map(|row| row.iter().collect()).collect();
+        first.iter_mut().for_each(|record| close_up(&mut record.text, delimiter));
+        let found = header::find(source, &first, hints);
         let has_positions = found.as_ref().is_ok_and(|(body, columns)| {
-            first[*body..].iter().any(|(_, row)| columns.geometry.seems_filled(row))
+            first[*body..].iter().any(|row| columns.geometry.seems_filled(row))
         });
         // Any prose has spaces.
         let is_sure = delimiter != b' ';
-        let columns = first.iter().map(|(_, record)| record.len()).take(5).min().unwrap_or(0);
+        let columns = first.iter().map(Record::len).take(5).min().unwrap_or(0);
         (has_positions, found.is_ok() && is_sure, is_sure && columns > 1, columns)
     };
-    let mut merits = Vec::new();
+    let mut best = (Default::default(), DELIMITERS[0]);
     for delimiter in DELIMITERS {
         match merit(&delimiter) {
             (true, ..) => return delimiter,
-            merit => merits.push((merit, delimiter)),
+            merit if merit > best.0 => best = (merit, delimiter),
+            _ => {}
         }
     }
-    merits
-        .into_iter()
-        .rev()
-        .max_by_key(|&(merit, _)| merit)
-        .map_or(b',', |(_, delimiter)| delimiter)
+    best.1
 }
 
 /// Whether a later line of a quoted cell looks like a row of its own.
@@ -165,7 +167,7 @@ mod tests {
         #![proptest_config(crate::property_tests(500))]
 
         #[test]
-        fn cutting_text_into_stretches_changes_no_row(text in "[a,\"\r\n]{0,24}", read in 0..25usize) {
+        fn cutting_text_into_chunks_changes_no_row(text in "[a,\"\r\n]{0,24}", read in 0..25usize) {
             let rows = |bytes: &[u8]| -> Vec<_> {
                 dialect(b',').from_reader(bytes).into_records().map(Result::unwrap).collect()
             };

@@ -1,12 +1,10 @@
 //! Finding the columns that hold a table's positions.
 
-use csv::StringRecord;
-
 use super::names::{self, Names};
 use super::pair;
+use super::record::{Record, filled_cells};
 use super::shape::shape;
-use super::table::unquoted;
-use super::{ColumnChoice, Known};
+use super::{ColumnChoice, X_COLUMN, Y_COLUMN};
 use crate::import::fields::{self, DEGREES_PER_SEMICIRCLE};
 
 /// Where a table keeps its positions.
@@ -25,34 +23,22 @@ pub(super) enum Geometry {
 /// With `prefers_grid`, eastings and northings go before degrees.
 pub(super) fn recognise(
     names: &Names,
-    header: &[String],
-    below: &[StringRecord],
-    (choice, prefers_grid): (&ColumnChoice, bool),
+    below: &[Record],
+    choice: &ColumnChoice,
+    prefers_grid: bool,
 ) -> Option<Geometry> {
+    let header = names.header;
     let both =
         |lat: Option<usize>, lon: Option<usize>| lat.zip(lon).filter(|(lat, lon)| lat != lon);
-    let (degrees, grid) = (
-        both(names.known(names::LAT), names.known(names::LON)),
-        both(names.known(names::Y), names.known(names::X)),
-    );
-    let own = both(names.exactly(Known::Y), names.exactly(Known::X));
-    let has_shapes = |&column: &usize| {
-        below
-            .iter()
-            .take(20)
-            .filter_map(|row| row.get(column))
-            .any(|cell| shape(unquoted(cell)).is_some())
-    };
-    let shape = || {
-        names.known(names::SHAPE).filter(has_shapes).or_else(|| {
-            (0..header.len())
-                .find(|column| names.key(*column).contains("geo") && has_shapes(column))
-        })
-    };
-    let cells = |column: usize| {
-        let all = below.iter().filter_map(move |row| row.get(column)).map(unquoted);
-        all.filter(|cell| !fields::is_blank(cell))
-    };
+    let degrees = both(names.known(names::LAT), names.known(names::LON));
+    let grid = both(names.known(names::Y), names.known(names::X));
+    let own = both(names.exactly(Y_COLUMN), names.exactly(X_COLUMN));
+    let has_shapes =
+        |&column: &usize| below.iter().take(20).any(|row| shape(row.cell(column)).is_some());
+    let is_geo = |column: &usize| names.key(*column).contains("geo") && has_shapes(column);
+    let shape =
+        || names.known(names::SHAPE).filter(has_shapes).or_else(|| (0..header.len()).find(is_geo));
+    let cells = |column: usize| filled_cells(below, column);
     let has_pairs = |&column: &usize| {
         2 * cells(column).filter(|cell| pair::is_pair(cell)).count() > cells(column).count()
     };
@@ -60,23 +46,18 @@ pub(super) fn recognise(
         let named = [(names::PAIR, false), (names::TURNED_PAIR, true)]
             .into_iter()
             .find_map(|(list, is_lon_first)| names.rank(list, column).and(Some(is_lon_first)));
-        Geometry::Pair {
-            column,
-            is_lon_first: chosen.or(named).or_else(|| pair::shown_order(cells(column))),
-        }
+        let is_lon_first = chosen.or(named).or_else(|| pair::shown_order(cells(column)));
+        Geometry::Pair { column, is_lon_first }
     };
     let found = own
         .or(grid.filter(|_| prefers_grid))
         .or(degrees.filter(|_| !prefers_grid || shape().is_none()));
     let is_chosen = choice.lat.is_some() || choice.lon.is_some();
     if found.is_none() && !is_chosen {
-        let single = names
-            .known("polyline")
-            .map(Geometry::Polyline)
-            .or_else(|| shape().map(Geometry::Shape))
-            .or_else(|| {
-                Some(pair(names.known(names::PAIR).or(names.known(names::TURNED_PAIR))?, None))
-            });
+        let named_pair =
+            || Some(pair(names.known(names::PAIR).or(names.known(names::TURNED_PAIR))?, None));
+        let polyline = names.known("polyline").map(Geometry::Polyline);
+        let single = polyline.or_else(|| shape().map(Geometry::Shape)).or_else(named_pair);
         if single.is_some() {
             return single;
         }
@@ -106,11 +87,8 @@ pub(super) fn recognise(
         return Some(if is_pair { pair(lat, None) } else { Geometry::Shape(lat) });
     }
     // FIT's own name for the column, with its own unit.
-    let is_fit = names.key(lat) == "positionlat"
-        && below
-            .iter()
-            .filter_map(|row| row.get(lat)?.trim().parse().ok())
-            .any(|angle: i32| angle.unsigned_abs() > 1000);
+    let is_large = |cell: &str| cell.parse().is_ok_and(|angle: i32| angle.unsigned_abs() > 1000);
+    let is_fit = names.key(lat) == "positionlat" && cells(lat).any(is_large);
     let title = if is_fit { "semicircles".into() } else { header[lat].to_lowercase() };
     let units = [
         ("e7", 1e7),
@@ -118,28 +96,16 @@ pub(super) fn recognise(
         ("semicircles", 1.0 / DEGREES_PER_SEMICIRCLE),
         ("(rad", 1f64.to_radians()),
     ];
-    let per_degree = units
-        .into_iter()
-        .find(|(unit, _)| title.contains(unit))
-        .map_or(1.0, |(_, per_degree)| per_degree);
+    let per_degree = units.iter().find(|(unit, _)| title.contains(unit)).map_or(1.0, |unit| unit.1);
     // The letters stand under a name of their own, or just after their number.
-    let has_letters = |column: usize, letters: [&str; 2]| {
-        let cells = || {
-            below
-                .iter()
-                .filter_map(|row| row.get(column))
-                .map(unquoted)
-                .filter(|cell| !cell.is_empty())
-        };
-        (2 * cells().filter(|cell| letters.contains(cell)).count() > cells().count())
-            .then_some(column)
+    let hemisphere = |name, next: usize, letters: [&str; 2]| {
+        let cells = below.iter().map(|row| row.cell(next)).filter(|cell| !cell.is_empty());
+        let has_letters =
+            2 * cells.clone().filter(|cell| letters.contains(cell)).count() > cells.count();
+        names.known(name).or((has_letters && next < header.len()).then_some(next))
     };
     let hemispheres =
-        [("ns", lat, ["N", "S"]), ("ew", lon, ["E", "W"])].map(|(name, column, letters)| {
-            names
-                .known(name)
-                .or_else(|| has_letters(column + 1, letters).filter(|&next| next < header.len()))
-        });
+        [hemisphere("ns", lat + 1, ["N", "S"]), hemisphere("ew", lon + 1, ["E", "W"])];
     Some(Geometry::Apart { lat, lon, hemispheres, per_degree })
 }
 
@@ -159,8 +125,8 @@ impl Geometry {
     }
 
     /// Whether a row has digits where its position belongs.
-    pub fn seems_filled(&self, record: &StringRecord) -> bool {
-        let cell = |column: usize| unquoted(record.get(column).unwrap_or_default());
+    pub fn seems_filled(&self, record: &Record) -> bool {
+        let cell = |column: usize| record.cell(column);
         match *self {
             Self::Apart { lat, lon, .. } => {
                 fields::degrees(cell(lat)).and(fields::degrees(cell(lon))).is_some()

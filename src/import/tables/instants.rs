@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 use super::readings::Readings;
 use crate::cancel::CancelToken;
-use crate::error::Result;
+use crate::error::{Message, Result};
 use crate::geo::{LatLon, zone_at};
 use crate::import::Source;
 use crate::import::fields::UNREADABLE_TIME;
-use crate::import::times::{self, DateOrder, Epoch, Written, Zoning};
+use crate::import::times::{self, DateOrder, Epoch, RawTime, RawZone};
 use crate::trajectory::{Fix, Report, Time};
 
 /// Gives each row its instant.
@@ -59,17 +59,14 @@ impl Clock {
         };
         let tracks = tracks.par_iter().map(of_track).collect::<Result<Vec<_>>>()?;
         if let Some(letters) = tracks.iter().find_map(|track| track.foreign) {
-            let cause = format!(
-                "its times are in {}, which names several zones but not the one where the data lies. Name the zone with --input-time-zone.",
-                String::from_utf8_lossy(&letters)
-            );
-            return Err(source.fault(None, cause));
+            let doubt = "which names several zones but not the one where the data lies";
+            let cause = format!("its times are in {}, {doubt}.", String::from_utf8_lossy(&letters));
+            let message = Message::new(cause).remedy("Name the zone", "input-time-zone", "");
+            return Err(source.fault(None, message));
         }
-        let name = |zone: &TimeZone| {
-            zone.iana_name().map_or_else(
-                || format!("UTC{}", zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
-                str::to_owned,
-            )
+        let name = |zone: &TimeZone| match zone.iana_name() {
+            Some(name) => name.to_owned(),
+            None => format!("UTC{}", zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
         };
         for zone in tracks.iter().flat_map(|track| &track.zone).map(name).collect::<BTreeSet<_>>() {
             report.assume(format!("Times without an offset are on the clock of {zone}."));
@@ -82,10 +79,10 @@ impl Clock {
     #[inline]
     fn time(&self, row: usize, position: LatLon, track: &mut Timed) -> Option<Time> {
         let (clock, zoning) = match self.written.get(row) {
-            Written::Instant(time) => return Some(time),
-            Written::Number(count) => return self.epoch?.time(count),
+            RawTime::Instant(time) => return Some(time),
+            RawTime::Number(count) => return self.epoch?.time(count),
             other => match other.ordered(self.order)? {
-                Written::Clock(clock, zoning @ (Zoning::Unsaid | Zoning::Abbreviation(_))) => {
+                RawTime::Clock(clock, zoning @ (RawZone::Unsaid | RawZone::Abbreviation(_))) => {
                     (clock, zoning)
                 }
                 settled => return settled.in_utc(),
@@ -98,7 +95,7 @@ impl Clock {
                 .zone
                 .get_or_insert_with(|| self.zone.clone().unwrap_or_else(|| zone_at(position))),
         };
-        let Zoning::Abbreviation(letters) = zoning else {
+        let RawZone::Abbreviation(letters) = zoning else {
             return times::on_local_clock(clock, zone, &track.fixes);
         };
         let readings = zone.to_ambiguous_timestamp(clock);

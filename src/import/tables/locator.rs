@@ -3,9 +3,9 @@
 use super::Line;
 use super::geometry::Geometry;
 use super::pair;
-use super::shape::shape;
+use super::shape::{shape, typed_shape};
 use super::table::{Row, shortened};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Fault, Message, Result};
 use crate::geo::LatLon;
 use crate::import::crs::Projection;
 use crate::import::fields::{self, NO_POSITION};
@@ -63,10 +63,12 @@ impl Locator {
         self.points.clear();
         self.measures.clear();
         let (geometry, is_ais) = (row.columns.geometry, row.columns.is_ais);
+        let plain = |column| row.number(column, |text| text.parse().ok());
         // Nearly every row of a large file is this plain, and needs none of the bookkeeping below.
         if let Geometry::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } = geometry
             && self.projection.is_none()
-            && let Ok(position) = fields::plain_position(row.cell(lat), row.cell(lon))
+            && let Some((lat, lon)) = plain(lat).zip(plain(lon))
+            && let Ok(position) = fields::position(lat, lon)
             && position.lon != AIS_NO_LONGITUDE - 360.0
         {
             self.good += 1;
@@ -75,40 +77,33 @@ impl Locator {
         }
         match geometry {
             Geometry::Apart { lat, lon, hemispheres, per_degree } => {
-                let is_grid =
-                    self.projection.as_ref().is_some_and(|projection| !projection.is_in_degrees());
+                let is_grid = self.projection.as_ref().is_some_and(|grid| !grid.is_in_degrees());
                 let value = |column, letters: Option<usize>| {
-                    let value = if is_grid {
-                        fields::metres(row.cell(column))?
-                    } else {
-                        // Some exports have negative integers wrapped around as unsigned ones.
-                        let units = fields::degrees(row.cell(column))?;
-                        (if per_degree >= 1e7 && units > f64::from(i32::MAX) {
-                            units - 2f64.powi(32)
-                        } else {
-                            units
-                        }) / per_degree
+                    let value = match is_grid {
+                        true => row.number(column, fields::metres)?,
+                        false => {
+                            signed(row.number(column, fields::degrees)?, per_degree) / per_degree
+                        }
                     };
-                    Some(
-                        if letters.is_some_and(|letters| {
-                            row.cell(letters).starts_with(['S', 's', 'W', 'w'])
-                        }) {
-                            -value.abs()
-                        } else {
-                            value
-                        },
-                    )
+                    let letter = letters.map_or("", |letters| row.cell(letters));
+                    Some(if letter.starts_with(['S', 's', 'W', 'w']) {
+                        -value.abs()
+                    } else {
+                        value
+                    })
                 };
-                self.add(
-                    value(lon, hemispheres[1]).zip(value(lat, hemispheres[0])).map(Into::into),
-                    is_ais,
-                );
+                let point = value(lon, hemispheres[1]).zip(value(lat, hemispheres[0]));
+                self.add(point.map(Into::into), is_ais);
             }
             Geometry::Pair { column, is_lon_first } => {
                 self.add(pair::position(row.cell(column), is_lon_first == Some(true)), is_ais);
             }
             Geometry::Shape(column) | Geometry::Polyline(column) => {
-                match shape(row.cell(column)).filter(|(points, _)| !points.is_empty()) {
+                let typed = row.record.value(column).and_then(typed_shape);
+                match typed
+                    .or_else(|| shape(row.cell(column)))
+                    .filter(|(points, _)| !points.is_empty())
+                {
                     Some((points, crs)) => {
                         self.project_from(crs, row.source)?;
                         if points.iter().all(|&[.., last]| last > fields::LEAST_UNIX_TIME) {
@@ -123,12 +118,9 @@ impl Locator {
         let is_telling =
             self.points[0].is_err() && (self.example.is_none() || self.swapped + self.beyond == 1);
         if is_telling {
-            let cells: Vec<_> = geometry
-                .roles()
-                .into_iter()
-                .filter_map(|(_, column)| Some(row.cell(column?)))
-                .collect();
-            self.example = Some((row.line, shortened(&cells.join(", "))));
+            let columns = geometry.roles().into_iter().filter_map(|(_, column)| column);
+            let cells: Vec<_> = columns.map(|column| row.cell(column)).collect();
+            self.example = Some((row.record.line, shortened(&cells.join(", "))));
         }
         Ok(())
     }
@@ -150,11 +142,8 @@ impl Locator {
                 && !is_within
                 && std::mem::replace(&mut self.last_beyond, [x, y]) != [x, y]
             {
-                *(if y.abs() <= 360.0 && x.abs() <= 90.0 {
-                    &mut self.swapped
-                } else {
-                    &mut self.beyond
-                }) += 1;
+                let is_swapped = y.abs() <= 360.0 && x.abs() <= 90.0;
+                *(if is_swapped { &mut self.swapped } else { &mut self.beyond }) += 1;
             }
         }
         self.good += usize::from(position.is_ok());
@@ -177,45 +166,49 @@ impl Locator {
 
     /// The fault of the whole file, if bad positions are too many to be slips.
     pub fn fault(&self, source: &Source) -> Option<Error> {
-        let is_rule = |bad: usize| bad > self.good || bad >= 5 && 10 * bad > self.good;
-        let cause = match &self.projection {
-            Some(grid) if !grid.is_in_degrees() && self.good > 0 && self.within == self.good => {
-                return Some(source.fault(
-                    None,
-                    format!(
-                        "its coordinates look like degrees, not like {}. Leave out --crs.",
-                        grid.crs
-                    ),
-                ));
-            }
-            Some(grid) if is_rule(self.swapped + self.beyond) => {
-                &format!("is no position in {}. Check --crs.", grid.crs)
-            }
-            None if is_rule(self.swapped + self.beyond) && self.swapped > self.beyond => {
-                "has a latitude over 90: the columns look swapped. Choose them with --columns lat=NAME,lon=NAME."
-            }
-            None if is_rule(self.swapped + self.beyond) => {
-                "is not in degrees. If the coordinates are projected, name their system with --crs EPSG:N."
-            }
-            _ if self.good == 0 => {
-                let (line, text) = self.example.as_ref()?;
-                let cause = format!(
-                    "\"{text}\" is not a valid latitude and longitude, and no other row has one."
-                );
-                // A logger's day without a fix is no reason to refuse its folder.
-                let is_empty = !text.contains(|c: char| c.is_ascii_digit() && c != '0');
-                return Some(source.error(
-                    *line,
-                    if is_empty {
-                        Fault::NoTracks(cause.into())
-                    } else {
-                        Fault::Other(cause.into())
-                    },
-                ));
-            }
-            _ => return None,
-        };
+        let grid = self.projection.as_ref();
+        if let Some(grid) = grid.filter(|grid| !grid.is_in_degrees())
+            && self.good > 0
+            && self.within == self.good
+        {
+            let cause = format!("its coordinates look like degrees, not like {}.", grid.crs);
+            let message = Message::new(cause).remedy("Read them as degrees", "crs", "EPSG:4326");
+            return Some(source.fault(None, message));
+        }
         let (line, text) = self.example.as_ref()?;
-        Some(source.fault(*line, format!("\"{text}\" {cause}")))
+        let about = |cause: &str| Message::new(format!("\"{text}\" {cause}."));
+        let bad = self.swapped + self.beyond;
+        let is_rule = bad > self.good || bad >= 5 && 10 * bad > self.good;
+        let message = match grid {
+            Some(grid) if is_rule => about(&format!("is no position in {}", grid.crs)).remedy(
+                "Name the right system",
+                "crs",
+                "EPSG:N",
+            ),
+            None if is_rule && self.swapped > self.beyond => about(
+                "has a latitude over 90: the columns look swapped",
+            )
+            .remedy("Choose them", "columns", "lat=NAME,lon=NAME"),
+            None if is_rule => about("is not in degrees").remedy(
+                "If the coordinates are projected, name their system",
+                "crs",
+                "EPSG:N",
+            ),
+            _ if self.good > 0 => return None,
+            _ => about("is not a valid latitude and longitude, and no other row has one"),
+        };
+        // A logger's day without a fix is no reason to refuse its folder.
+        let is_empty = !is_rule && !text.contains(|c: char| c.is_ascii_digit() && c != '0');
+        Some(
+            source.error(
+                *line,
+                if is_empty { Fault::NoTracks(message) } else { Fault::Other(message) },
+            ),
+        )
     }
+}
+
+/// Some exports have negative integers wrapped around as unsigned ones.
+fn signed(units: f64, per_degree: f64) -> f64 {
+    if per_degree >= 1e7 && units > f64::from(i32::MAX) { units - 2f64.powi(32) } else { units }
 }

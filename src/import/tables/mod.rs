@@ -1,11 +1,13 @@
 //! Tables, however they are stored: finding the header, the columns' roles, and the fixes in the rows.
 
+pub mod arrow;
+mod arrow_values;
 mod clock;
 mod clock_evidence;
 mod columns;
 mod day_clock;
 pub mod delimited;
-mod feed;
+
 mod geometry;
 mod geoparquet;
 mod header;
@@ -17,9 +19,11 @@ mod offsets;
 mod owners;
 mod pair;
 pub mod parquet;
-mod parquet_cells;
+
 mod porto;
 mod readings;
+mod record;
+mod record_stream;
 mod row_groups;
 mod rows;
 mod shape;
@@ -27,74 +31,68 @@ mod table;
 mod timeline;
 pub mod workbook;
 
-use csv::StringRecord;
-
 pub use columns::{ColumnChoice, OWN_COLUMNS};
 
 use super::{Crs, FirstRows, Job, Part, RowFilter, Source};
 use crate::error::Result;
-use crate::trajectory::Block;
+use crate::trajectory::{Block, Column};
 use columns::Columns;
-use feed::Feed;
 use geometry::Geometry;
+use record::Record;
+use record_stream::RecordStream;
 use table::Table;
 
 type Line = Option<u64>;
 
-/// What a format says of its table.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Known<'a> {
-    pub crs: Option<Crs>,
-    /// Otherwise its first row is the header.
-    pub may_have_titles: bool,
-    /// Only the rows that pass are kept.
-    pub row_filter: Option<RowFilter>,
-    /// In place of the user's choice, where the format names its geometry.
-    pub columns: Option<&'a ColumnChoice>,
-    /// The columns that are durations, written in seconds.
-    pub durations: &'a [String],
-}
+/// The columns that a document's geometry is put in. No file has these names.
+pub(super) const X_COLUMN: &str = "\0x";
+pub(super) const Y_COLUMN: &str = "\0y";
+pub(super) const TIME_COLUMN: &str = "\0time";
+/// Tells groups of points apart.
+pub(super) const GROUP_COLUMN: &str = "\0group";
+/// Tells lines apart.
+pub(super) const LINE_COLUMN: &str = "\0line";
 
-impl Known<'_> {
-    /// The columns that a geometry is put in. No file has these names.
-    pub const X: &'static str = "\0x";
-    pub const Y: &'static str = "\0y";
-    pub const TIME: &'static str = "\0time";
-    /// Tells groups of points apart.
-    pub const GROUP: &'static str = "\0group";
-    /// Tells lines apart.
-    pub const LINE: &'static str = "\0line";
-
+/// What the user and the format say of a table.
+#[derive(Default)]
+struct TableHints {
     /// The system of the coordinates, unless they are plain degrees.
-    fn grid(&self, job: &Job) -> Option<Crs> {
-        job.options.crs.or(self.crs).filter(|&crs| crs != Crs::WGS_84)
-    }
+    grid: Option<Crs>,
+    columns: ColumnChoice,
+    /// Otherwise its first row is the header.
+    may_have_titles: bool,
+    /// Only the rows that pass are kept.
+    row_filter: Option<RowFilter>,
+    /// The columns that are durations, in seconds.
+    durations: Vec<String>,
+}
 
-    /// The chosen columns, and whether the coordinates are not plain degrees.
-    fn choice<'a>(&'a self, job: &'a Job) -> (&'a ColumnChoice, bool) {
-        (self.columns.unwrap_or(&job.options.columns), self.grid(job).is_some())
+impl TableHints {
+    /// The user's system goes before the file's own.
+    fn new(job: &Job, own_crs: Option<Crs>) -> Self {
+        let grid = job.options.crs.or(own_crs).filter(|&crs| crs != Crs::WGS_84);
+        Self { grid, columns: job.options.columns.clone(), ..Self::default() }
     }
 }
 
-fn read(source: &Source, mut feed: Feed, known: Known, job: &Job) -> Result<Part> {
-    let mut first = feed.rows(header::ROWS)?;
-    let crs = known.grid(job);
-    let found = header::find(source, &first, known, known.choice(job));
+fn read(source: &Source, mut records: RecordStream, hints: &TableHints, job: &Job) -> Result<Part> {
+    let mut first = records.take(header::ROWS)?;
+    let found = header::find(source, &first, hints);
     if let Some(first_rows) = &job.first_rows {
         first_rows.get_or_init(|| header::first_rows(&first, found.as_ref().ok()));
     }
     let (body, mut columns) = found?;
-    columns.clock.note_durations(|column| known.durations.contains(&columns.names[column]));
+    columns.clock.note_durations(|column| hints.durations.contains(&columns.names[column]));
     first.drain(..body);
     if job.first_rows.is_some() {
-        first.extend(feed.rows(FirstRows::READ_ROWS - 1 - first.len())?);
-        feed = Feed::of(std::iter::empty());
+        first.extend(records.take(FirstRows::READ_ROWS - 1 - first.len())?);
+        records = RecordStream::of(std::iter::empty());
     }
-    feed.waiting = first.into();
+    records.read_ahead = first.into();
     let table = Table { source, job, columns };
     match table.columns.geometry {
-        Geometry::Polyline(column) => porto::read(table, feed, column),
-        _ => rows::read(table, feed, crs, known.row_filter),
+        Geometry::Polyline(column) => porto::read(table, records, column),
+        _ => rows::read(table, records, hints),
     }
 }
 
@@ -104,43 +102,40 @@ pub(super) fn may_name_objects(name: &str) -> bool {
 }
 
 /// The columns that hold anything, and those that tell a file as our own.
-fn filled(block: &Block) -> Vec<&crate::trajectory::Column> {
+fn filled(block: &Block) -> Vec<&Column> {
     let is_needed =
-        |name: &str| [Known::X, Known::Y].contains(&name) || OWN_COLUMNS.contains(&name);
-    block
-        .columns()
-        .iter()
-        .filter(|column| is_needed(&column.name) || column.values().any(|value| !value.is_empty()))
-        .collect()
+        |name: &str| [X_COLUMN, Y_COLUMN].contains(&name) || OWN_COLUMNS.contains(&name);
+    let is_filled = |column: &Column| column.values().any(|value| !value.is_empty());
+    block.columns().iter().filter(|column| is_needed(&column.name) || is_filled(column)).collect()
 }
 
 /// Reads the rows that a document's reader has gathered.
-pub(super) fn read_block(source: &Source, block: &Block, known: Known, job: &Job) -> Result<Part> {
+pub(super) fn read_block(
+    source: &Source,
+    block: &Block,
+    crs: Option<Crs>,
+    job: &Job,
+) -> Result<Part> {
     let columns = filled(block);
     let mut readers: Vec<_> = columns.iter().map(|column| column.rows()).collect();
-    let mut rows = 0..=block.len();
-    let records = &mut |record: &mut StringRecord| {
-        record.clear();
-        match rows.next() {
-            Some(0) => record.extend(columns.iter().map(|column| &column.name)),
-            Some(_) => {
-                record.extend(readers.iter_mut().map(|cells| cells.next().unwrap_or_default()))
-            }
-            None => return Ok(None),
-        }
-        Ok(Some(None))
-    };
-    read(source, Feed::whole(records), known, job)
+    let mut rows = 0..block.len();
+    let mut records = RecordStream::sequential(|record| {
+        record.text.clear();
+        record.text.extend(readers.iter_mut().map(|cells| cells.next().unwrap_or_default()));
+        Ok(rows.next().is_some())
+    });
+    records.read_ahead.push_back(columns.iter().map(|column| &column.name).collect());
+    read(source, records, &TableHints::new(job, crs), job)
 }
 
 pub(super) fn has_times_or_trips(block: &Block, job: &Job) -> bool {
     let columns = filled(block);
-    let sample: Vec<StringRecord> = (0..block.len().min(header::ROWS) as u32)
+    let sample: Vec<Record> = (0..block.len().min(header::ROWS) as u32)
         .map(|row| columns.iter().map(|column| column.get(row)).collect())
         .collect();
     let names = columns.iter().map(|column| column.name.clone()).collect();
     // An error about a chosen column is for the reading itself to give.
-    Columns::recognise(names, &sample, (&job.options.columns, false)).map_or(true, |found| {
+    Columns::recognise(names, &sample, &TableHints::new(job, None)).map_or(true, |found| {
         found.is_some_and(|found| found.clock.time.is_some() || found.trip.is_some())
     })
 }
@@ -152,6 +147,6 @@ pub(super) fn span(properties: &[(String, String)]) -> Option<[&str; 2]> {
     let ends = [names.known(names::START_TIME)?, names.known(names::END_TIME)?]
         .map(|column| &*properties[column].1);
     ends.iter()
-        .all(|end| super::times::Written::parse(end).is_some() && !end.is_empty())
+        .all(|end| super::times::RawTime::parse(end).is_some() && !end.is_empty())
         .then_some(ends)
 }

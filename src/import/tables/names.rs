@@ -80,7 +80,7 @@ fn has_word(name: &str, list: &str) -> bool {
 
 /// A header, ready to be searched.
 pub struct Names<'a> {
-    names: &'a [String],
+    pub header: &'a [String],
     keys: Vec<String>,
 }
 
@@ -90,7 +90,7 @@ impl<'a> Names<'a> {
         let key = |name: &String| {
             if name == "OBJECTID" || name.starts_with('\0') { String::new() } else { key(name) }
         };
-        Self { names, keys: names.iter().map(key).collect() }
+        Self { header: names, keys: names.iter().map(key).collect() }
     }
 
     pub fn key(&self, column: usize) -> &str {
@@ -98,7 +98,7 @@ impl<'a> Names<'a> {
     }
 
     pub fn exactly(&self, name: &str) -> Option<usize> {
-        self.names.iter().position(|own| own == name)
+        self.header.iter().position(|own| own == name)
     }
 
     pub fn known(&self, list: &str) -> Option<usize> {
@@ -117,35 +117,23 @@ impl<'a> Names<'a> {
 
     pub fn with_word(&self, list: &str) -> Option<usize> {
         let has_word = |&column: &usize| {
-            words(&self.names[column])
+            words(&self.header[column])
                 .any(|word| list.split_whitespace().any(|wanted| wanted == word))
         };
-        let mut columns = (0..self.names.len()).filter(has_word);
+        let mut columns = (0..self.header.len()).filter(has_word);
         columns.next().filter(|_| columns.next().is_none())
     }
 
     /// The column that the user chose; an empty name chooses none.
     pub fn chosen(&self, name: &str) -> Result<Option<usize>, String> {
-        let by_number = || {
-            name.parse::<usize>().ok()?.checked_sub(1).filter(|&column| column < self.names.len())
-        };
-        match self
-            .exactly(name)
-            .or_else(|| self.names.iter().position(|own| own.eq_ignore_ascii_case(name)))
-            .or_else(by_number)
-        {
+        let in_any_case = self.header.iter().position(|own| own.eq_ignore_ascii_case(name));
+        let by_number = (0..self.header.len()).find(|column| name.parse() == Ok(column + 1));
+        match self.exactly(name).or(in_any_case).or(by_number) {
             _ if name.is_empty() => Ok(None),
             None => {
-                let own: Vec<_> = self
-                    .names
-                    .iter()
-                    .filter(|name| !name.starts_with('\0'))
-                    .map(|name| &**name)
-                    .collect();
-                Err(format!(
-                    "there is no column \"{name}\". Found: {}.",
-                    super::table::shortened(&own.join(", "))
-                ))
+                let own = self.header.iter().filter(|name| !name.starts_with('\0')).cloned();
+                let own = super::table::shortened(&own.collect::<Vec<_>>().join(", "));
+                Err(format!("there is no column \"{name}\". Found: {own}."))
             }
             found => Ok(found),
         }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::names;
 use crate::import::fields;
-use crate::import::times::Written;
+use crate::import::times::RawTime;
 use crate::trajectory::{Column, Fix, Time};
 
 /// A shorter step may be a receiver's error.
@@ -121,8 +121,8 @@ fn metres(a: &Fix, b: &Fix) -> f64 {
 }
 
 fn is_name(value: &str) -> bool {
-    match Written::parse(value) {
-        Some(Written::Number(number)) => number > 2100.0 && number.fract() == 0.0,
+    match RawTime::parse(value) {
+        Some(RawTime::Number(number)) => number > 2100.0 && number.fract() == 0.0,
         written => written.is_none(),
     }
 }

@@ -1,14 +1,13 @@
 //! What a table says of its offset from UTC: in a column, or in a column's name.
 
-use csv::StringRecord;
 use jiff::tz::Offset;
 
-use super::clock_evidence::cells;
 use super::names::{self, Names};
+use super::record::{Record, filled_cells};
 use crate::import::{fields, times};
 
 /// The column that names the zone or the offset of each row.
-pub(super) fn zone_column(names: &Names, columns: usize, below: &[StringRecord]) -> Option<usize> {
+pub(super) fn zone_column(names: &Names, below: &[Record]) -> Option<usize> {
     let holds_zones = |&column: &usize| {
         let mentions = |words: &str| words.split(' ').any(|word| names.key(column).contains(word));
         let is_named = names.rank(names::ZONE, column).is_some()
@@ -25,12 +24,13 @@ pub(super) fn zone_column(names: &Names, columns: usize, below: &[StringRecord])
             times::zone(cell).is_some()
                 || counts_minutes(names, column) && fields::number(cell).is_some()
         };
-        is_named && cells(below, column).any(is_zone)
+        let mut cells = filled_cells(below, column).peekable();
+        is_named && cells.clone().any(is_zone)
             || is_vague
-                && cells(below, column).next().is_some()
-                && cells(below, column).all(|cell| is_signed(cell) && is_zone(cell))
+                && cells.peek().is_some()
+                && cells.all(|cell| is_signed(cell) && is_zone(cell))
     };
-    names.all_known(names::ZONE).chain(0..columns).find(holds_zones)
+    names.all_known(names::ZONE).chain(0..names.header.len()).find(holds_zones)
 }
 
 /// Browsers count a "timezone offset" westwards, so only a name with UTC in it is trusted.

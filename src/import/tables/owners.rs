@@ -66,7 +66,7 @@ impl Owners {
                         "a spreadsheet has rounded the id \"{}\", so several may have become one. Export the ids as text.",
                         shortened(id)
                     );
-                    return Err(row.source.fault(row.line, cause));
+                    return Err(row.source.fault(row.record.line, cause));
                 }
                 track
             }

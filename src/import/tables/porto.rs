@@ -1,40 +1,36 @@
 //! Porto's taxi file (ECML/PKDD 2015): a whole trip in each row's `POLYLINE`.
 
-use super::feed::Feed;
+use super::record_stream::RecordStream;
 use super::table::Table;
 use crate::error::Result;
 use crate::import::Part;
 use crate::import::fields::{self, UNREADABLE_TIME};
-use crate::import::times::Written;
+use crate::import::times::RawTime;
 use crate::trajectory::{Fix, Kind, Label, Report, Time, Track, composed};
 
 const STEP_MS: i64 = 15_000;
 
-pub(super) fn read(table: Table, mut feed: Feed, polyline: usize) -> Result<Part> {
+pub(super) fn read(table: Table, mut records: RecordStream, polyline: usize) -> Result<Part> {
     let (mut report, mut tracks) = (Report::default(), Vec::new());
     let name = table.source.name.clone();
     let (job, mut cells) = (table.job, table.block());
     let mut first_line = None;
-    table.for_each_row(&mut |record| feed.row(record), &mut report, |row, report| {
-        first_line.get_or_insert(row.line);
-        let start = row
-            .columns
-            .clock
-            .time
-            .map_or(Some(Time::UNKNOWN), |c| Written::parse(row.cell(c))?.in_utc());
-        let (points, start) =
-            match (serde_json::from_str::<Vec<[f64; 2]>>(row.cell(polyline)), start) {
-                (Ok(points), Some(start)) if !points.is_empty() => (points, start),
-                (points, start) => {
-                    let reason = match (points, start) {
-                        (Err(_), _) => "has an unreadable polyline",
-                        (_, None) => UNREADABLE_TIME,
-                        _ => "has an empty polyline",
-                    };
-                    report.skip(reason, 1);
-                    return Ok(());
-                }
-            };
+    table.for_each_row(&mut |record| records.next(record), &mut report, |row, report| {
+        first_line.get_or_insert(row.record.line);
+        let time = |column| {
+            let typed = row.record.value(column).and_then(|value| value.time());
+            typed.or_else(|| RawTime::parse(row.cell(column)))?.in_utc()
+        };
+        let start = row.columns.clock.time.map_or(Some(Time::UNKNOWN), time);
+        let trip = match (serde_json::from_str::<Vec<[f64; 2]>>(row.cell(polyline)), start) {
+            (Err(_), _) => Err("has an unreadable polyline"),
+            (_, None) => Err(UNREADABLE_TIME),
+            (Ok(points), _) if points.is_empty() => Err("has an empty polyline"),
+            (Ok(points), Some(start)) => Ok((points, start)),
+        };
+        let Ok((points, start)) = trip.inspect_err(|reason| report.skip(reason, 1)) else {
+            return Ok(());
+        };
         job.count(points.len(), row.source)?;
         let (mut fixes, own) = (Vec::with_capacity(points.len()), row.keep(&mut cells));
         for (step, [lon, lat]) in (0..).zip(points) {
@@ -44,13 +40,8 @@ pub(super) fn read(table: Table, mut feed: Feed, polyline: usize) -> Result<Part
                 Err(reason) => report.skip(reason, 1),
             }
         }
-        let id =
-            |column| Ok(Some(row.id(column)?).filter(|id: &&str| !id.is_empty()).unwrap_or(&name));
-        let label = Label::new(
-            Kind::Trip,
-            composed(id(row.columns.object)?),
-            composed(id(row.columns.trip)?),
-        );
+        let id = |column| row.id(column).map(|id| composed(if id.is_empty() { &name } else { id }));
+        let label = Label::new(Kind::Trip, id(row.columns.object)?, id(row.columns.trip)?);
         tracks.push(Track { label, fixes });
         Ok(())
     })?;

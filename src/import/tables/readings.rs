@@ -1,6 +1,6 @@
 //! A table's times as they are written, in half the room.
 
-use crate::import::times::Written;
+use crate::import::times::RawTime;
 use crate::trajectory::Time;
 
 #[derive(Clone, Copy)]
@@ -14,7 +14,7 @@ enum Slot {
 #[derive(Default)]
 pub(super) struct Readings {
     slots: Vec<Slot>,
-    others: Vec<Written>,
+    others: Vec<RawTime>,
 }
 
 impl Readings {
@@ -27,11 +27,11 @@ impl Readings {
     }
 
     #[inline]
-    pub fn push(&mut self, time: Written) {
+    pub fn push(&mut self, time: RawTime) {
         self.slots.push(match time {
-            Written::Missing => Slot::Instant(Time::UNKNOWN),
-            Written::Instant(time) => Slot::Instant(time),
-            Written::Number(count) => Slot::Number(count),
+            RawTime::Missing => Slot::Instant(Time::UNKNOWN),
+            RawTime::Instant(time) => Slot::Instant(time),
+            RawTime::Number(count) => Slot::Number(count),
             other => {
                 self.others.push(other);
                 Slot::Other(self.others.len() as u32 - 1)
@@ -48,11 +48,11 @@ impl Readings {
     }
 
     #[inline]
-    pub fn get(&self, row: usize) -> Written {
+    pub fn get(&self, row: usize) -> RawTime {
         match self.slots[row] {
-            Slot::Instant(Time::UNKNOWN) => Written::Missing,
-            Slot::Instant(time) => Written::Instant(time),
-            Slot::Number(count) => Written::Number(count),
+            Slot::Instant(Time::UNKNOWN) => RawTime::Missing,
+            Slot::Instant(time) => RawTime::Instant(time),
+            Slot::Number(count) => RawTime::Number(count),
             Slot::Other(place) => self.others[place as usize],
         }
     }
@@ -64,10 +64,10 @@ impl Readings {
     }
 
     /// Replaces the numbers that `meaning` makes sense of.
-    pub fn read_numbers(&mut self, meaning: impl Fn(f64) -> Option<Written>) {
+    pub fn read_numbers(&mut self, meaning: impl Fn(f64) -> Option<RawTime>) {
         let before = std::mem::take(self);
         for time in (0..before.len()).map(|row| before.get(row)) {
-            self.push(if let Written::Number(count) = time {
+            self.push(if let RawTime::Number(count) = time {
                 meaning(count).unwrap_or(time)
             } else {
                 time

@@ -3,23 +3,22 @@
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 use parquet::file::statistics::Statistics;
 
+use super::arrow::ArrowTable;
+use super::arrow_values::counted;
 use super::columns::Columns;
 use super::geometry::Geometry;
-use super::parquet_cells::integer;
-use crate::import::RowFilter;
-use crate::import::times::Written;
 
-/// The reason for which `row_filter` would stop every row of `group`.
+/// The reason for which the table's filter would stop every row of `group`.
 pub(super) fn stopped(
     group: &RowGroupMetaData,
+    table: &ArrowTable,
     roles: &Columns,
-    is_grid: bool,
-    (row_filter, durations): (&RowFilter, &[String]),
 ) -> Option<&'static str> {
+    let row_filter = table.hints.row_filter?;
     let named =
         |name: &str| group.columns().iter().find(|chunk| chunk.column_path().string() == name);
     let by_area = || match roles.geometry {
-        _ if is_grid => None,
+        _ if table.hints.grid.is_some() => None,
         Geometry::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } => row_filter
             .stops_area(degrees(named(&roles.names[lat])?)?, degrees(named(&roles.names[lon])?)?),
         // GeoParquet has each geometry's box in columns of their own.
@@ -36,13 +35,14 @@ pub(super) fn stopped(
         _ => None,
     };
     let by_time = || {
-        let time = roles
-            .clock
-            .time
-            .filter(|_| roles.clock.roles().flat_map(|role| role.1).count() == 1)?;
-        let name = Some(&roles.names[time]).filter(|name| !durations.contains(name))?;
-        let [first, last] = times(named(name)?)?;
-        row_filter.stops_times(first, last)
+        let (name, array) =
+            table.columns.get(roles.clock.single().filter(|_| roles.clock.zone.is_none())?)?;
+        let Statistics::Int64(ends) = named(name)?.statistics()? else { return None };
+        // Rows without a time get one from the rows around them.
+        let is_told = ends.null_count_opt() == Some(0) && !table.hints.durations.contains(name);
+        let kind = Some(array.data_type()).filter(|kind| is_told && !kind.is_decimal())?;
+        let time = |end: Option<&i64>| counted(*end?, kind).time();
+        row_filter.stops_times(time(ends.min_opt())?, time(ends.max_opt())?)
     };
     by_area().or_else(by_time)
 }
@@ -56,16 +56,4 @@ fn degrees(chunk: &ColumnChunkMetaData) -> Option<[f64; 2]> {
         }
         _ => None,
     }
-}
-
-fn times(chunk: &ColumnChunkMetaData) -> Option<[Written; 2]> {
-    let Statistics::Int64(ends) = chunk.statistics()? else { return None };
-    let written = |&value: &i64| {
-        let mut text = String::new();
-        integer(value.into(), chunk.column_descr(), &mut text).ok()?;
-        Written::parse(&text)
-    };
-    // Rows without a time get one from the rows around them.
-    let ends = Some(ends).filter(|ends| ends.null_count_opt() == Some(0))?;
-    Some([written(ends.min_opt()?)?, written(ends.max_opt()?)?])
 }

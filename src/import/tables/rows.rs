@@ -1,50 +1,39 @@
 //! Tables with a fix, or a line of fixes, in each row.
 
-use super::Line;
 use super::columns::Columns;
-use super::feed::{Feed, Records};
 use super::geometry::Geometry;
 use super::locator::Locator;
 use super::objects::{self, Finding};
 use super::owners::Owners;
+use super::record::Value;
+use super::record_stream::{NextRecord, RecordStream};
 use super::table::{Row, Table, shortened};
-use super::timeline::Timeline;
-use crate::error::{Error, Result};
+use super::timeline::{Timeline, with_time_remedy};
+use super::{Line, TableHints};
+use crate::error::{Error, Message, Result};
 use crate::geo::LatLon;
 use crate::import::fields::{SPANNED, UNREADABLE_TIME};
 use crate::import::join::Ids;
-use crate::import::times::Written;
-use crate::import::{Crs, Job, Part, RowFilter, Source};
+use crate::import::times::RawTime;
+use crate::import::{Job, Part, RowFilter, Source};
 use crate::trajectory::{Block, Column, Report};
 
-pub(super) fn read(
-    table: Table,
-    mut feed: Feed,
-    crs: Option<Crs>,
-    row_filter: Option<RowFilter>,
-) -> Result<Part> {
-    let (source, job) = (table.source, table.job);
-    let gather = |records: Records| {
-        let (mut report, mut rows) = (
-            Report::default(),
-            Rows {
-                locator: Locator::new(crs, source)?,
-                cells: table.block(),
-                row_filter,
-                ..Rows::default()
-            },
-        );
-        table.for_each_row(records, &mut report, |row, report| rows.add(row, job, report))?;
+pub(super) fn read(table: Table, mut records: RecordStream, hints: &TableHints) -> Result<Part> {
+    let (source, job, row_filter) = (table.source, table.job, hints.row_filter);
+    let gather = |next: &mut NextRecord| {
+        let (locator, mut report) = (Locator::new(hints.grid, source)?, Report::default());
+        let mut rows = Rows { locator, cells: table.block(), row_filter, ..Rows::default() };
+        table.for_each_row(next, &mut report, |row, report| rows.add(row, job, report))?;
         job.count_rest(rows.positions.len(), source)?;
         Ok((rows, report))
     };
-    let (mut rows, mut report) = gather(&mut |record| feed.row_of_stretch(record))?;
+    let (mut rows, mut report) = gather(&mut |record| records.next_in_chunk(record))?;
     // Room that is never used costs no memory, while growing would copy.
-    let likely_rows = (rows.positions.len() * feed.likely_stretches * 5 / 4).min(1 << 25);
+    let likely_rows = (rows.positions.len() * records.likely_chunks * 5 / 4).min(1 << 25);
     rows.positions.reserve(likely_rows);
     rows.timeline.reserve(likely_rows);
     rows.owners.track_of_row.reserve(likely_rows);
-    feed.spread(gather, |(more, skipped)| {
+    records.map_chunks(gather, |(more, skipped)| {
         report.absorb(skipped);
         rows.append(more, source)
     })?;
@@ -113,9 +102,10 @@ pub(super) fn read(
         }
     }
     if let Some(name) = &found_objects {
-        report.warn(format!(
-            "Each value of \"{name}\" forms a track of its own, so it is taken as an object. Choose another column with --columns object=NAME, or none with object=."
-        ));
+        let cause = format!(
+            "Each value of \"{name}\" forms a track of its own, so it is taken as an object."
+        );
+        report.warn(with_object_remedies(cause));
         columns.object = columns.names.iter().position(|own| own == name);
         cells.remove(name);
     }
@@ -138,27 +128,28 @@ pub(super) fn read(
 
 fn warn_of_guesses(columns: &Columns, report: &mut Report) {
     if let Some((time, rival)) = columns.clock.time.zip(columns.clock.rival) {
-        report.warn(format!(
-            "Times are \"{}\", not \"{}\". Choose with --columns time=NAME.",
-            columns.names[time], columns.names[rival]
-        ));
+        let cause =
+            format!("Times are \"{}\", not \"{}\".", columns.names[time], columns.names[rival]);
+        report.warn(Message::new(cause).remedy("Choose", "columns", "time=NAME"));
     }
     if let Geometry::Pair { column, is_lon_first: None } = columns.geometry {
         let name = &columns.names[column];
-        report.warn(format!(
-            "\"{name}\" is read with the latitude first. If the longitude is, say --columns lon={name}."
-        ));
+        let message = Message::new(format!("\"{name}\" is read with the latitude first."));
+        report.warn(message.remedy("Put the longitude first", "columns", &format!("lon={name}")));
     }
 }
 
 fn which_objects(source: &Source, choices: &[&Column]) -> Error {
-    let names: Vec<_> =
-        choices.iter().take(4).map(|column| format!("\"{}\"", shortened(&column.name))).collect();
-    let cause = format!(
-        "its rows seem to be of several objects, which {} may tell apart. Choose with --columns object=NAME, or say object= if there is only one.",
-        names.join(" or ")
-    );
-    source.fault(None, cause)
+    let names = choices.iter().take(4).map(|column| format!("\"{}\"", shortened(&column.name)));
+    let names = names.collect::<Vec<_>>().join(" or ");
+    let cause = format!("its rows seem to be of several objects, which {names} may tell apart.");
+    source.fault(None, with_object_remedies(cause))
+}
+
+fn with_object_remedies(cause: String) -> Message {
+    let message =
+        Message::new(cause).remedy("Choose the objects' column", "columns", "object=NAME");
+    message.remedy("none", "columns", "object=")
 }
 
 /// The fixes read so far, and what was wrong with the other rows.
@@ -184,36 +175,36 @@ impl Rows {
         let (clock, points) = (&row.columns.clock, self.locator.points.len());
         let is_line = points > 1;
         self.lines += u32::from(is_line);
-        let line = if is_line {
-            self.lines
-        } else {
-            row.columns.line.and_then(|column| row.cell(column).parse().ok()).unwrap_or(0)
-        };
+        let numbered = row.columns.line.and_then(|column| row.cell(column).parse().ok());
+        let line = if is_line { self.lines } else { numbered.unwrap_or(0) };
         let span = clock.span.filter(|_| is_line && self.locator.measures.is_empty());
         if span.is_some() && points > 2 {
             report.warn(SPANNED);
         }
         for number in 0..points {
-            let position = match self.locator.points[number] {
-                Ok(position) => position,
-                Err(reason) => {
-                    report.skip(reason, 1);
-                    continue;
-                }
+            let point = self.locator.points[number].inspect_err(|reason| report.skip(reason, 1));
+            let Ok(position) = point else { continue };
+            let column = match span {
+                Some((start, _)) if number == 0 => Some(start),
+                Some((_, end)) if number + 1 == points => Some(end),
+                _ => clock.single().filter(|_| !is_line),
             };
-            let text = match (self.locator.measures.get(number), span) {
-                (Some(measure), _) => measure.to_string().into(),
-                (None, Some((start, _))) if number == 0 => row.cell(start).into(),
-                (None, Some((_, end))) if number + 1 == points => row.cell(end).into(),
-                _ if is_line => "".into(),
-                _ => clock.text(row),
+            let typed = match self.locator.measures.get(number) {
+                Some(&measure) => Value::Float(measure).time(),
+                None => column.and_then(|column| row.record.value(column)?.time()),
             };
-            let Some(time) = Written::parse(&text) else {
-                self.bad_time.get_or_insert_with(|| (row.line, text.into_owned()));
+            let text = match column {
+                _ if typed.is_some() => "".into(),
+                Some(column) => row.cell(column).into(),
+                None if is_line => "".into(),
+                None => clock.text(row),
+            };
+            let Some(time) = typed.or_else(|| RawTime::parse(&text)) else {
+                self.bad_time.get_or_insert_with(|| (row.record.line, text.into_owned()));
                 report.skip(UNREADABLE_TIME, 1);
                 continue;
             };
-            self.timeline.note_doubt(time, row.line, &text);
+            self.timeline.note_doubt(time, row.record.line, &text);
             if let Some(reason) =
                 self.row_filter.and_then(|row_filter| row_filter.stops(position, time))
             {
@@ -248,19 +239,12 @@ impl Rows {
 
     /// The fault of the whole file, if what was skipped is the rule and not the exception.
     fn fault(&self, source: &Source, report: &Report) -> Option<Error> {
-        let (good, bad) = (
-            self.positions.len() + self.sifted,
-            report.skipped.get(UNREADABLE_TIME).copied().unwrap_or(0),
-        );
+        let good = self.positions.len() + self.sifted;
+        let bad = report.skipped.get(UNREADABLE_TIME).copied().unwrap_or(0);
         let of_times = || {
             let (line, text) = self.bad_time.as_ref().filter(|_| bad > good)?;
-            let advice = "Write times like 2024-06-15 13:05:00, or choose another column with --columns time=NAME.";
-            Some(
-                source.fault(
-                    *line,
-                    format!("\"{}\" is not a date and time. {advice}", shortened(text)),
-                ),
-            )
+            let cause = format!("\"{}\" is not a date and time.", shortened(text));
+            Some(source.fault(*line, with_time_remedy(cause)))
         };
         let of_rows = || match report.skipped.keys().next() {
             Some(reason) => source.fault(None, format!("every row {reason}.")),

@@ -1,26 +1,12 @@
 //! A table past its header, and its rows.
 
-use csv::StringRecord;
-
-use super::Line;
 use super::columns::Columns;
-use super::feed::Records;
-use crate::error::Result;
+use super::record::Record;
+use super::record_stream::NextRecord;
+use crate::error::{Message, Result};
 use crate::import::limits::{LONGEST_PIECE_BYTES, TOO_LONG};
 use crate::import::{Job, Source, fields};
 use crate::trajectory::{Block, Report};
-
-/// A quote after `, ` is not one to the CSV reader, but it is to the person who wrote it.
-#[inline]
-pub(super) fn unquoted(cell: &str) -> &str {
-    let is_plain = |end: &u8| (b'#'..0x7f).contains(end);
-    if cell.as_bytes().first().is_some_and(is_plain) && cell.as_bytes().last().is_some_and(is_plain)
-    {
-        return cell;
-    }
-    let cell = cell.trim();
-    cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell)
-}
 
 /// As much of a file's text as fits a message.
 pub(super) fn shortened(text: &str) -> String {
@@ -35,48 +21,35 @@ pub(super) struct Table<'a> {
 }
 
 pub(super) struct Row<'a> {
-    record: &'a StringRecord,
+    pub record: &'a Record,
     pub source: &'a Source,
     pub columns: &'a Columns,
-    pub line: Line,
 }
 
 impl Table<'_> {
     /// Calls `visit` for each row that is not empty. Rows wider than the header are skipped.
     pub fn for_each_row(
         &self,
-        records: Records,
+        next: &mut NextRecord,
         report: &mut Report,
         mut visit: impl FnMut(&Row, &mut Report) -> Result<()>,
     ) -> Result<()> {
-        let (source, columns, mut record) = (self.source, &self.columns, StringRecord::new());
+        let (source, columns, mut record) = (self.source, &self.columns, Record::default());
         // Old programs end a file with Ctrl+Z.
-        let is_filled = |cell: &str| !matches!(cell.trim(), "" | "\u{1a}");
-        let is_header = |record: &StringRecord| {
-            record
-                .iter()
-                .zip(&columns.names)
-                .all(|(cell, name)| unquoted(cell).trim_start_matches('\u{feff}') == name)
-        };
-        let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-        let has_words = columns
-            .names
-            .iter()
-            .find(|name| !name.is_empty())
-            .is_some_and(|name| !starts_with_digit(name));
-        let is_plainly_data =
-            |record: &StringRecord| has_words && starts_with_digit(record.as_slice());
-        while let Some(line) = records(&mut record)? {
-            if record.as_slice().len() > LONGEST_PIECE_BYTES {
-                return Err(source.fault(line, TOO_LONG));
-            } else if record.len() > columns.width()
-                && record.iter().skip(columns.width()).any(is_filled)
-            {
+        let is_filled = |cell: &str| !matches!(cell, "" | "\u{1a}");
+        let is_name = |(cell, name): (&str, &String)| cell.trim_start_matches('\u{feff}') == name;
+        let first_name = columns.names.iter().find(|name| !name.is_empty());
+        let has_words =
+            first_name.is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
+        while next(&mut record)? {
+            if record.text.as_slice().len() > LONGEST_PIECE_BYTES {
+                return Err(source.fault(record.line, TOO_LONG));
+            } else if (columns.width()..record.len()).any(|column| is_filled(record.cell(column))) {
                 report.skip("has more cells than the header", 1);
-            } else if is_plainly_data(&record)
-                || record.iter().any(is_filled) && !is_header(&record)
+            } else if has_words && record.starts_with_number()
+                || record.cells().any(is_filled) && !record.cells().zip(&columns.names).all(is_name)
             {
-                visit(&Row { record: &record, source, columns, line }, report)?;
+                visit(&Row { record: &record, source, columns }, report)?;
             }
         }
         Ok(())
@@ -94,9 +67,18 @@ impl Row<'_> {
     #[inline]
     pub fn cell(&self, column: usize) -> &str {
         match column.checked_sub(self.columns.width()) {
-            None => unquoted(self.record.get(column).unwrap_or_default()),
+            None => self.record.cell(column),
             Some(folder) => &self.columns.folder_values[folder],
         }
+    }
+
+    /// A typed number as it is, or else what `parse` makes of the text.
+    #[inline]
+    pub fn number(&self, column: usize, parse: impl Fn(&str) -> Option<f64>) -> Option<f64> {
+        self.record
+            .value(column)
+            .and_then(|value| value.number())
+            .or_else(|| parse(self.cell(column)))
     }
 
     /// A cell that names something, or `""`. Lost letters or digits could merge two names.
@@ -105,11 +87,11 @@ impl Row<'_> {
         let Some(column) = column else { return Ok("") };
         let id = fields::unguarded(self.cell(column));
         if !id.is_ascii() && id.contains('\u{fffd}') {
-            let cause = format!(
-                "\"{}\" is not in the encoding that the file starts in. Name the right one with --encoding, or save the file as UTF-8.",
-                shortened(id)
-            );
-            return Err(self.source.fault(self.line, cause));
+            let cause =
+                format!("\"{}\" is not in the encoding that the file starts in.", shortened(id));
+            let action = "Save the file as UTF-8, or name the right one";
+            let message = Message::new(cause).remedy(action, "encoding", "");
+            return Err(self.source.fault(self.record.line, message));
         }
         Ok(id)
     }

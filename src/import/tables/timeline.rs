@@ -8,8 +8,8 @@ use super::clock::ClockColumns;
 use super::day_clock::DayClock;
 use super::instants::Clock;
 use super::readings::Readings;
-use crate::error::{Error, Fault, Result};
-use crate::import::times::{self, DateOrder, Epoch, Written};
+use crate::error::{Error, Fault, Message, Result};
+use crate::import::times::{self, DateOrder, Epoch, RawTime};
 use crate::import::{Job, Source};
 use crate::numbers::quantile;
 use crate::trajectory::{Report, Time};
@@ -39,7 +39,7 @@ impl Timeline {
     }
 
     #[inline]
-    pub fn push(&mut self, time: Written) {
+    pub fn push(&mut self, time: RawTime) {
         self.written.push(time);
     }
 
@@ -64,13 +64,13 @@ impl Timeline {
     pub fn is_one_moment(&self) -> bool {
         let repeats = (1..self.written.len())
             .map(|row| [row - 1, row].map(|row| self.written.get(row)))
-            .filter(|[a, b]| a == b && *a != Written::Missing);
+            .filter(|[a, b]| a == b && *a != RawTime::Missing);
         repeats.count() * 2 > self.written.len() && self.day_clock.numbers.is_empty()
     }
 
     /// Remembers what a date says about its order.
-    pub fn note_doubt(&mut self, time: Written, line: Line, text: &str) {
-        let Written::Doubtful { dates, .. } = time else { return };
+    pub fn note_doubt(&mut self, time: RawTime, line: Line, text: &str) {
+        let RawTime::Doubtful { dates, .. } = time else { return };
         for ((date, misfit), span) in dates.into_iter().zip(&mut self.misfits).zip(&mut self.spans)
         {
             match date {
@@ -98,12 +98,8 @@ impl Timeline {
         columns: &ClockColumns,
         report: &mut Report,
     ) -> Result<Clock> {
-        let order = self.date_order(
-            source,
-            job.options.date_order.or(columns.is_day_first.then_some(DateOrder::Dmy)),
-            columns.has_compact_dates,
-            report,
-        )?;
+        let chosen = job.options.date_order.or(columns.is_day_first.then_some(DateOrder::Dmy));
+        let order = self.date_order(source, chosen, columns.has_compact_dates, report)?;
         if self.misfits[..2].iter().any(Option::is_some) {
             job.date_orders.lock()[order as usize] = true;
         }
@@ -126,16 +122,11 @@ impl Timeline {
         let is_odd = |time: &Time| {
             !(Time::from_seconds(earliest_s)..Time::from_seconds(4_102_444_800)).contains(time)
         };
-        if let Some((count, time)) =
-            usual.filter(|_| epoch != Some(Epoch::Elapsed)).and_then(|count| {
-                Some((count, Epoch::of(count).time(count).filter(is_odd)?.timestamp()?))
-            })
+        if let Some((count, epoch @ Epoch::Unix { .. })) = usual.zip(epoch)
+            && let Some(time) = epoch.time(count).filter(is_odd).and_then(Time::timestamp)
         {
-            let cause = format!(
-                "as a Unix time, {count} would be in {}. Write times like 2024-06-15 13:05:00, or choose another column with --columns time=NAME.",
-                time.strftime("%Y")
-            );
-            return Err(source.fault(None, cause));
+            let cause = format!("as a Unix time, {count} would be in {}.", time.strftime("%Y"));
+            return Err(source.fault(None, with_time_remedy(cause)));
         }
         match epoch {
             Some(Epoch::Unix { unit, .. }) => report.assume(format!("Times are Unix {unit}.")),
@@ -144,9 +135,8 @@ impl Timeline {
                     if columns.counts_ms { ("milliseconds", 1.0) } else { ("seconds", 1e3) };
                 report.warn(format!("Times are {unit} from an unknown start, shown as 1970: hours and weekdays mean nothing."));
                 self.written.read_numbers(|count| {
-                    (count.abs() < 1e11).then(|| {
-                        Written::Instant(Time::from_ms((count * ms_per_unit).round() as i64))
-                    })
+                    let time = Time::from_ms((count * ms_per_unit).round() as i64);
+                    (count.abs() < 1e11).then_some(RawTime::Instant(time))
                 });
             }
             None => {}
@@ -174,14 +164,16 @@ impl Timeline {
             .day_clock_digits
             .or_else(|| self.day_clock.digits(columns.names_hours || has_several_days));
         let digits = digits.ok_or_else(|| {
-            source.fault(None, "the numbers beside its dates are no times of day such as 630 or 063015. Write them like 06:30:15, or choose another column with --columns time=NAME.")
+            let cause = "the numbers beside its dates are no times of day such as 630 or 063015.";
+            let action = "Write them like 06:30:15, or choose another column";
+            source.fault(None, Message::new(cause).remedy(action, "columns", "time=NAME"))
         })?;
         report.assume(digits.sentence());
         let midnights = std::mem::take(&mut self.written);
         for (row, &number) in self.day_clock.numbers.iter().enumerate() {
             // Among clock readings, a number is skipped as unreadable.
             self.written
-                .push(digits.after(midnights.get(row), number).unwrap_or(Written::Number(number)));
+                .push(digits.after(midnights.get(row), number).unwrap_or(RawTime::Number(number)));
         }
         Ok(())
     }
@@ -205,33 +197,29 @@ impl Timeline {
         let [dmy, mdy, ymd] = ORDERS.map(days);
         // Under the wrong order, a step to the next day is a leap of a year.
         let year_last = dmy.into_iter().chain(mdy).min();
-        let order = match chosen {
-            Some(order) => order,
-            None if ymd.is_some_and(|ymd| year_last.is_none_or(|other| 10 * ymd < other)) => {
+        let either =
+            self.either.as_ref().filter(|_| dmy.is_some() && mdy.is_some() && !self.dotted);
+        let ask = |line: Line, cause: &str| {
+            let orders = if ymd.is_some() { "dmy, mdy or ymd" } else { "dmy or mdy" };
+            let message = Message::new(cause).remedy("Choose", "date-order", orders);
+            Err(source.error(line, Fault::DateOrder(message)))
+        };
+        let order = match (chosen, either) {
+            (Some(order), _) => order,
+            _ if ymd.is_some_and(|ymd| year_last.is_none_or(|other| 10 * ymd < other)) => {
                 DateOrder::Ymd
             }
-            None if mdy.is_some() && dmy.is_none() => DateOrder::Mdy,
-            None => match self
-                .either
-                .as_ref()
-                .filter(|_| dmy.is_some() && mdy.is_some() && !self.dotted)
-            {
-                Some((line, text)) => {
-                    let cause = format!(
-                        "\"{text}\" could be day first or month first, and no date in the file settles it. Choose with --date-order dmy or --date-order mdy{}.",
-                        if ymd.is_some() { ", or ymd if the year is first" } else { "" }
-                    );
-                    return Err(source.error(*line, Fault::DateOrder(cause.into())));
-                }
-                None => DateOrder::Dmy,
-            },
+            _ if mdy.is_some() && dmy.is_none() => DateOrder::Mdy,
+            (_, None) => DateOrder::Dmy,
+            (_, Some((line, text))) => {
+                let doubt = "could be day first or month first, and no date in the file settles it";
+                return ask(*line, &format!("\"{text}\" {doubt}."));
+            }
         };
         let first = ["day", "month", "year"][order as usize];
         if let Some((line, text)) = &self.misfits[order as usize] {
-            return Err(source.fault(
-                *line,
-                format!("\"{text}\" cannot have the {first} first, as the other dates do."),
-            ));
+            let cause = format!("\"{text}\" cannot have the {first} first, as the other dates do.");
+            return Err(source.fault(*line, cause));
         }
         report.assume(format!("Dates have the {first} first."));
         let is_open = chosen.is_none()
@@ -239,13 +227,18 @@ impl Timeline {
             && !self.dotted
             && ymd.zip(year_last).is_some_and(|(ymd, other)| ymd <= 10 * other);
         if is_open && is_compact {
-            let cause = "its dates have six digits, and could have the year first or last. Choose with --date-order ymd, dmy or mdy.";
-            return Err(source.error(None, Fault::DateOrder(cause.into())));
+            return ask(None, "its dates have six digits, and could have the year first or last.");
         } else if let Some((day, _)) = self.spans[order as usize].filter(|_| is_open) {
-            report.warn(format!("The dates have years of two digits, and are read as from {day}. If the year comes first, say --date-order ymd."));
+            let cause = format!("The dates have years of two digits, and are read as from {day}.");
+            report.warn(Message::new(cause).remedy("Put the year first", "date-order", "ymd"));
         }
         Ok(order)
     }
+}
+
+pub(super) fn with_time_remedy(cause: String) -> Message {
+    let action = "Write times like 2024-06-15 13:05:00, or choose another column";
+    Message::new(cause).remedy(action, "columns", "time=NAME")
 }
 
 fn joined(a: (Date, Date), b: (Date, Date)) -> (Date, Date) {
@@ -255,13 +248,11 @@ fn joined(a: (Date, Date), b: (Date, Date)) -> (Date, Date) {
 /// Days with fractions, in steps that would be too short for any receiver if they were seconds.
 fn are_spreadsheet_days(numbers: impl Iterator<Item = f64> + Clone) -> bool {
     let steps = numbers.clone().zip(numbers.clone().skip(1)).map(|(a, b)| (b - a).abs());
+    let usual_step = || quantile(&mut steps.filter(|&step| step > 0.0).collect::<Vec<_>>(), 0.5);
+    let is_hours =
+        |step: f64| [3.0, 4.0, 8.0].iter().any(|hours| (step - hours / 24.0).abs() < 1e-3);
     numbers.clone().all(|number| SPREADSHEET_DAYS.contains(&number))
-        && quantile(&mut steps.filter(|&step| step > 0.0).collect::<Vec<_>>(), 0.5).is_some_and(
-            |step| {
-                step < 0.09
-                    || [0.125, 1.0 / 6.0, 1.0 / 3.0].iter().any(|hours| (step - hours).abs() < 1e-3)
-            },
-        )
+        && usual_step().is_some_and(|step| step < 0.09 || is_hours(step))
 }
 
 /// As tables of storms have them. Unix times of the 2030s look alike, but not on several days.

@@ -1,84 +1,72 @@
 //! Workbooks: xlsx, xls and ods. Each visible sheet with positions is a table.
 
-use std::io::{BufReader, Read, Seek};
+use std::io::BufReader;
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx};
-use csv::StringRecord;
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xls};
 
-use super::Known;
+use super::TableHints;
+use super::record::Value;
+use super::record_stream::RecordStream;
 use crate::error::{Error, Fault, Result};
-use crate::import::formats::contained;
+use crate::import::formats::BinaryFormat;
+use crate::import::panics::catch_panic;
+use crate::import::shared_file::SharedFile;
 use crate::import::{Found, Job, Part, Source};
 
-/// The next filled cell, by row and column.
-type Cells<'a> = &'a mut dyn FnMut() -> Result<Option<(u32, u32, Data)>>;
-
+/// The newer kinds are zip files, and come here from `archive.rs`.
+pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
+    name: "workbooks",
+    endings: "xlsx xlsm xls ods",
+    recognises: |head| head.starts_with(b"\xd0\xcf\x11\xe0"),
+    read: |source, stream, job| {
+        read(source, stream.seekable(source)?, |file| Ok(Sheets::Xls(Xls::new(file)?)), job)
+    },
+};
 const MOST_COLUMNS: u32 = 16_384;
 
-fn damaged(source: &Source, error: impl std::fmt::Debug + ToString) -> Error {
-    source
-        .fault(None, format!("the workbook is damaged, or has a password: {}.", error.to_string()))
-}
+type File = BufReader<SharedFile>;
+/// A filled cell, with its row and column.
+type Cell = ((u32, u32), Data);
 
-/// Its sheets are streamed.
-pub(in crate::import) fn read_xlsx(
+pub(in crate::import) fn read(
     source: &Source,
-    file: impl Read + Seek,
+    file: SharedFile,
+    open: fn(File) -> Result<Sheets<File>, calamine::Error>,
     job: &Job,
 ) -> Result<Found> {
-    contained(source, || {
-        let mut book = Xlsx::new(BufReader::new(file)).map_err(|error| damaged(source, error))?;
-        sheets(source, visible(&book), |name, source| {
-            let mut cells =
-                book.worksheet_cells_reader(name).map_err(|error| damaged(source, error))?;
-            let next = &mut || {
-                let cell = cells.next_cell().map_err(|error| damaged(source, error))?;
-                Ok(cell.map(|cell| {
-                    (cell.get_position().0, cell.get_position().1, cell.get_value().clone().into())
-                }))
-            };
-            sheet(source, next, job)
-        })
-    })
-}
-
-pub(in crate::import) fn read_other<Book: Reader<File>, File: Read + Seek>(
-    source: &Source,
-    file: File,
-    job: &Job,
-) -> Result<Found>
-where
-    Book::Error: ToString,
-{
-    contained(source, || {
-        // Documents and thumbnails have the same wrapping.
-        let mut book = Book::new(file).map_err(|error| {
-            source.no_tracks(format!(
-                "this is no workbook, or it is damaged or has a password: {}.",
-                error.to_string()
-            ))
+    catch_panic(source, || {
+        let mut book = open(BufReader::new(file)).map_err(|error| match error {
+            calamine::Error::Xlsx(error) => damaged(source, error),
+            // Documents and thumbnails have the same wrapping.
+            _ => source.no_tracks(format!(
+                "this is no workbook, or it is damaged or has a password: {error}."
+            )),
         })?;
-        sheets(source, visible(&book), |name, source| {
+        let shown = book.sheets_metadata().iter().filter(|sheet| {
+            sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible
+        });
+        let names = shown.map(|sheet| sheet.name.clone()).collect();
+        sheets(source, names, |name, source| {
+            // Only xlsx can be streamed.
+            if let Sheets::Xlsx(book) = &mut book {
+                let mut cells =
+                    book.worksheet_cells_reader(name).map_err(|error| damaged(source, error))?;
+                return sheet(source, job, || {
+                    let cell = cells.next_cell().map_err(|error| damaged(source, error))?;
+                    Ok(cell.map(|cell| (cell.get_position(), cell.get_value().clone().into())))
+                });
+            }
             let range = book.worksheet_range(name).map_err(|error| damaged(source, error))?;
-            let ((top, left), mut cells) = (range.start().unwrap_or_default(), range.used_cells());
-            sheet(
-                source,
-                &mut || {
-                    Ok(cells.next().map(|(row, column, cell)| {
-                        (top + row as u32, left + column as u32, cell.clone())
-                    }))
-                },
-                job,
-            )
+            let (top, left) = range.start().unwrap_or_default();
+            let place = |row, column| (top + row as u32, left + column as u32);
+            let mut cells = range.used_cells().map(|(y, x, cell)| (place(y, x), cell.clone()));
+            sheet(source, job, || Ok(cells.next()))
         })
     })
 }
 
-fn visible<File: Read + Seek>(book: &impl Reader<File>) -> Vec<String> {
-    let shown = book.sheets_metadata().iter().filter(|sheet| {
-        sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible
-    });
-    shown.map(|sheet| sheet.name.clone()).collect()
+fn damaged(source: &Source, error: impl std::fmt::Display) -> Error {
+    source.fault(None, format!("the workbook is damaged, or has a password: {error}."))
 }
 
 /// Rows without an object are their sheet's, or the workbook's if only one sheet holds tracks.
@@ -99,71 +87,64 @@ fn sheets(
             Err(error) => return Err(error),
         }
     }
-    let read_names: Vec<_> = parts.iter().map(|(_, name, _)| format!("\"{name}\"")).collect();
+    let listed: Vec<_> = parts.iter().map(|(_, name, _)| format!("\"{name}\"")).collect();
     match &mut parts[..] {
-        [] => {
-            return Err(
-                first_refusal.unwrap_or_else(|| source.no_tracks("it has no visible sheet."))
-            );
-        }
+        [] => return Err(first_refusal.unwrap_or(source.no_tracks("it has no visible sheet."))),
         [(name, _, part)] => {
-            let ids = part
-                .tracks
-                .iter_mut()
-                .flat_map(|track| [&mut track.label.object, &mut track.label.trip]);
+            let labels = part.tracks.iter_mut().map(|track| &mut track.label);
+            let ids = labels.flat_map(|label| [&mut label.object, &mut label.trip]);
             ids.filter(|id| ***id == **name).for_each(|id| *id = source.name.as_str().into());
         }
-        [(.., part), ..] => part.report.assume(format!(
-            "The sheets {} of {} all hold tracks.",
-            read_names.join(", "),
-            source.name
-        )),
+        [(.., part), ..] => {
+            let (listed, book) = (listed.join(", "), &source.name);
+            part.report.assume(format!("The sheets {listed} of {book} all hold tracks."));
+        }
     }
     Ok(Found { parts: parts.into_iter().map(|(.., part)| part).collect(), passed_over: Vec::new() })
 }
 
-fn sheet(source: &Source, next: Cells, job: &Job) -> Result<Part> {
-    let mut ahead = next()?;
-    let records = &mut |record: &mut StringRecord| {
-        record.clear();
-        let Some(&(row, ..)) = ahead.as_ref() else { return Ok(None) };
-        while let Some((_, column, cell)) = ahead.take_if(|cell| cell.0 == row) {
-            (record.len() as u32..column.min(MOST_COLUMNS)).for_each(|_| record.push_field(""));
-            record.push_field(&text(cell));
+fn sheet(
+    source: &Source,
+    job: &Job,
+    mut next: impl FnMut() -> Result<Option<Cell>>,
+) -> Result<Part> {
+    let (mut ahead, mut values) = (next()?, Vec::new());
+    let records = RecordStream::sequential(|record| {
+        let Some(((row, _), _)) = ahead else { return Ok(false) };
+        while let Some(((_, column), cell)) = ahead.take_if(|(place, _)| place.0 == row) {
+            values.resize(values.len().max(column.min(MOST_COLUMNS) as usize), Value::MISSING);
+            values.push(value(cell));
             ahead = next()?;
         }
-        job.token.check().map(|()| Some(Some(u64::from(row) + 1)))
-    };
-    super::read(
-        source,
-        super::Feed::whole(records),
-        Known { may_have_titles: true, ..Known::default() },
-        job,
-    )
+        record.line = Some(u64::from(row) + 1);
+        record.set_values(values.drain(..));
+        job.token.check().map(|()| true)
+    });
+    let hints = TableHints { may_have_titles: true, ..TableHints::new(job, None) };
+    super::read(source, records, &hints, job)
 }
 
-fn text(cell: Data) -> String {
-    match cell {
+fn value(cell: Data) -> Value {
+    Value::Text(match cell {
+        // A spreadsheet keeps 15 digits, and this shows that it has dropped the others.
+        Data::Float(number @ 1e15..1e30) => format!("{number:E}").replace('E', "E+"),
+        Data::Float(number) => return Value::Float(number),
+        Data::Int(number) => return Value::Integer(number),
         Data::DateTime(moment) => {
             let (year, month, day, hour, minute, second, ms) = moment.to_ymd_hms_milli();
-            let (date, time) = (
-                format!("{year:04}-{month:02}-{day:02}"),
-                format!("{hour:02}:{minute:02}:{second:02}.{ms:03}"),
-            );
+            let date = format!("{year:04}-{month:02}-{day:02}");
+            let time = format!("{hour:02}:{minute:02}:{second:02}.{ms:03}");
             match moment.as_f64() {
                 ..1.0 => time,
                 days if days.fract() == 0.0 => date,
                 _ => format!("{date} {time}"),
             }
         }
-        // A spreadsheet keeps 15 digits, and this shows that it has dropped the others.
-        Data::Float(number) if (1e15..1e30).contains(&number) => {
-            format!("{number:E}").replace('E', "E+")
-        }
         Data::DurationIso(span) => span
             .parse::<jiff::SignedDuration>()
             .map_or(span, |span| (jiff::civil::Time::midnight() + span).to_string()),
         Data::Error(_) => "#N/A".into(),
+        Data::String(text) => text,
         other => other.to_string(),
-    }
+    })
 }

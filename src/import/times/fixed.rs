@@ -2,7 +2,7 @@
 
 use jiff::civil::{Date, Time as TimeOfDay};
 
-use super::{Written, Zoning};
+use super::{RawTime, RawZone};
 use crate::trajectory::Time;
 
 fn two_digits(tens: u8, ones: u8) -> Option<i8> {
@@ -19,10 +19,10 @@ pub(in crate::import) fn time_of_day(text: &[u8]) -> Option<TimeOfDay> {
 
 /// `2024-06-15 13:05:00`, perhaps with `T` and `Z`; or Unix seconds.
 #[inline]
-pub(super) fn moment(text: &[u8]) -> Option<Written> {
+pub(super) fn moment(text: &[u8]) -> Option<RawTime> {
     if text.len() == 10 && text.iter().all(u8::is_ascii_digit) {
         let seconds = text.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0'));
-        return Some(Written::Number(seconds as f64));
+        return Some(RawTime::Number(seconds as f64));
     }
     let &[c, cc, y, yy, b'-', m, mm, b'-', d, dd, b'T' | b' ', ref rest @ ..] = text else {
         return None;
@@ -32,10 +32,10 @@ pub(super) fn moment(text: &[u8]) -> Option<Written> {
     let date = Date::new(year, two_digits(m, mm)?, two_digits(d, dd)?).ok()?;
     let clock = date.to_datetime(time_of_day(time)?);
     match zone {
-        b"" => Some(Written::Clock(clock, Zoning::Unsaid)),
+        b"" => Some(RawTime::Clock(clock, RawZone::Unsaid)),
         b"Z" => {
             let since = clock.duration_since(jiff::civil::datetime(1970, 1, 1, 0, 0, 0, 0));
-            (year < 9999).then(|| Written::Instant(Time::from_seconds(since.as_secs())))
+            (year < 9999).then(|| RawTime::Instant(Time::from_seconds(since.as_secs())))
         }
         _ => None,
     }
@@ -52,8 +52,8 @@ mod tests {
 
         #[test]
         fn agrees_with_the_full_parser(text in "[12][09][0-9]{2}-[01][0-9]-[0-3][0-9][T ][0-2][0-9]:[0-6][0-9]:[0-5][0-9]Z?") {
-            let wanted = super::super::iso(&text).and_then(Written::in_utc);
-            prop_assert_eq!(moment(text.as_bytes()).and_then(Written::in_utc), wanted);
+            let wanted = super::super::iso(&text).and_then(RawTime::in_utc);
+            prop_assert_eq!(moment(text.as_bytes()).and_then(RawTime::in_utc), wanted);
         }
     }
 }

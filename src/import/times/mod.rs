@@ -31,34 +31,41 @@ pub enum DateOrder {
 
 /// A time before the rest of its file is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Written {
+pub(super) enum RawTime {
     Missing,
     Instant(Time),
     /// A count since some epoch, in a unit that its size tells.
     Number(f64),
     /// A reading of a clock, and what was written of its zone.
-    Clock(DateTime, Zoning),
+    Clock(DateTime, RawZone),
     /// The order of the date is open. It has a reading for each [`DateOrder`], of which one or more exist.
     Doubtful {
         dates: [Option<Date>; 3],
         time: jiff::civil::Time,
-        zoning: Zoning,
+        zoning: RawZone,
     },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Zoning {
+pub(super) enum RawZone {
     Unsaid,
     Offset(Offset),
     /// One that several zones share, such as CST: it counts where the data's own zone has it.
     Abbreviation([u8; 3]),
 }
 
-impl Written {
+impl RawTime {
     /// `None` if the text is no time.
     #[inline]
     pub fn parse(text: &str) -> Option<Self> {
         fixed::moment(text.as_bytes()).or_else(|| Self::parse_any(text))
+    }
+
+    /// `None` if it could be the digits of a date, such as 20240615.
+    #[inline]
+    pub fn count(number: f64) -> Option<Self> {
+        let may_be_date = |unit: &f64| (19.0 * unit..21.0 * unit).contains(&number);
+        (![1e6, 1e10, 1e12, 1e15].iter().any(may_be_date)).then_some(Self::Number(number))
     }
 
     fn parse_any(text: &str) -> Option<Self> {
@@ -66,23 +73,16 @@ impl Written {
             return Some(Self::Missing);
         }
         // Such as 20240615130500.250, also without its point.
-        let is_compact = matches!(text.find('.').unwrap_or(text.len()), 8 | 12 | 14 | 17)
-            && (text.starts_with("19") || text.starts_with("20"))
-            && !text.contains(':');
-        let clock = || {
-            let digits = format!("{:0<17}", text.replace('.', ""));
-            DateTime::strptime(
-                "%Y%m%d%H%M%S%.f",
-                format!("{}.{}", digits.get(..14)?, digits.get(14..)?),
-            )
-            .ok()
-        };
-        if let Some(clock) = is_compact
-            .then(clock)
-            .flatten()
-            .filter(|_| text.find('.').is_none_or(|point| point == 14))
+        let is_compact =
+            matches!((text.find('.'), text.len()), (None, 8 | 12 | 14 | 17) | (Some(14), _))
+                && (text.starts_with("19") || text.starts_with("20"))
+                && !text.contains(':');
+        if is_compact
+            && let Some((whole, part)) =
+                format!("{:0<17}", text.replace('.', "")).split_at_checked(14)
+            && let Ok(clock) = DateTime::strptime("%Y%m%d%H%M%S%.f", format!("{whole}.{part}"))
         {
-            return Some(Self::Clock(clock, Zoning::Unsaid));
+            return Some(Self::Clock(clock, RawZone::Unsaid));
         }
         // Most times have a colon, and no number has.
         let number = if text.contains(':') { None } else { fields::number(text) };
@@ -95,9 +95,9 @@ impl Written {
             Self::Missing => Some(Time::UNKNOWN),
             Self::Instant(time) => Some(time),
             Self::Number(count) => Epoch::of(count).time(count),
-            Self::Clock(clock, Zoning::Unsaid) => at(Offset::UTC, clock),
-            Self::Clock(clock, Zoning::Offset(offset)) => at(offset, clock),
-            Self::Clock(_, Zoning::Abbreviation(_)) | Self::Doubtful { .. } => None,
+            Self::Clock(clock, RawZone::Unsaid) => at(Offset::UTC, clock),
+            Self::Clock(clock, RawZone::Offset(offset)) => at(offset, clock),
+            Self::Clock(_, RawZone::Abbreviation(_)) | Self::Doubtful { .. } => None,
         }
     }
 
@@ -112,12 +112,12 @@ fn at(offset: Offset, clock: DateTime) -> Option<Time> {
     offset.to_timestamp(clock).ok().map(Time::from)
 }
 
-fn iso(text: &str) -> Option<Written> {
+fn iso(text: &str) -> Option<RawTime> {
     let pieces = Pieces::parse(text).ok()?;
     let clock = pieces.date().to_datetime(pieces.time().unwrap_or_default());
     match (pieces.to_numeric_offset(), pieces.to_time_zone().ok()?) {
-        (None, Some(zone)) => Some(Written::Instant(zone.to_timestamp(clock).ok()?.into())),
-        (offset, _) => Some(Written::Clock(clock, offset.map_or(Zoning::Unsaid, Zoning::Offset))),
+        (None, Some(zone)) => Some(RawTime::Instant(zone.to_timestamp(clock).ok()?.into())),
+        (offset, _) => Some(RawTime::Clock(clock, offset.map_or(RawZone::Unsaid, RawZone::Offset))),
     }
 }
 
@@ -155,16 +155,16 @@ impl Epoch {
 }
 
 /// A spreadsheet's count of days as a clock reading.
-pub(super) fn spreadsheet_day(days: f64) -> Option<Written> {
+pub(super) fn spreadsheet_day(days: f64) -> Option<RawTime> {
     let epoch = jiff::civil::date(1899, 12, 30).at(0, 0, 0, 0);
     let since = SignedDuration::from_secs((days * 86_400.0).round() as i64);
-    Some(Written::Clock(epoch.checked_add(since).ok()?, Zoning::Unsaid))
+    Some(RawTime::Clock(epoch.checked_add(since).ok()?, RawZone::Unsaid))
 }
 
 /// Such as 2024061513.
-pub(super) fn date_with_hour(number: f64) -> Option<Written> {
+pub(super) fn date_with_hour(number: f64) -> Option<RawTime> {
     let digits = Some(number).filter(|number| (1.8e9..2.1e9).contains(number))?.to_string();
-    Some(Written::Clock(DateTime::strptime("%Y%m%d%H%M", digits + "00").ok()?, Zoning::Unsaid))
+    Some(RawTime::Clock(DateTime::strptime("%Y%m%d%H%M", digits + "00").ok()?, RawZone::Unsaid))
 }
 
 #[cfg(test)]
@@ -204,10 +204,10 @@ mod tests {
             "1718456700",
             "1718456700000000",
         ] {
-            let time = Written::parse(text).and_then(|w| w.ordered(DateOrder::Dmy)?.in_utc());
+            let time = RawTime::parse(text).and_then(|w| w.ordered(DateOrder::Dmy)?.in_utc());
             assert_eq!(time, wanted, "{text}");
         }
-        assert_eq!(Written::parse("13:05:00"), None);
-        assert_eq!(Written::parse("31/31/2024 13:05"), None);
+        assert_eq!(RawTime::parse("13:05:00"), None);
+        assert_eq!(RawTime::parse("31/31/2024 13:05"), None);
     }
 }

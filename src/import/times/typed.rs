@@ -3,10 +3,10 @@
 use jiff::civil::Date;
 
 use super::zones::{offset, zone};
-use super::{Written, Zoning};
+use super::{RawTime, RawZone};
 
 /// Forms such as `15.06.2024 12:00`, `6/15/24 1:05:00 PM` and `Sat Jun 15 12:00:00 CEST 2024`.
-pub(super) fn typed(text: &str) -> Option<Written> {
+pub(super) fn typed(text: &str) -> Option<RawTime> {
     const WEEKDAYS: &str = "MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY";
     // JavaScript explains its offset in brackets.
     let text = text
@@ -39,19 +39,19 @@ pub(super) fn typed(text: &str) -> Option<Written> {
         .filter(|part| !is_filler(part))
         .collect();
 
-    let (mut half, mut zoning, mut named) = ("", Zoning::Unsaid, None);
+    let (mut half, mut zoning, mut named) = ("", RawZone::Unsaid, None);
     for word in rest.split_whitespace().map(|word| word.trim_matches(['(', ')', '[', ']'])) {
         match (word, offset(word), <[u8; 3]>::try_from(word.as_bytes())) {
             ("AM" | "PM", ..) => half = word,
             // In `+0200 CEST` and in `UTC +2`, the number counts.
-            (_, Some(offset), _) if zoning == Zoning::Unsaid || word.contains(['+', '-']) => {
-                zoning = Zoning::Offset(offset)
+            (_, Some(offset), _) if zoning == RawZone::Unsaid || word.contains(['+', '-']) => {
+                zoning = RawZone::Offset(offset)
             }
             _ if parts.len() == 2 && word.len() == 4 && word.parse::<u16>().is_ok() => {
                 parts.push(word)
             }
-            _ if zoning != Zoning::Unsaid && word.chars().all(char::is_alphabetic) => {}
-            (.., Ok(letters @ [_, _, b'T'])) => zoning = Zoning::Abbreviation(letters),
+            _ if zoning != RawZone::Unsaid && word.chars().all(char::is_alphabetic) => {}
+            (.., Ok(letters @ [_, _, b'T'])) => zoning = RawZone::Abbreviation(letters),
             _ => named = Some(zone(word)?),
         }
     }
@@ -61,8 +61,8 @@ pub(super) fn typed(text: &str) -> Option<Written> {
         jiff::civil::Time::strptime(format, digits.replace(',', ".") + half).ok()
     })?;
     let dates = dates(&parts)?;
-    if let Some(zone) = named.filter(|_| zoning == Zoning::Unsaid) {
-        zoning = Zoning::Offset(
+    if let Some(zone) = named.filter(|_| zoning == RawZone::Unsaid) {
+        zoning = RawZone::Offset(
             zone.to_ambiguous_timestamp(dates.iter().flatten().next()?.to_datetime(time))
                 .compatible()
                 .map(|at| zone.to_offset(at))
@@ -71,9 +71,9 @@ pub(super) fn typed(text: &str) -> Option<Written> {
     }
     Some(match dates {
         [Some(date), second, third] if second == Some(date) && third == Some(date) => {
-            Written::Clock(date.to_datetime(time), zoning)
+            RawTime::Clock(date.to_datetime(time), zoning)
         }
-        _ => Written::Doubtful { dates, time, zoning },
+        _ => RawTime::Doubtful { dates, time, zoning },
     })
 }
 
