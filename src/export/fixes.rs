@@ -1,82 +1,60 @@
 //! The prepared fixes with all their columns, in a form that reads back as it was.
 
-use super::results::ids;
-use super::{Cell, Geometry, Output, Row, Table, gpx};
+use super::{Output, Table, gpx};
 use crate::analysis::places::Clustering;
 use crate::error::Result;
 use crate::import::OWN_COLUMNS;
 use crate::trajectory::Dataset;
 
-/// One of the columns after the first five.
-pub(super) struct Extra<'a> {
-    pub name: String,
-    pub cell: Box<dyn Fn(usize) -> Cell<'a> + 'a>,
+/// `object,trip,time,lat,lon`, then the mode and the attributes, then `place` if `places` is given.
+pub fn fixes_table<'a>(data: &'a Dataset, places: Option<&'a Clustering>) -> Result<Table<'a>> {
+    table(data, places, true)
 }
 
-/// `object,trip,time,lat,lon`, then the mode and the attributes, then `place` if `places` is given.
+/// [`fixes_table`] in the format of the output's name.
 pub fn write_fixes(data: &Dataset, places: Option<&Clustering>, output: Output) -> Result<()> {
-    let has_modes = data.legs.iter().any(|leg| leg.label.mode.is_some());
-    let own: Vec<_> = OWN_COLUMNS
-        .into_iter()
-        .chain(has_modes.then_some("mode"))
-        .chain(places.map(|_| "place"))
-        .chain(["geometry"])
-        .collect();
-    let mut extras = Vec::new();
-    // GPX has an element for the mode.
-    if has_modes && output.format != "gpx" {
-        let cell =
-            Box::new(|fix| Cell::text(data.leg_of(fix).label.mode.as_deref().unwrap_or_default()));
-        extras.push(Extra { name: "mode".into(), cell });
+    let table = table(data, places, ["parquet", "geojson"].contains(&output.format))?;
+    match output.format {
+        "gpx" => output.write(|out| gpx::write(data, table, out)),
+        _ => table.write(output),
     }
-    let has_types = ["parquet", "geojson"].contains(&output.format);
+}
+
+fn table<'a>(
+    data: &'a Dataset,
+    places: Option<&'a Clustering>,
+    has_types: bool,
+) -> Result<Table<'a>> {
+    let rows = data.legs.iter().flat_map(|leg| leg.fixes.clone().map(|fix| (&leg.label, fix)));
+    let mut table = Table::of(rows)
+        .ids(|(label, _)| label)
+        .time("time", |&(_, fix)| data.times[fix])
+        .number("lat", None, |&(_, fix)| data.positions[fix].lat)
+        .number("lon", None, |&(_, fix)| data.positions[fix].lon);
+    let mut own = Vec::from_iter(
+        OWN_COLUMNS.into_iter().chain(places.and(Some("place"))).chain(["geometry"]),
+    );
+    if data.legs.iter().any(|leg| leg.label.mode.is_some()) {
+        own.push("mode");
+        table = table.text("mode", |&(label, _)| label.mode.as_deref().unwrap_or_default());
+    }
+    // Only what reads back the same, but for a `.0`, is a number: 007 and long ids stay text.
+    let is_number = |text: &str| {
+        let digits = text.strip_suffix(".0").filter(|_| has_types).unwrap_or(text);
+        text.parse()
+            .is_ok_and(|number: f64| number.abs() < 1e15 && (number + 0.0).to_string() == digits)
+    };
     for name in &data.attributes.names {
-        // Only what reads back the same, but for a `.0`, is a number: 007 and long ids stay text.
-        let is_number = |text: &str| {
-            text.parse().is_ok_and(|number: f64| {
-                number.abs() < 1e15
-                    && (number + 0.0).to_string()
-                        == text.strip_suffix(".0").filter(|_| has_types).unwrap_or(text)
-            })
-        };
-        let (are_numbers, cells) =
-            (data.attributes.column(name)?.values().all(is_number), data.cells(name)?);
-        let cell = Box::new(move |fix| {
-            if are_numbers {
-                cells(fix).parse().map_or(Cell::Empty, Cell::Number)
-            } else {
-                Cell::text(cells(fix))
-            }
-        });
         let is_taken = own.iter().any(|own| own.eq_ignore_ascii_case(name));
-        extras.push(Extra {
-            name: if is_taken { format!("source_{name}") } else { name.clone() },
-            cell,
-        });
+        let title = format!("{}{name}", if is_taken { "source_" } else { "" });
+        let cells = data.cells(name)?;
+        table = match data.attributes.column(name)?.values().all(is_number) {
+            true => table.number(&title, None, move |&(_, fix)| cells(fix).parse::<f64>().ok()),
+            false => table.text(&title, move |&(_, fix)| cells(fix)),
+        };
     }
     if let Some(places) = places {
-        extras.push(Extra {
-            name: "place".into(),
-            cell: Box::new(|fix| Cell::count(places.place_of(fix).map(|place| place + 1))),
-        });
+        table = table.count("place", |&(_, fix)| places.place_of(fix).map(|place| place + 1));
     }
-    if output.format == "gpx" {
-        return output.write(|out| gpx::write(data, &extras, out));
-    }
-    let rows = data.legs.iter().flat_map(|leg| leg.fixes.clone().map(move |fix| (leg, fix))).map(
-        |(leg, fix)| {
-            let at = data.positions[fix];
-            let first = ids(&leg.label).into_iter().chain([
-                Cell::Time(data.times[fix]),
-                Cell::Number(at.lat),
-                Cell::Number(at.lon),
-            ]);
-            Row {
-                cells: first.chain(extras.iter().map(|extra| (extra.cell)(fix))).collect(),
-                geometry: Geometry::Point(at),
-            }
-        },
-    );
-    Table::new(OWN_COLUMNS.into_iter().chain(extras.iter().map(|extra| &*extra.name)), rows)
-        .write(output)
+    Ok(table.with_points(|&(_, fix)| data.positions[fix]))
 }

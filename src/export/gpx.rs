@@ -2,62 +2,42 @@
 
 use std::io::{self, Write};
 
-use super::fixes::Extra;
+use super::{Table, xml};
 use crate::trajectory::{Dataset, Label};
 
-fn xml(text: &str) -> String {
-    let one = |c: char| match c {
-        '<' | '>' | '&' | '"' | '\n' | '\r' | '\t' => format!("&#{};", u32::from(c)),
-        // XML cannot hold these.
-        ..' ' | '\u{fffe}' | '\u{ffff}' => " ".into(),
-        _ => c.into(),
-    };
-    text.chars().map(one).collect()
-}
+const ROOT: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
+<gpx version="1.1" creator="whither" xmlns="http://www.topografix.com/GPX/1/1" xmlns:whither="urn:whither:gpx:1">"#;
 
-pub(super) fn write(data: &Dataset, extras: &[Extra], out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-    writeln!(
-        out,
-        r#"<gpx version="1.1" creator="whither" xmlns="http://www.topografix.com/GPX/1/1" xmlns:whither="urn:whither:gpx:1">"#
-    )?;
+/// `fixes` is the table of all the fixes of `data`.
+pub(super) fn write(data: &Dataset, fixes: Table, out: &mut dyn Write) -> io::Result<()> {
+    let mut rows = fixes.text_rows(xml::escape);
+    let names = rows.next().unwrap_or_default();
+    // The column of modes comes first, and GPX has an element for it.
+    let first_extra = 5 + usize::from(data.legs.iter().any(|leg| leg.label.mode.is_some()));
+    writeln!(out, "{ROOT}")?;
     for leg in &data.legs {
         let Label { object, trip, mode, .. } = &leg.label;
-        let (object, trip) = (xml(object), xml(trip));
-        write!(
-            out,
-            "<trk><name>{object} {}</name>",
-            if leg.label.is_trip() { &trip } else { "(pause)" }
-        )?;
-        mode.iter().try_for_each(|mode| write!(out, "<type>{}</type>", xml(mode)))?;
-        writeln!(
-            out,
-            r#"<extensions><whither:leg object="{object}" trip="{trip}"/></extensions><trkseg>"#
-        )?;
-        for fix in leg.fixes.clone() {
-            let values = extras
-                .iter()
-                .map(|extra| (&extra.name, (extra.cell)(fix).written(xml)))
-                .filter(|(_, value)| !value.is_empty());
-            let (heights, others): (Vec<_>, Vec<_>) = values.partition(|(name, value)| {
-                *name == "ele" && value.parse::<f64>().is_ok_and(f64::is_finite)
-            });
-            write!(
-                out,
-                r#"<trkpt lat="{}" lon="{}">"#,
-                data.positions[fix].lat, data.positions[fix].lon
-            )?;
-            heights.iter().try_for_each(|(_, metres)| write!(out, "<ele>{metres}</ele>"))?;
-            data.times[fix]
-                .timestamp()
-                .iter()
-                .try_for_each(|time| write!(out, "<time>{time}</time>"))?;
-            if !others.is_empty() {
-                write!(out, "<extensions>")?;
-                others.iter().try_for_each(|(name, value)| {
-                    write!(out, r#"<whither:value column="{}">{value}</whither:value>"#, xml(name))
-                })?;
-                write!(out, "</extensions>")?;
+        let (object, trip) = (xml::escape(object), xml::escape(trip));
+        let name = if leg.label.is_trip() { &trip } else { "(pause)" };
+        write!(out, "<trk><name>{object} {name}</name>")?;
+        mode.iter().try_for_each(|mode| write!(out, "<type>{}</type>", xml::escape(mode)))?;
+        write!(out, r#"<extensions><whither:leg object="{object}" trip="{trip}"/></extensions>"#)?;
+        writeln!(out, "<trkseg>")?;
+        for row in rows.by_ref().take(leg.fixes.len()) {
+            let (time, lat, lon) = (&row[2], &row[3], &row[4]);
+            write!(out, r#"<trkpt lat="{lat}" lon="{lon}">"#)?;
+            let mut others = String::new();
+            for (name, value) in names.iter().zip(&row).skip(first_extra) {
+                if name == "ele" && value.parse().is_ok_and(f64::is_finite) {
+                    write!(out, "<ele>{value}</ele>")?;
+                } else if !value.is_empty() {
+                    others += &format!(r#"<whither:value column="{name}">{value}</whither:value>"#);
+                }
+            }
+            for (tag, content) in [("time", time), ("extensions", &others)] {
+                if !content.is_empty() {
+                    write!(out, "<{tag}>{content}</{tag}>")?;
+                }
             }
             writeln!(out, "</trkpt>")?;
         }

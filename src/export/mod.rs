@@ -7,9 +7,10 @@ mod methods_text;
 mod output;
 pub mod results;
 mod table;
+mod xml;
 
 pub use figure::{Drawing, FigureExporter, MapFrame};
-pub use fixes::write_fixes;
+pub use fixes::{fixes_table, write_fixes};
 pub use methods_text::methods_text;
 pub use output::Output;
-pub use table::{Cell, Geometry, Row, Table};
+pub use table::Table;

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::error::{Error, Fault, Result};
+use super::Source;
+use super::documents::geojson::Parts;
+use crate::error::Result;
 use crate::geo::{Aspect, LatLon, WorldPoint};
 
 /// Lines and the rings of areas. A line of one position is a point.
@@ -16,51 +18,31 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn read(path: &Path, aspect: Aspect) -> Result<Self> {
-        let text =
-            std::fs::read_to_string(path).map_err(|error| Error::file(path.display(), error))?;
-        let json = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
-            Error::File {
-                file: path.display().to_string(),
-                line: Some(error.line() as u64),
-                fault: Fault::Other("this is not valid GeoJSON.".into()),
-            }
+        let source = Source { path: path.into(), ..Source::default() };
+        let text = std::fs::read_to_string(path).map_err(source.io_fault(None))?;
+        let json = text.trim_start_matches('\u{feff}').parse::<Value>();
+        let json = json.map_err(|error| {
+            source.fault(Some(error.line() as u64), "this is not valid GeoJSON.")
         })?;
-        let mut overlay = Self { aspect, lines: Vec::new() };
-        match overlay.add(&json) {
-            None => Err(Error::file(
-                path.display(),
-                "its coordinates are not longitudes and latitudes. Save it in EPSG:4326.",
-            )),
-            Some(()) if overlay.lines.is_empty() => {
-                Err(Error::file(path.display(), "it holds no geometry."))
-            }
-            Some(()) => Ok(overlay),
+        let mut parts = Parts::default();
+        parts.add(&json);
+        let mut lines = parts.rings;
+        lines.extend(parts.points.into_iter().map(std::slice::from_ref));
+        for line in parts.lines {
+            lines.extend(line.positions.chunks(if line.is_multipoint { 1 } else { usize::MAX }));
         }
-    }
-
-    fn add(&mut self, object: &Value) -> Option<()> {
-        let members = ["features", "geometries"]
-            .into_iter()
-            .filter_map(|key| object[key].as_array())
-            .flatten();
-        members.chain(object.get("geometry")).try_for_each(|member| self.add(member))?;
-        self.add_coordinates(&object["coordinates"], object["type"] == "MultiPoint")
-    }
-
-    fn add_coordinates(&mut self, coordinates: &Value, are_points: bool) -> Option<()> {
+        lines.retain(|line| line.first().is_some_and(|first| first.get(0).is_some()));
         let position = |pair: &Value| {
-            Some(LatLon::new(pair[1].as_f64()?, pair[0].as_f64()?))
-                .filter(|at| at.lat.abs() <= 90.0 && at.lon.abs() <= 360.0)
+            let at = LatLon::new(pair[1].as_f64()?, pair[0].as_f64()?);
+            (at.lat.abs() <= 90.0 && at.lon.abs() <= 360.0).then_some(at)
         };
-        let items = coordinates.as_array().map_or(&[][..], Vec::as_slice);
-        if coordinates[0].is_number() {
-            self.lines.push(vec![self.aspect.project(position(coordinates)?)]);
-        } else if coordinates[0][0].is_number() && !are_points {
-            let corners: Vec<_> = items.iter().map(position).collect::<Option<_>>()?;
-            self.lines.push(self.aspect.project_line(&corners));
-        } else {
-            items.iter().try_for_each(|item| self.add_coordinates(item, are_points))?;
-        }
-        Some(())
+        let corners = |line: &[Value]| line.iter().map(position).collect::<Option<Vec<_>>>();
+        let lines = lines.into_iter().map(|line| Some(aspect.project_line(&corners(line)?)));
+        let cause = match lines.collect::<Option<Vec<_>>>() {
+            None => "its coordinates are not longitudes and latitudes. Save it in EPSG:4326.",
+            Some(lines) if lines.is_empty() => "it holds no geometry.",
+            Some(lines) => return Ok(Self { aspect, lines }),
+        };
+        Err(source.fault(None, cause))
     }
 }

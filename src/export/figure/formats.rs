@@ -8,11 +8,10 @@ use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg;
 
-use super::svg::xml;
 use super::{Drawing, FigureRenderer, POINTS_PER_MM};
 use crate::basemap::Tone;
 use crate::error::{Error, Result};
-use crate::export::Output;
+use crate::export::{Output, xml};
 use crate::scene::assets::{INTER_BOLD, INTER_REGULAR};
 use crate::scene::figure::{FigureChoice, ReplayFilm};
 use crate::scene::palette::{HUES, hue};
@@ -79,7 +78,7 @@ impl Drawing {
             "<svg xmlns=\"http://www.w3.org/2000/svg\" xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"{width_mm:.2}mm\" height=\"{height_mm:.2}mm\" \
              viewBox=\"0 0 {width:.2} {height:.2}\" font-family=\"Inter, sans-serif\">\n<metadata>{}</metadata>\n{style}\n\
              <rect x=\"-1\" y=\"-1\" width=\"{}\" height=\"{}\" fill=\"#ffffff\"/>\n{}</svg>\n",
-            xml(&self.provenance),
+            xml::escape(&self.provenance),
             width.ceil() + 2.0,
             height.ceil() + 2.0,
             self.body

@@ -1,12 +1,15 @@
 //! Writing SVG, in typographic points.
 
 use std::fmt::Write;
+use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use ttf_parser::Face;
 
-use crate::export::table::escaped;
+use crate::export::xml;
 use crate::scene::Colour;
+use crate::scene::assets::{INTER_BOLD, INTER_REGULAR};
 use crate::scene::figure::Symbol;
 
 pub(super) type Point = [f32; 2];
@@ -32,16 +35,15 @@ impl Font {
         self.size * 1.3
     }
 
-    /// A little more than Inter needs.
+    /// Without kerning. A letter that Inter lacks counts as a square.
     pub fn width(self, text: &str) -> f32 {
-        let ems = |c: char| match c {
-            ' ' | '\u{a0}' | ',' | '.' | ':' | ';' | 'i' | 'l' | 'j' | '\'' => 0.3,
-            't' | 'f' | 'r' | '(' | ')' | '/' => 0.4,
-            'm' | 'w' | 'M' | 'W' | '%' | '\u{2e80}'.. => 0.98,
-            'A'..='Z' => 0.72,
-            _ => 0.62,
-        };
-        text.chars().map(ems).sum::<f32>() * self.size * if self.is_bold { 1.04 } else { 1.0 }
+        static FACES: LazyLock<[Face; 2]> = LazyLock::new(|| {
+            [INTER_REGULAR, INTER_BOLD].map(|font| Face::parse(font, 0).expect("a built-in font"))
+        });
+        let face = &FACES[usize::from(self.is_bold)];
+        let (em, advance) = (face.units_per_em(), |c| face.glyph_hor_advance(face.glyph_index(c)?));
+        let units: f32 = text.chars().map(|c| f32::from(advance(c).unwrap_or(em))).sum();
+        units / f32::from(em) * self.size
     }
 
     pub fn wrap(self, text: &str, width: f32) -> Vec<String> {
@@ -50,9 +52,7 @@ impl Font {
             let first = lines.len();
             for word in paragraph.split(' ') {
                 match lines[first..].last_mut() {
-                    Some(line)
-                        if self.width(line) + self.width(" ") + self.width(word) <= width =>
-                    {
+                    Some(line) if self.width(&format!("{line} {word}")) <= width => {
                         *line += &format!(" {word}")
                     }
                     _ => lines.push(word.into()),
@@ -67,16 +67,6 @@ impl Font {
 pub(super) struct Svg {
     pub body: String,
     clips: usize,
-}
-
-pub(super) fn xml(text: &str) -> String {
-    escaped(text, |c| {
-        matches!(c, '<' | '>' | '&' | '"').then(|| format!("&#{};", c as u32)).or(matches!(
-            c,
-            '\u{fffe}' | '\u{ffff}'
-        )
-        .then(String::new))
-    })
 }
 
 fn paint(role: &str, Colour([r, g, b, opacity]): Colour) -> String {
@@ -97,7 +87,7 @@ impl Svg {
     /// `anchor` is SVG's: start, middle or end. `at` is on the baseline.
     pub fn text(&mut self, [x, y]: Point, anchor: &str, text: &str, font: Font) {
         let (weight, fill) = (if font.is_bold { 600 } else { 400 }, paint("fill", font.colour));
-        self.put(format_args!(r#"<text x="{x:.2}" y="{y:.2}" font-size="{}" font-weight="{weight}" text-anchor="{anchor}" {fill}>{}</text>"#, font.size, xml(text)));
+        self.put(format_args!(r#"<text x="{x:.2}" y="{y:.2}" font-size="{}" font-weight="{weight}" text-anchor="{anchor}" {fill}>{}</text>"#, font.size, xml::escape(text)));
     }
 
     /// Writes lines downwards from `top`, and returns their height.

@@ -1,198 +1,74 @@
-//! A table, written as CSV, GeoJSON, Parquet, Markdown or LaTeX. In each, the user's text stays text.
+//! A table of typed columns, as Arrow or as CSV, GeoJSON, Parquet, Markdown or LaTeX.
 
+mod builder;
+mod geojson;
 mod parquet;
+mod text;
 
-use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io;
+use std::sync::Arc;
 
-use serde_json::{Map, Value, json};
+use arrow_array::cast::AsArray;
+use arrow_array::types::{Float64Type, Int64Type};
+use arrow_array::{ArrayRef, RecordBatch};
+use arrow_schema::{Field, Schema};
 
 use super::Output;
-use crate::error::Result;
-use crate::geo::LatLon;
-use crate::import::guard_cell;
-use crate::trajectory::Time;
+use crate::error::{Error, Result};
+
+/// The key under which a column's metadata says how many decimals a file gets.
+const DECIMALS: &str = "whither:decimals";
+const BATCH_ROWS: usize = 4096;
 
 /// Its rows are made as they are written, so that millions of fixes take no memory.
 pub struct Table<'a> {
-    pub columns: Vec<String>,
-    pub rows: Box<dyn Iterator<Item = Row<'a>> + 'a>,
+    fields: Vec<Field>,
+    /// If there is one, it is the last column.
+    has_geometry: bool,
+    /// Up to so many further rows, of so many first columns.
+    next: Box<dyn FnMut(usize, usize) -> Vec<ArrayRef> + 'a>,
 }
 
-pub struct Row<'a> {
-    pub cells: Vec<Cell<'a>>,
-    pub geometry: Geometry<'a>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Cell<'a> {
-    /// Empty text is a missing value.
-    Text(Cow<'a, str>),
-    Number(f64),
-    /// A missing number.
-    Empty,
-    Time(Time),
-}
-
-pub enum Geometry<'a> {
-    None,
-    Point(LatLon),
-    Line(&'a [LatLon]),
-}
-
-impl<'a> Cell<'a> {
-    pub fn text(text: impl Into<Cow<'a, str>>) -> Self {
-        Self::Text(text.into())
-    }
-
-    pub fn rounded(value: impl Into<Option<f64>>, decimals: i32) -> Self {
-        value.into().map_or(Self::Empty, |value| {
-            Self::Number((value * 10f64.powi(decimals)).round() / 10f64.powi(decimals) + 0.0)
-        })
-    }
-
-    pub fn count(count: impl Into<Option<usize>>) -> Self {
-        count.into().map_or(Self::Empty, |count| Self::Number(count as f64))
-    }
-
-    pub(super) fn written(&self, escape: impl Fn(&str) -> String) -> String {
-        match self {
-            Self::Text(text) => escape(text),
-            Self::Number(number) => number.to_string(),
-            Self::Empty => String::new(),
-            Self::Time(time) => time.timestamp().map(|time| time.to_string()).unwrap_or_default(),
-        }
-    }
-}
-
-impl<'a> Table<'a> {
-    pub fn new<Name: ToString>(
-        columns: impl IntoIterator<Item = Name>,
-        rows: impl Iterator<Item = Row<'a>> + 'a,
-    ) -> Self {
-        Self {
-            columns: columns.into_iter().map(|name| name.to_string()).collect(),
-            rows: Box::new(rows),
-        }
+impl Table<'_> {
+    /// All rows, with nothing rounded. A geometry is WKB, in the last column.
+    pub fn into_batch(mut self) -> Result<RecordBatch> {
+        let columns = (self.next)(usize::MAX, self.fields.len());
+        let batch = RecordBatch::try_new(Schema::new(self.fields).into(), columns);
+        batch.map_err(|error| Error::Bug(error.to_string()))
     }
 
     /// In the format of the output's name.
     pub fn write(self, output: Output) -> Result<()> {
         let format = output.format;
         output.write(|out| match format {
-            "geojson" => self.geojson(out),
+            "geojson" => geojson::write(self, out),
             "parquet" => parquet::write(self, out).map_err(io::Error::other),
-            "md" => self.markdown(out),
-            "tex" => self.latex(out),
-            _ => self.csv(out),
+            "md" => text::markdown(self, out),
+            "tex" => text::latex(self, out),
+            _ => text::csv(self, out),
         })
     }
 
-    fn csv(self, out: &mut dyn Write) -> io::Result<()> {
-        let (mut table, guarded) =
-            (csv::Writer::from_writer(out), |text: &str| guard_cell(text).into_owned());
-        table.write_record(self.columns.iter().map(|name| guarded(name)))?;
-        for row in self.rows {
-            table.write_record(row.cells.iter().map(|cell| cell.written(guarded)))?;
-        }
-        table.flush()
+    /// The columns beside the geometry.
+    pub(super) fn properties(&self) -> &[Field] {
+        &self.fields[..self.fields.len() - usize::from(self.has_geometry)]
     }
 
-    fn geojson(self, out: &mut dyn Write) -> io::Result<()> {
-        let pair = |at: &LatLon| [at.lon, at.lat];
-        let value = |cell: Cell| match cell {
-            Cell::Text(_) | Cell::Time(_) => {
-                Some(cell.written(str::to_owned)).filter(|text| !text.is_empty()).into()
+    /// The next rows of the first `width` columns as files hold them: all numbers are rounded doubles.
+    fn next_rounded(&mut self, width: usize) -> Option<Vec<ArrayRef>> {
+        let rounded = |(array, field): (ArrayRef, &Field)| -> ArrayRef {
+            let decimals = field.metadata().get(DECIMALS).and_then(|text| text.parse().ok());
+            if let Some(scale) = decimals.map(|decimals| 10f64.powi(decimals)) {
+                let round = |value: f64| (value * scale).round() / scale + 0.0;
+                Arc::new(array.as_primitive::<Float64Type>().unary::<_, Float64Type>(round))
+            } else if let Some(counts) = array.as_primitive_opt::<Int64Type>() {
+                Arc::new(counts.unary::<_, Float64Type>(|count| count as f64))
+            } else {
+                array
             }
-            Cell::Number(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
-                (number as i64).into()
-            }
-            Cell::Number(number) => number.into(),
-            Cell::Empty => Value::Null,
         };
-        out.write_all(br#"{"type":"FeatureCollection","features":["#)?;
-        for (number, Row { cells, geometry }) in self.rows.enumerate() {
-            let geometry = match geometry {
-                Geometry::None | Geometry::Line([]) => Value::Null,
-                Geometry::Point(at) => json!({ "type": "Point", "coordinates": pair(&at) }),
-                // A line has two positions or more, and a layer one kind of geometry.
-                Geometry::Line([only]) => {
-                    json!({ "type": "LineString", "coordinates": [pair(only), pair(only)] })
-                }
-                Geometry::Line(line) => {
-                    json!({ "type": "LineString", "coordinates": line.iter().map(pair).collect::<Vec<_>>() })
-                }
-            };
-            let properties: Map<_, _> =
-                self.columns.iter().cloned().zip(cells.into_iter().map(value)).collect();
-            write!(
-                out,
-                "{}\n{}",
-                if number == 0 { "" } else { "," },
-                json!({ "type": "Feature", "geometry": geometry, "properties": properties })
-            )?;
-        }
-        writeln!(out, "\n]}}")
+        let columns = (self.next)(BATCH_ROWS, width);
+        (!columns[0].is_empty())
+            .then(|| columns.into_iter().zip(&self.fields).map(rounded).collect())
     }
-
-    fn markdown(self, out: &mut dyn Write) -> io::Result<()> {
-        let escape =
-            |text: &str| escaped(text, |c| "\\`*_[]<>|&~$".contains(c).then(|| format!("\\{c}")));
-        writeln!(
-            out,
-            "| {} |",
-            self.columns.iter().map(|name| escape(name)).collect::<Vec<_>>().join(" | ")
-        )?;
-        writeln!(out, "|{}", "---|".repeat(self.columns.len()))?;
-        self.rows.into_iter().try_for_each(|row| {
-            writeln!(
-                out,
-                "| {} |",
-                row.cells.iter().map(|cell| cell.written(escape)).collect::<Vec<_>>().join(" | ")
-            )
-        })
-    }
-
-    fn latex(self, out: &mut dyn Write) -> io::Result<()> {
-        let escape = |text: &str| {
-            escaped(text, |c| match c {
-                '\\' => Some(r"\textbackslash{}".into()),
-                '~' => Some(r"\textasciitilde{}".into()),
-                '^' => Some(r"\textasciicircum{}".into()),
-                '<' | '>' | '|' => Some(format!("${c}$")),
-                // After the end of a row these would be read as its options.
-                '[' | '*' => Some(format!("{{{c}}}")),
-                _ => "#$%&_{}".contains(c).then(|| format!("\\{c}")),
-            })
-        };
-        let mut rows = self.rows.peekable();
-        let is_text = |column: usize| {
-            matches!(rows.peek().map(|row| &row.cells[column]), Some(Cell::Text(_) | Cell::Time(_)))
-        };
-        let alignment: String = (0..self.columns.len())
-            .map(is_text)
-            .map(|is_text| if is_text { 'l' } else { 'r' })
-            .collect();
-        writeln!(out, "\\begin{{tabular}}{{{alignment}}}\n\\hline")?;
-        writeln!(
-            out,
-            "{} \\\\\n\\hline",
-            self.columns.iter().map(|name| escape(name)).collect::<Vec<_>>().join(" & ")
-        )?;
-        for row in rows {
-            writeln!(
-                out,
-                "{} \\\\",
-                row.cells.iter().map(|cell| cell.written(escape)).collect::<Vec<_>>().join(" & ")
-            )?;
-        }
-        writeln!(out, "\\hline\n\\end{{tabular}}")
-    }
-}
-
-/// The text on one line, with each character that `special` knows replaced.
-pub(super) fn escaped(text: &str, special: impl Fn(char) -> Option<String>) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { " ".into() } else { special(c).unwrap_or_else(|| c.into()) })
-        .collect()
 }

@@ -23,11 +23,10 @@ pub(super) fn note_crs(
     features: &mut Features,
 ) -> Result<(), String> {
     if let Some(name) = collection.get("crs").and_then(|crs| crs["properties"]["name"].as_str()) {
-        features.crs = Some(Crs::named(name).ok_or_else(|| {
-            format!(
-                "its reference system \"{name}\" has no EPSG code. Convert the file to EPSG:4326."
-            )
-        })?);
+        let cause = "has no EPSG code. Convert the file to EPSG:4326.";
+        let crs =
+            Crs::named(name).ok_or_else(|| format!("its reference system \"{name}\" {cause}"));
+        features.crs = Some(crs?);
     }
     Ok(())
 }
@@ -42,8 +41,7 @@ fn text(value: &Value) -> String {
 
 /// An object's plain members, and those of the objects in it.
 pub(super) fn properties(object: &Value) -> Properties {
-    let members = object.as_object().into_iter().flatten();
-    let flat = members.flat_map(|(name, value)| match value {
+    let flat = members(object).flat_map(|(name, value)| match value {
         Value::Object(inner) => {
             inner.iter().map(|(part, value)| (format!("{name}.{part}"), value)).collect()
         }
@@ -52,6 +50,10 @@ pub(super) fn properties(object: &Value) -> Properties {
     flat.filter(|(_, value)| !value.is_array() && !value.is_object())
         .map(|(name, value)| (name, text(value)))
         .collect()
+}
+
+fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -63,49 +65,68 @@ fn vertex(position: &Value, time: Option<&Value>, may_count: bool) -> Vertex {
     let is_time = |value: &&Value| {
         value.is_string() || value.as_f64().is_some_and(|value| value > LEAST_UNIX_TIME)
     };
-    let own = position
-        .get(3)
-        .filter(|fourth| may_count || is_time(fourth))
-        .or(position.get(2).filter(is_time));
+    let fourth = position.get(3).filter(|fourth| may_count || is_time(fourth));
+    let time = time.or(fourth).or(position.get(2).filter(is_time));
     Vertex {
         x: text(&position[0]),
         y: text(&position[1]),
-        time: time.or(own).map(text).unwrap_or_default(),
+        time: time.map(text).unwrap_or_default(),
     }
 }
 
-/// The points and lines of a geometry, each line with its own times if it has any.
-fn gather<'a>(
-    geometry: &'a Value,
-    points: &mut Vec<&'a Value>,
-    lines: &mut Vec<(&'a [Value], &'a Value)>,
-) {
-    let (coordinates, times) = (&geometry["coordinates"], &geometry["datetimes"]);
-    match &*geometry["type"].as_str().unwrap_or_default().trim().to_lowercase() {
-        "point" => points.push(coordinates),
-        "multipoint" if list(coordinates).len() == 1 => points.push(&coordinates[0]),
-        "linestring" | "multipoint" | "movingpoint" => lines.push((list(coordinates), times)),
-        "multilinestring" => lines.extend(list(coordinates).iter().map(|line| (list(line), times))),
-        _ => ["geometries", "prisms"]
-            .iter()
-            .flat_map(|&name| list(&geometry[name]))
-            .for_each(|part| gather(part, points, lines)),
+/// The parts of a geometry, or of all those in a feature or a collection.
+#[derive(Default)]
+pub(in crate::import) struct Parts<'a> {
+    pub points: Vec<&'a Value>,
+    pub lines: Vec<Line<'a>>,
+    pub rings: Vec<&'a [Value]>,
+}
+
+pub(in crate::import) struct Line<'a> {
+    pub positions: &'a [Value],
+    /// A track may be written as a `MultiPoint`.
+    pub is_multipoint: bool,
+    times: &'a Value,
+}
+
+impl<'a> Parts<'a> {
+    pub fn add(&mut self, geometry: &'a Value) {
+        let (coordinates, times) = (&geometry["coordinates"], &geometry["datetimes"]);
+        let kind = geometry["type"].as_str().unwrap_or_default().trim().to_lowercase();
+        let line =
+            |line| Line { positions: list(line), is_multipoint: kind == "multipoint", times };
+        let items = list(coordinates).iter();
+        match &*kind {
+            "point" => self.points.push(coordinates),
+            "multipoint" if items.len() == 1 => self.points.extend(items),
+            "linestring" | "multipoint" | "movingpoint" => self.lines.push(line(coordinates)),
+            "multilinestring" => self.lines.extend(items.map(line)),
+            "polygon" => self.rings.extend(items.map(list)),
+            "multipolygon" => self.rings.extend(items.flat_map(list).map(list)),
+            _ => {
+                let members =
+                    ["features", "geometries", "prisms"].map(|name| list(&geometry[name]));
+                members
+                    .into_iter()
+                    .flatten()
+                    .chain(geometry.get("geometry"))
+                    .for_each(|part| self.add(part))
+            }
+        }
     }
 }
 
 pub(super) fn add(feature: &Value, features: &mut Features) -> Result<(), &'static str> {
-    let geometry = ["temporalGeometry", "geometry"]
-        .iter()
-        .find_map(|&name| feature.get(name))
-        .unwrap_or(feature);
-    let (described, mut points, mut lines) = (&feature["properties"], Vec::new(), Vec::new());
-    gather(geometry, &mut points, &mut lines);
+    let moving = feature.get("temporalGeometry");
+    let geometry = moving.or(feature.get("geometry")).unwrap_or(feature);
+    let (described, mut parts) = (&feature["properties"], Parts::default());
+    parts.add(geometry);
+    let Parts { mut points, lines, .. } = parts;
     let mut own = properties(described);
     // A plain line's id only numbers it, but a moving feature's names what moves.
-    let moves = feature.get("temporalGeometry").or(described.get("datetimes")).is_some();
-    own.extend(
-        feature.get("id").filter(|_| lines.is_empty() || moves).map(|id| ("id".into(), text(id))),
-    );
+    let moves = moving.or(described.get("datetimes")).is_some();
+    let id = feature.get("id").filter(|_| lines.is_empty() || moves);
+    own.extend(id.map(|id| ("id".into(), text(id))));
     if geometry.is_null() {
         points.push(&Value::Null);
     } else if points.is_empty() && lines.is_empty() {
@@ -114,53 +135,38 @@ pub(super) fn add(feature: &Value, features: &mut Features) -> Result<(), &'stat
     points.into_iter().for_each(|point| features.point(&vertex(point, None, false), &own, 0));
 
     // Each list that goes with the vertices, either line by line or for all lines in one.
-    let lists = [described, &described["coordinateProperties"]]
-        .into_iter()
-        .filter_map(Value::as_object)
-        .flatten()
-        .filter(|(_, values)| values.is_array());
-    let moving = list(&feature["temporalProperties"])
-        .iter()
-        .filter(|group| group["datetimes"] == geometry["datetimes"]);
-    let moving = moving
-        .filter_map(Value::as_object)
-        .flatten()
-        .filter_map(|(name, measure)| Some((name, measure.get("values")?)));
-    let lists: Vec<_> = lists.chain(moving).collect();
-    let (mut first, total): (usize, usize) = (0, lines.iter().map(|(line, _)| line.len()).sum());
-    for (number, (line, times)) in lines.into_iter().enumerate() {
-        let along = |values: &'_ Value| -> Option<Vec<Value>> {
-            let part = match &values[number] {
-                Value::Array(own) => &own[..],
-                _ => Some(list(values))
-                    .filter(|all| all.len() == total)?
-                    .get(first..first + line.len())?,
+    let lists = [described, &described["coordinateProperties"]].into_iter().flat_map(members);
+    let groups = list(&feature["temporalProperties"]).iter();
+    let measures =
+        groups.filter(|group| group["datetimes"] == geometry["datetimes"]).flat_map(members);
+    let measures = measures.filter_map(|(name, measure)| Some((name, measure.get("values")?)));
+    let lists: Vec<_> = lists.filter(|(_, values)| values.is_array()).chain(measures).collect();
+    let (mut first, total) = (0, lines.iter().map(|line| line.positions.len()).sum::<usize>());
+    for (number, Line { positions: line, times, .. }) in lines.into_iter().enumerate() {
+        let along = |values| {
+            let part = match list(values) {
+                all if let Some(Value::Array(own)) = all.get(number) => own,
+                all if all.len() == total => &all[first..first + line.len()],
+                _ => return None,
             };
-            (part.len() == line.len()).then(|| part.to_vec())
+            (part.len() == line.len()).then_some(part)
         };
         let named = TIMES.iter().find_map(|wanted| {
             lists.iter().find(|(name, values)| name == wanted && !list(values).is_empty())
         });
         let times = match (times.as_array(), named) {
-            (Some(own), _) => Some(own.clone()).filter(|own| own.len() == line.len()),
+            (Some(own), _) => Some(&own[..]).filter(|own| own.len() == line.len()),
             (None, Some((_, values))) => along(values),
-            (None, None) => Some(Vec::new()),
+            (None, None) => Some(&[][..]),
         };
         let times = times.ok_or("a line has not as many times as positions.")?;
         let may_count = line.first().map(|first| &first[3]) != line.last().map(|last| &last[3]);
         let others = lists.iter().filter(|(name, _)| !TIMES.contains(&&***name));
-        let series: Vec<_> = others
-            .filter_map(|&(name, values)| {
-                Some((name.clone(), along(values)?.iter().map(text).collect()))
-            })
-            .collect();
-        features.line(
-            line.iter()
-                .enumerate()
-                .map(|(place, position)| vertex(position, times.get(place), may_count)),
-            &own,
-            &series,
-        );
+        let series = others.filter_map(|&(name, values)| {
+            Some((name.clone(), along(values)?.iter().map(text).collect()))
+        });
+        let vertex = |(place, position)| vertex(position, times.get(place), may_count);
+        features.line(line.iter().enumerate().map(vertex), &own, &series.collect::<Vec<_>>());
         first += line.len();
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! JSON and KML: points and lines with properties, and Google's location history.
 
 mod features;
-mod geojson;
+pub mod geojson;
 mod google;
 pub mod json;
 pub mod kml;
