@@ -26,6 +26,7 @@ mod program;
 mod publishing;
 mod readers;
 mod round_trips;
+mod routes;
 mod scale;
 #[cfg(feature = "gui")]
 mod screens;

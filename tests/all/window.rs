@@ -58,6 +58,24 @@ fn steps_can_be_tuned_added_reordered_and_removed() {
 }
 
 #[test]
+fn every_distance_can_be_added_tuned_and_saved() {
+    for by in crate::routes::path_distances() {
+        let (scratch, mut window) = forks("Routes");
+        window.click("Remove: sspd");
+        window.click("Add a step");
+        window.click(&format!("Add {}", by.name));
+        window.drag("Clusters", 0.0);
+        assert!(window.shows("2 clusters") && window.shows(&format!("by hour, {}:1", by.name)));
+        assert!(window.shows(&format!("Within is the mean {}", by.words)));
+        window.control(Key::S);
+        window.enter("Project's file", scratch.path("study.whither"));
+        let mut window = opened(&[scratch.path("study.whither")]);
+        window.click("Routes");
+        assert!(window.shows(&format!("by hour, {}:1", by.name)));
+    }
+}
+
+#[test]
 fn a_replay_plays_steps_and_shows_the_fall_back() {
     let (_scratch, mut window) = forks("Predict");
     assert!(

@@ -38,14 +38,25 @@ def dbscan(path: str, eps_m: str, min_pts: str) -> Seconds:
     return {"cluster": timed(lambda: DBSCAN(points, float(eps_m), int(min_pts)))[1]}
 
 
+def trips_in_metres(path: str) -> "list[np.ndarray]":
+    ids = duckdb.sql(f"SELECT trip_id FROM '{path}'").fetchnumpy()["trip_id"]
+    return np.split(metres(path), np.flatnonzero(np.diff(ids)) + 1)
+
+
+def distances(path: str, name: str) -> Seconds:
+    import traj_dist_rs
+
+    trips, metric = trips_in_metres(path), getattr(traj_dist_rs.Metric, name)(type_d="euclidean")
+    return {"distances": timed(lambda: traj_dist_rs.pdist(trips, metric=metric))[1]}
+
+
 def bdp(path: str) -> Seconds:
     import fastcluster
     import traj_dist_rs
     from scipy.cluster.hierarchy import fcluster
     from sklearn.mixture import GaussianMixture
 
-    ids = duckdb.sql(f"SELECT trip_id FROM '{path}'").fetchnumpy()["trip_id"]
-    trips = np.split(metres(path), np.flatnonzero(np.diff(ids)) + 1)
+    trips = trips_in_metres(path)
     sspd = traj_dist_rs.Metric.sspd(type_d="euclidean")
     matrix, distances_s = timed(lambda: traj_dist_rs.pdist(trips, metric=sspd))
 

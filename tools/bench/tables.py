@@ -41,6 +41,10 @@ def kernels(data: Inputs) -> Rows:
     yield versus(
         "SSPD matrix of Caltrain", own.stage_s("distances"), "traj-dist-rs", stack.stage_s("distances")
     )
+    for title, step, metric in [("Fréchet", "frechet", "discret_frechet")]:
+        own = whither("routes", data.caltrain(), "--raw", "--steps", f"{step}:25", runs=3)
+        peer_s = peer("distances", data.caltrain(), metric, runs=3).stage_s("distances")
+        yield versus(f"{title} matrix of Caltrain", own.stage_s("distances"), "traj-dist-rs", peer_s)
     own = predict(data.caltrain(), data, "--raw", "--predictor", "bdp", "--bdp-clusters", 25, runs=3)
     name = "that, fastcluster and scikit-learn"
     yield versus("training BDP on Caltrain, whole process", own.wall_s, name, stack.stage_s("all"))

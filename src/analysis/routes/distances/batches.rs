@@ -82,8 +82,8 @@ impl<M: PathDistance, T: Real, const D: usize> Paths for Batches<M, T, D> {
                 let apart_m = M::between([&batches[i], &batches[j]], token);
                 token.advance(if is_whole_job { sizes[i] * sizes[j] } else { 0 })?;
                 for (a, row) in rows.iter_mut().enumerate() {
-                    let cells = row[column..].iter_mut().take(members[j].len());
-                    cells.enumerate().for_each(|(b, cell)| *cell = apart_m(a, b));
+                    let cells = row[column..].iter_mut().zip(0..members[j].len().min(LANES));
+                    cells.for_each(|(cell, b)| *cell = apart_m(a, b));
                 }
                 column += members[j].len();
             }

@@ -16,7 +16,7 @@ pub const CRITERION: Criterion = Criterion {
     words: "SSPD",
     slider: "Clusters",
     unit: "",
-    tip: "Splits each cluster into at most this many, by the distance between the trips' paths (SSPD). It is blind to direction: for traffic both ways, put Destination first.",
+    tip: "Splits each cluster into at most this many, by the distance between the trips' paths (SSPD). It is blind to direction: for traffic both ways, put Destination first, or take Directed shape.",
     note: None,
     is_whole: true,
     range: |_, trips| 1.0..=trips.clamp(2, 100) as f64,
