@@ -41,7 +41,7 @@ def kernels(data: Inputs) -> Rows:
     yield versus(
         "SSPD matrix of Caltrain", own.stage_s("distances"), "traj-dist-rs", stack.stage_s("distances")
     )
-    for title, step, metric in [("Fréchet", "frechet", "discret_frechet")]:
+    for title, step, metric in [("Fréchet", "frechet", "discret_frechet"), ("DTW", "dtw", "dtw")]:
         own = whither("routes", data.caltrain(), "--raw", "--steps", f"{step}:25", runs=3)
         peer_s = peer("distances", data.caltrain(), metric, runs=3).stage_s("distances")
         yield versus(f"{title} matrix of Caltrain", own.stage_s("distances"), "traj-dist-rs", peer_s)

@@ -26,6 +26,7 @@ macro_rules! list {
 list! {
     sspd,
     frechet,
+    dtw,
 }
 
 /// A distance in metres between two paths, computed for two batches of up to 16 trips at once.
