@@ -10,7 +10,7 @@ use super::formats::{self, BinaryFormat};
 use super::shared_file::SharedFile;
 use super::source::{Store, Stream};
 use super::tables::workbook;
-use super::{Found, Job, Source, inputs, limits, table_logs};
+use super::{Loader, ReadResults, Source, inputs, limits, table_logs};
 use crate::error::Result;
 
 pub(super) const FORMAT: BinaryFormat = BinaryFormat {
@@ -38,7 +38,7 @@ impl Archive {
     }
 }
 
-fn read(source: &Source, stream: Stream, job: &Job) -> Result<Found> {
+fn read(source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults> {
     let damaged = |error: &dyn std::fmt::Display| {
         source.fault(None, format!("the archive is damaged or cut short: {error}."))
     };
@@ -57,9 +57,9 @@ fn read(source: &Source, stream: Stream, job: &Job) -> Result<Found> {
     let growth = growth.map_err(source.io_fault(None))?;
     let has = |wanted: &str| members.iter().any(|(name, ..)| name == wanted);
     if has("xl/workbook.xml") {
-        return workbook::read(source, file, |file| Ok(Sheets::Xlsx(Xlsx::new(file)?)), job);
+        return workbook::read(source, file, |file| Ok(Sheets::Xlsx(Xlsx::new(file)?)), loader);
     } else if has("content.xml") && has("mimetype") {
-        return workbook::read(source, file, |file| Ok(Sheets::Ods(Ods::new(file)?)), job);
+        return workbook::read(source, file, |file| Ok(Sheets::Ods(Ods::new(file)?)), loader);
     } else if has("[Content_Types].xml") {
         let cause = "this is an Office file, but no .xlsx. Save the table as one.";
         return Err(source.no_tracks(cause));
@@ -84,7 +84,7 @@ fn read(source: &Source, stream: Stream, job: &Job) -> Result<Found> {
         // The document in every KMZ has this name.
         if name == "doc.kml" { Source { name: source.name.clone(), ..member } } else { member }
     };
-    let found = job.read_all(&inputs::units(members.into_iter().map(member).collect()))?;
+    let found = loader.read_all(&inputs::units(members.into_iter().map(member).collect()))?;
     if found.parts.is_empty() && found.passed_over.is_empty() {
         let cause = format!("nothing in the archive holds tracks. {}", formats::known());
         return Err(source.no_tracks(cause));

@@ -35,6 +35,11 @@ pub(super) fn is_blank(text: &str) -> bool {
             .any(|b| text.eq_ignore_ascii_case(b))
 }
 
+/// Names and values, as a block of attributes takes them.
+pub(super) fn pairs(cells: &[(String, String)]) -> impl Iterator<Item = (&str, &str)> {
+    cells.iter().map(|(name, value)| (&**name, &**value))
+}
+
 /// Whether the start of a file has NULs, which no text has.
 pub(super) fn is_binary(start: &str) -> bool {
     start.chars().take(200).filter(|&c| c == '\0').count() > 4

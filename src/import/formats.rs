@@ -7,7 +7,7 @@ use super::documents::{json, kml, owntracks};
 use super::source::{Stream, Text};
 use super::studies::cabspotting;
 use super::tables::{delimited, parquet, workbook};
-use super::{Found, Job, Part, Source, archive, fields};
+use super::{FileTracks, Loader, ReadResults, Source, archive, fields};
 use crate::error::{Message, Result};
 
 /// The first that recognises a file reads it.
@@ -30,7 +30,7 @@ trait Format {
     /// Its name in messages, and the endings of the files that are looked at inside a folder.
     fn name_and_endings(&self) -> (&str, &str);
     fn recognises(&self, stream: &Stream) -> bool;
-    fn read(&self, source: &Source, stream: Stream, job: &Job) -> Result<Found>;
+    fn read(&self, source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults>;
 }
 
 /// A format that is told by its first bytes.
@@ -38,7 +38,7 @@ pub(super) struct BinaryFormat {
     pub name: &'static str,
     pub endings: &'static str,
     pub recognises: fn(&[u8]) -> bool,
-    pub read: fn(&Source, Stream, &Job) -> Result<Found>,
+    pub read: fn(&Source, Stream, &Loader) -> Result<ReadResults>,
 }
 
 /// A format that is told by the start of its text, in any encoding.
@@ -46,7 +46,7 @@ pub(super) struct TextFormat {
     pub name: &'static str,
     pub endings: &'static str,
     pub recognises: fn(&str) -> bool,
-    pub read: fn(&Source, Text, &Job) -> Result<Part>,
+    pub read: fn(&Source, Text, &Loader) -> Result<FileTracks>,
 }
 
 impl Format for BinaryFormat {
@@ -58,8 +58,8 @@ impl Format for BinaryFormat {
         (self.recognises)(&stream.head)
     }
 
-    fn read(&self, source: &Source, stream: Stream, job: &Job) -> Result<Found> {
-        (self.read)(source, stream, job)
+    fn read(&self, source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults> {
+        (self.read)(source, stream, loader)
     }
 }
 
@@ -72,18 +72,18 @@ impl Format for TextFormat {
         refusal(stream).is_none() && (self.recognises)(stream.start_of_text())
     }
 
-    fn read(&self, source: &Source, stream: Stream, job: &Job) -> Result<Found> {
+    fn read(&self, source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults> {
         let legacy = stream.legacy_encoding();
-        let mut part = (self.read)(source, stream.text(source)?, job)?;
+        let mut part = (self.read)(source, stream.text(source)?, loader)?;
         legacy.inspect(|encoding| part.report.assume(format!("Text is in {}.", encoding.name())));
         Ok(part.into())
     }
 }
 
-pub(super) fn read(source: &Source, job: &Job) -> Result<Found> {
-    source.open(job, |stream| {
+pub(super) fn read(source: &Source, loader: &Loader) -> Result<ReadResults> {
+    source.open(loader, |stream| {
         if let Some(format) = FORMATS.iter().find(|format| format.recognises(&stream)) {
-            return format.read(source, stream, job);
+            return format.read(source, stream, loader);
         }
         Err(source.no_tracks(match refusal(&stream) {
             Some(cause) => cause.into(),

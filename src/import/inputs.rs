@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::formats::may_hold_tracks;
 use super::source::Store;
 use super::studies::geolife;
-use super::{Part, Sample, Source, table_logs};
+use super::{FileTracks, Sample, Source, table_logs};
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 
@@ -58,11 +58,9 @@ pub(super) fn units(mut sources: Vec<Source>) -> Vec<Unit> {
     let records = others.iter().filter(|source| source.path.ends_with("Records.json"));
     let summaries: Vec<_> =
         records.map(|source| source.path.with_file_name("Semantic Location History")).collect();
-    let unit = |source: Source| match source.in_folder
-        && summaries.iter().any(|folder| source.path.starts_with(folder))
-    {
-        true => Unit::Summary(source),
-        false => Unit::File(source),
+    let unit = |source: Source| {
+        let is_summary = summaries.iter().any(|folder| source.path.starts_with(folder));
+        if source.in_folder && is_summary { Unit::Summary(source) } else { Unit::File(source) }
     };
     others.into_iter().map(unit).chain(users.into_iter().map(Unit::GeolifeUser)).collect()
 }
@@ -99,8 +97,7 @@ fn files_under(input: &Path, token: &CancelToken) -> Result<Vec<Source>> {
             sources.push(file(entry.into_path(), in_folder));
         }
     }
-    table_logs::keep_current(&mut sources)?;
-    Ok(sources)
+    table_logs::only_current(sources)
 }
 
 pub(super) fn file(path: PathBuf, in_folder: bool) -> Source {
@@ -123,7 +120,7 @@ fn tell_namesakes_apart(sources: &mut [Source]) {
 }
 
 /// Ids end up in exports, so they hold only as much of a path as tells the owners apart.
-pub(super) fn name_after_owners(parts: &mut [Part]) {
+pub(super) fn name_after_owners(parts: &mut [FileTracks]) {
     let shared = shared_folder(parts.iter().filter_map(|part| part.owner.as_ref()?.parent()));
     for part in parts {
         let Some(name) = part.owner.as_ref().map(|owner| name_within(&shared, owner)) else {
@@ -137,13 +134,8 @@ pub(super) fn name_after_owners(parts: &mut [Part]) {
 
 fn shared_folder<'a>(paths: impl Iterator<Item = &'a Path> + Clone) -> PathBuf {
     let is_shared = |folder: &&Path| paths.clone().all(|path| path.starts_with(folder));
-    paths
-        .clone()
-        .take(1)
-        .flat_map(Path::ancestors)
-        .find(is_shared)
-        .map(Into::into)
-        .unwrap_or_default()
+    let mut folders = paths.clone().take(1).flat_map(Path::ancestors);
+    folders.find(is_shared).map(Into::into).unwrap_or_default()
 }
 
 fn name_within(folder: &Path, path: &Path) -> String {

@@ -29,7 +29,7 @@ impl Ids {
 type Names = (Arc<str>, Arc<str>, Option<Arc<str>>);
 
 #[derive(Default)]
-pub(super) struct Joined {
+pub(super) struct TrackJoiner {
     pub tracks: Vec<Track>,
     /// By object, trip and mode: the latest such track of an earlier file, and its first and last time.
     open: HashMap<Names, (usize, [Time; 2])>,
@@ -39,7 +39,7 @@ pub(super) struct Joined {
     same_as: HashMap<Arc<str>, Arc<str>>,
 }
 
-impl Joined {
+impl TrackJoiner {
     pub fn add(&mut self, tracks: Vec<Track>, ids: Ids) {
         let first_of_file = self.tracks.len();
         for track in tracks.into_iter().filter(|track| !track.fixes.is_empty()) {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Job, Source};
+use super::{Loader, Source};
 use crate::error::{Message, Result};
 use crate::memory;
 use crate::numbers::counted;
@@ -24,7 +24,7 @@ const BYTES_TO_COME: usize = Dataset::BYTES_PER_FIX + 8;
 const FIXES_PER_LOOK: usize = 500_000;
 const BATCH: usize = 1024;
 
-impl Job<'_> {
+impl Loader<'_> {
     /// Adds to the fixes that all readers have found.
     pub(super) fn count(&self, fixes: usize, source: &Source) -> Result<()> {
         let before = self.fixes.fetch_add(fixes.min(MOST_FIXES + 1), Relaxed);

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::join::Joined;
-use super::{Found, Sample, Source, formats, inputs};
+use super::join::TrackJoiner;
+use super::{ReadResults, Sample, Source, formats, inputs};
 use crate::cancel::CancelToken;
 use crate::error::{Error, Message, Result};
 use crate::numbers::counted;
@@ -29,13 +29,14 @@ pub struct Loaded {
 impl Loaded {
     pub(super) fn new(
         title: String,
-        found: Found,
+        found: ReadResults,
         sources: &[&Source],
         token: &CancelToken,
     ) -> Result<Self> {
-        let Found { mut parts, passed_over } = found;
+        let ReadResults { mut parts, passed_over } = found;
         inputs::name_after_owners(&mut parts);
-        let (mut report, mut joined, mut attributes) = <(Report, Joined, Attributes)>::default();
+        let (mut report, mut joined, mut attributes) =
+            <(Report, TrackJoiner, Attributes)>::default();
         for mut part in parts {
             token.check()?;
             attributes.add(part.cells, &mut part.tracks);

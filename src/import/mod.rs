@@ -38,7 +38,7 @@ pub use inputs::title;
 pub use loaded::Loaded;
 pub use overlay::Overlay;
 pub use panics::hide_panics_of_damaged_files;
-pub use peek::{FirstRows, Peek, peek};
+pub use peek::{FirstRows, ImportPreview, peek};
 pub use row_filter::RowFilter;
 pub use sample::Sample;
 pub use tables::{ColumnChoice, OWN_COLUMNS};
@@ -68,7 +68,7 @@ pub struct ReadOptions {
 
 /// What one reader found.
 #[derive(Default)]
-struct Part {
+struct FileTracks {
     tracks: Vec<Track>,
     /// The rows that the fixes point to.
     cells: Block,
@@ -81,7 +81,7 @@ struct Part {
 }
 
 /// What all readers of one load share.
-struct Job<'a> {
+struct Loader<'a> {
     options: &'a ReadOptions,
     token: &'a CancelToken,
     fixes: AtomicUsize,
@@ -91,22 +91,22 @@ struct Job<'a> {
     first_rows: Option<OnceLock<FirstRows>>,
 }
 
-/// The parts of some files, and why each of the others has none.
+/// The tracks of some files, and why each of the others has none.
 #[derive(Default)]
-struct Found {
-    parts: Vec<Part>,
+struct ReadResults {
+    parts: Vec<FileTracks>,
     passed_over: Vec<Error>,
 }
 
-impl From<Part> for Found {
-    fn from(part: Part) -> Self {
+impl From<FileTracks> for ReadResults {
+    fn from(part: FileTracks) -> Self {
         Self { parts: vec![part], passed_over: Vec::new() }
     }
 }
 
 /// Reads `inputs`: paths of files or folders, or `sample:NAME`.
 pub fn load(inputs: &[PathBuf], options: &ReadOptions, token: &CancelToken) -> Result<Loaded> {
-    Job::new(options, token).load(inputs)
+    Loader::new(options, token).load(inputs)
 }
 
 /// Reads a table from memory as if it were a file. `title` names it, and its object if no column does.
@@ -118,19 +118,14 @@ pub fn from_batches(
 ) -> Result<Loaded> {
     token.begin("Reading", batches.iter().map(RecordBatch::num_rows).sum());
     let source = Source { path: title.into(), name: composed(title).into(), ..Source::default() };
-    let part = tables::arrow::read(&source, &batches, &Job::new(options, token))?;
+    let part = tables::arrow::read(&source, &batches, &Loader::new(options, token))?;
     Loaded::new(title.into(), part.into(), &[], token)
 }
 
-impl<'a> Job<'a> {
+impl<'a> Loader<'a> {
     fn new(options: &'a ReadOptions, token: &'a CancelToken) -> Self {
-        Self {
-            options,
-            token,
-            fixes: AtomicUsize::new(0),
-            date_orders: <_>::default(),
-            first_rows: None,
-        }
+        let (fixes, date_orders) = <_>::default();
+        Self { options, token, fixes, date_orders, first_rows: None }
     }
 
     fn load(&self, inputs: &[PathBuf]) -> Result<Loaded> {
@@ -141,9 +136,9 @@ impl<'a> Job<'a> {
         Loaded::new(inputs::title(inputs), self.read_all(&units)?, &sources, self.token)
     }
 
-    fn read(&self, unit: &Unit) -> Result<Found> {
+    fn read(&self, unit: &Unit) -> Result<ReadResults> {
         match unit {
-            Unit::GeolifeUser(user) => studies::geolife::read(user, self).map(Found::from),
+            Unit::GeolifeUser(user) => studies::geolife::read(user, self).map(ReadResults::from),
             Unit::File(source) => formats::read(source, self),
             Unit::Summary(source) => {
                 Err(source.no_tracks("the Records.json beside it has the same history."))
@@ -160,43 +155,42 @@ impl<'a> Job<'a> {
     }
 
     /// A second try for a file whose dates are open, if all the others agree on their order.
-    fn read_as_the_others(&self, unit: &Unit) -> Option<Result<Found>> {
-        let options =
-            ReadOptions { date_order: Some(self.shown_date_order()?), ..self.options.clone() };
-        Some(Job::new(&options, self.token).read(unit))
+    fn read_dates_as_the_others(&self, units: &[Unit], outcomes: &mut [Result<ReadResults>]) {
+        let Some(order) = self.shown_date_order() else { return };
+        let options = ReadOptions { date_order: Some(order), ..self.options.clone() };
+        for (unit, outcome) in units.iter().zip(outcomes) {
+            if let Err(Error::File { fault: Fault::DateOrder(_), .. }) = outcome {
+                *outcome = Loader::new(&options, self.token).read(unit);
+            }
+        }
     }
 
     /// A file with a single object cannot show which column names it, but the others may have.
-    fn find_objects_as_the_others(&self, units: &[Unit], outcomes: &mut [Result<Found>]) {
+    fn find_objects_as_the_others(&self, units: &[Unit], outcomes: &mut [Result<ReadResults>]) {
         let parts = outcomes.iter().flatten().flat_map(|found| &found.parts);
         let Some(column) = parts.filter_map(|part| part.found_objects.clone()).next() else {
             return;
         };
-        let has_column = |part: &Part| part.cells.columns().iter().any(|own| own.name == column);
+        let has_column =
+            |part: &FileTracks| part.cells.columns().iter().any(|own| own.name == column);
         let mut options = self.options.clone();
         options.columns.object = Some(column.clone());
         options.date_order = options.date_order.or(self.shown_date_order());
-        let job = Job::new(&options, self.token);
+        let loader = Loader::new(&options, self.token);
         outcomes.par_iter_mut().zip(units).for_each(|(outcome, unit)| {
-            if matches!(outcome, Ok(Found { parts, .. }) if parts.iter().all(|part| part.ids.lack_objects() && has_column(part))) {
-                *outcome = job.read(unit);
+            if matches!(outcome, Ok(ReadResults { parts, .. }) if parts.iter().all(|part| part.ids.lack_objects() && has_column(part))) {
+                *outcome = loader.read(unit);
             }
         });
     }
 
-    fn read_all(&self, units: &[Unit]) -> Result<Found> {
+    fn read_all(&self, units: &[Unit]) -> Result<ReadResults> {
         // A look at the first rows goes file by file, and ends with the first that holds tracks.
-        let mut found = Found::default();
+        let mut found = ReadResults::default();
         for batch in units.chunks(if self.first_rows.is_some() { 1 } else { usize::MAX }) {
             let mut outcomes: Vec<_> = batch.par_iter().map(|unit| self.read(unit)).collect();
             self.token.check()?;
-            for (unit, outcome) in batch.iter().zip(&mut outcomes) {
-                if matches!(outcome, Err(Error::File { fault: Fault::DateOrder(_), .. }))
-                    && let Some(second) = self.read_as_the_others(unit)
-                {
-                    *outcome = second;
-                }
-            }
+            self.read_dates_as_the_others(batch, &mut outcomes);
             self.find_objects_as_the_others(batch, &mut outcomes);
             for (unit, outcome) in batch.iter().zip(outcomes) {
                 match outcome {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Source;
-use super::documents::geojson::Parts;
+use super::documents::geojson::Shapes;
 use crate::error::Result;
 use crate::geo::{Aspect, LatLon, WorldPoint};
 
@@ -24,11 +24,11 @@ impl Overlay {
         let json = json.map_err(|error| {
             source.fault(Some(error.line() as u64), "this is not valid GeoJSON.")
         })?;
-        let mut parts = Parts::default();
-        parts.add(&json);
-        let mut lines = parts.rings;
-        lines.extend(parts.points.into_iter().map(std::slice::from_ref));
-        for line in parts.lines {
+        let mut shapes = Shapes::default();
+        shapes.add(&json);
+        let mut lines = shapes.rings;
+        lines.extend(shapes.points.into_iter().map(std::slice::from_ref));
+        for line in shapes.lines {
             lines.extend(line.positions.chunks(if line.is_multipoint { 1 } else { usize::MAX }));
         }
         lines.retain(|line| line.first().is_some_and(|first| first.get(0).is_some()));
@@ -44,5 +44,23 @@ impl Overlay {
             Some(lines) => return Ok(Self { aspect, lines }),
         };
         Err(source.fault(None, cause))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn areas_are_rings_and_a_multipoint_is_single_points() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let corners = "[[8,47],[9,47],[9,48],[8,47]]";
+        let features = [("MultiPolygon", format!("[[{corners}]]")), ("MultiPoint", corners.into())]
+            .map(|(kind, all)| {
+                format!(r#"{{"geometry":{{"type":"{kind}","coordinates":{all}}}}}"#)
+            });
+        std::fs::write(&file, format!(r#"{{"features":[{}]}}"#, features.join(","))).unwrap();
+        let overlay = Overlay::read(file.path(), Aspect::default()).unwrap();
+        assert_eq!(Vec::from_iter(overlay.lines.iter().map(Vec::len)), [4, 1, 1, 1, 1]);
     }
 }

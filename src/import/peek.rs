@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::{ColumnChoice, Job, Loaded, ReadOptions};
+use super::{ColumnChoice, Loaded, Loader, ReadOptions};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 
@@ -22,15 +22,15 @@ impl FirstRows {
     pub const READ_ROWS: usize = 5000;
 }
 
-pub struct Peek {
+pub struct ImportPreview {
     /// `None` for a format without columns.
     pub table: Option<FirstRows>,
     /// The first file that holds tracks.
     pub start: Result<Loaded>,
 }
 
-pub fn peek(inputs: &[PathBuf], options: &ReadOptions, token: &CancelToken) -> Peek {
-    let job = Job { first_rows: Some(OnceLock::new()), ..Job::new(options, token) };
-    let start = job.load(inputs);
-    Peek { table: job.first_rows.and_then(OnceLock::into_inner), start }
+pub fn peek(inputs: &[PathBuf], options: &ReadOptions, token: &CancelToken) -> ImportPreview {
+    let loader = Loader { first_rows: Some(OnceLock::new()), ..Loader::new(options, token) };
+    let start = loader.load(inputs);
+    ImportPreview { table: loader.first_rows.and_then(OnceLock::into_inner), start }
 }

@@ -13,7 +13,7 @@ use flate2::read::MultiGzDecoder;
 use super::archive::Archive;
 use super::limits::{self, ByteCounter};
 use super::shared_file::SharedFile;
-use super::{Job, Sample, partitions};
+use super::{Loader, Sample, partitions};
 use crate::error::{Error, Fault, Message, Result};
 use crate::trajectory::composed;
 
@@ -29,7 +29,7 @@ pub(super) struct Source {
     /// As it is stored.
     pub bytes: usize,
     pub store: Store,
-    /// Found in a folder or an archive, not named by the user.
+    /// ReadResults in a folder or an archive, not named by the user.
     pub in_folder: bool,
     /// The columns that the folders above it stand for, with their values.
     pub partitions: Vec<(String, String)>,
@@ -92,7 +92,7 @@ impl Source {
         if let Store::Member(archive, _) = &self.store { archive.growth } else { 1.0 }
     }
 
-    pub fn open<T>(&self, job: &Job, read: impl FnOnce(Stream) -> Result<T>) -> Result<T> {
+    pub fn open<T>(&self, loader: &Loader, read: impl FnOnce(Stream) -> Result<T>) -> Result<T> {
         let (mut archive, damaged) = (None, self.io_fault(None));
         let stored: Box<dyn Read> = match &self.store {
             Store::Disk => Box::new(File::open(&self.path).map_err(damaged)?),
@@ -104,8 +104,9 @@ impl Source {
         // A member's progress is that of its archive.
         let (packed, is_outermost) =
             (ByteCounter::default(), !matches!(self.store, Store::Member(..)));
-        let report =
-            |read, _| job.token.advance(read * usize::from(is_outermost)).map_err(io::Error::other);
+        let report = |read, _| {
+            loader.token.advance(read * usize::from(is_outermost)).map_err(io::Error::other)
+        };
         let mut rest: Box<dyn Read> = Box::new(packed.around(stored, report));
         let mut head = head_of(&mut rest).map_err(damaged)?;
         let was_gzipped = head.starts_with(b"\x1f\x8b");
@@ -118,7 +119,7 @@ impl Source {
             head = head_of(&mut rest).map_err(damaged)?;
         }
         let named =
-            job.options.encoding.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
+            loader.options.encoding.as_ref().and_then(|name| Encoding::for_label(name.as_bytes()));
         let encoding = named.map(OnceCell::from).unwrap_or_default();
         read(Stream { head, rest, was_gzipped, encoding, decoded_head: OnceCell::new() })
     }

@@ -15,10 +15,9 @@ const DELTA_LOG: &str = "_delta_log";
 const WAY_OUT: &str = "Write the table as plain Parquet with Spark or DuckDB, and open that.";
 
 /// Drops the files that their Delta table has removed, or never took in.
-pub(super) fn keep_current(sources: &mut Vec<Source>) -> Result<()> {
-    let mut tables = HashMap::<PathBuf, Option<HashSet<PathBuf>>>::new();
-    let mut is_current = Vec::new();
-    for source in sources.iter() {
+pub(super) fn only_current(sources: Vec<Source>) -> Result<Vec<Source>> {
+    let (mut tables, mut kept) = (HashMap::<PathBuf, Option<HashSet<PathBuf>>>::new(), Vec::new());
+    for source in sources {
         let mut counts = true;
         if source.in_folder && source.path.extension().is_some_and(|ending| ending == "parquet") {
             let whole = std::path::absolute(&source.path).unwrap_or_default();
@@ -29,11 +28,9 @@ pub(super) fn keep_current(sources: &mut Vec<Source>) -> Result<()> {
                 counts &= tables[folder].as_ref().is_none_or(|files| files.contains(&whole));
             }
         }
-        is_current.push(counts);
+        kept.extend(counts.then_some(source));
     }
-    let mut is_current = is_current.into_iter();
-    sources.retain(|_| is_current.next() == Some(true));
-    Ok(())
+    Ok(kept)
 }
 
 /// Why an archive with a member of this name is refused, if it is.
@@ -83,13 +80,11 @@ fn current_files(folder: &Path) -> Result<Option<HashSet<PathBuf>>> {
             files.remove(&removed);
         }
         for action in &actions {
-            files.extend(
-                file(&action["add"]).zip(Some(action["add"]["deletionVector"].is_object())),
-            );
+            let added = &action["add"];
+            files.extend(file(added).zip(Some(added["deletionVector"].is_object())));
             if let Some(settings) = action["metaData"].get("configuration") {
-                renames_columns = settings["delta.columnMapping.mode"]
-                    .as_str()
-                    .is_some_and(|mode| mode != "none");
+                let mode = settings["delta.columnMapping.mode"].as_str();
+                renames_columns = mode.is_some_and(|mode| mode != "none");
             }
         }
     }

@@ -11,7 +11,7 @@ use super::limits::{DEEPEST_NESTING, TOO_DEEP};
 use super::source::Text;
 use crate::error::Result;
 
-pub(super) enum Step<'a> {
+pub(super) enum Tag<'a> {
     Open(Element<'a>),
     /// With the text since the last tag.
     Close(&'a str),
@@ -45,19 +45,19 @@ pub(super) fn has_root(head: &str, names: &[&str]) -> bool {
 pub(super) fn walk(
     source: &Source,
     text: Text,
-    mut visit: impl FnMut(&[&str], Step) -> Result<()>,
+    mut visit: impl FnMut(&[&str], Tag) -> Result<()>,
 ) -> Result<bool> {
     let mut reader = Reader::from_reader(text.reader);
     (reader.config_mut().expand_empty_elements, reader.config_mut().allow_dangling_amp) =
         (true, true);
     let (mut raw, mut content, mut open, mut line) =
         (Vec::new(), String::new(), Vec::<String>::new(), 1);
-    let mut visit = |open: &[String], step: Step| {
+    let mut visit = |open: &[String], tag: Tag| {
         // No format looks further up than this.
         let last = open.len().saturating_sub(4);
         let names: [&str; 4] =
             std::array::from_fn(|number| open.get(last + number).map_or("", |name| name));
-        visit(&names[..open.len() - last], step)
+        visit(&names[..open.len() - last], tag)
     };
     loop {
         line += raw.iter().filter(|&&byte| byte == b'\n').count() as u64;
@@ -68,10 +68,10 @@ pub(super) fn walk(
             }
             Ok(Event::Start(element)) => {
                 open.push(element.local_name().as_ref().into());
-                visit(&open, Step::Open(Element(&element)))?;
+                visit(&open, Tag::Open(Element(&element)))?;
             }
             Ok(Event::End(_)) => {
-                visit(&open, Step::Close(content.trim()))?;
+                visit(&open, Tag::Close(content.trim()))?;
                 open.pop();
             }
             Ok(Event::Eof) => return Ok(!open.is_empty()),

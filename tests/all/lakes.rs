@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parquet::data_type::DoubleType;
+use parquet::data_type::{DoubleType, Int96, Int96Type};
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 use parquet::file::writer::SerializedFileWriter;
@@ -80,4 +80,29 @@ fn geoarrow_lines_are_tracks() {
     let found = scratch.json("info lines.parquet");
     assert_eq!([&found["fixes"], &found["trips"]], [5, 2]);
     assert_eq!(found["bounds"], json!([8.5, 47.0, 9.1, 48.1]));
+}
+
+#[test]
+fn sparks_times_of_96_bits_are_in_utc_in_any_year() {
+    let schema = "message m { required double lat; required double lon; required int96 time; required group valid { required int96 until; } }";
+    let schema = Arc::new(parse_message_type(schema).unwrap());
+    let mut file = SerializedFileWriter::new(Vec::new(), schema, <_>::default()).unwrap();
+    let mut group = file.next_row_group().unwrap();
+    for degrees in [47.37, 8.54] {
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<DoubleType>().write_batch(&[degrees], None, None).unwrap();
+        column.close().unwrap();
+    }
+    for julian_day in [2_460_477, 2_816_788] {
+        let mut column = group.next_column().unwrap().unwrap();
+        let midnight = Int96::from(vec![0, 0, julian_day]);
+        column.typed::<Int96Type>().write_batch(&[midnight], None, None).unwrap();
+        column.close().unwrap();
+    }
+    group.close().unwrap();
+    let scratch = Scratch::with(&[]);
+    scratch.write("a.parquet", file.into_inner().unwrap());
+    scratch.json("convert a.parquet --out a.csv");
+    assert_eq!(scratch.column("a.csv", "time"), ["2024-06-15T00:00:00Z"]);
+    assert_eq!(scratch.column("a.csv", "valid.until"), ["3000-01-01T00:00:00Z"]);
 }

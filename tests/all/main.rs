@@ -1,5 +1,6 @@
 //! All integration tests, in one binary so that they link once.
 
+mod batches;
 mod clocks;
 mod commands;
 #[cfg(feature = "gui")]

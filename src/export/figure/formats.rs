@@ -35,11 +35,9 @@ pub(super) fn png(
     if let Some((dpi, description)) = about {
         let per_metre = (dpi / 0.0254).round() as u32;
         encoder.set_compression(png::Compression::Balanced);
-        encoder.set_pixel_dims(Some(png::PixelDimensions {
-            xppu: per_metre,
-            yppu: per_metre,
-            unit: png::Unit::Meter,
-        }));
+        let density =
+            png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter };
+        encoder.set_pixel_dims(Some(density));
         encoder.add_itxt_chunk("Description".into(), description.into()).map_err(bug)?;
     }
     encoder.write_header().and_then(|mut writer| writer.write_image_data(rgba)).map_err(bug)?;
@@ -55,23 +53,17 @@ impl Drawing {
                 .pixels(self.dpi)
                 .and_then(|(rgba, size)| png(&rgba, size, Some((self.dpi, &self.provenance))))?,
             _ => {
-                let face = |(weight, font)| {
-                    format!(
-                        "@font-face{{font-family:Inter;font-weight:{weight};src:url(data:font/ttf;base64,{})}}",
-                        STANDARD.encode(font)
-                    )
-                };
-                self.svg(&format!(
-                    "<style>{}</style>",
-                    [(400, INTER_REGULAR), (600, INTER_BOLD)].map(face).concat()
-                ))
-                .into_bytes()
+                let faces = [(400, INTER_REGULAR), (600, INTER_BOLD)].map(|(weight, font)| {
+                    let source = format!("url(data:font/ttf;base64,{})", STANDARD.encode(font));
+                    format!("@font-face{{font-family:Inter;font-weight:{weight};src:{source}}}")
+                });
+                self.document(&format!("<style>{}</style>", faces.concat())).into_bytes()
             }
         };
         output.write(|out| out.write_all(&bytes))
     }
 
-    fn svg(&self, style: &str) -> String {
+    fn document(&self, style: &str) -> String {
         let ([width, height], [width_mm, height_mm]) =
             (self.size, self.size.map(|side| side / POINTS_PER_MM));
         format!(
@@ -81,7 +73,7 @@ impl Drawing {
             xml::escape(&self.provenance),
             width.ceil() + 2.0,
             height.ceil() + 2.0,
-            self.body
+            self.svg.body
         )
     }
 
@@ -91,28 +83,21 @@ impl Drawing {
             .into_iter()
             .for_each(|font| options.fontdb_mut().load_font_data(font.into()));
         // Inter has Latin, Greek and Cyrillic. Text in another script needs the system's fonts.
-        if self.body.chars().any(|c| c.is_alphabetic() && c >= '\u{530}') {
+        if self.svg.body.chars().any(|c| c.is_alphabetic() && c >= '\u{530}') {
             options.fontdb_mut().load_system_fonts();
         }
-        usvg::Tree::from_str(&self.svg(""), &options).map_err(bug)
+        usvg::Tree::from_str(&self.document(""), &options).map_err(bug)
     }
 
     /// Opaque RGBA, and its width and height.
     pub fn pixels(&self, dpi: f64) -> Result<(Vec<u8>, [usize; 2])> {
-        let (tree, [width, height]) = (
-            self.tree()?,
-            self.size.map(|side| ((f64::from(side) / 72.0 * dpi).round() as u32).max(1)),
-        );
+        let [width, height] =
+            self.size.map(|side| ((f64::from(side) / 72.0 * dpi).round() as u32).max(1));
         let mut pixmap = Pixmap::new(width, height).ok_or_else(|| bug("it has no size"))?;
         pixmap.fill(resvg::tiny_skia::Color::WHITE);
-        resvg::render(
-            &tree,
-            Transform::from_scale(
-                width as f32 / tree.size().width(),
-                height as f32 / tree.size().height(),
-            ),
-            &mut pixmap.as_mut(),
-        );
+        let tree = self.tree()?;
+        let (x, y) = (width as f32 / tree.size().width(), height as f32 / tree.size().height());
+        resvg::render(&tree, Transform::from_scale(x, y), &mut pixmap.as_mut());
         Ok((pixmap.take(), [width as usize, height as usize]))
     }
 
@@ -120,12 +105,8 @@ impl Drawing {
         let size = krilla::geom::Size::from_wh(self.size[0], self.size[1])
             .ok_or_else(|| bug("it has no size"))?;
         let mut document = krilla::Document::new();
-        document.set_metadata(
-            Metadata::new()
-                .title(self.title.clone())
-                .creator(CREATOR.into())
-                .description(self.provenance.clone()),
-        );
+        let metadata = Metadata::new().title(self.title.clone()).creator(CREATOR.into());
+        document.set_metadata(metadata.description(self.provenance.clone()));
         let mut page = document.start_page_with(PageSettings::new(size));
         let mut surface = page.surface();
         surface.draw_svg(&self.tree()?, size, SvgSettings::default());
@@ -179,15 +160,10 @@ fn changes(rgba: &[u8], before: &[u8]) -> Vec<u8> {
 /// The markers are too small to earn colours of their own, so stripes of them join in the choice.
 fn quantised(mut rgba: Vec<u8>, [width, height]: [usize; 2]) -> gif::Frame<'static> {
     const STRIPE_ROWS: usize = 12;
-    rgba.extend(
-        (0..HUES).flat_map(|number| hue(number, Tone::Light).0.repeat(width * STRIPE_ROWS)),
-    );
-    let mut frame = gif::Frame::from_rgba_speed(
-        width as u16,
-        (height + HUES * STRIPE_ROWS) as u16,
-        &mut rgba,
-        10,
-    );
+    let stripe = |number| hue(number, Tone::Light).0.repeat(width * STRIPE_ROWS);
+    rgba.extend((0..HUES).flat_map(stripe));
+    let rows = (height + HUES * STRIPE_ROWS) as u16;
+    let mut frame = gif::Frame::from_rgba_speed(width as u16, rows, &mut rgba, 10);
     frame.buffer.to_mut().truncate(width * height);
     gif::Frame { height: height as u16, ..frame }
 }

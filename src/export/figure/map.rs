@@ -2,7 +2,7 @@
 
 use super::formats::png;
 use super::svg::{BLACK, Font, Point, Svg, WHITE};
-use super::{FigureRenderer, MapFrame, Page};
+use super::{Drawing, FigureRenderer, MapFrame};
 use crate::basemap::Window;
 use crate::error::Result;
 use crate::geo::{Aspect, WorldPoint};
@@ -20,17 +20,14 @@ impl FigureRenderer<'_> {
     /// Draws the map and its insets below `corner`, and returns their height.
     pub(super) fn map(
         &self,
-        page: &mut Page,
+        page: &mut Drawing,
         panel: &MapPanel,
         corner: Point,
         width: f32,
     ) -> Result<f32> {
         let size = [width, width * panel.aspect];
-        let main = MapFrame {
-            corner,
-            size,
-            camera: Camera::framing(panel.extent, size.map(|side| side / PRINTED_POINT)),
-        };
+        let camera = Camera::framing(panel.extent, size.map(|side| side / PRINTED_POINT));
+        let main = MapFrame { corner, size, camera };
         self.framed(page, panel, main)?;
         page.frames.push(main);
 
@@ -38,56 +35,36 @@ impl FigureRenderer<'_> {
         let share = |count: usize| (width + INSET_GAP) / count as f32 - INSET_GAP;
         let (wide, side) = (share(panel.insets.len().max(1)), share(panel.insets.len().max(3)));
         for ((number, &centre), letter) in panel.insets.iter().enumerate().zip('A'..) {
-            let ([x, y], boxed) = (
-                main.place(centre),
-                (panel.inset_side * main.camera.scale()) as f32 * PRINTED_POINT,
-            );
-            let across = boxed * wide / side;
+            let boxed = (panel.inset_side * camera.scale()) as f32 * PRINTED_POINT;
+            let ([x, y], across) = (main.place(centre), boxed * wide / side);
+            let (left, top) = (x - across / 2.0, y - boxed / 2.0);
             page.svg.clipped(corner, size, |svg| {
-                svg.frame([x - across / 2.0, y - boxed / 2.0], [across, boxed], BLACK, 0.7);
-                let above = y - boxed / 2.0 - 8.0;
-                lettered(
-                    svg,
-                    [
-                        x - across / 2.0 - 0.35,
-                        if above < corner[1] { y + boxed / 2.0 } else { above },
-                    ],
-                    letter,
-                );
+                svg.frame([left, top], [across, boxed], BLACK, 0.7);
+                let label_top = if top - 8.0 < corner[1] { top + boxed } else { top - 8.0 };
+                lettered(svg, [left - 0.35, label_top], letter);
             });
-            let camera = Camera {
-                centre,
-                zoom: main.camera.zoom + f64::from(side / boxed).log2(),
-                ..main.camera
-            };
-            let inset = MapFrame {
-                corner: [
-                    corner[0] + number as f32 * (wide + INSET_GAP),
-                    corner[1] + size[1] + INSET_GAP,
-                ],
-                size: [wide, side],
-                camera,
-            };
+            let zoom = camera.zoom + f64::from(side / boxed).log2();
+            let camera = Camera { centre, zoom, ..camera };
+            let left = corner[0] + number as f32 * (wide + INSET_GAP);
+            let corner = [left, corner[1] + size[1] + INSET_GAP];
+            let inset = MapFrame { corner, size: [wide, side], camera };
             self.framed(page, panel, inset)?;
             lettered(&mut page.svg, inset.corner, letter);
         }
         Ok(size[1] + if panel.insets.is_empty() { 0.0 } else { INSET_GAP + side })
     }
 
-    fn framed(&self, page: &mut Page, panel: &MapPanel, frame: MapFrame) -> Result<()> {
+    fn framed(&self, page: &mut Drawing, panel: &MapPanel, frame: MapFrame) -> Result<()> {
         let MapFrame { corner, size, camera } = frame;
         let pixels =
             size.map(|side| ((f64::from(side) / 72.0 * self.choice.dpi).round() as usize).max(1));
-        let viewport = Viewport {
-            camera,
-            pixels,
-            pixels_per_point: pixels[0] as f32 / size[0] * PRINTED_POINT,
-        };
+        let pixels_per_point = pixels[0] as f32 / size[0] * PRINTED_POINT;
+        let viewport = Viewport { camera, pixels, pixels_per_point };
         let window = Window {
             aspect: camera.aspect,
             centre: camera.centre,
             zoom: camera.zoom,
-            density: viewport.pixels_per_point.into(),
+            density: pixels_per_point.into(),
             pixels: pixels.map(|side| side as u32),
         };
         let picture = self.backdrop.picture(window, self.token)?;
@@ -127,14 +104,13 @@ impl FigureRenderer<'_> {
                 return layers.iter().try_for_each(|layer| self.layer(svg, layer, frame, viewport));
             }
             Layer::Dots { shades, palette } if shades.len() <= MOST_VECTOR_FIXES => {
-                for (is_place, radius) in
-                    [false, true].into_iter().zip(Layer::dot_radii(frame.camera.zoom, shades.len()))
-                {
-                    let fixes = (0..shades.len())
-                        .filter(|&fix| (shades[fix] > 0) == is_place && frame.holds(at(fix)));
-                    fixes.for_each(|fix| {
-                        svg.disc(at(fix), radius * PRINTED_POINT, palette[usize::from(shades[fix])])
-                    });
+                let radii = Layer::dot_radii(frame.camera.zoom, shades.len());
+                for (is_place, radius) in [false, true].into_iter().zip(radii) {
+                    for (fix, &shade) in shades.iter().enumerate() {
+                        if (shade > 0) == is_place && frame.holds(at(fix)) {
+                            svg.disc(at(fix), radius * PRINTED_POINT, palette[usize::from(shade)]);
+                        }
+                    }
                 }
             }
             Layer::Lines { lines, shades, palette }
@@ -142,15 +118,12 @@ impl FigureRenderer<'_> {
                     <= MOST_VECTOR_FIXES =>
             {
                 for line in lines {
-                    let (width, colour_of) = (line.width_points * PRINTED_POINT, |fix: usize| {
+                    let colour_of = |fix: usize| {
                         line.colour.unwrap_or_else(|| palette[usize::from(shades[fix])])
-                    });
-                    for run in line
-                        .fixes
-                        .clone()
-                        .collect::<Vec<_>>()
-                        .chunk_by(|&a, &b| colour_of(a) == colour_of(b))
-                    {
+                    };
+                    let (width, fixes) =
+                        (line.width_points * PRINTED_POINT, Vec::from_iter(line.fixes.clone()));
+                    for run in fixes.chunk_by(|&a, &b| colour_of(a) == colour_of(b)) {
                         let from = run[0].saturating_sub(1).max(line.fixes.start);
                         let points = &self.points[from..run[0] + run.len()];
                         frame.line(svg, points, colour_of(run[0]), width, false);
@@ -160,16 +133,11 @@ impl FigureRenderer<'_> {
             _ => {
                 self.token.check()?;
                 let straight = |[r, g, b, a]: [u8; 4]| {
-                    [r, g, b]
-                        .map(|c| (u32::from(c) * 255 / u32::from(a).max(1)).min(255) as u8)
-                        .into_iter()
-                        .chain([a])
+                    let full = |c| (u32::from(c) * 255 / u32::from(a).max(1)).min(255) as u8;
+                    [full(r), full(g), full(b), a]
                 };
-                let rgba: Vec<u8> = Raster::new(layer, self.points, viewport)
-                    .pixels
-                    .into_iter()
-                    .flat_map(straight)
-                    .collect();
+                let pixels = Raster::new(layer, self.points, viewport).pixels;
+                let rgba: Vec<u8> = pixels.into_iter().flat_map(straight).collect();
                 svg.image(frame.corner, frame.size, &png(&rgba, viewport.pixels, None)?);
             }
         }
@@ -224,40 +192,25 @@ fn draw_mark(svg: &mut Svg, mark: &Mark, frame: MapFrame) {
             svg.symbol(symbol, frame.place(at), radius * PRINTED_POINT, colour)
         }
         Mark::Circle { at, radius_m, colour } => {
-            svg.ring(
-                frame.place(at),
-                (radius_m / frame.camera.metres_per_point(at)) as f32 * PRINTED_POINT,
-                colour,
-                0.6,
-            );
+            let radius = (radius_m / frame.camera.metres_per_point(at)) as f32 * PRINTED_POINT;
+            svg.ring(frame.place(at), radius, colour, 0.6);
         }
     }
 }
 
 fn lettered(svg: &mut Svg, [x, y]: Point, letter: char) {
     svg.fill([x, y], [8.0; 2], BLACK);
-    svg.text(
-        [x + 4.0, y + 6.2],
-        "middle",
-        &letter.to_string(),
-        Font { size: 6.0, colour: WHITE, ..Font::TITLE },
-    );
+    let font = Font { size: 6.0, colour: WHITE, ..Font::TITLE };
+    svg.text([x + 4.0, y + 6.2], "middle", &letter.to_string(), font);
 }
 
 fn scale_bar(svg: &mut Svg, MapFrame { corner, size, camera }: MapFrame) {
     let (text, points) = camera.scale_bar((size[0] * 0.35).min(50.0) / PRINTED_POINT);
     let (font, length) = (Font { colour: BLACK, ..Font::SMALL }, points * PRINTED_POINT);
     let [left, y] = [corner[0] + 4.0, corner[1] + size[1] - 4.0];
-    svg.fill(
-        [left - 2.0, y - 8.5],
-        [length.max(font.width(&text) + 1.5) + 4.0, 10.5],
-        WHITE.with_opacity(0.8),
-    );
-    svg.line(
-        &[[left, y - 1.5], [left, y], [left + length, y], [left + length, y - 1.5]],
-        BLACK,
-        0.5,
-        false,
-    );
+    let backing = [length.max(font.width(&text) + 1.5) + 4.0, 10.5];
+    svg.fill([left - 2.0, y - 8.5], backing, WHITE.with_opacity(0.8));
+    let bar = [[left, y - 1.5], [left, y], [left + length, y], [left + length, y - 1.5]];
+    svg.line(&bar, BLACK, 0.5, false);
     svg.text([left + 1.2, y - 2.6], "start", &text, font);
 }

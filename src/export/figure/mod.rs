@@ -35,15 +35,17 @@ struct FigureRenderer<'a> {
     pub token: &'a CancelToken,
 }
 
-/// A figure that has been set.
+/// A figure that is being set, or has been.
+#[derive(Default)]
 pub struct Drawing {
-    body: String,
+    svg: Svg,
     provenance: String,
     title: String,
     dpi: f64,
     /// In typographic points.
     pub size: [f32; 2],
     pub frames: Vec<MapFrame>,
+    credits: Vec<String>,
     /// The coarsest, where there is a map.
     pub base_map_dpi: Option<f64>,
     lacks_tiles: bool,
@@ -57,15 +59,6 @@ pub struct MapFrame {
     corner: Point,
     size: Point,
     camera: Camera,
-}
-
-#[derive(Default)]
-struct Page {
-    svg: Svg,
-    frames: Vec<MapFrame>,
-    credits: Vec<String>,
-    base_map_dpi: Option<f64>,
-    lacks_tiles: bool,
 }
 
 impl Drawing {
@@ -90,26 +83,20 @@ impl FigureRenderer<'_> {
     /// Refuses a figure that cannot be drawn, whatever its kind, before any work is done.
     pub fn check(choice: &FigureChoice) -> Result<()> {
         // No figure is flatter than this.
-        check_pixels(
-            [1.0, 0.1].map(|share| choice.width_mm as f32 * POINTS_PER_MM * share),
-            choice.dpi,
-        )
+        let width = choice.width_mm as f32 * POINTS_PER_MM;
+        check_pixels([width, 0.1 * width], choice.dpi)
     }
 
     pub fn set(&self, figure: &Figure) -> Result<Drawing> {
-        let (mut page, width) = (Page::default(), self.choice.width_mm as f32 * POINTS_PER_MM);
+        let (mut page, width) = (Drawing::default(), self.choice.width_mm as f32 * POINTS_PER_MM);
         let (inner, panels) = (width - 2.0 * MARGIN, figure.panels.len().max(1));
         let fit = (self.choice.width_mm / figure.least_panel_mm.max(1.0)) as usize;
-        let columns = (1..=fit.clamp(1, panels))
-            .rfind(|columns| panels.is_multiple_of(*columns))
-            .unwrap_or(1);
+        let columns = (1..=fit.clamp(1, panels)).rfind(|&n| panels.is_multiple_of(n)).unwrap_or(1);
         let panel_width = (inner - GAP * (columns - 1) as f32) / columns as f32;
         if let Some(Panel::Map(map)) = figure.panels.first() {
             let aspect = map.aspect + if map.insets.is_empty() { 0.0 } else { 0.33 };
-            check_pixels(
-                [width, panel_width * aspect * (panels / columns) as f32],
-                self.choice.dpi,
-            )?;
+            let height = panel_width * aspect * (panels / columns) as f32;
+            check_pixels([width, height], self.choice.dpi)?;
         }
 
         let mut top = MARGIN
@@ -118,24 +105,16 @@ impl FigureRenderer<'_> {
         for row in figure.panels.chunks(columns) {
             let left = |column: usize| MARGIN + column as f32 * (panel_width + GAP);
             let heads = row.iter().enumerate().map(|(column, panel)| {
-                head(
-                    &mut page.svg,
-                    panel,
-                    letters.next().filter(|_| panels > 1),
-                    [left(column), top],
-                    panel_width,
-                )
+                let letter = letters.next().filter(|_| panels > 1);
+                head(&mut page.svg, panel, letter, [left(column), top], panel_width)
             });
             top += heads.fold(0.0, f32::max) + 2.0;
             let mut height: f32 = 0.0;
             for (column, panel) in row.iter().enumerate() {
+                let corner = [left(column), top];
                 height = height.max(match panel {
-                    Panel::Map(map) => {
-                        self.map(&mut page, map, [left(column), top], panel_width)?
-                    }
-                    Panel::Plot(plot) => {
-                        plot::draw(&mut page.svg, plot, [left(column), top], panel_width)
-                    }
+                    Panel::Map(map) => self.map(&mut page, map, corner, panel_width)?,
+                    Panel::Plot(plot) => plot::draw(&mut page.svg, plot, corner, panel_width),
                 });
             }
             top += height + GAP / 2.0;
@@ -146,18 +125,9 @@ impl FigureRenderer<'_> {
 
         let size = [width, top + MARGIN];
         check_pixels(size, self.choice.dpi)?;
-        let Page { svg, frames, base_map_dpi, lacks_tiles, .. } = page;
-        Ok(Drawing {
-            body: svg.body,
-            provenance: self.provenance.clone(),
-            title: self.choice.title.clone(),
-            dpi: self.choice.dpi,
-            size,
-            frames,
-            base_map_dpi,
-            lacks_tiles,
-            tile_failure: self.backdrop.failure(),
-        })
+        let (title, dpi) = (self.choice.title.clone(), self.choice.dpi);
+        let (provenance, tile_failure) = (self.provenance.clone(), self.backdrop.failure());
+        Ok(Drawing { provenance, title, dpi, size, tile_failure, ..page })
     }
 
     fn credit(&self, of_maps: &[String]) -> String {
@@ -186,12 +156,8 @@ fn head(svg: &mut Svg, panel: &Panel, letter: Option<char>, [left, top]: Point, 
         Panel::Map(map) => (&map.title, &*map.detail),
         Panel::Plot(plot) => (&plot.title, ""),
     };
-    let height = svg.paragraph(
-        [left, top],
-        width,
-        &letter.map_or(title.clone(), |letter| format!("({letter}) {title}")),
-        Font::TITLE,
-    );
+    let title = letter.map_or(title.clone(), |letter| format!("({letter}) {title}"));
+    let height = svg.paragraph([left, top], width, &title, Font::TITLE);
     height + svg.paragraph([left, top + height], width, detail, Font::TEXT)
 }
 
@@ -203,19 +169,12 @@ fn legend(svg: &mut Svg, figure: &Figure, top: f32, width: f32) -> f32 {
     if let Some(legend) = &figure.ramp {
         let start = MARGIN + Font::TEXT.width(&legend.ends[0]) + 3.0;
         svg.text([start - 3.0, top + 6.0], "end", &legend.ends[0], Font::TEXT);
+        let steps = f32::from(RAMP_STEPS);
         for step in (0..RAMP_STEPS).map(f32::from) {
-            svg.fill(
-                [start + step, top + 1.5],
-                [f32::from(RAMP_STEPS) - step, 4.5],
-                legend.ramp.at(step / f32::from(RAMP_STEPS - 1)),
-            );
+            let colour = legend.ramp.at(step / (steps - 1.0));
+            svg.fill([start + step, top + 1.5], [steps - step, 4.5], colour);
         }
-        svg.text(
-            [start + f32::from(RAMP_STEPS) + 3.0, top + 6.0],
-            "start",
-            &legend.ends[1],
-            Font::TEXT,
-        );
+        svg.text([start + steps + 3.0, top + 6.0], "start", &legend.ends[1], Font::TEXT);
         rows = 1.0;
     }
     for key in &figure.keys {
@@ -224,16 +183,9 @@ fn legend(svg: &mut Svg, figure: &Figure, top: f32, width: f32) -> f32 {
             (x, rows) = (MARGIN, rows + 1.0);
         }
         let baseline = top + rows * ROW - 4.0;
-        svg.symbol(
-            key.symbol,
-            if matches!(key.symbol, Symbol::Flag) {
-                [x + 1.0, baseline]
-            } else {
-                [x + 2.5, baseline - 2.0]
-            },
-            2.4,
-            key.colour,
-        );
+        let is_flag = matches!(key.symbol, Symbol::Flag);
+        let at = if is_flag { [x + 1.0, baseline] } else { [x + 2.5, baseline - 2.0] };
+        svg.symbol(key.symbol, at, 2.4, key.colour);
         if !key.text.is_empty() {
             svg.text([x + 8.0, baseline], "start", &key.text, Font::TEXT);
         }

@@ -18,18 +18,13 @@ pub(super) fn draw(svg: &mut Svg, plot: &Plot, [left, top]: Point, width: f32) -
     let corner =
         [left + indent, top + legend(svg, &plot.series, [left + indent, top], size[0]) + 2.0];
     let share = |value: f64, (low, high): (f64, f64)| ((value - low) / (high - low)) as f32;
-    let (x, y) = (
-        |value| corner[0] + size[0] * share(value, x_range),
-        |place| corner[1] + size[1] * (1.0 - share(place, y_range)),
-    );
+    let x = |value| corner[0] + size[0] * share(value, x_range);
+    let y = |place| corner[1] + size[1] * (1.0 - share(place, y_range));
     let (right, bottom) = (corner[0] + size[0], corner[1] + size[1]);
 
     for band in plot.bands.iter().step_by(2) {
-        svg.fill(
-            [x(band.range.start), corner[1]],
-            [x(band.range.end) - x(band.range.start), size[1]],
-            BAND,
-        );
+        let (start, end) = (x(band.range.start), x(band.range.end));
+        svg.fill([start, corner[1]], [end - start, size[1]], BAND);
     }
     for (&place, label) in y_ticks.iter().zip(&y_labels) {
         svg.line(&[[corner[0], y(place)], [right, y(place)]], GRID, 0.3, false);
@@ -41,46 +36,29 @@ pub(super) fn draw(svg: &mut Svg, plot: &Plot, [left, top]: Point, width: f32) -
         svg.text([x(value), bottom + TICK + 6.5], "middle", &number(value), Font::TEXT);
     }
     svg.clipped(corner, size, |svg| {
-        for series in &plot.series {
-            let points: Vec<_> = series
-                .points
-                .iter()
-                .map(|&[across, up]| [x(across), y(plot.y.scaled(up))])
-                .collect();
-            match &series.shape {
+        for Series { points, shape, colour, .. } in &plot.series {
+            let place = |&[across, up]: &[f64; 2]| [x(across), y(plot.y.scaled(up))];
+            let points: Vec<_> = points.iter().map(place).collect();
+            match shape {
                 Shape::Line | Shape::Dashes => {
-                    svg.line(&points, series.colour, 0.9, series.shape == Shape::Dashes)
+                    svg.line(&points, *colour, 0.9, *shape == Shape::Dashes)
                 }
                 Shape::Bars(bar) => points.iter().for_each(|&[middle, top]| {
-                    let bar = x(*bar) - x(0.0);
-                    svg.fill(
-                        [middle - bar / 2.0, top],
-                        [bar, y(0f64.max(y_range.0)) - top],
-                        series.colour,
-                    );
+                    let (bar, base) = (x(*bar) - x(0.0), y(0f64.max(y_range.0)));
+                    svg.fill([middle - bar / 2.0, top], [bar, base - top], *colour);
                 }),
                 Shape::Ribbon(highs) => {
-                    let upper =
-                        points.iter().zip(highs).rev().map(|(point, &high)| [point[0], y(high)]);
-                    svg.area(
-                        &points.iter().copied().chain(upper).collect::<Vec<_>>(),
-                        series.colour,
-                    );
+                    let upper = points.iter().zip(highs).rev().map(|(at, &high)| [at[0], y(high)]);
+                    svg.area(&points.iter().copied().chain(upper).collect::<Vec<_>>(), *colour);
                 }
             }
         }
     });
-    for band in plot
-        .bands
-        .iter()
-        .filter(|band| Font::SMALL.width(&band.label) < x(band.range.end) - x(band.range.start))
-    {
-        svg.text(
-            [x((band.range.start + band.range.end) / 2.0), corner[1] + 6.0],
-            "middle",
-            &band.label,
-            Font::SMALL,
-        );
+    for band in &plot.bands {
+        let (start, end) = (x(band.range.start), x(band.range.end));
+        if Font::SMALL.width(&band.label) < end - start {
+            svg.text([(start + end) / 2.0, corner[1] + 6.0], "middle", &band.label, Font::SMALL);
+        }
     }
     svg.line(&[corner, [corner[0], bottom], [right, bottom]], BLACK, 0.5, false);
     svg.text([corner[0] + size[0] / 2.0, bottom + 17.5], "middle", &plot.x.title(), Font::TEXT);
@@ -98,12 +76,8 @@ fn legend(svg: &mut Svg, series: &[Series], [left, top]: Point, width: f32) -> f
         }
         let baseline = top + rows * Font::TEXT.line_height() - 1.5;
         let stroke = if matches!(series.shape, Shape::Bars(_)) { 2.5 } else { 0.9 };
-        svg.line(
-            &[[x, baseline - 2.0], [x + 10.0, baseline - 2.0]],
-            series.colour,
-            stroke,
-            series.shape == Shape::Dashes,
-        );
+        let sample = [[x, baseline - 2.0], [x + 10.0, baseline - 2.0]];
+        svg.line(&sample, series.colour, stroke, series.shape == Shape::Dashes);
         svg.text([x + 13.0, baseline], "start", &series.name, Font::TEXT);
         x += needed + 6.0;
     }

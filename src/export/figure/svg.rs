@@ -94,12 +94,8 @@ impl Svg {
     pub fn paragraph(&mut self, [x, top]: Point, width: f32, text: &str, font: Font) -> f32 {
         let lines = font.wrap(text, width);
         for (number, line) in lines.iter().enumerate() {
-            self.text(
-                [x, top + font.size + number as f32 * font.line_height()],
-                "start",
-                line,
-                font,
-            );
+            let baseline = top + font.size + number as f32 * font.line_height();
+            self.text([x, baseline], "start", line, font);
         }
         lines.len() as f32 * font.line_height()
     }
@@ -117,11 +113,8 @@ impl Svg {
     }
 
     pub fn area(&mut self, corners: &[Point], colour: Colour) {
-        self.put(format_args!(
-            r#"<polygon points="{}" {}/>"#,
-            listed(corners),
-            paint("fill", colour)
-        ));
+        let (corners, fill) = (listed(corners), paint("fill", colour));
+        self.put(format_args!(r#"<polygon points="{corners}" {fill}/>"#));
     }
 
     pub fn fill(&mut self, corner: Point, size: Point, colour: Colour) {
@@ -133,10 +126,8 @@ impl Svg {
     }
 
     pub fn disc(&mut self, [x, y]: Point, radius: f32, colour: Colour) {
-        self.put(format_args!(
-            r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" {}/>"#,
-            paint("fill", colour)
-        ));
+        let fill = paint("fill", colour);
+        self.put(format_args!(r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" {fill}/>"#));
     }
 
     pub fn ring(&mut self, [x, y]: Point, radius: f32, colour: Colour, width: f32) {
@@ -146,28 +137,17 @@ impl Svg {
     /// With a white edge, so that it shows on anything.
     pub fn symbol(&mut self, symbol: Symbol, [x, y]: Point, radius: f32, colour: Colour) {
         for (grown, colour) in [(0.45, WHITE), (0.0, colour)] {
+            let place = |scale: f32| move |&[dx, dy]: &Point| [x + dx * scale, y + dy * scale];
             match symbol {
                 Symbol::Shape([]) => self.disc([x, y], radius * 0.9 + grown, colour),
-                Symbol::Shape(corners) => self.area(
-                    &corners
-                        .iter()
-                        .map(|[dx, dy]| [x + dx * (radius + grown), y + dy * (radius + grown)])
-                        .collect::<Vec<_>>(),
-                    colour,
-                ),
+                Symbol::Shape(corners) => {
+                    self.area(&Vec::from_iter(corners.iter().map(place(radius + grown))), colour)
+                }
                 Symbol::Flag => {
-                    let cloth = [
-                        [x, y - 2.2 * radius],
-                        [x + 1.5 * radius, y - 1.65 * radius],
-                        [x, y - 1.1 * radius],
-                    ];
-                    self.line(
-                        &[[x, y], cloth[0], cloth[1], cloth[2]],
-                        colour,
-                        0.6 + 2.0 * grown,
-                        false,
-                    );
-                    self.area(&cloth, colour);
+                    let flag = [[0.0, 0.0], [0.0, -2.2], [1.5, -1.65], [0.0, -1.1]];
+                    let flag = flag.each_ref().map(place(radius));
+                    self.line(&flag, colour, 0.6 + 2.0 * grown, false);
+                    self.area(&flag[1..], colour);
                 }
             }
         }

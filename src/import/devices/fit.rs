@@ -11,23 +11,23 @@ use crate::error::Result;
 use crate::import::fields::DEGREES_PER_SEMICIRCLE;
 use crate::import::formats::BinaryFormat;
 use crate::import::panics::catch_panic;
-use crate::import::{Job, Part, Source};
+use crate::import::{FileTracks, Loader, Source};
 use crate::trajectory::Time;
 
 pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
     name: "FIT",
     endings: "fit",
     recognises: |head| matches!(head.first(), Some(12 | 14)) && head.get(8..12) == Some(b".FIT"),
-    read: |source, stream, job| {
-        catch_panic(source, || Ok(read(source, stream.bytes(), job)?.into()))
+    read: |source, stream, loader| {
+        catch_panic(source, || Ok(read(source, stream.bytes(), loader)?.into()))
     },
 };
 
 /// More than the longest message: 510 fields of 255 bytes.
 const CHUNK_BYTES: usize = 1 << 18;
 
-fn read(source: &Source, mut bytes: impl Read, job: &Job) -> Result<Part> {
-    let (mut recorder, mut decoder) = (Recorder::new(source, job), FitStreamProcessor::new());
+fn read(source: &Source, mut bytes: impl Read, loader: &Loader) -> Result<FileTracks> {
+    let (mut recorder, mut decoder) = (Recorder::new(source, loader), FitStreamProcessor::new());
     decoder.add_option(DecodeOption::DropUnknownFields);
     let damaged = |error| source.fault(None, format!("the file is damaged: {error}."));
     let (mut buffer, mut start, mut is_whole, mut has_more) = (Vec::new(), 0, false, true);
@@ -63,17 +63,12 @@ fn add(message: &FitDataRecord, recorder: &mut Recorder) -> Result<()> {
         return Ok(());
     }
     let (mut lat, mut lon, mut time) = (None, None, Time::UNKNOWN);
+    let degrees = |angle| Some(f64::from(angle) * DEGREES_PER_SEMICIRCLE);
     for field in message.fields() {
         match (field.name(), field.value()) {
-            ("position_lat", &Value::SInt32(angle)) => {
-                lat = Some(f64::from(angle) * DEGREES_PER_SEMICIRCLE)
-            }
-            ("position_long", &Value::SInt32(angle)) => {
-                lon = Some(f64::from(angle) * DEGREES_PER_SEMICIRCLE)
-            }
-            ("timestamp", Value::Timestamp(instant)) => {
-                time = Time::from_seconds(instant.timestamp())
-            }
+            ("position_lat", &Value::SInt32(angle)) => lat = degrees(angle),
+            ("position_long", &Value::SInt32(angle)) => lon = degrees(angle),
+            ("timestamp", Value::Timestamp(at)) => time = Time::from_seconds(at.timestamp()),
             (_, Value::Timestamp(_) | Value::Array(_)) => {}
             (name, value) => recorder.note(name.trim_start_matches("enhanced_"), value),
         }

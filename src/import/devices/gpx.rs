@@ -5,8 +5,8 @@ use crate::error::Result;
 use crate::import::formats::TextFormat;
 use crate::import::source::Text;
 use crate::import::times::RawTime;
-use crate::import::xml::{self, Step};
-use crate::import::{Job, Part, Source, fields};
+use crate::import::xml::{self, Tag};
+use crate::import::{FileTracks, Loader, Source, fields};
 use crate::numbers::counted;
 use crate::trajectory::{Kind, Label, Time};
 
@@ -25,53 +25,48 @@ struct Point {
     column: Option<String>,
 }
 
-fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
-    let [mut tracks, mut routes] = [(); 2].map(|()| Recorder::new(source, job));
+fn read(source: &Source, text: Text, loader: &Loader) -> Result<FileTracks> {
+    let [mut tracks, mut routes] = [(); 2].map(|()| Recorder::new(source, loader));
     let (usual, mut is_route, mut waypoints, mut point) =
         (tracks.label.clone(), false, 0, None::<Point>);
-    let is_cut_short = xml::walk(source, text, |path, step| {
+    let is_cut_short = xml::walk(source, text, |path, tag| {
         let recorder = if is_route { &mut routes } else { &mut tracks };
-        match (path, step, &mut point) {
-            ([.., "trkpt" | "rtept"], Step::Open(element), _) => {
+        match (path, tag, &mut point) {
+            ([.., "trkpt" | "rtept"], Tag::Open(element), _) => {
                 let degrees = |name| fields::number(element.attribute(name)?.trim());
-                point = Some(Point {
-                    lat_lon: degrees("lat").zip(degrees("lon")),
-                    time: Some(Time::UNKNOWN),
-                    column: None,
-                });
+                let lat_lon = degrees("lat").zip(degrees("lon"));
+                point = Some(Point { lat_lon, time: Some(Time::UNKNOWN), column: None });
             }
-            ([.., "trkpt" | "rtept"], Step::Close(_), _) => {
+            ([.., "trkpt" | "rtept"], Tag::Close(_), _) => {
                 point.take().map_or(Ok(()), |point| recorder.point(point.lat_lon, point.time))?;
             }
-            ([.., "trkpt" | "rtept", "time"], Step::Close(text), Some(point)) => {
+            ([.., "trkpt" | "rtept", "time"], Tag::Close(text), Some(point)) => {
                 point.time = RawTime::parse(text).and_then(RawTime::in_utc);
             }
-            (_, Step::Open(element), Some(point)) => point.column = element.attribute("column"),
-            ([.., name], Step::Close(text), Some(point)) if !text.is_empty() => {
+            (_, Tag::Open(element), Some(point)) => point.column = element.attribute("column"),
+            ([.., name], Tag::Close(text), Some(point)) if !text.is_empty() => {
                 recorder.note(point.column.as_deref().unwrap_or(name), text);
             }
-            ([.., name @ ("trk" | "rte")], Step::Open(_), _) => is_route = *name == "rte",
-            ([.., "trk", "type"], Step::Close(text), _) => {
+            ([.., name @ ("trk" | "rte")], Tag::Open(_), _) => is_route = *name == "rte",
+            ([.., "trk", "type"], Tag::Close(text), _) => {
                 recorder.label.mode = fields::mode(text).map(Into::into)
             }
             // What whither itself writes.
-            ([.., "trk", "extensions", "leg"], Step::Open(element), _) => {
-                if let Some((object, trip)) =
-                    element.attribute("object").zip(element.attribute("trip"))
+            ([.., "trk", "extensions", "leg"], Tag::Open(element), _) => {
+                if let [Some(object), Some(trip)] =
+                    ["object", "trip"].map(|id| element.attribute(id))
                 {
                     let kind = if trip.is_empty() { Kind::Pause } else { Kind::Trip };
-                    recorder.label = Label {
-                        mode: recorder.label.mode.take(),
-                        ..Label::new(kind, object, trip)
-                    };
+                    let mode = recorder.label.mode.take();
+                    recorder.label = Label { mode, ..Label::new(kind, object, trip) };
                 }
             }
-            ([.., "trkseg"], Step::Close(_), _) => recorder.end_run(),
-            ([.., "trk" | "rte"], Step::Close(_), _) => {
+            ([.., "trkseg"], Tag::Close(_), _) => recorder.end_run(),
+            ([.., "trk" | "rte"], Tag::Close(_), _) => {
                 recorder.end_run();
                 recorder.label = usual.clone();
             }
-            ([.., "wpt"], Step::Open(_), _) => waypoints += 1,
+            ([.., "wpt"], Tag::Open(_), _) => waypoints += 1,
             _ => {}
         }
         Ok(())
@@ -84,8 +79,6 @@ fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
     if waypoints > 0 {
         tracks.part.report.assume("GPX waypoints are not part of any track.");
     }
-    tracks.finish(
-        is_cut_short,
-        &format!("it has {} and no track or route.", counted(waypoints, "waypoint")),
-    )
+    let lacking = format!("it has {} and no track or route.", counted(waypoints, "waypoint"));
+    tracks.finish(is_cut_short, &lacking)
 }

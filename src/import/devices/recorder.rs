@@ -2,24 +2,31 @@
 
 use crate::error::Result;
 use crate::import::fields::{self, NO_POSITION, UNREADABLE_TIME};
-use crate::import::{Job, Part, Source};
+use crate::import::{FileTracks, Loader, Source};
 use crate::trajectory::{Fix, Kind, Label, Time, Track};
 
 pub(in crate::import) struct Recorder<'a> {
     source: &'a Source,
-    job: &'a Job<'a>,
+    loader: &'a Loader<'a>,
     /// Of the run under way.
     pub label: Label,
-    pub part: Part,
+    pub part: FileTracks,
     run: Vec<Fix>,
     /// The other values of the point under way.
     noted: Vec<(String, String)>,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(source: &'a Source, job: &'a Job) -> Self {
+    pub fn new(source: &'a Source, loader: &'a Loader) -> Self {
         let label = Label::new(Kind::Recording, &*source.name, &*source.name);
-        Self { source, job, label, part: Part::default(), run: Vec::new(), noted: Vec::new() }
+        Self {
+            source,
+            loader,
+            label,
+            part: FileTracks::default(),
+            run: Vec::new(),
+            noted: Vec::new(),
+        }
     }
 
     pub fn note(&mut self, name: &str, value: impl ToString) {
@@ -31,12 +38,9 @@ impl<'a> Recorder<'a> {
         let position = lat_lon.ok_or(NO_POSITION).and_then(|(lat, lon)| fields::position(lat, lon));
         match position.and_then(|position| Ok((position, time.ok_or(UNREADABLE_TIME)?))) {
             Ok((position, time)) => {
-                let row = self
-                    .part
-                    .cells
-                    .push(self.noted.iter().map(|(name, value)| (&**name, &**value)));
+                let row = self.part.cells.push(fields::pairs(&self.noted));
                 self.run.push(Fix { position, time, row });
-                self.job.count_up_to(row as usize, self.source)?;
+                self.loader.count_up_to(row as usize, self.source)?;
             }
             Err(reason) => self.part.report.skip(reason, 1),
         }
@@ -54,14 +58,12 @@ impl<'a> Recorder<'a> {
     }
 
     /// `lacking` says what a file with no point holds instead.
-    pub fn finish(mut self, is_cut_short: bool, lacking: &str) -> Result<Part> {
+    pub fn finish(mut self, is_cut_short: bool, lacking: &str) -> Result<FileTracks> {
         self.end_run();
         let (fixes, Self { source, mut part, .. }) = (self.fixes(), self);
         if part.report.skipped.get(UNREADABLE_TIME).is_some_and(|&bad| bad > fixes) {
-            return Err(source.fault(
-                None,
-                "most of its times are not dates and times like 2024-06-15T13:05:00Z.",
-            ));
+            let cause = "most of its times are not dates and times like 2024-06-15T13:05:00Z.";
+            return Err(source.fault(None, cause));
         } else if fixes == 0 {
             return Err(match part.report.skipped.keys().next() {
                 Some(reason) => source.no_tracks(format!("every point {reason}.")),

@@ -2,7 +2,7 @@
 
 use crate::error::{Message, Result};
 use crate::import::tables::{self, GROUP_COLUMN, LINE_COLUMN, TIME_COLUMN, X_COLUMN, Y_COLUMN};
-use crate::import::{Crs, Job, Part, Source, fields};
+use crate::import::{Crs, FileTracks, Loader, Source, fields};
 use crate::trajectory::Block;
 
 pub(super) type Properties = Vec<(String, String)>;
@@ -32,9 +32,7 @@ impl Features {
     pub fn point(&mut self, Vertex { x, y, time }: &Vertex, properties: &Properties, group: usize) {
         let group = group.to_string();
         let own = [(X_COLUMN, &**x), (Y_COLUMN, y), (TIME_COLUMN, time), (GROUP_COLUMN, &group)];
-        self.points.push(
-            own.into_iter().chain(properties.iter().map(|(name, value)| (&**name, &**value))),
-        );
+        self.points.push(own.into_iter().chain(fields::pairs(properties)));
     }
 
     /// `series` are properties with a value for each vertex.
@@ -49,21 +47,17 @@ impl Features {
         let (count, span) = (vertices.len(), tables::span(properties));
         for (place, Vertex { x, y, mut time }) in vertices.enumerate() {
             self.has_timed_lines |= !time.is_empty();
-            if let Some([start, end]) =
+            if let Some(ends) =
                 span.filter(|_| time.is_empty() && (place == 0 || place + 1 == count))
             {
-                (time, self.has_spans) =
-                    (if place == 0 { start } else { end }.into(), self.has_spans || count > 2);
+                time = ends[usize::from(place > 0)].into();
+                self.has_spans |= count > 2;
             }
             let own =
                 [(X_COLUMN, &*x), (Y_COLUMN, &y), (TIME_COLUMN, &time), (LINE_COLUMN, &number)];
             let series =
                 series.iter().filter_map(|(name, values)| Some((&**name, &**values.get(place)?)));
-            self.lines.push(
-                own.into_iter()
-                    .chain(series)
-                    .chain(properties.iter().map(|(name, value)| (&**name, &**value))),
-            );
+            self.lines.push(own.into_iter().chain(series).chain(fields::pairs(properties)));
         }
     }
 
@@ -72,12 +66,17 @@ impl Features {
     }
 
     /// Lines with times are the tracks; else points with times or trip ids; else lines without times.
-    pub fn finish(self, source: &Source, job: &Job, is_cut_short: bool) -> Result<Part> {
+    pub fn finish(
+        self,
+        source: &Source,
+        loader: &Loader,
+        is_cut_short: bool,
+    ) -> Result<FileTracks> {
         let Self { points, lines, has_timed_lines, has_spans, others, crs, .. } = self;
         // A few pins on a long line mark its start and its end.
         let are_points_tracks = !has_timed_lines
             && 5 * points.len() >= lines.len()
-            && tables::has_times_or_trips(&points, job);
+            && tables::has_times_or_trips(&points, loader);
         let (block, unused, what) = match are_points_tracks {
             true => (points, lines, "Lines without times are"),
             false => (lines, points, "Single points are"),
@@ -93,7 +92,7 @@ impl Features {
                 ),
             }));
         }
-        let mut part = tables::read_block(source, &block, crs, job)?;
+        let mut part = tables::read_block(source, &block, crs, loader)?;
         part.report.skip("is no point or line", others);
         if !unused.is_empty() {
             part.report.assume(format!("{what} not part of any track."));

@@ -74,9 +74,9 @@ fn vertex(position: &Value, time: Option<&Value>, may_count: bool) -> Vertex {
     }
 }
 
-/// The parts of a geometry, or of all those in a feature or a collection.
+/// The shapes of a geometry, or of all those in a feature or a collection.
 #[derive(Default)]
-pub(in crate::import) struct Parts<'a> {
+pub(in crate::import) struct Shapes<'a> {
     pub points: Vec<&'a Value>,
     pub lines: Vec<Line<'a>>,
     pub rings: Vec<&'a [Value]>,
@@ -89,7 +89,7 @@ pub(in crate::import) struct Line<'a> {
     times: &'a Value,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> Shapes<'a> {
     pub fn add(&mut self, geometry: &'a Value) {
         let (coordinates, times) = (&geometry["coordinates"], &geometry["datetimes"]);
         let kind = geometry["type"].as_str().unwrap_or_default().trim().to_lowercase();
@@ -119,9 +119,9 @@ impl<'a> Parts<'a> {
 pub(super) fn add(feature: &Value, features: &mut Features) -> Result<(), &'static str> {
     let moving = feature.get("temporalGeometry");
     let geometry = moving.or(feature.get("geometry")).unwrap_or(feature);
-    let (described, mut parts) = (&feature["properties"], Parts::default());
-    parts.add(geometry);
-    let Parts { mut points, lines, .. } = parts;
+    let (described, mut shapes) = (&feature["properties"], Shapes::default());
+    shapes.add(geometry);
+    let Shapes { mut points, lines, .. } = shapes;
     let mut own = properties(described);
     // A plain line's id only numbers it, but a moving feature's names what moves.
     let moves = moving.or(described.get("datetimes")).is_some();

@@ -15,7 +15,7 @@ use crate::import::formats::TextFormat;
 use crate::import::limits::{ByteCounter, TOO_DEEP};
 use crate::import::source::Text;
 use crate::import::tables;
-use crate::import::{Job, Part, Source};
+use crate::import::{FileTracks, Loader, Source, fields};
 use crate::trajectory::Block;
 
 pub(in crate::import) const FORMAT: TextFormat = TextFormat {
@@ -25,6 +25,7 @@ pub(in crate::import) const FORMAT: TextFormat = TextFormat {
     read,
 };
 
+const NO_COMMENTS: &str = "JSON has no comments, and null stands for NaN or Infinity.";
 const LISTS: [&str; 5] =
     ["features", "locations", "timelineObjects", "semanticSegments", "rawSignals"];
 /// Lists of plain records, which share the other members of their object.
@@ -34,11 +35,8 @@ fn recognises(start: &str) -> bool {
     // A table's title may begin with a bracket too.
     let is_commented =
         start.starts_with(['/', '`']) && start.lines().take(10).any(|line| line.starts_with('{'));
-    is_commented
-        || start.starts_with('{')
-        || start
-            .strip_prefix('[')
-            .is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']']))
+    let first_item = start.strip_prefix('[').unwrap_or_default().trim_start();
+    is_commented || start.starts_with('{') || first_item.starts_with(['{', '[', ']'])
 }
 
 /// What the items have turned out to be.
@@ -52,10 +50,10 @@ struct Items<'a> {
     source: &'a Source,
 }
 
-fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, loader: &Loader) -> Result<FileTracks> {
     let mut items = Items {
         features: Features::default(),
-        history: google::recorder(source, job),
+        history: google::recorder(source, loader),
         records: Block::default(),
         counter: text.counter,
         failure: None,
@@ -76,29 +74,29 @@ fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
         (None, Ok(())) => false,
         (None, Err(error)) if error.is_eof() => true,
         (None, Err(error)) => {
-            let (line, said) =
-                (Some(error.line() as u64).filter(|&line| line > 0), error.to_string());
-            let cause = said.split(" at line ").next().unwrap_or(&said);
-            return Err(match cause {
-                "recursion limit exceeded" => source.fault(line, TOO_DEEP),
-                _ if features.is_empty() && records.is_empty() && history.fixes() == 0 && source.in_folder && !error.is_io() => source.no_tracks("it is not valid JSON."),
-                "expected value" => source.fault(line, format!("there is no value at column {}. JSON has no comments, and null stands for NaN or Infinity.", error.column())),
-                _ if error.is_io() => source.fault(line, cause),
-                _ => source.fault(
-                    line,
-                    format!("the JSON is damaged at column {}: {cause}.", error.column()),
-                ),
-            });
+            let line = Some(error.line() as u64).filter(|&line| line > 0);
+            let (cause, column) = (without_place(&error), error.column());
+            let is_empty = features.is_empty() && records.is_empty() && history.fixes() == 0;
+            let cause = match &*cause {
+                "recursion limit exceeded" => TOO_DEEP.into(),
+                _ if error.is_io() => cause,
+                _ if is_empty && source.in_folder => {
+                    return Err(source.no_tracks("it is not valid JSON."));
+                }
+                "expected value" => format!("there is no value at column {column}. {NO_COMMENTS}"),
+                _ => format!("the JSON is damaged at column {column}: {cause}."),
+            };
+            return Err(source.fault(line, cause));
         }
     };
     if !features.is_empty() {
         features.others += records.len();
-        features.finish(source, job, is_cut_short)
+        features.finish(source, loader, is_cut_short)
     } else if history.fixes() > 0 || records.is_empty() {
         history.finish(is_cut_short, "this JSON holds no points, lines or location history.")
     } else {
-        let mut part = tables::read_block(source, &records, None, job)?;
-        is_cut_short.then(|| part.report.warn(crate::import::fields::ends_early(&source.name)));
+        let mut part = tables::read_block(source, &records, None, loader)?;
+        is_cut_short.then(|| part.report.warn(fields::ends_early(&source.name)));
         Ok(part)
     }
 }
@@ -124,15 +122,18 @@ impl Items<'_> {
         }) {
             Some(list) => list.iter().for_each(|inner| self.add_record(inner, &cells)),
             None if cells.is_empty() => {}
-            None => drop(self.records.push(cells.iter().map(|(name, value)| (&**name, &**value)))),
+            None => drop(self.records.push(fields::pairs(&cells))),
         }
     }
 }
 
 /// A tree takes many times the memory of its text, so the text is taken first, under its limit.
 fn parsed<E: de::Error>(text: &RawValue) -> Result<Value, E> {
-    serde_json::from_str(text.get())
-        .map_err(|error| E::custom(error.to_string().split(" at line ").next().unwrap_or_default()))
+    serde_json::from_str(text.get()).map_err(|error| E::custom(without_place(&error)))
+}
+
+fn without_place(error: &serde_json::Error) -> String {
+    error.to_string().split(" at line ").next().unwrap_or_default().into()
 }
 
 /// A list of items, or an object that is one or holds such lists.

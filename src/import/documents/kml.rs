@@ -4,8 +4,8 @@ use super::features::{Features, Properties, Vertex};
 use crate::error::Result;
 use crate::import::formats::TextFormat;
 use crate::import::source::Text;
-use crate::import::xml::{self, Step};
-use crate::import::{Job, Part, Source};
+use crate::import::xml::{self, Tag};
+use crate::import::{FileTracks, Loader, Source};
 
 pub(in crate::import) const FORMAT: TextFormat = TextFormat {
     name: "KML",
@@ -31,61 +31,52 @@ struct Line {
     series: Vec<(String, Vec<String>)>,
 }
 
-fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, loader: &Loader) -> Result<FileTracks> {
     let (mut features, mut mark, mut name) =
         (Features::default(), Placemark::default(), String::new());
     // The number and the name of the latest folder: people keep one for each object or day.
     let mut folder = (0, String::new());
-    let is_cut_short = xml::walk(source, text, |path, step| {
-        match (path, step, mark.lines.last_mut()) {
-            ([.., "Folder"], Step::Open(_), _) => folder = (folder.0 + 1, String::new()),
-            ([.., "Folder", "name"], Step::Close(text), _) => folder.1 = text.into(),
-            ([.., "Placemark"], Step::Open(_), _) => {
-                mark = Placemark {
-                    folder: folder.0,
-                    properties: vec![("folder".into(), folder.1.clone())],
-                    ..Placemark::default()
-                };
+    let is_cut_short = xml::walk(source, text, |path, tag| {
+        match (path, tag, mark.lines.last_mut()) {
+            ([.., "Folder"], Tag::Open(_), _) => folder = (folder.0 + 1, String::new()),
+            ([.., "Folder", "name"], Tag::Close(text), _) => folder.1 = text.into(),
+            ([.., "Placemark"], Tag::Open(_), _) => {
+                let properties = vec![("folder".into(), folder.1.clone())];
+                mark = Placemark { folder: folder.0, properties, ..Placemark::default() };
             }
-            (
-                [.., "Placemark", part @ "name"] | [.., "Placemark", "TimeSpan", part],
-                Step::Close(text),
-                _,
-            ) => mark.properties.push(((*part).into(), text.into())),
-            ([.., "Placemark"], Step::Close(_), _) => {
-                if mark
-                    .lines
-                    .iter()
-                    .any(|line| !line.times.is_empty() && line.times.len() != line.vertices.len())
-                {
+            ([.., "Placemark", part @ "name"], Tag::Close(text), _)
+            | ([.., "Placemark", "TimeSpan", part], Tag::Close(text), _) => {
+                mark.properties.push(((*part).into(), text.into()))
+            }
+            ([.., "Placemark"], Tag::Close(_), _) => {
+                let fits = |line: &Line| [0, line.vertices.len()].contains(&line.times.len());
+                if !mark.lines.iter().all(fits) {
                     return Err(source.fault(None, "a track has not as many times as positions."));
                 }
                 std::mem::take(&mut mark).add_to(&mut features);
             }
-            ([.., "Track" | "LineString"], Step::Open(_), _) => mark.lines.push(Line::default()),
-            ([.., "Track", "when"], Step::Close(text), Some(line)) => line.times.push(text.into()),
-            ([.., "Track", "coord"], Step::Close(text), Some(line)) => {
+            ([.., "Track" | "LineString"], Tag::Open(_), _) => mark.lines.push(Line::default()),
+            ([.., "Track", "when"], Tag::Close(text), Some(line)) => line.times.push(text.into()),
+            ([.., "Track", "coord"], Tag::Close(text), Some(line)) => {
                 line.vertices.push(vertex(text.split([' ', ',']).filter(|part| !part.is_empty())));
             }
-            ([.., "LineString", "coordinates"], Step::Close(text), Some(line)) => {
+            ([.., "LineString", "coordinates"], Tag::Close(text), Some(line)) => {
                 line.vertices.extend(tuples(text))
             }
-            ([.., "Point", "coordinates"], Step::Close(text), _) => {
-                mark.points.extend(tuples(text))
-            }
-            ([.., "Placemark", "TimeStamp", "when"], Step::Close(text), _) => {
+            ([.., "Point", "coordinates"], Tag::Close(text), _) => mark.points.extend(tuples(text)),
+            ([.., "Placemark", "TimeStamp", "when"], Tag::Close(text), _) => {
                 mark.time = text.into()
             }
-            ([.., "Data" | "SimpleData"], Step::Open(element), _) => {
+            ([.., "Data" | "SimpleData"], Tag::Open(element), _) => {
                 name = element.attribute("name").unwrap_or_default()
             }
-            ([.., "Data", "value"] | [.., "SimpleData"], Step::Close(text), _) => {
+            ([.., "Data", "value"] | [.., "SimpleData"], Tag::Close(text), _) => {
                 mark.properties.push((name.clone(), text.into()))
             }
-            ([.., "SimpleArrayData"], Step::Open(element), Some(line)) => {
+            ([.., "SimpleArrayData"], Tag::Open(element), Some(line)) => {
                 line.series.push((element.attribute("name").unwrap_or_default(), Vec::new()))
             }
-            ([.., "SimpleArrayData", "value"], Step::Close(text), Some(line)) => {
+            ([.., "SimpleArrayData", "value"], Tag::Close(text), Some(line)) => {
                 line.series.last_mut().into_iter().for_each(|(_, values)| values.push(text.into()))
             }
             _ => {}
@@ -93,7 +84,7 @@ fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
         Ok(())
     })?;
     mark.add_to(&mut features);
-    features.finish(source, job, is_cut_short)
+    features.finish(source, loader, is_cut_short)
 }
 
 fn vertex<'a>(mut parts: impl Iterator<Item = &'a str>) -> Vertex {
@@ -110,18 +101,12 @@ fn tuples(text: &str) -> Vec<Vertex> {
 impl Placemark {
     fn add_to(self, features: &mut Features) {
         for point in self.points {
-            features.point(
-                &Vertex { time: self.time.clone(), ..point },
-                &self.properties,
-                self.folder,
-            );
+            let point = Vertex { time: self.time.clone(), ..point };
+            features.point(&point, &self.properties, self.folder);
         }
-        for Line { vertices, times, series } in self.lines {
-            let mut times = times.into_iter();
-            let timed = vertices
-                .into_iter()
-                .map(|vertex| Vertex { time: times.next().unwrap_or_default(), ..vertex });
-            features.line(timed, &self.properties, &series);
+        for Line { mut vertices, times, series } in self.lines {
+            vertices.iter_mut().zip(times).for_each(|(vertex, time)| vertex.time = time);
+            features.line(vertices.into_iter(), &self.properties, &series);
         }
     }
 }

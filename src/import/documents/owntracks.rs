@@ -10,7 +10,7 @@ use crate::import::formats::TextFormat;
 use crate::import::join::Ids;
 use crate::import::source::Text;
 use crate::import::times::RawTime;
-use crate::import::{Job, Part, Source};
+use crate::import::{FileTracks, Loader, Source};
 
 pub(in crate::import) const FORMAT: TextFormat =
     TextFormat { name: "OwnTracks", endings: "rec", recognises, read };
@@ -26,13 +26,11 @@ fn recognises(head: &str) -> bool {
     head.split(['\r', '\n']).take(10).any(|line| parse(line).is_some())
 }
 
-fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
-    let mut recorder = Recorder::new(source, job);
+fn read(source: &Source, text: Text, loader: &Loader) -> Result<FileTracks> {
+    let mut recorder = Recorder::new(source, loader);
     // The recorder keeps a file for each month, as `USER/DEVICE/2024-06.rec`.
-    if format!("{}-01", source.name.rsplit('/').next().unwrap_or_default().trim_end_matches(".rec"))
-        .parse::<jiff::civil::Date>()
-        .is_ok()
-    {
+    let month = source.name.rsplit('/').next().unwrap_or_default().trim_end_matches(".rec");
+    if format!("{month}-01").parse::<jiff::civil::Date>().is_ok() {
         let path = std::path::absolute(&source.path).unwrap_or_default();
         (recorder.part.owner, recorder.part.ids) = (path.parent().map(Into::into), Ids::Shared);
     }

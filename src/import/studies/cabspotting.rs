@@ -7,7 +7,7 @@ use crate::import::fields::{self, UNREADABLE_ROW};
 use crate::import::formats::TextFormat;
 use crate::import::source::Text;
 use crate::import::times::Epoch;
-use crate::import::{Job, Part, Source};
+use crate::import::{FileTracks, Loader, Source};
 use crate::trajectory::{Fix, Kind, Label, Report, Track};
 
 pub(in crate::import) const FORMAT: TextFormat =
@@ -17,14 +17,14 @@ fn recognises(head: &str) -> bool {
     head.lines().take(5).any(|line| parse(line).is_ok())
 }
 
-fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
+fn read(source: &Source, text: Text, loader: &Loader) -> Result<FileTracks> {
     let (mut report, mut rows) = (Report::default(), Vec::new());
     source.lines(text, |_, line| {
         match parse(line) {
             Ok(row) => rows.push(row),
             Err(reason) => report.skip(reason, 1),
         }
-        job.count_up_to(rows.len(), source)
+        loader.count_up_to(rows.len(), source)
     })?;
     // The files have the newest fix first.
     rows.reverse();
@@ -43,7 +43,7 @@ fn read(source: &Source, text: Text, job: &Job) -> Result<Part> {
         rest = &rest[length..];
     }
     report.assume("A trip is a fare: a run of occupied fixes and the first vacant one.");
-    Ok(Part { tracks, report, ..Part::default() })
+    Ok(FileTracks { tracks, report, ..FileTracks::default() })
 }
 
 /// A fix, and whether the cab had a passenger.

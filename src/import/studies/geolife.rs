@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::import::fields::{self, UNREADABLE_ROW, UNREADABLE_TIME};
 use crate::import::source::Store;
 use crate::import::times::{RawTime, fixed};
-use crate::import::{Job, Part, Source, inputs};
+use crate::import::{FileTracks, Loader, Source, inputs};
 use crate::trajectory::{Fix, Kind, Label, Report, Time, Track};
 
 const HEADER_LINES: u64 = 6;
@@ -38,25 +38,23 @@ pub(in crate::import) fn users(recordings: Vec<Source>, others: &mut Vec<Source>
     }
     let user = |(folder, files): (std::path::PathBuf, Vec<Source>)| {
         let path = folder.join("labels.txt");
-        let listed = others
-            .iter()
-            .position(|other| other.path.ends_with("labels.txt") && whole(other) == path);
+        let is_labels = |other: &Source| other.path.ends_with("labels.txt") && whole(other) == path;
+        let listed = others.iter().position(is_labels).map(|number| others.remove(number));
         let is_on_disk = matches!(files[0].store, Store::Disk) && path.is_file();
-        let labels = listed
-            .map(|number| others.remove(number))
-            .or_else(|| is_on_disk.then(|| inputs::file(path, false)));
+        let labels = listed.or_else(|| is_on_disk.then(|| inputs::file(path, false)));
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into();
         User { name, files, labels }
     };
     by_folder.into_iter().map(user).collect()
 }
 
-/// A trip for each label, and a recording for each stretch of a file between them.
-pub(in crate::import) fn read(user: &User, job: &Job) -> Result<Part> {
+/// A trip for each label, and a recording for each run of a file between them.
+pub(in crate::import) fn read(user: &User, loader: &Loader) -> Result<FileTracks> {
     let mut report = Report::default();
-    let labels = user.labels.as_ref().map(|source| read_labels(source, job, &mut report));
+    let labels = user.labels.as_ref().map(|source| read_labels(source, loader, &mut report));
     let labels = labels.transpose()?.unwrap_or_default();
-    let read = |file| read_plt(file, job).map(|(fixes, skipped)| (runs(fixes, &labels), skipped));
+    let read =
+        |file| read_plt(file, loader).map(|(fixes, skipped)| (runs(fixes, &labels), skipped));
     let files = user.files.par_iter().map(read).collect::<Result<Vec<_>>>()?;
 
     let mut tracks = Vec::new();
@@ -81,10 +79,10 @@ pub(in crate::import) fn read(user: &User, job: &Job) -> Result<Part> {
     }
     tracks.sort_by_key(|track| track.fixes[0].time);
     report.assume("GeoLife's times are UTC, and each line of a labels.txt is a trip.");
-    Ok(Part { tracks, report, ..Part::default() })
+    Ok(FileTracks { tracks, report, ..FileTracks::default() })
 }
 
-/// The stretches of a file, each with the number of its label.
+/// The runs of a file, each with the number of its label.
 fn runs(fixes: Vec<Fix>, labels: &[ModeLabel]) -> Vec<(Option<usize>, Vec<Fix>)> {
     let mut label_of = vec![None; fixes.len()];
     // In the file's order, so that the later of two overlapping labels wins.
@@ -107,28 +105,24 @@ struct ModeLabel {
     line: u64,
 }
 
-fn read_labels(source: &Source, job: &Job, report: &mut Report) -> Result<Vec<ModeLabel>> {
+fn read_labels(source: &Source, loader: &Loader, report: &mut Report) -> Result<Vec<ModeLabel>> {
     let parse = |line: u64, text: &str| {
         let cells: Vec<_> = text.split_whitespace().collect();
         let &[start_day, start, end_day, end, mode] = &cells[..] else { return None };
         let time = |day, time| RawTime::parse(&format!("{day} {time}"))?.in_utc();
-        Some(ModeLabel {
-            start: time(start_day, start)?,
-            end: time(end_day, end)?,
-            mode: mode.into(),
-            line,
-        })
+        let (start, end) = (time(start_day, start)?, time(end_day, end)?);
+        Some(ModeLabel { start, end, mode: mode.into(), line })
     };
     let mut labels = Vec::new();
-    lines(source, job, |line, text| match parse(line, text) {
+    lines(source, loader, |line, text| match parse(line, text) {
         Some(label) => labels.push(label),
         None => report.skip("is not a readable label", usize::from(line > 1)),
     })?;
     Ok(labels)
 }
 
-fn lines(source: &Source, job: &Job, mut visit: impl FnMut(u64, &str)) -> Result<()> {
-    source.open(job, |stream| {
+fn lines(source: &Source, loader: &Loader, mut visit: impl FnMut(u64, &str)) -> Result<()> {
+    source.open(loader, |stream| {
         source.lines(stream.text(source)?, |number, line| {
             visit(number, line);
             Ok(())
@@ -136,15 +130,15 @@ fn lines(source: &Source, job: &Job, mut visit: impl FnMut(u64, &str)) -> Result
     })
 }
 
-fn read_plt(source: &Source, job: &Job) -> Result<(Vec<Fix>, Report)> {
+fn read_plt(source: &Source, loader: &Loader) -> Result<(Vec<Fix>, Report)> {
     let (mut fixes, mut report) =
         (Vec::with_capacity(source.bytes.min(1 << 26) / 60), Report::default());
     let mut day = (String::new(), 0);
-    lines(source, job, |number, line| match parse_fix(line, &mut day) {
+    lines(source, loader, |number, line| match parse_fix(line, &mut day) {
         Ok(fix) => fixes.push(fix),
         Err(reason) => report.skip(reason, usize::from(number > HEADER_LINES)),
     })?;
-    job.count(fixes.len(), source)?;
+    loader.count(fixes.len(), source)?;
     if fixes.is_empty() && !report.skipped.is_empty() {
         let cause = "no line reads as latitude,longitude,0,altitude,days,date,time.";
         return Err(source.fault(Some(HEADER_LINES + 1), cause));
@@ -167,10 +161,7 @@ fn parse_fix(line: &str, day: &mut (String, i64)) -> Result<Fix, &'static str> {
             date.parse::<Date>().and_then(|date| Offset::UTC.to_timestamp(DateTime::from(date)));
         *day = (date.into(), midnight.map_err(|_| UNREADABLE_TIME)?.as_second());
     }
-    let time = fixed::time_of_day(time.as_bytes())
-        .or_else(|| time.trim_end().parse().ok())
-        .ok_or(UNREADABLE_TIME)?;
-    let seconds =
-        i64::from(time.hour()) * 3600 + i64::from(time.minute()) * 60 + i64::from(time.second());
+    let time = fixed::time_of_day(time.as_bytes()).or_else(|| time.trim_end().parse().ok());
+    let seconds = time.ok_or(UNREADABLE_TIME)?.duration_since(<_>::default()).as_secs();
     Ok(Fix::new(fields::plain_position(lat, lon)?, Time::from_seconds(day.1 + seconds)))
 }

@@ -12,13 +12,17 @@ use super::record::Value;
 use super::record_stream::{Chunk, RecordStream};
 use super::{OWN_COLUMNS, TableHints};
 use crate::error::{Message, Result};
-use crate::import::{Crs, Job, Part, Source};
+use crate::import::{Crs, FileTracks, Loader, Source};
 
 /// The values of this many rows fit a cache.
 pub(super) const BATCH_ROWS: usize = 1024;
 const CHUNK_ROWS: usize = 32 * BATCH_ROWS;
 
-pub(in crate::import) fn read(source: &Source, batches: &[RecordBatch], job: &Job) -> Result<Part> {
+pub(in crate::import) fn read(
+    source: &Source,
+    batches: &[RecordBatch],
+    loader: &Loader,
+) -> Result<FileTracks> {
     let schema = batches.first().ok_or_else(|| source.no_tracks("there are no rows."))?.schema();
     let names = |batch: &RecordBatch| {
         Vec::from_iter(batch.schema().fields().iter().map(|field| field.name().clone()))
@@ -26,12 +30,12 @@ pub(in crate::import) fn read(source: &Source, batches: &[RecordBatch], job: &Jo
     if batches.iter().any(|batch| names(batch) != names(&batches[0])) {
         return Err(source.fault(None, "its batches have different columns."));
     }
-    job.expect(batches.iter().map(RecordBatch::num_rows).sum(), source)?;
-    let table = ArrowTable::new(source, MainGeometry::of_schema(&schema), schema, job)?;
-    let advance = |batch: RecordBatch| job.token.advance(batch.num_rows()).map(|()| batch);
+    loader.expect(batches.iter().map(RecordBatch::num_rows).sum(), source)?;
+    let table = ArrowTable::new(source, MainGeometry::of_schema(&schema), schema, loader)?;
+    let advance = |batch: RecordBatch| loader.token.advance(batch.num_rows()).map(|()| batch);
     let chunks = batches.iter().flat_map(|batch| slices(batch.clone(), CHUNK_ROWS));
     let chunks = Vec::from_iter(chunks.map(|chunk| Ok(slices(chunk, BATCH_ROWS).map(advance))));
-    super::read(source, table.records(chunks.into_iter()), &table.hints, job)
+    super::read(source, table.records(chunks.into_iter()), &table.hints, loader)
 }
 
 fn slices(batch: RecordBatch, rows: usize) -> impl Iterator<Item = RecordBatch> {
@@ -53,13 +57,13 @@ impl ArrowTable {
         source: &Source,
         geometry: Option<MainGeometry>,
         schema: SchemaRef,
-        job: &Job,
+        loader: &Loader,
     ) -> Result<Self> {
         let list_column =
             geometry.as_ref().filter(|main| main.is_list).map(|main| main.column.clone());
         let columns = flat_columns(&RecordBatch::new_empty(schema), list_column.as_deref());
         let names: Vec<_> = columns.iter().map(|(name, _)| name.clone()).collect();
-        let (mut choice, mut own_crs) = (job.options.columns.clone(), None);
+        let (mut choice, mut own_crs) = (loader.options.columns.clone(), None);
         // The geometry goes before any other coordinates, and its system holds for it alone.
         if let Some(MainGeometry { column, crs, .. }) = geometry {
             let axis = |axis| Some(format!("{column}.{axis}")).filter(|name| names.contains(name));
@@ -70,7 +74,7 @@ impl ArrowTable {
             if choice.lat.is_none() && choice.lon.is_none() && names.contains(&x) && !is_own {
                 (choice.lat, choice.lon) = (Some(y.clone()), Some(x));
             }
-            if choice.lat == Some(y) && job.options.crs.is_none() {
+            if choice.lat == Some(y) && loader.options.crs.is_none() {
                 let message = Message::new("its reference system has no EPSG code.");
                 let message = message.remedy("Name one", "crs", "EPSG:N");
                 own_crs = Some(crs.ok_or_else(|| source.fault(None, message))?);
@@ -80,7 +84,7 @@ impl ArrowTable {
             matches!(array.data_type(), DataType::Duration(_) | DataType::Interval(_))
         };
         let durations = columns.iter().filter(is_duration).map(|(name, _)| name.clone()).collect();
-        let hints = TableHints { columns: choice, durations, ..TableHints::new(job, own_crs) };
+        let hints = TableHints { columns: choice, durations, ..TableHints::new(loader, own_crs) };
         Ok(Self { hints, columns, list_column })
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use jiff::tz::Offset;
 
-use super::clock_evidence::{Evidence, Holding, day, time_of_day, whole_digits};
+use super::clock_sample::{CellKind, ClockSample, day, time_of_day, whole_digits};
 use super::day_clock::Digits;
 use super::names::{self, Names};
 use super::offsets::{counts_minutes, named_offset, zone_column};
@@ -47,11 +47,11 @@ pub(super) struct ClockColumns {
 impl ClockColumns {
     /// `settled` is the column of times, or that there is none, if that is not to be recognised.
     pub fn recognise(names: &Names, below: &[Record], settled: Option<Option<usize>>) -> Self {
-        let (header, evidence) = (names.header, Evidence::new(names, below));
+        let (header, sample) = (names.header, ClockSample::new(names, below));
         let zone = zone_column(names, below);
         let mut candidates: Vec<_> = (0..header.len())
             .filter(|&column| Some(column) != zone)
-            .filter_map(|column| Some((evidence.doubt(column)?, column)))
+            .filter_map(|column| Some((sample.doubt(column)?, column)))
             .collect();
         candidates.sort_unstable();
         let ([year, others @ ..], date) =
@@ -76,9 +76,9 @@ impl ClockColumns {
             }
         }
         let whole_time = columns.time.filter(|_| columns.parts.is_none());
-        columns.date = whole_time.and_then(|time| evidence.date_for(time));
+        columns.date = whole_time.and_then(|time| sample.date_for(time));
         // The year, the month and the day may stand beside a whole time of day.
-        if let Some(clock) = whole_time.filter(|&time| evidence.lacks_day(time))
+        if let Some(clock) = whole_time.filter(|&time| sample.lacks_day(time))
             && columns.date.is_none()
             && year.and(others[0]).and(others[1]).is_some()
             && others[2].is_none()
@@ -90,8 +90,7 @@ impl ClockColumns {
             Some([.., hour, None, None]) => hour,
             _ => columns.date.and(columns.time),
         };
-        columns.day_clock =
-            whole_clock.filter(|&column| evidence.holdings[column] == Holding::Numbers);
+        columns.day_clock = whole_clock.filter(|&column| sample.kinds[column] == CellKind::Numbers);
         columns.names_hours = columns.day_clock.is_some() && columns.day_clock == others[2];
         let days = columns.date.or(columns.time.filter(|&time| Some(time) == date));
         columns.has_compact_dates = days.is_some_and(|days| {

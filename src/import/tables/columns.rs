@@ -5,8 +5,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::clock::ClockColumns;
-use super::geometry::{self, Geometry};
 use super::names::{self, Names};
+use super::position_columns::{self, Positions};
 use super::record::{Record, filled_cells};
 use super::{GROUP_COLUMN, LINE_COLUMN, TIME_COLUMN, TableHints};
 use crate::import::fields;
@@ -60,7 +60,7 @@ impl FromStr for ColumnChoice {
 #[derive(Clone, Debug)]
 pub(super) struct Columns {
     pub names: Vec<String>,
-    pub geometry: Geometry,
+    pub geometry: Positions,
     pub clock: ClockColumns,
     pub trip: Option<usize>,
     pub object: Option<usize>,
@@ -94,7 +94,7 @@ impl Columns {
         let names = Names::new(&header);
         let surely = |name| names.exactly(name).filter(|_| is_own);
         let prefers_grid = hints.grid.is_some() && !is_own;
-        let geometry = geometry::recognise(&names, below, choice, prefers_grid);
+        let geometry = position_columns::recognise(&names, below, choice, prefers_grid);
         let Some(geometry) = geometry else { return Ok(None) };
         let time = choice.time.as_deref().map(|name| names.chosen(name)).transpose()?;
         let own_time = names.exactly(TIME_COLUMN).or(surely("time"));

@@ -47,13 +47,13 @@ impl Digits {
         }
         let since = SignedDuration::try_from_secs_f64(self.seconds(number)?).ok()?;
         match midnight {
-            RawTime::Clock(clock, zoning) => {
-                Some(RawTime::Clock(clock.checked_add(since).ok()?, zoning))
+            RawTime::Clock(clock, raw_zone) => {
+                Some(RawTime::Clock(clock.checked_add(since).ok()?, raw_zone))
             }
-            RawTime::Doubtful { dates, time, zoning } => Some(RawTime::Doubtful {
+            RawTime::Doubtful { dates, time, raw_zone } => Some(RawTime::Doubtful {
                 dates: dates.map(|date| date?.checked_add(since).ok()),
                 time: time.wrapping_add(since),
-                zoning,
+                raw_zone,
             }),
             _ => None,
         }

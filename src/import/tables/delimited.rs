@@ -10,7 +10,7 @@ use super::{TableHints, header};
 use crate::error::Result;
 use crate::import::formats::TextFormat;
 use crate::import::source::Text;
-use crate::import::{Job, Part, Source, fields};
+use crate::import::{FileTracks, Loader, Source, fields};
 
 pub(in crate::import) const FORMAT: TextFormat = TextFormat {
     name: "delimited text",
@@ -21,8 +21,8 @@ pub(in crate::import) const FORMAT: TextFormat = TextFormat {
 const DELIMITERS: [u8; 5] = *b",;\t| ";
 const CHUNK_BYTES: usize = 1 << 20;
 
-fn read(source: &Source, mut text: Text, job: &Job) -> Result<Part> {
-    let hints = TableHints { may_have_titles: true, ..TableHints::new(job, None) };
+fn read(source: &Source, mut text: Text, loader: &Loader) -> Result<FileTracks> {
+    let hints = TableHints { may_have_titles: true, ..TableHints::new(loader, None) };
     let delimiter = delimiter(source, &text.head, &hints);
     let width = first_rows(&text.head, delimiter).map(|row| row.len()).max().unwrap_or(0);
     let (mut rest, mut lines) = (Vec::new(), 0);
@@ -47,7 +47,7 @@ fn read(source: &Source, mut text: Text, job: &Job) -> Result<Part> {
     };
     let mut records = RecordStream::of(std::iter::from_fn(move || next().transpose()));
     records.likely_chunks = source.bytes / CHUNK_BYTES;
-    super::read(source, records, &hints, job)
+    super::read(source, records, &hints, loader)
 }
 
 fn first_rows(head: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {

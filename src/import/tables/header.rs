@@ -1,4 +1,4 @@
-//! Finding a table's header among its first rows.
+//! ObjectColumn a table's header among its first rows.
 
 use super::TableHints;
 use super::columns::{ColumnChoice, Columns};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
-use super::readings::Readings;
+use super::raw_times::RawTimes;
 use crate::cancel::CancelToken;
 use crate::error::{Message, Result};
 use crate::geo::{LatLon, zone_at};
@@ -16,8 +16,8 @@ use crate::import::times::{self, DateOrder, Epoch, RawTime, RawZone};
 use crate::trajectory::{Fix, Report, Time};
 
 /// Gives each row its instant.
-pub(super) struct Clock {
-    pub written: Readings,
+pub(super) struct TimeResolver {
+    pub written: RawTimes,
     pub order: DateOrder,
     pub epoch: Option<Epoch>,
     /// The zone of every time without an offset, where the user or the format names one.
@@ -36,15 +36,15 @@ struct Timed {
     foreign: Option<[u8; 3]>,
 }
 
-impl Clock {
+impl TimeResolver {
     /// The fixes of each track, which is given as runs of rows.
     pub fn fixes(
         &self,
         tracks: &[Vec<Range<u32>>],
         positions: &[LatLon],
-        (source, token): (&Source, &CancelToken),
-        report: &mut Report,
-    ) -> Result<Vec<Vec<Fix>>> {
+        source: &Source,
+        token: &CancelToken,
+    ) -> Result<(Vec<Vec<Fix>>, Report)> {
         let of_track = |runs: &Vec<Range<u32>>| {
             let fixes = Vec::with_capacity(runs.iter().map(Range::len).sum());
             let mut track = Timed { fixes, ..Timed::default() };
@@ -68,22 +68,23 @@ impl Clock {
             Some(name) => name.to_owned(),
             None => format!("UTC{}", zone.to_offset(jiff::Timestamp::UNIX_EPOCH)),
         };
+        let mut report = Report::default();
         for zone in tracks.iter().flat_map(|track| &track.zone).map(name).collect::<BTreeSet<_>>() {
             report.assume(format!("Times without an offset are on the clock of {zone}."));
         }
         let timed: usize = tracks.iter().map(|track| track.fixes.len()).sum();
         report.skip(UNREADABLE_TIME, positions.len() - timed);
-        Ok(tracks.into_iter().map(|track| track.fixes).collect())
+        Ok((tracks.into_iter().map(|track| track.fixes).collect(), report))
     }
 
     #[inline]
     fn time(&self, row: usize, position: LatLon, track: &mut Timed) -> Option<Time> {
-        let (clock, zoning) = match self.written.get(row) {
+        let (clock, raw_zone) = match self.written.get(row) {
             RawTime::Instant(time) => return Some(time),
             RawTime::Number(count) => return self.epoch?.time(count),
             other => match other.ordered(self.order)? {
-                RawTime::Clock(clock, zoning @ (RawZone::Unsaid | RawZone::Abbreviation(_))) => {
-                    (clock, zoning)
+                RawTime::Clock(clock, raw_zone @ (RawZone::Unsaid | RawZone::Abbreviation(_))) => {
+                    (clock, raw_zone)
                 }
                 settled => return settled.in_utc(),
             },
@@ -95,7 +96,7 @@ impl Clock {
                 .zone
                 .get_or_insert_with(|| self.zone.clone().unwrap_or_else(|| zone_at(position))),
         };
-        let RawZone::Abbreviation(letters) = zoning else {
+        let RawZone::Abbreviation(letters) = raw_zone else {
             return times::on_local_clock(clock, zone, &track.fixes);
         };
         let readings = zone.to_ambiguous_timestamp(clock);

@@ -3,44 +3,44 @@
 pub mod arrow;
 mod arrow_values;
 mod clock;
-mod clock_evidence;
+mod clock_sample;
 mod columns;
 mod day_clock;
 pub mod delimited;
 
-mod geometry;
 mod geoparquet;
+mod grouping;
 mod header;
 mod instants;
-mod locator;
 mod names;
 mod objects;
 mod offsets;
-mod owners;
 mod pair;
 pub mod parquet;
+mod position_columns;
+mod position_reader;
 
 mod porto;
-mod readings;
+mod raw_times;
 mod record;
 mod record_stream;
 mod row_groups;
 mod rows;
 mod shape;
 mod table;
-mod timeline;
+mod time_column;
 pub mod workbook;
 
 pub use columns::{ColumnChoice, OWN_COLUMNS};
 
-use super::{Crs, FirstRows, Job, Part, RowFilter, Source};
+use super::{Crs, FileTracks, FirstRows, Loader, RowFilter, Source};
 use crate::error::Result;
 use crate::trajectory::{Block, Column};
 use columns::Columns;
-use geometry::Geometry;
+use position_columns::Positions;
 use record::Record;
 use record_stream::RecordStream;
-use table::Table;
+use table::InputTable;
 
 type Line = Option<u64>;
 
@@ -69,29 +69,34 @@ struct TableHints {
 
 impl TableHints {
     /// The user's system goes before the file's own.
-    fn new(job: &Job, own_crs: Option<Crs>) -> Self {
-        let grid = job.options.crs.or(own_crs).filter(|&crs| crs != Crs::WGS_84);
-        Self { grid, columns: job.options.columns.clone(), ..Self::default() }
+    fn new(loader: &Loader, own_crs: Option<Crs>) -> Self {
+        let grid = loader.options.crs.or(own_crs).filter(|&crs| crs != Crs::WGS_84);
+        Self { grid, columns: loader.options.columns.clone(), ..Self::default() }
     }
 }
 
-fn read(source: &Source, mut records: RecordStream, hints: &TableHints, job: &Job) -> Result<Part> {
+fn read(
+    source: &Source,
+    mut records: RecordStream,
+    hints: &TableHints,
+    loader: &Loader,
+) -> Result<FileTracks> {
     let mut first = records.take(header::ROWS)?;
     let found = header::find(source, &first, hints);
-    if let Some(first_rows) = &job.first_rows {
+    if let Some(first_rows) = &loader.first_rows {
         first_rows.get_or_init(|| header::first_rows(&first, found.as_ref().ok()));
     }
     let (body, mut columns) = found?;
     columns.clock.note_durations(|column| hints.durations.contains(&columns.names[column]));
     first.drain(..body);
-    if job.first_rows.is_some() {
+    if loader.first_rows.is_some() {
         first.extend(records.take(FirstRows::READ_ROWS - 1 - first.len())?);
         records = RecordStream::of(std::iter::empty());
     }
     records.read_ahead = first.into();
-    let table = Table { source, job, columns };
+    let table = InputTable { source, loader, columns };
     match table.columns.geometry {
-        Geometry::Polyline(column) => porto::read(table, records, column),
+        Positions::Polyline(column) => porto::read(table, records, column),
         _ => rows::read(table, records, hints),
     }
 }
@@ -114,8 +119,8 @@ pub(super) fn read_block(
     source: &Source,
     block: &Block,
     crs: Option<Crs>,
-    job: &Job,
-) -> Result<Part> {
+    loader: &Loader,
+) -> Result<FileTracks> {
     let columns = filled(block);
     let mut readers: Vec<_> = columns.iter().map(|column| column.rows()).collect();
     let mut rows = 0..block.len();
@@ -125,17 +130,17 @@ pub(super) fn read_block(
         Ok(rows.next().is_some())
     });
     records.read_ahead.push_back(columns.iter().map(|column| &column.name).collect());
-    read(source, records, &TableHints::new(job, crs), job)
+    read(source, records, &TableHints::new(loader, crs), loader)
 }
 
-pub(super) fn has_times_or_trips(block: &Block, job: &Job) -> bool {
+pub(super) fn has_times_or_trips(block: &Block, loader: &Loader) -> bool {
     let columns = filled(block);
     let sample: Vec<Record> = (0..block.len().min(header::ROWS) as u32)
         .map(|row| columns.iter().map(|column| column.get(row)).collect())
         .collect();
     let names = columns.iter().map(|column| column.name.clone()).collect();
     // An error about a chosen column is for the reading itself to give.
-    Columns::recognise(names, &sample, &TableHints::new(job, None)).map_or(true, |found| {
+    Columns::recognise(names, &sample, &TableHints::new(loader, None)).map_or(true, |found| {
         found.is_some_and(|found| found.clock.time.is_some() || found.trip.is_some())
     })
 }

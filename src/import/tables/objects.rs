@@ -1,4 +1,4 @@
-//! Finding the column that tells objects apart, where no name gives it away.
+//! ObjectColumn the column that tells objects apart, where no name gives it away.
 //!
 //! In order of time, the rows of several objects jump from one to the next. The right column is the
 //! one whose values each make shorter steps than those jumps.
@@ -19,7 +19,7 @@ const STEP_M: f64 = 200.0;
 /// Enough to judge a column by.
 const MOST_CHANGES: usize = 100_000;
 
-pub(super) enum Finding<'a> {
+pub(super) enum ObjectColumn<'a> {
     OneObject,
     Column(&'a Column),
     /// The rows seem to be of several objects, and one of these may tell them apart.
@@ -27,16 +27,20 @@ pub(super) enum Finding<'a> {
 }
 
 /// `tracks` have the fixes as the listed columns group them, and `has_trips` says that those are trips.
-pub(super) fn find<'a>(columns: &'a [Column], tracks: &[Vec<Fix>], has_trips: bool) -> Finding<'a> {
+pub(super) fn find<'a>(
+    columns: &'a [Column],
+    tracks: &[Vec<Fix>],
+    has_trips: bool,
+) -> ObjectColumn<'a> {
     let varies = |column: &&Column| column.values().nth(1).is_some();
     let columns: Vec<_> = columns.iter().filter(varies).collect();
     if columns.is_empty() {
-        return Finding::OneObject;
+        return ObjectColumn::OneObject;
     }
     let mut fixes: Vec<&Fix> = tracks.iter().flatten().collect();
     fixes.par_sort_unstable_by_key(|fix| (fix.time, fix.row));
     let judge = |column: &'a Column| {
-        let steps = Steps::by(column, &fixes)?;
+        let steps = Changes::by(column, &fixes)?;
         let name = &column.name;
         let is_sure = steps.verdict(names::is_id(name), names::is_no_object(name), has_trips)?;
         let is_candidate = !has_trips || !names_the_trips(column, tracks);
@@ -51,20 +55,20 @@ pub(super) fn find<'a>(columns: &'a [Column], tracks: &[Vec<Fix>], has_trips: bo
         (!names::is_id(&one.column.name), !one.steps.are_names, one.steps.values)
     });
     match &found[..] {
-        [] => Finding::OneObject,
+        [] => ObjectColumn::OneObject,
         [first, others @ ..]
             if has_sure && others.iter().all(|other| are_nested(first, other, &fixes)) =>
         {
-            Finding::Column(first.column)
+            ObjectColumn::Column(first.column)
         }
-        _ => Finding::Unclear(found.iter().map(|one| one.column).collect()),
+        _ => ObjectColumn::Unclear(found.iter().map(|one| one.column).collect()),
     }
 }
 
 struct Candidate<'a> {
     column: &'a Column,
     is_sure: bool,
-    steps: Steps,
+    steps: Changes,
 }
 
 /// Whether one column only divides the other's groups further, as a storm's number does its name.
@@ -87,7 +91,7 @@ fn names_the_trips(column: &Column, tracks: &[Vec<Fix>]) -> bool {
 
 /// What happens, in order of time, where a column's value changes.
 #[derive(Default)]
-struct Steps {
+struct Changes {
     rows: usize,
     values: usize,
     /// No value is a date, a year or a small number.
@@ -131,7 +135,7 @@ fn speed_mps(a: &Fix, b: &Fix) -> f64 {
     b.time.seconds_since(a.time).map_or(0.0, |seconds| metres(a, b) / seconds.max(1.0))
 }
 
-impl Steps {
+impl Changes {
     /// `None` if the column is plainly not that of the objects.
     fn by(column: &Column, fixes: &[&Fix]) -> Option<Self> {
         let (mut steps, mut seen, mut blanks) = (Self::default(), HashMap::<&str, Seen>::new(), 0);

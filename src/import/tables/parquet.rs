@@ -20,7 +20,7 @@ use crate::import::formats::BinaryFormat;
 use crate::import::panics::catch_panic;
 use crate::import::shared_file::SharedFile;
 use crate::import::source::Stream;
-use crate::import::{Found, Job, Part, Source, limits};
+use crate::import::{FileTracks, Loader, ReadResults, Source, limits};
 use crate::trajectory::Report;
 
 pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
@@ -31,7 +31,7 @@ pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
 };
 const FILTERED: &str = "Only the rows of the Parquet files within the box and near the dates were read, so trips are cleaned and cut among those alone. Open the folder anew to widen them.";
 
-fn read(source: &Source, stream: Stream, job: &Job) -> Result<Found> {
+fn read(source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults> {
     let file = stream.seekable(source)?;
     let layout = decode(source, || layout(&file))?;
     let (metadata, leaves) = (layout.metadata(), layout.parquet_schema());
@@ -41,9 +41,10 @@ fn read(source: &Source, stream: Stream, job: &Job) -> Result<Found> {
     limits::growth(source.growth(), file.length, unpacked).map_err(source.io_fault(None))?;
 
     let geometry = MainGeometry::of_file(metadata.file_metadata());
-    let mut table = ArrowTable::new(source, geometry, layout.schema().clone(), job)?;
-    table.hints.row_filter = Some(job.options.row_filter)
-        .filter(|row_filter| source.in_folder && job.first_rows.is_none() && !row_filter.is_open());
+    let mut table = ArrowTable::new(source, geometry, layout.schema().clone(), loader)?;
+    table.hints.row_filter = Some(loader.options.row_filter).filter(|row_filter| {
+        source.in_folder && loader.first_rows.is_none() && !row_filter.is_open()
+    });
     let is_read = |&leaf: &usize| {
         let path = leaves.columns()[leaf].path();
         let is_named = |name: &String| *name == path.string();
@@ -55,7 +56,8 @@ fn read(source: &Source, stream: Stream, job: &Job) -> Result<Found> {
         let all = ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), layout.clone());
         let wanted = all.with_row_groups(vec![group]).with_projection(mask.clone());
         let mut reader = decode(source, || wanted.with_batch_size(BATCH_ROWS).build())?;
-        let mut next = move || job.token.check().and(decode(source, || reader.next().transpose()));
+        let mut next =
+            move || loader.token.check().and(decode(source, || reader.next().transpose()));
         Ok(std::iter::from_fn(move || next().transpose()))
     };
 
@@ -71,13 +73,13 @@ fn read(source: &Source, stream: Stream, job: &Job) -> Result<Found> {
             reason.inspect(|reason| report.skip(reason, group.num_rows() as usize)).is_none()
         });
         if groups.is_empty() {
-            return Ok(Part { report, ..Part::default() }.into());
+            return Ok(FileTracks { report, ..FileTracks::default() }.into());
         }
     } else {
-        job.expect(metadata.file_metadata().num_rows().try_into().unwrap_or(0), source)?;
+        loader.expect(metadata.file_metadata().num_rows().try_into().unwrap_or(0), source)?;
     }
     let records = table.records(groups.into_iter().map(batches));
-    let mut part = super::read(source, records, &table.hints, job)?;
+    let mut part = super::read(source, records, &table.hints, loader)?;
     part.report.absorb(report);
     Ok(part.into())
 }

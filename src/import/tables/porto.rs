@@ -1,19 +1,23 @@
 //! Porto's taxi file (ECML/PKDD 2015): a whole trip in each row's `POLYLINE`.
 
 use super::record_stream::RecordStream;
-use super::table::Table;
+use super::table::InputTable;
 use crate::error::Result;
-use crate::import::Part;
+use crate::import::FileTracks;
 use crate::import::fields::{self, UNREADABLE_TIME};
 use crate::import::times::RawTime;
 use crate::trajectory::{Fix, Kind, Label, Report, Time, Track, composed};
 
 const STEP_MS: i64 = 15_000;
 
-pub(super) fn read(table: Table, mut records: RecordStream, polyline: usize) -> Result<Part> {
+pub(super) fn read(
+    table: InputTable,
+    mut records: RecordStream,
+    polyline: usize,
+) -> Result<FileTracks> {
     let (mut report, mut tracks) = (Report::default(), Vec::new());
     let name = table.source.name.clone();
-    let (job, mut cells) = (table.job, table.block());
+    let (loader, mut cells) = (table.loader, table.block());
     let mut first_line = None;
     table.for_each_row(&mut |record| records.next(record), &mut report, |row, report| {
         first_line.get_or_insert(row.record.line);
@@ -31,7 +35,7 @@ pub(super) fn read(table: Table, mut records: RecordStream, polyline: usize) -> 
         let Ok((points, start)) = trip.inspect_err(|reason| report.skip(reason, 1)) else {
             return Ok(());
         };
-        job.count(points.len(), row.source)?;
+        loader.count(points.len(), row.source)?;
         let (mut fixes, own) = (Vec::with_capacity(points.len()), row.keep(&mut cells));
         for (step, [lon, lat]) in (0..).zip(points) {
             let time = start.ms().map_or(Time::UNKNOWN, |ms| Time::from_ms(ms + step * STEP_MS));
@@ -51,5 +55,5 @@ pub(super) fn read(table: Table, mut records: RecordStream, polyline: usize) -> 
     }
     table.columns.describe().into_iter().for_each(|sentence| report.assume(sentence));
     report.assume("A polyline has one fix every 15 seconds.");
-    Ok(Part { tracks, cells, report, ..Part::default() })
+    Ok(FileTracks { tracks, cells, report, ..FileTracks::default() })
 }

@@ -6,7 +6,7 @@ use parquet::file::statistics::Statistics;
 use super::arrow::ArrowTable;
 use super::arrow_values::counted;
 use super::columns::Columns;
-use super::geometry::Geometry;
+use super::position_columns::Positions;
 
 /// The reason for which the table's filter would stop every row of `group`.
 pub(super) fn stopped(
@@ -19,10 +19,10 @@ pub(super) fn stopped(
         |name: &str| group.columns().iter().find(|chunk| chunk.column_path().string() == name);
     let by_area = || match roles.geometry {
         _ if table.hints.grid.is_some() => None,
-        Geometry::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } => row_filter
+        Positions::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } => row_filter
             .stops_area(degrees(named(&roles.names[lat])?)?, degrees(named(&roles.names[lon])?)?),
         // GeoParquet has each geometry's box in columns of their own.
-        Geometry::Shape(shape) => {
+        Positions::Shape(shape) => {
             let edge = |edge: &str| {
                 let own = format!("{}_bbox.{edge}", roles.names[shape]);
                 degrees(named(&own).or(named(&format!("bbox.{edge}")))?)

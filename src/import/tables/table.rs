@@ -5,7 +5,7 @@ use super::record::Record;
 use super::record_stream::NextRecord;
 use crate::error::{Message, Result};
 use crate::import::limits::{LONGEST_PIECE_BYTES, TOO_LONG};
-use crate::import::{Job, Source, fields};
+use crate::import::{Loader, Source, fields};
 use crate::trajectory::{Block, Report};
 
 /// As much of a file's text as fits a message.
@@ -14,9 +14,9 @@ pub(super) fn shortened(text: &str) -> String {
     if text.chars().nth(120).is_some() { start + "…" } else { start }
 }
 
-pub(super) struct Table<'a> {
+pub(super) struct InputTable<'a> {
     pub source: &'a Source,
-    pub job: &'a Job<'a>,
+    pub loader: &'a Loader<'a>,
     pub columns: Columns,
 }
 
@@ -26,7 +26,7 @@ pub(super) struct Row<'a> {
     pub columns: &'a Columns,
 }
 
-impl Table<'_> {
+impl InputTable<'_> {
     /// Calls `visit` for each row that is not empty. Rows wider than the header are skipped.
     pub fn for_each_row(
         &self,
@@ -96,7 +96,7 @@ impl Row<'_> {
         Ok(id)
     }
 
-    /// Adds the cells without a role to a [`Table::block`], and returns their row there.
+    /// Adds the cells without a role to a [`InputTable::block`], and returns their row there.
     pub fn keep(&self, block: &mut Block) -> u32 {
         block.push_in_order(
             self.columns.spare.iter().map(|&column| fields::unguarded(self.cell(column))),

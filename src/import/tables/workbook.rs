@@ -11,15 +11,15 @@ use crate::error::{Error, Fault, Result};
 use crate::import::formats::BinaryFormat;
 use crate::import::panics::catch_panic;
 use crate::import::shared_file::SharedFile;
-use crate::import::{Found, Job, Part, Source};
+use crate::import::{FileTracks, Loader, ReadResults, Source};
 
 /// The newer kinds are zip files, and come here from `archive.rs`.
 pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
     name: "workbooks",
     endings: "xlsx xlsm xls ods",
     recognises: |head| head.starts_with(b"\xd0\xcf\x11\xe0"),
-    read: |source, stream, job| {
-        read(source, stream.seekable(source)?, |file| Ok(Sheets::Xls(Xls::new(file)?)), job)
+    read: |source, stream, loader| {
+        read(source, stream.seekable(source)?, |file| Ok(Sheets::Xls(Xls::new(file)?)), loader)
     },
 };
 const MOST_COLUMNS: u32 = 16_384;
@@ -32,8 +32,8 @@ pub(in crate::import) fn read(
     source: &Source,
     file: SharedFile,
     open: fn(File) -> Result<Sheets<File>, calamine::Error>,
-    job: &Job,
-) -> Result<Found> {
+    loader: &Loader,
+) -> Result<ReadResults> {
     catch_panic(source, || {
         let mut book = open(BufReader::new(file)).map_err(|error| match error {
             calamine::Error::Xlsx(error) => damaged(source, error),
@@ -51,7 +51,7 @@ pub(in crate::import) fn read(
             if let Sheets::Xlsx(book) = &mut book {
                 let mut cells =
                     book.worksheet_cells_reader(name).map_err(|error| damaged(source, error))?;
-                return sheet(source, job, || {
+                return sheet(source, loader, || {
                     let cell = cells.next_cell().map_err(|error| damaged(source, error))?;
                     Ok(cell.map(|cell| (cell.get_position(), cell.get_value().clone().into())))
                 });
@@ -60,7 +60,7 @@ pub(in crate::import) fn read(
             let (top, left) = range.start().unwrap_or_default();
             let place = |row, column| (top + row as u32, left + column as u32);
             let mut cells = range.used_cells().map(|(y, x, cell)| (place(y, x), cell.clone()));
-            sheet(source, job, || Ok(cells.next()))
+            sheet(source, loader, || Ok(cells.next()))
         })
     })
 }
@@ -73,8 +73,8 @@ fn damaged(source: &Source, error: impl std::fmt::Display) -> Error {
 fn sheets(
     source: &Source,
     names: Vec<String>,
-    mut read: impl FnMut(&str, &Source) -> Result<Part>,
-) -> Result<Found> {
+    mut read: impl FnMut(&str, &Source) -> Result<FileTracks>,
+) -> Result<ReadResults> {
     let (mut parts, mut first_refusal) = (Vec::new(), None);
     for name in &names {
         let path = if names.len() > 1 { source.path.join(name) } else { source.path.clone() };
@@ -100,14 +100,17 @@ fn sheets(
             part.report.assume(format!("The sheets {listed} of {book} all hold tracks."));
         }
     }
-    Ok(Found { parts: parts.into_iter().map(|(.., part)| part).collect(), passed_over: Vec::new() })
+    Ok(ReadResults {
+        parts: parts.into_iter().map(|(.., part)| part).collect(),
+        passed_over: Vec::new(),
+    })
 }
 
 fn sheet(
     source: &Source,
-    job: &Job,
+    loader: &Loader,
     mut next: impl FnMut() -> Result<Option<Cell>>,
-) -> Result<Part> {
+) -> Result<FileTracks> {
     let (mut ahead, mut values) = (next()?, Vec::new());
     let records = RecordStream::sequential(|record| {
         let Some(((row, _), _)) = ahead else { return Ok(false) };
@@ -118,10 +121,10 @@ fn sheet(
         }
         record.line = Some(u64::from(row) + 1);
         record.set_values(values.drain(..));
-        job.token.check().map(|()| true)
+        loader.token.check().map(|()| true)
     });
-    let hints = TableHints { may_have_titles: true, ..TableHints::new(job, None) };
-    super::read(source, records, &hints, job)
+    let hints = TableHints { may_have_titles: true, ..TableHints::new(loader, None) };
+    super::read(source, records, &hints, loader)
 }
 
 fn value(cell: Data) -> Value {

@@ -1,7 +1,7 @@
 //! Times as files write them, and what they mean.
 
 pub(super) mod fixed;
-mod typed;
+mod free_form;
 mod zones;
 
 use jiff::civil::{Date, DateTime};
@@ -14,8 +14,8 @@ pub(super) use zones::{on_local_clock, zone};
 
 use super::fields;
 use crate::trajectory::Time;
-pub(super) use typed::spaced_date;
-use typed::typed;
+use free_form::free_form;
+pub(super) use free_form::spaced_date;
 
 /// Whether 03/04/2024 is in April or in March.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -42,7 +42,7 @@ pub(super) enum RawTime {
     Doubtful {
         dates: [Option<Date>; 3],
         time: jiff::civil::Time,
-        zoning: RawZone,
+        raw_zone: RawZone,
     },
 }
 
@@ -86,7 +86,7 @@ impl RawTime {
         }
         // Most times have a colon, and no number has.
         let number = if text.contains(':') { None } else { fields::number(text) };
-        number.map(Self::Number).or_else(|| iso(text)).or_else(|| typed(text))
+        number.map(Self::Number).or_else(|| iso(text)).or_else(|| free_form(text))
     }
 
     /// The time in a format that is in UTC unless it says otherwise.
@@ -103,8 +103,8 @@ impl RawTime {
 
     /// Settles the order of the date. `None` if the date does not exist in that order.
     pub fn ordered(self, order: DateOrder) -> Option<Self> {
-        let Self::Doubtful { dates, time, zoning } = self else { return Some(self) };
-        Some(Self::Clock(dates[order as usize]?.to_datetime(time), zoning))
+        let Self::Doubtful { dates, time, raw_zone } = self else { return Some(self) };
+        Some(Self::Clock(dates[order as usize]?.to_datetime(time), raw_zone))
     }
 }
 

@@ -32,12 +32,8 @@ pub(super) fn offset(text: &str) -> Option<Offset> {
     named.map(|&(_, hours)| jiff::tz::offset(hours)).or_else(|| {
         let text = text.trim_start_matches("UTC").trim_start_matches("GMT");
         let digits = text.strip_prefix(['+', '-', '−'])?;
-        let (hours, minutes) =
-            digits.split_once(':').or(digits.split_at_checked(if digits.len() > 2 {
-                digits.len() - 2
-            } else {
-                digits.len()
-            }))?;
+        let hour_digits = if digits.len() > 2 { digits.len() - 2 } else { digits.len() };
+        let (hours, minutes) = digits.split_once(':').or(digits.split_at_checked(hour_digits))?;
         let (hours, minutes): (u8, u8) =
             (hours.parse().ok()?, if minutes.is_empty() { 0 } else { minutes.parse().ok()? });
         let sign = if text.starts_with('+') { 1 } else { -1 };

@@ -1,8 +1,8 @@
 //! Reading the positions in a row, and telling when they are not what they seem.
 
 use super::Line;
-use super::geometry::Geometry;
 use super::pair;
+use super::position_columns::Positions;
 use super::shape::{shape, typed_shape};
 use super::table::{Row, shortened};
 use crate::error::{Error, Fault, Message, Result};
@@ -15,7 +15,7 @@ const AIS_NO_LONGITUDE: f64 = 181.0;
 
 /// Reads positions, and keeps count of what is wrong with them.
 #[derive(Default)]
-pub(super) struct Locator {
+pub(super) struct PositionReader {
     pub projection: Option<Projection>,
     /// The points of the last row, or why each is none.
     pub points: Vec<Result<LatLon, &'static str>>,
@@ -35,10 +35,10 @@ pub(super) struct Locator {
     example: Option<(Line, String)>,
 }
 
-impl Locator {
+impl PositionReader {
     pub fn new(crs: Option<Crs>, source: &Source) -> Result<Self> {
-        let mut locator = Self { is_given: crs.is_some(), ..Self::default() };
-        locator.project_from(crs, source).map(|()| locator)
+        let mut reader = Self { is_given: crs.is_some(), ..Self::default() };
+        reader.project_from(crs, source).map(|()| reader)
     }
 
     fn project_from(&mut self, crs: Option<Crs>, source: &Source) -> Result<()> {
@@ -65,7 +65,7 @@ impl Locator {
         let (geometry, is_ais) = (row.columns.geometry, row.columns.is_ais);
         let plain = |column| row.number(column, |text| text.parse().ok());
         // Nearly every row of a large file is this plain, and needs none of the bookkeeping below.
-        if let Geometry::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } = geometry
+        if let Positions::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } = geometry
             && self.projection.is_none()
             && let Some((lat, lon)) = plain(lat).zip(plain(lon))
             && let Ok(position) = fields::position(lat, lon)
@@ -76,7 +76,7 @@ impl Locator {
             return Ok(());
         }
         match geometry {
-            Geometry::Apart { lat, lon, hemispheres, per_degree } => {
+            Positions::Apart { lat, lon, hemispheres, per_degree } => {
                 let is_grid = self.projection.as_ref().is_some_and(|grid| !grid.is_in_degrees());
                 let value = |column, letters: Option<usize>| {
                     let value = match is_grid {
@@ -95,10 +95,10 @@ impl Locator {
                 let point = value(lon, hemispheres[1]).zip(value(lat, hemispheres[0]));
                 self.add(point.map(Into::into), is_ais);
             }
-            Geometry::Pair { column, is_lon_first } => {
+            Positions::Pair { column, is_lon_first } => {
                 self.add(pair::position(row.cell(column), is_lon_first == Some(true)), is_ais);
             }
-            Geometry::Shape(column) | Geometry::Polyline(column) => {
+            Positions::Shape(column) | Positions::Polyline(column) => {
                 let typed = row.record.value(column).and_then(typed_shape);
                 match typed
                     .or_else(|| shape(row.cell(column)))

@@ -1,4 +1,4 @@
-//! Finding the columns that hold a table's positions.
+//! ObjectColumn the columns that hold a table's positions.
 
 use super::names::{self, Names};
 use super::pair;
@@ -9,7 +9,7 @@ use crate::import::fields::{self, DEGREES_PER_SEMICIRCLE};
 
 /// Where a table keeps its positions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Geometry {
+pub(super) enum Positions {
     /// With the columns N/S and E/W, and the units in a degree.
     Apart { lat: usize, lon: usize, hemispheres: [Option<usize>; 2], per_degree: f64 },
     /// Latitude and longitude in one cell. Their order is `None` if nothing shows it.
@@ -26,7 +26,7 @@ pub(super) fn recognise(
     below: &[Record],
     choice: &ColumnChoice,
     prefers_grid: bool,
-) -> Option<Geometry> {
+) -> Option<Positions> {
     let header = names.header;
     let both =
         |lat: Option<usize>, lon: Option<usize>| lat.zip(lon).filter(|(lat, lon)| lat != lon);
@@ -47,7 +47,7 @@ pub(super) fn recognise(
             .into_iter()
             .find_map(|(list, is_lon_first)| names.rank(list, column).and(Some(is_lon_first)));
         let is_lon_first = chosen.or(named).or_else(|| pair::shown_order(cells(column)));
-        Geometry::Pair { column, is_lon_first }
+        Positions::Pair { column, is_lon_first }
     };
     let found = own
         .or(grid.filter(|_| prefers_grid))
@@ -56,8 +56,8 @@ pub(super) fn recognise(
     if found.is_none() && !is_chosen {
         let named_pair =
             || Some(pair(names.known(names::PAIR).or(names.known(names::TURNED_PAIR))?, None));
-        let polyline = names.known("polyline").map(Geometry::Polyline);
-        let single = polyline.or_else(|| shape().map(Geometry::Shape)).or_else(named_pair);
+        let polyline = names.known("polyline").map(Positions::Polyline);
+        let single = polyline.or_else(|| shape().map(Positions::Shape)).or_else(named_pair);
         if single.is_some() {
             return single;
         }
@@ -84,7 +84,7 @@ pub(super) fn recognise(
     if lat == lon {
         let is_pair =
             !has_shapes(&lat) && cells(lat).any(|cell| pair::position(cell, false).is_some());
-        return Some(if is_pair { pair(lat, None) } else { Geometry::Shape(lat) });
+        return Some(if is_pair { pair(lat, None) } else { Positions::Shape(lat) });
     }
     // FIT's own name for the column, with its own unit.
     let is_large = |cell: &str| cell.parse().is_ok_and(|angle: i32| angle.unsigned_abs() > 1000);
@@ -106,10 +106,10 @@ pub(super) fn recognise(
     };
     let hemispheres =
         [hemisphere("ns", lat + 1, ["N", "S"]), hemisphere("ew", lon + 1, ["E", "W"])];
-    Some(Geometry::Apart { lat, lon, hemispheres, per_degree })
+    Some(Positions::Apart { lat, lon, hemispheres, per_degree })
 }
 
-impl Geometry {
+impl Positions {
     pub fn roles(&self) -> Vec<(&'static str, Option<usize>)> {
         match *self {
             Self::Apart { lat, lon, hemispheres: [ns, ew], .. } => vec![

@@ -7,7 +7,7 @@ use crate::import::times::{Epoch, RawTime};
 
 /// What most cells of a column are.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Holding {
+pub(super) enum CellKind {
     Blanks,
     Moments,
     UnixTimes,
@@ -35,43 +35,43 @@ pub(super) fn whole_digits(cell: &str) -> &str {
     cell.strip_suffix(".0").unwrap_or(cell)
 }
 
-fn holding(cell: &str) -> Holding {
+fn cell_kind(cell: &str) -> CellKind {
     if cell.len() >= 80 {
-        return Holding::Other;
+        return CellKind::Other;
     }
     let clock = time_of_day(cell);
     match RawTime::parse(cell) {
         _ if clock.find(':').is_some_and(|colon| colon <= 2) && RawTime::parse(clock).is_none() => {
-            Holding::TimesOfDay
+            CellKind::TimesOfDay
         }
-        Some(RawTime::Number(count)) if Epoch::of(count) == Epoch::Elapsed => Holding::Numbers,
-        Some(RawTime::Number(_)) => Holding::UnixTimes,
+        Some(RawTime::Number(count)) if Epoch::of(count) == Epoch::Elapsed => CellKind::Numbers,
+        Some(RawTime::Number(_)) => CellKind::UnixTimes,
         Some(_) if day(cell).contains(':') || cell.len() > 8 && fields::number(cell).is_some() => {
-            Holding::Moments
+            CellKind::Moments
         }
-        Some(_) => Holding::Days,
-        None => Holding::Other,
+        Some(_) => CellKind::Days,
+        None => CellKind::Other,
     }
 }
 
 /// The first rows of a table, as far as they bear on its times.
-pub(super) struct Evidence<'a> {
+pub(super) struct ClockSample<'a> {
     names: &'a Names<'a>,
-    pub holdings: Vec<Holding>,
+    pub kinds: Vec<CellKind>,
     varies: Vec<bool>,
 }
 
-impl<'a> Evidence<'a> {
+impl<'a> ClockSample<'a> {
     pub fn new(names: &'a Names, below: &[Record]) -> Self {
         let one = |column| {
             let cells: Vec<_> = filled_cells(&below[..below.len().min(40)], column).collect();
-            let kinds: Vec<_> = cells.iter().map(|cell| holding(cell)).collect();
-            let count = |kind: &Holding| kinds.iter().filter(|&other| other == kind).count();
-            let usual = kinds.iter().copied().max_by_key(count).unwrap_or(Holding::Blanks);
+            let kinds: Vec<_> = cells.iter().map(|cell| cell_kind(cell)).collect();
+            let count = |kind: &CellKind| kinds.iter().filter(|&other| other == kind).count();
+            let usual = kinds.iter().copied().max_by_key(count).unwrap_or(CellKind::Blanks);
             (usual, cells.len() == 1 || cells.iter().any(|&cell| cell != cells[0]))
         };
-        let (holdings, varies) = (0..names.header.len()).map(one).unzip();
-        Self { names, holdings, varies }
+        let (kinds, varies) = (0..names.header.len()).map(one).unzip();
+        Self { names, kinds, varies }
     }
 
     /// Such as `gmt` for `GMT Time`.
@@ -85,33 +85,33 @@ impl<'a> Evidence<'a> {
         let is_dated = |&column: &usize| {
             column != time
                 && (is_named(column)
-                    || self.holdings[column] == Holding::Numbers
+                    || self.kinds[column] == CellKind::Numbers
                         && self.names.key(column).ends_with("date")
-                    || self.holdings[column] == Holding::Days
-                        && self.holdings[time] == Holding::TimesOfDay)
+                    || self.kinds[column] == CellKind::Days
+                        && self.kinds[time] == CellKind::TimesOfDay)
         };
-        let dates = (0..self.holdings.len()).filter(is_dated);
+        let dates = (0..self.kinds.len()).filter(is_dated);
         dates
             .min_by_key(|&date| (self.prefix(date) != self.prefix(time), !is_named(date)))
             .filter(|_| self.lacks_day(time))
     }
 
     pub fn lacks_day(&self, time: usize) -> bool {
-        matches!(self.holdings[time], Holding::TimesOfDay | Holding::Numbers)
+        matches!(self.kinds[time], CellKind::TimesOfDay | CellKind::Numbers)
     }
 
     /// How unlikely a column is to hold the fixes' times, if it can at all.
     pub fn doubt(&self, column: usize) -> Option<(u8, usize)> {
         let (key, rank) = (self.names.key(column), self.names.rank(names::TIME, column));
         let mentions = |words: &str| words.split(' ').any(|word| key.contains(word));
-        let is_whole = match self.holdings[column] {
-            Holding::Moments => true,
-            Holding::UnixTimes => {
+        let is_whole = match self.kinds[column] {
+            CellKind::Moments => true,
+            CellKind::UnixTimes => {
                 rank.is_some() || mentions("time date epoch unix stamp record logged")
             }
-            Holding::Days | Holding::Blanks => rank.is_some(),
-            Holding::TimesOfDay => self.date_for(column).is_some(),
-            Holding::Numbers | Holding::Other => false,
+            CellKind::Days | CellKind::Blanks => rank.is_some(),
+            CellKind::TimesOfDay => self.date_for(column).is_some(),
+            CellKind::Numbers | CellKind::Other => false,
         };
         // A plain date goes with the local time, not with UTC beside it.
         let is_mismatched = mentions("utc gmt")
@@ -120,11 +120,11 @@ impl<'a> Evidence<'a> {
             _ if self.names.rank(names::START_TIME, column).is_some() => is_whole.then_some(6),
             Some(_) if !is_whole => Some(5),
             _ if is_mismatched => Some(2),
-            Some(_) if self.holdings[column] == Holding::Blanks => Some(3),
+            Some(_) if self.kinds[column] == CellKind::Blanks => Some(3),
             Some(_) => Some(0),
             // One time for all rows is that of the export.
             None if !is_whole
-                || !self.varies[column] && self.holdings[column] != Holding::TimesOfDay =>
+                || !self.varies[column] && self.kinds[column] != CellKind::TimesOfDay =>
             {
                 None
             }

@@ -12,12 +12,12 @@ enum Slot {
 }
 
 #[derive(Default)]
-pub(super) struct Readings {
+pub(super) struct RawTimes {
     slots: Vec<Slot>,
     others: Vec<RawTime>,
 }
 
-impl Readings {
+impl RawTimes {
     pub fn len(&self) -> usize {
         self.slots.len()
     }

@@ -1,57 +1,48 @@
 //! Dates and times as people, and programs for people, write them.
 
 use jiff::civil::Date;
+use jiff::fmt::strtime::BrokenDownTime;
 
 use super::zones::{offset, zone};
 use super::{RawTime, RawZone};
 
 /// Forms such as `15.06.2024 12:00`, `6/15/24 1:05:00 PM` and `Sat Jun 15 12:00:00 CEST 2024`.
-pub(super) fn typed(text: &str) -> Option<RawTime> {
-    const WEEKDAYS: &str = "MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY SATURDAY SUNDAY";
+pub(super) fn free_form(text: &str) -> Option<RawTime> {
     // JavaScript explains its offset in brackets.
-    let text = text
-        .split_once(" (")
-        .filter(|(before, _)| before.contains("GMT"))
-        .map_or(text, |(before, _)| before);
+    let text = text.split(" (").next().filter(|before| before.contains("GMT")).unwrap_or(text);
     let text = text.replace(['\u{a0}', '\u{202f}'], " ").to_ascii_uppercase().replace(".M.", "M");
     let text = with_date_first(&text).or_else(|| with_colons(&text)).unwrap_or(text);
     // The time of day begins with the digits before the first colon.
-    let hour = text
-        .find(':')
-        .map(|colon| text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let colon = text.find(':');
+    let hour =
+        colon.map(|colon| text[..colon].trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let (date, rest) = hour.map_or((&*text, "0:00"), |hour| text.split_at(hour));
-    let (digits, rest) = rest.split_at(
-        rest.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(rest.len()),
-    );
-    let date = date
-        .strip_suffix('T')
-        .filter(|date| date.ends_with(|c: char| c.is_ascii_digit()))
-        .unwrap_or(date);
+    let end = rest.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c));
+    let (digits, rest) = rest.split_at(end.unwrap_or(rest.len()));
+    let before_t =
+        date.strip_suffix('T').filter(|date| date.ends_with(|c: char| c.is_ascii_digit()));
+    let date = before_t.unwrap_or(date);
     let spaced = spaced_date(date.trim());
     let date = spaced.as_deref().unwrap_or(date);
-    let is_filler = |part: &str| {
-        part.is_empty()
-            || part == "AT"
-            || part.len() >= 3 && WEEKDAYS.split(' ').any(|day| day.starts_with(part))
+    let mut parts: Vec<_> = date.split(['-', '/', '.', ',', ' ', '年', '月', '日']).collect();
+    let is_weekday = |part: &str| {
+        part.starts_with(char::is_alphabetic) && BrokenDownTime::parse_prefix("%a", part).is_ok()
     };
-    let mut parts: Vec<_> = date
-        .split(['-', '/', '.', ',', ' ', '年', '月', '日'])
-        .filter(|part| !is_filler(part))
-        .collect();
+    parts.retain(|part| !matches!(*part, "" | "AT") && !is_weekday(part));
 
-    let (mut half, mut zoning, mut named) = ("", RawZone::Unsaid, None);
+    let (mut half, mut raw_zone, mut named) = ("", RawZone::Unsaid, None);
     for word in rest.split_whitespace().map(|word| word.trim_matches(['(', ')', '[', ']'])) {
         match (word, offset(word), <[u8; 3]>::try_from(word.as_bytes())) {
             ("AM" | "PM", ..) => half = word,
             // In `+0200 CEST` and in `UTC +2`, the number counts.
-            (_, Some(offset), _) if zoning == RawZone::Unsaid || word.contains(['+', '-']) => {
-                zoning = RawZone::Offset(offset)
+            (_, Some(offset), _) if raw_zone == RawZone::Unsaid || word.contains(['+', '-']) => {
+                raw_zone = RawZone::Offset(offset)
             }
             _ if parts.len() == 2 && word.len() == 4 && word.parse::<u16>().is_ok() => {
                 parts.push(word)
             }
-            _ if zoning != RawZone::Unsaid && word.chars().all(char::is_alphabetic) => {}
-            (.., Ok(letters @ [_, _, b'T'])) => zoning = RawZone::Abbreviation(letters),
+            _ if raw_zone != RawZone::Unsaid && word.chars().all(char::is_alphabetic) => {}
+            (.., Ok(letters @ [_, _, b'T'])) => raw_zone = RawZone::Abbreviation(letters),
             _ => named = Some(zone(word)?),
         }
     }
@@ -61,19 +52,15 @@ pub(super) fn typed(text: &str) -> Option<RawTime> {
         jiff::civil::Time::strptime(format, digits.replace(',', ".") + half).ok()
     })?;
     let dates = dates(&parts)?;
-    if let Some(zone) = named.filter(|_| zoning == RawZone::Unsaid) {
-        zoning = RawZone::Offset(
-            zone.to_ambiguous_timestamp(dates.iter().flatten().next()?.to_datetime(time))
-                .compatible()
-                .map(|at| zone.to_offset(at))
-                .ok()?,
-        );
+    if let Some(zone) = named.filter(|_| raw_zone == RawZone::Unsaid) {
+        let clock = dates.iter().flatten().next()?.to_datetime(time);
+        raw_zone = RawZone::Offset(zone.to_offset(zone.to_timestamp(clock).ok()?));
     }
     Some(match dates {
         [Some(date), second, third] if second == Some(date) && third == Some(date) => {
-            RawTime::Clock(date.to_datetime(time), zoning)
+            RawTime::Clock(date.to_datetime(time), raw_zone)
         }
-        _ => RawTime::Doubtful { dates, time, zoning },
+        _ => RawTime::Doubtful { dates, time, raw_zone },
     })
 }
 
@@ -86,12 +73,8 @@ fn with_date_first(text: &str) -> Option<String> {
         .filter(|&word| word != "ON")
         .partition(|&word| ["AM", "PM"].contains(&word) || is_zone(word));
     let digits = clock.trim_end_matches(char::is_alphabetic);
-    Some(format!(
-        "{} {digits} {} {}",
-        of_date.join(" "),
-        &clock[digits.len()..],
-        of_clock.join(" ")
-    ))
+    let (date, half) = (of_date.join(" "), &clock[digits.len()..]);
+    Some(format!("{date} {digits} {half} {}", of_clock.join(" ")))
 }
 
 /// `15/06/2024 1305` as `15/06/2024 13:05`.
@@ -123,13 +106,8 @@ fn dates(parts: &[&str]) -> Option<[Option<Date>; 3]> {
         4 if first.parse::<u16>().is_ok() => ["%Y-%m-%d", "%Y-%b-%d"].into_iter().find_map(parsed),
         _ => ["%d-%b", "%d-%B", "%b-%d", "%B-%d"].into_iter().find_map(before_year),
     };
-    let open = || {
-        [
-            before_year("%d-%m"),
-            before_year("%m-%d"),
-            parsed("%y-%m-%d").filter(|_| first.len() == 2 && last.len() == 2),
-        ]
-    };
+    let year_first = || parsed("%y-%m-%d").filter(|_| first.len() == 2 && last.len() == 2);
+    let open = || [before_year("%d-%m"), before_year("%m-%d"), year_first()];
     Some(sure.map_or_else(open, |date| [Some(date); 3]))
         .filter(|dates| dates.iter().any(Option::is_some))
 }

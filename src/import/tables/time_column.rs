@@ -6,11 +6,11 @@ use jiff::tz::TimeZone;
 use super::Line;
 use super::clock::ClockColumns;
 use super::day_clock::DayClock;
-use super::instants::Clock;
-use super::readings::Readings;
+use super::instants::TimeResolver;
+use super::raw_times::RawTimes;
 use crate::error::{Error, Fault, Message, Result};
 use crate::import::times::{self, DateOrder, Epoch, RawTime};
-use crate::import::{Job, Source};
+use crate::import::{Loader, Source};
 use crate::numbers::quantile;
 use crate::trajectory::{Report, Time};
 
@@ -18,8 +18,8 @@ use crate::trajectory::{Report, Time};
 const SPREADSHEET_DAYS: std::ops::Range<f64> = 20_000.0..80_000.0;
 
 #[derive(Default)]
-pub(super) struct Timeline {
-    written: Readings,
+pub(super) struct TimeColumn {
+    written: RawTimes,
     /// Where the times of day are bare numbers: those, which `written` still lacks.
     pub day_clock: DayClock,
     /// For each [`DateOrder`]: the first date that cannot be in it, and its first and last day.
@@ -33,7 +33,7 @@ pub(super) struct Timeline {
     dotted: bool,
 }
 
-impl Timeline {
+impl TimeColumn {
     pub fn reserve(&mut self, rows: usize) {
         self.written.reserve(rows);
     }
@@ -94,14 +94,14 @@ impl Timeline {
     pub fn interpret(
         mut self,
         source: &Source,
-        job: &Job,
+        loader: &Loader,
         columns: &ClockColumns,
         report: &mut Report,
-    ) -> Result<Clock> {
-        let chosen = job.options.date_order.or(columns.is_day_first.then_some(DateOrder::Dmy));
+    ) -> Result<TimeResolver> {
+        let chosen = loader.options.date_order.or(columns.is_day_first.then_some(DateOrder::Dmy));
         let order = self.date_order(source, chosen, columns.has_compact_dates, report)?;
         if self.misfits[..2].iter().any(Option::is_some) {
-            job.date_orders.lock()[order as usize] = true;
+            loader.date_orders.lock()[order as usize] = true;
         }
         // The unit shows in a sample.
         let mut numbers: Vec<_> =
@@ -146,10 +146,10 @@ impl Timeline {
             self.add_day_clock(source, columns, report)?;
         }
 
-        let chosen = job.options.time_zone.as_deref().map(TimeZone::get).transpose();
+        let chosen = loader.options.time_zone.as_deref().map(TimeZone::get).transpose();
         let chosen = chosen.map_err(|error| Error::unsuitable(error.to_string()))?;
         let zone = chosen.or(columns.offset.map(TimeZone::fixed));
-        Ok(Clock { written: self.written, order, epoch, zone, zones: self.zones })
+        Ok(TimeResolver { written: self.written, order, epoch, zone, zones: self.zones })
     }
 
     fn add_day_clock(

@@ -12,7 +12,7 @@ use crate::trajectory::{Column, Fix, Kind, Label, Report, Time, Track, composed}
 type Mode = Option<Arc<str>>;
 
 #[derive(Default)]
-pub(super) struct Owners {
+pub(super) struct Grouping {
     labels: Vec<(Label, u32)>,
     /// By the object, the trip, and the line of a recording that has several.
     by_ids: HashMap<Vec<u8>, u32>,
@@ -35,7 +35,7 @@ fn is_rounded(id: &str) -> bool {
     })
 }
 
-impl Owners {
+impl Grouping {
     pub fn add(&mut self, row: &Row, line: u32) -> Result<()> {
         let names = [row.id(row.columns.object)?, row.id(row.columns.second_object)?];
         let names =
@@ -62,10 +62,9 @@ impl Owners {
                 let track = self.track(object, trip, line, kind);
                 let mut new = [object, trip].into_iter().filter(|_| self.labels.len() > known);
                 if let Some(id) = new.find(|id| is_rounded(id)) {
-                    let cause = format!(
-                        "a spreadsheet has rounded the id \"{}\", so several may have become one. Export the ids as text.",
-                        shortened(id)
-                    );
+                    let (id, result) =
+                        (shortened(id), "so several may have become one. Export the ids as text");
+                    let cause = format!("a spreadsheet has rounded the id \"{id}\", {result}.");
                     return Err(row.source.fault(row.record.line, cause));
                 }
                 track
@@ -95,12 +94,8 @@ impl Owners {
     /// `later` has the rows that follow, and numbers its lines anew after the `lines` so far.
     pub fn append(&mut self, later: Self, lines: u32) {
         let own = |(label, line): &(Label, u32)| {
-            self.track(
-                &label.object,
-                &label.trip,
-                if *line > 0 { lines + line } else { 0 },
-                label.kind,
-            )
+            let line = if *line > 0 { lines + line } else { 0 };
+            self.track(&label.object, &label.trip, line, label.kind)
         };
         let tracks: Vec<_> = later.labels.iter().map(own).collect();
         for (row, mode) in later.modes {
@@ -114,9 +109,9 @@ impl Owners {
     }
 
     /// Whether most rows have an id of their own. A small box leaves objects few rows, so there all must.
-    pub fn are_row_numbers(&self, were_sifted: bool) -> bool {
+    pub fn are_row_numbers(&self, were_filtered: bool) -> bool {
         let (ids, rows) = (self.labels.len(), self.track_of_row.len());
-        if were_sifted { ids == rows } else { ids * 10 > rows * 6 }
+        if were_filtered { ids == rows } else { ids * 10 > rows * 6 }
     }
 
     /// Regroups the rows without their object's id, or without their trip's.
@@ -208,13 +203,8 @@ impl Owners {
                 if rows_of.len() > 1 {
                     report.assume("A trip with several modes has its commonest.");
                 }
-                tracks.push(track(
-                    rows_of
-                        .into_iter()
-                        .max_by_key(|&(_, rows)| rows)
-                        .map_or(&None, |(mode, _)| mode),
-                    fixes,
-                ));
+                let commonest = rows_of.into_iter().max_by_key(|&(_, rows)| rows);
+                tracks.push(track(commonest.map_or(&None, |(mode, _)| mode), fixes));
             } else {
                 let (first, mut whole) = (tracks.len(), track(&None, fixes));
                 filled += whole.put_in_order();
@@ -242,10 +232,8 @@ fn split_pauses(tracks: Vec<Track>, report: &mut Report) -> Vec<Track> {
         tracks.into_iter().partition(|track| track.label.is_trip());
     let mut starts = HashMap::<Arc<str>, Vec<Time>>::new();
     for trip in legs.iter().filter(|_| !idle.is_empty()) {
-        starts
-            .entry(trip.label.object.clone())
-            .or_default()
-            .extend(trip.fixes.iter().map(|f| f.time).min());
+        let start = trip.fixes.iter().map(|fix| fix.time).min();
+        starts.entry(trip.label.object.clone()).or_default().extend(start);
     }
     starts.values_mut().for_each(|starts| starts.sort_unstable());
     for mut track in idle {
