@@ -1,23 +1,15 @@
-//! The library: the commands' results, for a Rust program.
+//! The library's short ways to the commonest results, as plain values.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
 
-use crate::analysis::places::{Method, Place};
-use crate::analysis::predict::Predictor;
-use crate::analysis::routes::Steps;
-use crate::cancel::CancelToken;
-use crate::engine::{Engine, PlaceMethod, Settings, Staged, Study};
-use crate::error::{Error, Result};
-use crate::geo::LatLon;
-use crate::project::Project;
-use crate::trajectory::Dataset;
+use arrow_array::{ArrayRef, Float64Array, RecordBatch, StringArray, TimestampMillisecondArray};
 
-/// Prepared fixes and trips. It keeps what it has computed, so a second question is quicker.
-pub struct Data {
-    engine: Engine,
-    settings: Settings,
-    data: Staged<Dataset>,
-}
+use crate::core::geo::LatLon;
+use crate::core::{
+    CancelToken, Data, Error, Input, Method, Options, Place, PlaceMethod, Predictor, Result,
+};
 
 /// The result of a method of finding places.
 #[derive(Clone, Debug)]
@@ -52,68 +44,62 @@ impl Data {
     ///
     /// A project (`NAME.whither`) brings its inputs and all its settings.
     pub fn open(inputs: &[impl AsRef<Path>]) -> Result<Self> {
-        let project = Project::of(
-            &inputs.iter().map(|input| input.as_ref().into()).collect::<Vec<PathBuf>>(),
-        )?;
-        project.check_inputs()?;
-        let (engine, token, settings) =
-            (Engine::default(), CancelToken::default(), project.settings);
-        let loaded = Engine::load(&project.inputs, &settings.reading, &token)?;
-        Ok(Self { data: engine.prepare(&loaded, &settings.preparation, &token)?, engine, settings })
+        Self::open_with(inputs, &Options::new(), &CancelToken::default())
+    }
+
+    /// Prepares fixes from memory, each with the name of its object.
+    pub fn from_fixes(
+        fixes: &[(&str, SystemTime, LatLon)],
+        options: &Options,
+        token: &CancelToken,
+    ) -> Result<Self> {
+        let ms = |time| jiff::Timestamp::try_from(time).map(|time| time.as_millisecond()).ok();
+        let times = fixes.iter().map(|fix| ms(fix.1)).collect::<TimestampMillisecondArray>();
+        let columns: [(_, ArrayRef); 4] = [
+            ("object", Arc::new(StringArray::from_iter_values(fixes.iter().map(|fix| fix.0)))),
+            ("time", Arc::new(times.with_timezone_utc())),
+            ("lat", Arc::new(fixes.iter().map(|fix| fix.2.lat).collect::<Float64Array>())),
+            ("lon", Arc::new(fixes.iter().map(|fix| fix.2.lon).collect::<Float64Array>())),
+        ];
+        let batch =
+            RecordBatch::try_from_iter(columns).map_err(|error| Error::Bug(error.to_string()))?;
+        Self::from_arrow(vec![batch], options, token)
     }
 
     /// Of every fix, trip by trip, with those of the pauses between.
     pub fn positions(&self) -> &[LatLon] {
-        &self.data.positions
+        &self.analysis().data().positions
     }
 
     /// The positions of each trip.
     pub fn trips(&self) -> impl ExactSizeIterator<Item = &[LatLon]> {
-        self.data.trips().map(|trip| trip.positions)
+        self.analysis().data().trips().map(|trip| trip.positions)
     }
 
     /// A sentence for all that reading and preparing skipped or assumed.
     pub fn notes(&self) -> Vec<String> {
-        let skipped = self
-            .data
-            .report
-            .skipped
-            .iter()
-            .map(|(reason, count)| format!("Skipped {count}: {reason}."));
-        skipped.chain(self.data.report.assumed.iter().map(ToString::to_string)).collect()
+        let report = &self.analysis().data().report;
+        let skipped =
+            report.skipped.iter().map(|(reason, count)| format!("Skipped {count}: {reason}."));
+        skipped.chain(report.assumed.iter().map(ToString::to_string)).collect()
     }
 
     /// Finds places with values that come from the data, or from the project.
     pub fn places(&self, method: PlaceMethod) -> Result<Places> {
-        let Settings { places, seed, .. } = &self.settings;
-        self.places_by(self.engine.method(
-            &self.data,
-            method,
-            places,
-            *seed,
-            &CancelToken::default(),
-        )?)
+        self.places_by(self.method(method)?)
     }
 
     /// Finds places with these values.
     pub fn places_by(&self, method: Method) -> Result<Places> {
-        if !method.is_valid() {
-            return Err(Error::unsuitable(format!(
-                "Every value must be above 0: {}.",
-                method.values()
-            )));
-        }
-        let found = self.engine.places(&self.data, method, &CancelToken::default())?;
-        let place_of_fix = (0..self.data.len()).map(|fix| found.clustering.place_of(fix)).collect();
+        let found = self.find_places(method)?;
+        let place_of_fix =
+            (0..self.analysis().data().len()).map(|fix| found.clustering.place_of(fix)).collect();
         Ok(Places { method, places: found.places.clone(), place_of_fix })
     }
 
     /// Clusters the trips by `steps`, such as `hour:6,sspd:25`.
     pub fn routes(&self, steps: &str) -> Result<Routes> {
-        let steps: Steps = steps.parse().map_err(Error::unsuitable)?;
-        let (trips, seed) = (self.data.all_trips(), self.settings.seed);
-        let routes =
-            self.engine.routes(&self.data, &trips, (&steps, seed), &CancelToken::default())?;
+        let routes = self.with(&Options::new().set("steps", steps)?)?.cluster_trips()?;
         let clusters = routes.clusters().iter().map(|cluster| cluster.trips.clone()).collect();
         Ok(Routes { clusters, approximations: routes.approximations.clone() })
     }
@@ -126,16 +112,17 @@ impl Data {
         unfinished: impl AsRef<Path>,
         predictor: Predictor,
     ) -> Result<Vec<Prediction>> {
-        let (Self { engine, settings, data }, token) = (self, CancelToken::default());
-        let (_, trips) = engine.unfinished(&[unfinished.as_ref().into()], settings, &token)?;
-        let guesses = engine.guesses(&Study::new(data, settings), predictor, &trips, &token)?;
-        let predictions = trips.trips().zip(guesses).map(|(trip, (guess, circles))| Prediction {
-            object: trip.leg.label.object.to_string(),
-            trip: trip.leg.label.trip.to_string(),
-            destination: guess.destination,
-            radius50_m: circles.half_m,
-            radius90_m: circles.most_m,
-        });
+        let unfinished = self.unfinished(Input::Paths(vec![unfinished.as_ref().into()]))?;
+        let (trips, found) =
+            (unfinished.analysis().data(), self.train(predictor)?.predict(&unfinished)?);
+        let predictions =
+            trips.trips().zip(&found.guesses).map(|(trip, (guess, circles))| Prediction {
+                object: trip.leg.label.object.to_string(),
+                trip: trip.leg.label.trip.to_string(),
+                destination: guess.destination,
+                radius50_m: circles.half_m,
+                radius90_m: circles.most_m,
+            });
         Ok(predictions.collect())
     }
 }

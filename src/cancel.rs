@@ -26,6 +26,7 @@ struct Shared {
 }
 
 impl CancelToken {
+    /// The job ends soon, with [`Error::Cancelled`]. Any thread may call this.
     pub fn cancel(&self) {
         self.0.cancelled.store(true, Relaxed);
     }
@@ -37,25 +38,29 @@ impl CancelToken {
     }
 
     /// Names what the job does next, and how many units of work that is (0 if unknown).
-    pub fn begin(&self, activity: &'static str, total: usize) {
+    pub(crate) fn begin(&self, activity: &'static str, total: usize) {
         *self.0.activity.lock() = activity;
         self.0.done.store(0, Relaxed);
         self.0.total.store(total as u64, Relaxed);
     }
 
     /// From now on the progress is that of `whole`, which is at round `number`, from 0, of `rounds`.
-    pub fn enter_round(&self, whole: &'static str, number: usize, rounds: usize) {
+    pub(crate) fn enter_round(&self, whole: &'static str, number: usize, rounds: usize) {
         *self.0.rounds.lock() = Some((whole, number as f32 / rounds as f32));
     }
 
     /// Counts finished work, and fails once the job is cancelled.
-    pub fn advance(&self, units: usize) -> Result<()> {
+    pub(crate) fn advance(&self, units: usize) -> Result<()> {
         self.0.done.fetch_add(units as u64, Relaxed);
         self.check()
     }
 
     /// A long vector. The system can take tenths of a second to hand out its pages.
-    pub fn filled<T: Send>(&self, length: usize, item: impl Fn() -> T + Sync) -> Result<Vec<T>> {
+    pub(crate) fn filled<T: Send>(
+        &self,
+        length: usize,
+        item: impl Fn() -> T + Sync,
+    ) -> Result<Vec<T>> {
         const BATCH: usize = 1 << 20;
         let mut items = Vec::with_capacity(length);
         while items.len() < length {
@@ -77,21 +82,23 @@ impl CancelToken {
     }
 
     /// Notes a way in which the job's result is not exact.
-    pub fn admit(&self, sentence: &str) {
+    pub(crate) fn admit(&self, sentence: &str) {
         let mut all = self.0.approximations.lock();
         if !all.iter().any(|known| known == sentence) {
             all.push(sentence.into());
         }
     }
 
+    /// A sentence for each way in which the results so far are not exact.
     pub fn approximations(&self) -> Vec<String> {
         self.0.approximations.lock().clone()
     }
 
     /// Runs `work` and adds its wall time to `stage`.
-    pub fn timed<T>(&self, stage: &'static str, work: impl FnOnce() -> T) -> T {
+    pub(crate) fn timed<T>(&self, stage: &'static str, work: impl FnOnce() -> T) -> T {
         let start = Instant::now();
         let result = work();
+        log::info!("{stage} took {:.3} s", start.elapsed().as_secs_f64());
         let mut stages = self.0.stages.lock();
         match stages.iter_mut().find(|(name, _)| *name == stage) {
             Some((_, spent)) => *spent += start.elapsed(),

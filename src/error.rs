@@ -121,7 +121,9 @@ impl Error {
     }
 
     pub fn no_window(cause: &str) -> Self {
-        Self::unsuitable(format!("No window can open: {cause}."))
+        Self::unsuitable(format!(
+            "No window can open: {cause}.\nThese commands need none: info, convert, places, routes, predict, evaluate, next-place, sweep and figure."
+        ))
     }
 
     pub fn unsuitable(message: impl Into<Message>) -> Self {

@@ -9,6 +9,18 @@
 //! # Ok::<(), whither::Error>(())
 //! ```
 //!
+//! [`Options`] take the commands' flags by name. An [`Outcome`] gives its table to Arrow or to a file.
+//!
+//! ```
+//! use whither::{CancelToken, Data, Options, PlaceMethod};
+//!
+//! let (options, token) = (Options::new().set("eps", 50)?.set("hours", "7-9")?, CancelToken::default());
+//! let ships = Data::open_with(&["sample:harbour"], &options, &token)?;
+//! let found = ships.find_places(ships.method(PlaceMethod::Dbscan)?)?;
+//! assert_eq!(found.table()?.num_rows(), found.places.len());
+//! # Ok::<(), whither::Error>(())
+//! ```
+//!
 //! Turn off the default feature `gui` to leave out the window.
 #![warn(missing_docs)]
 // These macros panic when their stream is closed or full.
@@ -16,14 +28,19 @@
 
 mod api;
 
+/// The Arrow crate whose tables go in and come out.
+pub use arrow_array;
+
 #[doc(inline)]
-pub use {
-    analysis::places::{Method, Per, Place, RegionRule},
-    analysis::predict::Predictor,
-    api::{Data, Places, Prediction, Routes},
-    engine::PlaceMethod,
-    error::{Error, Fault, Message, Remedy, Result},
-    geo::{Bounds, LatLon},
+pub use crate::{
+    api::{Places, Prediction, Routes},
+    core::geo::{Bounds, LatLon},
+    core::{
+        CancelToken, Data, Error, Evaluation, Fault, Fixes, FoundPlaces, Input, Measures, Message,
+        Method, Model, NextPlaces, Options, Outcome, Parameter, Per, Place, PlaceMethod,
+        PlaceSweep, Predictions, Predictor, RegionRule, Remedy, Result, SavedFigure, Search,
+        SearchKind, Summary, Swept, Tabular, Task, TrainedModel, TripErrors,
+    },
 };
 
 // The program, its tests and its benchmarks use these modules. They are no part of the library,
@@ -40,6 +57,8 @@ pub mod cancel;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
+pub mod core;
+#[doc(hidden)]
 pub mod engine;
 #[doc(hidden)]
 pub mod error;
@@ -53,6 +72,8 @@ pub mod import;
 pub mod memory;
 #[doc(hidden)]
 pub mod numbers;
+#[doc(hidden)]
+pub mod parameters;
 #[doc(hidden)]
 pub mod project;
 #[doc(hidden)]

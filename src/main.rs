@@ -2,14 +2,14 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use whither::cli::{self, Arguments};
-use whither::error::Result;
+use whither::core::Result;
 
 /// It reuses the large blocks that each move of a slider frees, which the system's maps anew.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    whither::import::hide_panics_of_damaged_files();
+    whither::core::hide_panics_of_damaged_files();
     let mut arguments = Arguments::parse();
     let run = |()| arguments.command.take().map_or_else(|| open_window(arguments), cli::run);
     match cli::clean_up_on_interrupt().and_then(run) {
@@ -23,19 +23,19 @@ fn main() -> ExitCode {
 
 #[cfg(feature = "gui")]
 fn open_window(Arguments { inputs, common, .. }: Arguments) -> Result<()> {
-    use whither::basemap::TileOptions;
-    common.set_limits()?;
+    use whither::core::basemap::TileOptions;
+    common.set_up()?;
     let project = common.project(&inputs)?;
     let tiles = TileOptions::new(common.tiles.unwrap_or_default(), common.offline);
     whither::app::run(whither::app::Start {
         project,
         tiles,
-        drafts: whither::project::Draft::home(),
-        preferences: whither::project::Preferences::home(),
+        drafts: whither::core::Draft::home(),
+        preferences: whither::core::Preferences::home(),
     })
 }
 
 #[cfg(not(feature = "gui"))]
 fn open_window(_: Arguments) -> Result<()> {
-    Err(whither::error::Error::no_window("this build is without the feature gui"))
+    Err(whither::core::Error::no_window("this build is without the feature gui"))
 }

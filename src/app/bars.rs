@@ -7,13 +7,12 @@ use egui::{
 
 use super::commands::{self, Page};
 use super::theme::{GAP_L, GAP_M, GAP_S, GAP_XS, ROW, SMALL_TEXT, bold, icon, tokens};
-use super::widgets::{badge, icon_button};
+use super::widgets::{badge, from_right, icon_button};
 use super::{Action, Session};
-use crate::geo::LatLon;
-use crate::numbers::duration;
-use crate::project::Preferences;
-use crate::scene::Workspace;
-use crate::worker::{Lane, Worker};
+use crate::core::geo::LatLon;
+use crate::core::numbers::duration;
+use crate::core::scene::Workspace;
+use crate::core::{Lane, Preferences, Worker};
 
 const TAB_WIDTH: f32 = 84.0;
 
@@ -76,7 +75,7 @@ pub(super) fn top(
                 let help = icon_button(ui, icon::QUESTION, "Explain this workspace");
                 actions.extend(help.clicked().then_some(Action::Show(Page::Method)));
                 if let Some(sample) =
-                    session.loaded.samples.iter().find(|sample| sample.is_simulated())
+                    session.source.samples.iter().find(|sample| sample.is_simulated())
                 {
                     badge(ui, "Simulated", t.warning).on_hover_text(sample.provenance());
                 }
@@ -103,10 +102,9 @@ pub(super) fn status(
             .filter(|job| job.token.check().is_ok())
             .filter(|job| job.lane != Lane::Drawing && job.started.elapsed().as_millis() > 250)
             .collect();
-        if let Some(job) = slow
-            .iter()
-            .max_by_key(|job| (job.lane == Lane::Analysis, job.token.progress().1.is_some()))
-        {
+        if let Some(job) = slow.iter().max_by_key(|job| {
+            (matches!(job.lane, Lane::Foreground(_)), job.token.progress().1.is_some())
+        }) {
             let (activity, share) = job.token.progress();
             if ui.add(Button::new(RichText::new("Cancel").size(SMALL_TEXT)).small()).clicked() {
                 actions.push(Action::Cancel);
@@ -125,7 +123,7 @@ pub(super) fn status(
         } else if let Some((name, took)) = worker.last_finished() {
             ui.label(small(format!("{name} took {}", duration(took.as_secs_f64()))));
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0 * GAP_M;
             let position = pointer.map(|LatLon { lat, lon }| format!("{lat:.5}, {lon:.5}"));
             for text in notice.into_iter().chain(position) {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use egui::{Button, Context, Key, KeyboardShortcut, ModifierNames, Modifiers, Ui};
 
-use crate::project::Preferences;
-use crate::scene::Workspace;
+use crate::core::Preferences;
+use crate::core::scene::Workspace;
 
 /// What a view asks of the whole program.
 #[derive(Clone, Debug, PartialEq)]

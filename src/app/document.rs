@@ -6,12 +6,9 @@ use egui::util::undoer::Undoer;
 use egui::{Context, Ui};
 
 use super::widgets::{SaveField, answers, dialog};
-use crate::basemap::TileSource;
-use crate::engine::Settings;
-use crate::error::Error;
-use crate::project::{Draft, Project};
-use crate::scene::View;
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::basemap::TileSource;
+use crate::core::scene::View;
+use crate::core::{Draft, Error, Lane, Project, Query, Settings, Worker};
 
 /// What the user chose, apart from where they are looking.
 type Choices = (Settings, View);
@@ -25,10 +22,9 @@ pub(super) struct Document {
     saving: Option<SaveField>,
     drafts: Option<PathBuf>,
     draft: Option<Draft>,
-    drafting: Mailbox<(PathBuf, Project), ()>,
+    drafting: Query<(PathBuf, Project), ()>,
     saving_trouble: Option<Error>,
     drafting_trouble: Option<Error>,
-    worker: Worker,
 }
 
 /// What the user says to losing unsaved work.
@@ -41,12 +37,7 @@ pub(super) enum CloseDecision {
 
 impl Document {
     /// `restored` is the draft that `project` came from. New ones go to the folder `drafts`.
-    pub fn new(
-        project: Project,
-        restored: Option<Draft>,
-        drafts: Option<PathBuf>,
-        worker: &Worker,
-    ) -> Self {
+    pub fn new(project: Project, restored: Option<Draft>, drafts: Option<PathBuf>) -> Self {
         Self {
             saved: restored.is_none().then(|| (choices(&project), project.tiles.clone())),
             project,
@@ -54,10 +45,9 @@ impl Document {
             saving: None,
             drafts,
             draft: restored,
-            drafting: Mailbox::new(worker, "Keeping a draft", Lane::Drawing),
+            drafting: Query::default(),
             saving_trouble: None,
             drafting_trouble: None,
-            worker: worker.clone(),
         }
     }
 
@@ -93,7 +83,7 @@ impl Document {
 
     pub fn save_as(&mut self) {
         let name = self.project.file.as_deref().unwrap_or(Path::new("study.whither"));
-        self.saving = Some(SaveField::new(&self.worker, name));
+        self.saving = Some(SaveField::new(name));
     }
 
     fn was_saved(&mut self, file: PathBuf) {
@@ -111,7 +101,7 @@ impl Document {
             self.history.add_undo(&now);
         }
         if !is_pressed {
-            self.keep_draft();
+            self.keep_draft(&super::worker(ui.ctx()));
         }
         let Some(field) = &mut self.saving else { return };
         let (project, mut saved) = (self.project.clone(), None);
@@ -146,7 +136,7 @@ impl Document {
         self.project.view = view.seen_as(&self.project.view);
     }
 
-    fn keep_draft(&mut self) {
+    fn keep_draft(&mut self, worker: &Worker) {
         if !self.is_unsaved() {
             return self.discard_draft();
         }
@@ -159,9 +149,9 @@ impl Document {
             }
         }
         if let Some(draft) = &self.draft {
-            self.drafting.want((draft.path(), self.project.clone()), |(path, project), _| {
-                project.save(path)
-            });
+            let request = (draft.path(), self.project.clone());
+            self.drafting
+                .ask((worker, Lane::Drawing), request, |(path, project), _, _| project.save(path));
         }
     }
 

@@ -4,17 +4,15 @@ use std::path::Path;
 
 use egui::Context;
 
-use super::session::ViewContext;
+use super::context::ViewContext;
 use super::widgets::{SaveField, answers, combo, dialog, note, plot};
-use crate::error::Result;
-use crate::export::{FigureExporter, Output, results, write_fixes};
-use crate::scene::Plot;
-use crate::scene::figure::{Figure, Sources};
-use crate::worker::Worker;
+use crate::core::scene::Plot;
+use crate::core::{Data, Evaluation, Result, Tabular};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Subject {
     Fixes,
+    #[default]
     Places,
     Labels,
     Routes,
@@ -29,25 +27,20 @@ const SUBJECTS: [(Subject, &str); 5] = [
     (Subject::Evaluation, "Evaluation"),
 ];
 
+#[derive(Default)]
 pub(super) struct Exporting {
     subject: Subject,
     /// While the dialog is open: its field, and a plot that stands in for the subject.
     open: Option<(SaveField, Option<Plot>)>,
-    worker: Worker,
 }
 
 impl Exporting {
-    pub fn new(worker: &Worker) -> Self {
-        Self { subject: Subject::Places, open: None, worker: worker.clone() }
-    }
-
     pub fn open(&mut self) {
-        self.open = Some((SaveField::new(&self.worker, "result.csv"), None));
+        self.open = Some((SaveField::new("result.csv"), None));
     }
 
     pub fn open_places(&mut self) {
-        (self.subject, self.open) =
-            (Subject::Places, Some((SaveField::new(&self.worker, "places.csv"), None)));
+        (self.subject, self.open) = (Subject::Places, Some((SaveField::new("places.csv"), None)));
     }
 
     pub fn close(&mut self) {
@@ -56,7 +49,7 @@ impl Exporting {
 
     pub fn show(&mut self, ctx: &Context, cx: &ViewContext) {
         if let Some(plot) = plot::take_request(ctx) {
-            self.open = Some((SaveField::new(&self.worker, "plot.pdf"), Some(plot)));
+            self.open = Some((SaveField::new("plot.pdf"), Some(plot)));
         }
         let Some((field, plot)) = &mut self.open else { return };
         let stays = dialog(ctx, plot.as_ref().map_or("Export", |plot| &plot.title), |ui| {
@@ -70,12 +63,10 @@ impl Exporting {
                 );
             }
             field.show(ui, "File", || {
-                let (job, subject, plot) = (cx.exporter(), self.subject, plot.clone());
-                move |path, token| {
-                    job(token, &|exporter| match &plot {
-                        Some(plot) => write_plot(exporter, plot, path),
-                        None => write(exporter, subject, path),
-                    })
+                let (data, subject, plot) = (cx.data(), self.subject, plot.clone());
+                move |path, token| match plot {
+                    Some(plot) => data(token)?.save_plot(plot, path),
+                    None => write(&data(token)?, subject, path),
                 }
             });
             answers::<()>(ui, if field.is_writing() { "Cancel" } else { "Done" }, &[]);
@@ -84,41 +75,17 @@ impl Exporting {
     }
 }
 
-fn write_plot(exporter: &FigureExporter, plot: &Plot, path: &Path) -> Result<()> {
-    let output = Output::new(path, &[Output::FIGURES, Output::TABLES].concat(), exporter.inputs())?;
-    if Output::TABLES.contains(&output.format) {
-        return results::plot(plot).write(output);
-    }
-    let mut plot = plot.clone();
-    plot.series.iter_mut().for_each(|series| series.colour = series.colour.on_paper());
-    exporter.draw_this(&Figure::of_plots([plot]))?.write(output)
-}
-
-fn write(exporter: &FigureExporter, subject: Subject, path: &Path) -> Result<()> {
-    let (sources, formats) = (
-        &exporter.sources,
-        match subject {
-            Subject::Fixes | Subject::Labels => Output::FIXES,
-            Subject::Places | Subject::Routes => Output::MAP_TABLES,
-            Subject::Evaluation => Output::TABLES,
-        },
-    );
-    let Sources { engine, projected, view, token, .. } = sources;
-    let (output, data) = (Output::new(path, formats, exporter.inputs())?, &projected.data);
+fn write(data: &Data, subject: Subject, path: &Path) -> Result<()> {
+    let view = &data.project().view;
+    let places = || data.find_places(view.sides[1].values(data.analysis())?);
     match subject {
-        Subject::Fixes => write_fixes(data, None, output),
-        Subject::Labels => {
-            write_fixes(data, Some(&sources.places(view.sides[1])?.clustering), output)
-        }
-        Subject::Places => {
-            let found = sources.places(view.sides[1])?;
-            results::places(data, &found.places, &engine.visits(data, &found, token)?).write(output)
-        }
-        Subject::Routes => results::clusters(data, &*sources.routes()?).write(output),
+        Subject::Fixes => data.fixes().save(path),
+        Subject::Labels => places()?.labels().save(path),
+        Subject::Places => places()?.save(path),
+        Subject::Routes => data.cluster_trips()?.save(path),
         Subject::Evaluation => {
-            let study = sources.study();
-            let evaluation = engine.evaluate(&study, &view.shown_predictors(), None, token)?;
-            results::evaluation(&evaluation).write(output)
+            data.check_outputs(&[(&Some(path.into()), Evaluation::FORMATS)])?;
+            data.evaluate(&view.shown_predictors())?.save(path)
         }
     }
 }

@@ -2,17 +2,15 @@
 
 use egui::{Atom, Button, ColorImage, Image, ScrollArea, Sense, TextEdit, TextureHandle, Ui, Vec2};
 
-use super::session::ViewContext;
+use super::context::ViewContext;
 use super::theme::{GAP_L, GAP_S, ROW, tokens};
 use super::widgets::{
     self, NumberSlider, SaveField, combo, heading, note, segmented, settings_panel, warning,
 };
-use crate::basemap::TileSource;
-use crate::engine::{Settings, Staged};
-use crate::export::{Drawing, methods_text};
-use crate::scene::figure::{FigureChoice, Kind, MapOf};
-use crate::scene::{ProjectedData, View};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::basemap::TileSource;
+use crate::core::scene::View;
+use crate::core::scene::figure::{FigureChoice, Kind, MapOf};
+use crate::core::{Answer, Drawing, Lane, Query, Settings, Task};
 
 /// The window's points in an inch of a usual screen.
 const POINTS_PER_INCH: f32 = 96.0;
@@ -38,7 +36,7 @@ const MAPS: [(MapOf, &str); 4] = [
 
 pub(super) struct Workspace {
     /// The number is the preview's dots per inch.
-    preview: Mailbox<(Staged<ProjectedData>, Settings, View, TileSource, u32), Preview>,
+    preview: Query<(Settings, View, TileSource, u32), Preview>,
     field: SaveField,
 }
 
@@ -49,52 +47,38 @@ struct Preview {
     methods: String,
 }
 
-impl Workspace {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            preview: Mailbox::new(worker, "Drawing the figure", Lane::Analysis),
-            field: SaveField::new(worker, "figure.pdf"),
-        }
+impl Default for Workspace {
+    fn default() -> Self {
+        Self { preview: Query::default(), field: SaveField::new("figure.pdf") }
     }
+}
 
+impl Workspace {
     /// Sets up the film of the trip that is replayed.
     pub fn film(&mut self, view: &mut View) {
-        (view.workspace, view.figure.kind) = (crate::scene::Workspace::Figure, Kind::Replay);
+        (view.workspace, view.figure.kind) = (crate::core::scene::Workspace::Figure, Kind::Replay);
         self.field.set_ending("gif");
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         settings_panel(ui, |ui| {
-            choices(ui, &mut cx.view.figure);
+            choices(ui, cx);
             self.saving(ui, cx);
         });
         let widest = MOST_PIXELS * 25.4 / cx.view.figure.width_mm;
         let dpi = f64::from(POINTS_PER_INCH * ui.pixels_per_point() * 2.0).min(widest) as u32;
-        let (ctx, job) = (ui.ctx().clone(), cx.exporter());
-        self.preview.want(
-            (
-                cx.projected.clone(),
-                cx.settings.clone(),
-                cx.view.clone(),
-                cx.base.options.source.clone(),
-                dpi,
-            ),
-            move |_, token| {
-                job(token, &|exporter| {
-                    let drawing = exporter.draw()?;
-                    let taller = f64::from(drawing.size[1] / drawing.size[0]).max(1.0);
-                    let (rgba, size) = drawing.pixels(f64::from(dpi).min(widest / taller))?;
-                    let image = ColorImage::from_rgba_unmultiplied(size, &rgba);
-                    let texture = ctx.load_texture("figure", image.clone(), Default::default());
-                    Ok(Preview {
-                        drawing,
-                        image,
-                        texture,
-                        methods: methods_text(&exporter.sources)?,
-                    })
-                })
-            },
-        );
+        let (ctx, data, job) =
+            (ui.ctx().clone(), cx.data(), (cx.worker, Lane::Foreground("Drawing the figure")));
+        let request = (cx.settings.clone(), cx.view.clone(), cx.base.options.source.clone(), dpi);
+        self.preview.ask(job, request, move |_, _, token| {
+            let data = data(token)?;
+            let drawing = data.draw_figure()?;
+            let taller = f64::from(drawing.size[1] / drawing.size[0]).max(1.0);
+            let (rgba, size) = drawing.pixels(f64::from(dpi).min(widest / taller))?;
+            let image = ColorImage::from_rgba_unmultiplied(size, &rgba);
+            let texture = ctx.load_texture("figure", image.clone(), Default::default());
+            Ok(Preview { drawing, image, texture, methods: data.methods_text(&Task::Figure)? })
+        });
 
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).raised);
         ScrollArea::both()
@@ -104,15 +88,10 @@ impl Workspace {
 
     fn page(&mut self, ui: &mut Ui, choice: &mut FigureChoice) {
         ui.add_space(2.0 * GAP_L);
-        if self.preview.failure().is_some() {
-            if widgets::failure(ui, self.preview.failure()) {
-                self.preview.retry();
-            }
-            return;
-        }
-        let Some(Preview { drawing, texture, .. }) = self.preview.value() else {
-            ui.label("Drawing the figure…");
-            return;
+        let Preview { drawing, texture, .. } = match self.preview.answer() {
+            Answer::Fresh(preview) | Answer::Stale(Some(preview)) => preview,
+            Answer::Stale(None) => return drop(ui.label("Drawing the figure…")),
+            Answer::Failed(error) => return widgets::failure(ui, Some(error)),
         };
         let scale = POINTS_PER_INCH / 72.0;
         let size = Vec2::from(drawing.size) * scale;
@@ -140,11 +119,11 @@ impl Workspace {
         let endings = [("pdf", "PDF"), ("svg", "SVG"), ("png", "PNG"), ("gif", "GIF")];
         self.field.endings(ui, &endings[..if cx.view.figure.kind == Kind::Replay { 4 } else { 3 }]);
         self.field.show(ui, "Figure's file", || {
-            let job = cx.exporter();
-            move |path, token| job(token, &|exporter| exporter.save(path).map(drop))
+            let data = cx.data();
+            move |path, token| data(token)?.save_figure(path).map(drop)
         });
         ui.add_space(GAP_S);
-        let preview = self.preview.value().filter(|_| !self.preview.is_stale());
+        let preview = self.preview.fresh();
         let mut pressed = |name| {
             let button = Button::new((Atom::grow(), name, Atom::grow()))
                 .min_size(Vec2::new(ui.available_width(), ROW));
@@ -157,7 +136,8 @@ impl Workspace {
     }
 }
 
-fn choices(ui: &mut Ui, choice: &mut FigureChoice) {
+fn choices(ui: &mut Ui, cx: &mut ViewContext) {
+    let choice = &mut cx.view.figure;
     heading(ui, "Figure");
     combo(ui, "Kind", &mut choice.kind, &KINDS);
     if choice.kind == Kind::Map {
@@ -175,18 +155,6 @@ fn choices(ui: &mut Ui, choice: &mut FigureChoice) {
     heading(ui, "Size");
     segmented(ui, &mut choice.width_mm, &[(89.0, "One column"), (183.0, "Two columns")]);
     ui.add_space(GAP_S);
-    let usual = FigureChoice::default();
-    NumberSlider::new("Width", "mm", 50.0..=400.0, "The width on paper.").whole().show_plain(
-        ui,
-        &mut choice.width_mm,
-        usual.width_mm,
-    );
-    let tip = "Of a PNG, and of layers too dense for vectors.";
-    NumberSlider::new("Resolution", "dpi", 72.0..=1200.0, tip).whole().show_plain(
-        ui,
-        &mut choice.dpi,
-        usual.dpi,
-    );
-    choice.width_mm =
-        choice.width_mm.clamp(*FigureChoice::WIDTHS_MM.start(), *FigureChoice::WIDTHS_MM.end());
+    NumberSlider::of("width-mm", None).whole().edit(ui, cx.settings, cx.view);
+    cx.slider(ui, "dpi");
 }

@@ -5,7 +5,7 @@ use egui::{Context, Label, RichText, ScrollArea, Ui};
 use super::commands::{self, Page};
 use super::theme::{GAP_XL, GAP_XS, TEXT, bold, tokens};
 use super::widgets::{answers, fact, note, wide_dialog};
-use crate::scene::Workspace;
+use crate::core::scene::Workspace;
 
 /// Titles, each with its paragraph.
 type Text = &'static [(&'static str, &'static str)];

@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Context, Grid, Label, Layout, RichText, ScrollArea, Sense, TextEdit, Ui, vec2};
+use egui::{Context, Grid, Label, RichText, ScrollArea, Sense, TextEdit, Ui, vec2};
 
 use super::map::{BaseMap, Maps};
 use super::theme::{self, GAP_L, GAP_S, GAP_XS, SMALL_TEXT, bold, tokens};
-use super::widgets::{answers, combo, dialog, named_combo, note, warning, wide_dialog};
-use crate::error::Error;
-use crate::import::{self, DateOrder, FirstRows, ReadOptions};
-use crate::scene::{Camera, Preview};
-use crate::worker::{Lane, Mailbox, Worker};
+use super::widgets::{
+    answers, combo, dialog, from_right, named_combo, note, warning, wide_dialog, worded,
+};
+use crate::core::scene::{Camera, Preview, View};
+use crate::core::{
+    DateOrder, Error, FirstRows, Lane, Parameter, Query, ReadOptions, Settings, peek,
+};
 
 const WIDTH: f32 = 900.0;
 const MAP_HEIGHT: f32 = 184.0;
@@ -36,22 +38,22 @@ const ENCODINGS: [&str; 8] = [
 pub(super) struct ImportDialog {
     /// Why the whole data could not be read with these options.
     failure: Option<(Error, ReadOptions)>,
-    looking: Mailbox<ReadOptions, (Option<FirstRows>, Result<Preview, Error>)>,
-    typed_zone: String,
-    typed_crs: String,
+    looking: Query<ReadOptions, (Option<FirstRows>, Result<Preview, Error>)>,
+    /// The zone and the coordinate system.
+    typed: [String; 2],
     maps: Maps,
     camera: Option<Camera>,
 }
 
 impl ImportDialog {
-    pub fn new(worker: &Worker, failure: Option<Error>, options: &ReadOptions) -> Self {
+    pub fn new(failure: Option<Error>, options: &ReadOptions) -> Self {
         Self {
             failure: failure.map(|error| (error, options.clone())),
-            looking: Mailbox::new(worker, "Reading the first rows", Lane::Background),
+            looking: Query::default(),
             maps: Maps::default(),
             camera: None,
-            typed_zone: options.time_zone.clone().unwrap_or_default(),
-            typed_crs: options.crs.map(|crs| crs.to_string()).unwrap_or_default(),
+            typed: [options.time_zone.clone(), options.crs.map(|crs| crs.to_string())]
+                .map(Option::unwrap_or_default),
         }
     }
 
@@ -64,8 +66,9 @@ impl ImportDialog {
         base: &mut BaseMap,
     ) -> (bool, bool) {
         let (inputs, before) = (inputs.to_vec(), options.clone());
-        self.looking.want(before.clone(), move |options, token| {
-            let peek = import::peek(&inputs, options, token);
+        let job = (&super::worker(ctx), Lane::Background("Reading the first rows"));
+        self.looking.ask(job, before.clone(), move |options, _, token| {
+            let peek = peek(&inputs, options, token);
             token.check().map(|()| (peek.table, peek.start.map(|loaded| Preview::new(&loaded))))
         });
         let failure =
@@ -99,32 +102,17 @@ impl ImportDialog {
                     "As the file shows",
                     &ENCODINGS.map(String::from),
                 );
-                let zone = |text: &str| {
-                    jiff::tz::TimeZone::get(text)
-                        .map(|_| text.to_owned())
-                        .map_err(|_| "give a zone such as Europe/Lisbon or UTC".to_owned())
-                };
-                are_typed_right &= typed(
-                    middle,
-                    ("Time zone", "Where the data lies"),
-                    &mut self.typed_zone,
-                    &mut options.time_zone,
-                    zone,
-                );
-                are_typed_right &= typed(
-                    middle,
-                    ("Coordinates", "EPSG:4326"),
-                    &mut self.typed_crs,
-                    &mut options.crs,
-                    str::parse,
-                );
+                let typed = [("input-time-zone", "Where the data lies"), ("crs", "EPSG:4326")];
+                for (field, text) in typed.into_iter().zip(&mut self.typed) {
+                    are_typed_right &= text_field(middle, field, text, options);
+                }
                 map(right, preview.as_ref().ok(), (&mut self.maps, &mut self.camera), base);
             });
             match (failure.or(preview.as_ref().err()), preview) {
-                (Some(error), _) => warning(ui, error.to_string()),
-                (None, preview) => {
-                    preview.iter().for_each(|preview| drop(note(ui, &preview.sentences)))
-                }
+                (Some(error), _) => warning(ui, worded(&error.message())),
+                (None, preview) => preview.iter().for_each(|preview| {
+                    drop(note(ui, preview.notes.iter().map(worded).collect::<Vec<_>>().join(" ")))
+                }),
             }
             opens =
                 answers(ui, "Cancel", are_typed_right.then_some(((), "Read")).as_slice()).is_some();
@@ -140,7 +128,7 @@ impl ImportDialog {
 /// For a fault that no answer would mend. Returns whether it stays open.
 pub(super) fn refusal(ctx: &Context, error: &Error) -> bool {
     dialog(ctx, "This could not be opened", |ui| {
-        ui.add(Label::new(error.to_string()).wrap().selectable(true));
+        ui.add(Label::new(worded(&error.message())).wrap().selectable(true));
         answers::<()>(ui, "Close", &[]);
     })
 }
@@ -185,17 +173,17 @@ fn roles(ui: &mut Ui, table: &FirstRows, options: &mut ReadOptions) {
     }
 }
 
-/// A field whose text becomes `value` once it makes sense. Returns whether it does.
-fn typed<T>(
+/// A field whose text becomes the parameter's value once it makes sense. Returns whether it does.
+fn text_field(
     ui: &mut Ui,
     (name, hint): (&str, &str),
     text: &mut String,
-    value: &mut Option<T>,
-    parse: impl Fn(&str) -> Result<T, String>,
+    options: &mut ReadOptions,
 ) -> bool {
+    let parameter @ &Parameter { title: name, .. } = Parameter::known(name);
     ui.horizontal(|ui| {
         ui.label(name);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui, |ui| {
             ui.add_sized(
                 [140.0, theme::ROW],
                 TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER),
@@ -203,9 +191,11 @@ fn typed<T>(
             .accessible_name(name)
         });
     });
-    let parsed = Some(text.trim()).filter(|text| !text.is_empty()).map(parse).transpose();
-    parsed
-        .map(|parsed| *value = parsed)
+    let (mut settings, view) =
+        (Settings { reading: options.clone(), ..Settings::default() }, &mut View::default());
+    let texts = Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+    let set = parameter.set(&mut settings, view, texts.as_slice());
+    set.map(|()| *options = settings.reading)
         .map_err(|advice| warning(ui, format!("{name}: {advice}.")))
         .is_ok()
 }
@@ -228,6 +218,6 @@ fn map(
     for &point in &preview.points {
         canvas.painter.circle_filled(canvas.at(point), 2.0, t.accent);
     }
-    canvas.scale_bar(ui);
-    canvas.credit(ui, base);
+    canvas.scale_bar();
+    canvas.credit(base);
 }

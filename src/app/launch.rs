@@ -7,8 +7,7 @@ use egui::{IconData, ViewportBuilder};
 use resvg::{tiny_skia, usvg};
 
 use super::{App, Start};
-use crate::error::{Error, Result};
-use crate::project::Preferences;
+use crate::core::{Error, Preferences, Result};
 
 /// A Full HD screen at 200% has this much room.
 const SMALLEST: [f32; 2] = [960.0, 500.0];
@@ -65,7 +64,8 @@ pub fn run(start: Start) -> Result<()> {
 
 fn icon() -> Option<IconData> {
     let tree =
-        usvg::Tree::from_str(crate::scene::assets::ICON_SVG, &usvg::Options::default()).ok()?;
+        usvg::Tree::from_str(crate::core::scene::assets::ICON_SVG, &usvg::Options::default())
+            .ok()?;
     let mut picture = tiny_skia::Pixmap::new(ICON_PIXELS, ICON_PIXELS)?;
     resvg::render(&tree, tiny_skia::Transform::identity(), &mut picture.as_mut());
     Some(IconData { rgba: picture.take_demultiplied(), width: ICON_PIXELS, height: ICON_PIXELS })

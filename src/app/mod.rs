@@ -2,6 +2,7 @@
 
 mod bars;
 mod commands;
+mod context;
 mod document;
 mod exporting;
 mod figure;
@@ -28,9 +29,8 @@ use egui::{CentralPanel, Context, Ui, ViewportCommand};
 
 pub use launch::run;
 
-use crate::basemap::TileOptions;
-use crate::project::Project;
-use crate::worker::{Lane, Worker};
+use crate::core::basemap::TileOptions;
+use crate::core::{Lane, Project, Worker};
 use commands::{Action, Page};
 use document::{CloseDecision, Document};
 use map::{BaseMap, TileChoice};
@@ -72,16 +72,22 @@ pub struct App {
     title: String,
 }
 
+/// The one that [`App::new`] left with `ctx`.
+fn worker(ctx: &Context) -> Worker {
+    ctx.data(|data| data.get_temp(egui::Id::unique("worker"))).expect("the app was made first")
+}
+
 impl App {
     /// Call it before the first frame, which needs the fonts.
     pub fn new(ctx: &Context, start: Start) -> Self {
         theme::install(ctx);
         let repaint = ctx.clone();
         let worker = Worker::new(move || repaint.request_repaint());
+        ctx.data_mut(|data| data.insert_temp(egui::Id::unique("worker"), worker.clone()));
         Self {
             tiles: TileChoice::new(start.tiles.source.clone(), &start.project),
-            base: BaseMap::new(start.tiles, &worker, ctx),
-            opening: Opening::new(&worker, start.project, start.drafts.as_deref()),
+            base: BaseMap::new(start.tiles, ctx),
+            opening: Opening::new(start.project, start.drafts.as_deref()),
             session: None,
             next: None,
             drafts: start.drafts,
@@ -100,16 +106,16 @@ impl App {
     /// Draws one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
-        self.worker.set_dragging(ctx.egui_is_using_pointer());
-        match (self.opening.poll(), self.session.take()) {
+        self.worker.begin_frame(ctx.egui_is_using_pointer());
+        match (self.opening.poll(&self.worker), self.session.take()) {
             (
-                Some(Opened { loaded, project, is_reread: true, .. }),
+                Some(Opened { source, project, is_reread: true, .. }),
                 Some(Session { mut document, .. }),
             ) => {
                 (document.project.settings.reading, document.project.checksum) =
                     (project.settings.reading, None);
                 document.project.view.camera = None;
-                self.session = Some(Session::new(loaded, document, &self.worker));
+                self.session = Some(Session::new(source, document));
             }
             (opened, session) => {
                 self.session = session;
@@ -124,7 +130,7 @@ impl App {
         self.base.begin(
             &ctx,
             theme::tokens(ui).tone,
-            self.session.as_ref().map_or(&[], |session| &session.loaded.samples),
+            self.session.as_ref().map_or(&[], |session| &session.source.samples),
         );
         bars::top(ui, self.session.as_ref(), &self.preferences.current, &mut actions);
         bars::status(
@@ -149,7 +155,7 @@ impl App {
             .session
             .as_mut()
             .and_then(|session| self.tiles.show(&ctx, &mut session.document.project));
-        source.into_iter().for_each(|source| self.base.switch(source, &self.worker, &ctx));
+        source.into_iter().for_each(|source| self.base.switch(source, &ctx));
         let project = self.session.as_ref().map(|session| &session.document.project);
         let workspace = project.map(|project| project.view.workspace).unwrap_or_default();
         self.page.take_if(|page| !help::show(&ctx, *page, workspace));
@@ -193,11 +199,14 @@ impl App {
                     self.preferences.say(format!("Copied: {}", command.replace('\n', "; ")));
                     ctx.copy_text(command);
                 }
-                Err(error) => self.preferences.say(error.to_string()),
+                Err(error) => self.preferences.say(widgets::worded(&error.message())),
             },
             (Action::SaveProject, Some(session)) => session.document.save(),
             (Action::SaveProjectAs, Some(session)) => session.document.save_as(),
             (Action::Export, Some(session)) => session.exporting.open(),
+            (Action::CopyView, _) if self.worker.shows_stale() => {
+                self.preferences.say(widgets::NOT_FRESH.into())
+            }
             (Action::CopyView, _) => clipboard::request(ctx, ctx.content_rect()),
             (Action::ChooseBaseMap, _) => self.tiles.open(&self.base.options.source),
             (Action::Reconsider, Some(session)) => {
@@ -236,11 +245,11 @@ impl App {
             Next::Welcome => {}
             Next::Nothing => ctx.send_viewport_cmd(ViewportCommand::Close),
             Next::Data(opened) => {
-                let Opened { loaded, mut project, draft, was_located, .. } = *opened;
-                self.base.switch(self.tiles.adopt(&mut project), &self.worker, ctx);
-                let mut document = Document::new(project, draft, self.drafts.clone(), &self.worker);
+                let Opened { source, mut project, draft, was_located, .. } = *opened;
+                self.base.switch(self.tiles.adopt(&mut project), ctx);
+                let mut document = Document::new(project, draft, self.drafts.clone());
                 was_located.then(|| document.mark_unsaved());
-                self.session = Some(Session::new(loaded, document, &self.worker));
+                self.session = Some(Session::new(source, document));
             }
         }
     }

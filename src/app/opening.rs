@@ -9,14 +9,12 @@ use super::import_dialog::{ImportDialog, refusal};
 use super::map::BaseMap;
 use super::theme::bold;
 use super::widgets::{Chooser, Entered, PathEntry, answers, dialog, path_field};
-use crate::engine::{Engine, Settings, Staged};
-use crate::error::{Error, Result};
-use crate::import::{Loaded, ReadOptions};
-use crate::project::{Draft, Project};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::{
+    Draft, Error, Input, Lane, Project, Query, ReadOptions, Result, Settings, SourceData, Worker,
+};
 
 pub(super) struct Opening {
-    reading: Mailbox<(Vec<PathBuf>, ReadOptions), Staged<Loaded>>,
+    reading: Query<(Vec<PathBuf>, ReadOptions), SourceData>,
     step: Step,
     /// The command line's settings, which wait for the first plain data.
     first: Option<Settings>,
@@ -26,7 +24,6 @@ pub(super) struct Opening {
     typed: String,
     was_located: bool,
     is_reread: bool,
-    worker: Worker,
 }
 
 enum Step {
@@ -42,7 +39,7 @@ enum Step {
 }
 
 pub(super) struct Opened {
-    pub loaded: Staged<Loaded>,
+    pub source: SourceData,
     pub project: Project,
     /// The draft that it was restored from.
     pub draft: Option<Draft>,
@@ -53,9 +50,9 @@ pub(super) struct Opened {
 }
 
 impl Opening {
-    pub fn new(worker: &Worker, project: Project, drafts: Option<&Path>) -> Self {
+    pub fn new(project: Project, drafts: Option<&Path>) -> Self {
         let mut opening = Self {
-            reading: Mailbox::new(worker, "Reading", Lane::Analysis),
+            reading: Query::default(),
             step: Step::Idle,
             first: project.inputs.is_empty().then(|| project.settings.clone()),
             draft: drafts.and_then(Draft::orphan),
@@ -63,7 +60,6 @@ impl Opening {
             typed: String::new(),
             was_located: false,
             is_reread: false,
-            worker: worker.clone(),
         };
         match opening.draft.as_ref().map(Draft::describe) {
             Some(described) => {
@@ -88,12 +84,12 @@ impl Opening {
         self.is_reread = true;
         self.step = Step::Asking(
             project.clone(),
-            ImportDialog::new(&self.worker, None, &project.settings.reading).into(),
+            ImportDialog::new(None, &project.settings.reading).into(),
         );
     }
 
     fn begin(&mut self, project: Result<Project>) {
-        self.reading.retry();
+        self.reading = Query::default();
         self.step = match project {
             Err(error) => Step::Failed(error),
             Ok(project) if project.inputs.is_empty() => Step::Idle,
@@ -113,38 +109,39 @@ impl Opening {
     }
 
     /// The new data, once it has been read.
-    pub fn poll(&mut self) -> Option<Opened> {
+    pub fn poll(&mut self, worker: &Worker) -> Option<Opened> {
         match self.chooser.poll() {
             Some(inputs) if inputs.is_empty() => self.ask_for_path(),
             Some(inputs) => self.open(&inputs),
             None => {}
         }
         let Step::Reading(project) = &self.step else {
-            self.reading.rest();
-            self.reading.take();
+            self.reading = Query::default();
             return None;
         };
         let project = project.clone();
         let request = (project.inputs.clone(), project.settings.reading.clone());
-        self.reading.want(request, |(inputs, options), token| {
-            let loaded = Engine::load(inputs, options, token)?;
-            // The session needs it, and must not hold up the window for it.
-            loaded.sum_up(token)?;
-            Ok(loaded)
+        self.reading.ask(
+            (worker, Lane::Foreground("Reading")),
+            request,
+            |(inputs, options), _, token| {
+                let source = SourceData::read(Input::Paths(inputs.clone()), options, token)?;
+                // The session needs it, and must not hold up the window for it.
+                source.sum_up(token)?;
+                Ok(source)
+            },
+        );
+        let source = self.reading.take_outcome()?.map_err(|error| match error {
+            Error::Cancelled => Step::Idle,
+            error => Step::Asking(
+                project.clone(),
+                ImportDialog::new(Some(error), &project.settings.reading).into(),
+            ),
         });
-        match self.reading.failure().cloned() {
-            Some(Error::Cancelled) => self.step = Step::Idle,
-            Some(error) => {
-                let import_dialog =
-                    ImportDialog::new(&self.worker, Some(error), &project.settings.reading);
-                self.step = Step::Asking(project.clone(), import_dialog.into());
-            }
-            None => {}
-        }
-        let (_, loaded) = self.reading.take().filter(|_| !self.reading.is_stale())?;
+        let source = source.map_err(|step| self.step = step).ok()?;
         (self.step, self.first) = (Step::Idle, None);
         Some(Opened {
-            loaded,
+            source,
             project,
             draft: self.draft.take(),
             was_located: self.was_located,

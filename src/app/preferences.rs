@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Context, Theme};
 
-use crate::project::{Preferences, Project, Recent, WindowShape};
+use crate::core::{Preferences, Project, Recent, WindowShape};
 
 const MESSAGE_S: f64 = 6.0;
 

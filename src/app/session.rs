@@ -5,35 +5,30 @@ use std::sync::Arc;
 
 use egui::Ui;
 
+use super::context::{SessionAction, ViewContext};
 use super::document::Document;
 use super::exporting::Exporting;
 use super::map::BaseMap;
 use super::theme::tokens;
 use super::widgets::{self, settings_panel};
 use super::{figure, next_place, places, predict, routes, trips};
-use crate::cancel::CancelToken;
-use crate::engine::{Engine, Settings, Staged, Study};
-use crate::error::Result;
-use crate::export::FigureExporter;
-use crate::geo::Aspect;
-use crate::import::{Loaded, Overlay};
-use crate::project::Project;
-use crate::scene::figure::Sources;
-use crate::scene::{ProjectedData, View, Workspace};
-use crate::trajectory::Preparation;
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::geo::Aspect;
+use crate::core::scene::{ProjectedData, Workspace};
+use crate::core::{
+    Analysis, Answer, Lane, Overlay, Project, Query, Settings, SourceData, Staged, Worker,
+};
+
+/// The data under one preparation, with all other settings as they are at first.
+type Prepared = (Analysis, Staged<ProjectedData>);
 
 pub(super) struct Session {
-    pub loaded: Staged<Loaded>,
+    pub source: SourceData,
     pub document: Document,
     /// What the user must know about the project that was opened.
     notice: Option<String>,
     pub exporting: Exporting,
-    overlay: Mailbox<(Option<PathBuf>, Aspect), Arc<Overlay>>,
-    /// Its own, so that all stages are freed with the data.
-    engine: Arc<Engine>,
-    worker: Worker,
-    preparing: Mailbox<Preparation, Staged<ProjectedData>>,
+    overlay: Query<(Option<PathBuf>, Aspect), Arc<Overlay>>,
+    preparing: Query<Settings, Prepared>,
     choices: trips::Choices,
     trips: trips::Workspace,
     /// It outlives a preparation, as it may be writing a file.
@@ -42,7 +37,9 @@ pub(super) struct Session {
 }
 
 /// The workspaces whose results belong to one preparation of the data.
+#[derive(Default)]
 struct Analyses {
+    of: Option<Analysis>,
     places: places::Workspace,
     routes: routes::Workspace,
     predict: predict::Workspace,
@@ -50,113 +47,47 @@ struct Analyses {
     prefetch: routes::RoutePrefetch,
 }
 
-/// What a workspace works with in one frame. Of what is saved, it edits `settings` and `view`.
-pub(super) struct ViewContext<'a> {
-    pub engine: &'a Arc<Engine>,
-    pub loaded: &'a Staged<Loaded>,
-    pub projected: &'a Staged<ProjectedData>,
-    pub settings: &'a mut Settings,
-    pub view: &'a mut View,
-    pub base: &'a mut BaseMap,
-    /// What it asks of the rest of the session.
-    pub action: Option<SessionAction>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum SessionAction {
-    SaveFilm,
-    ExportPlaces,
-}
-
-type Work<'a, T> = &'a dyn Fn(&FigureExporter) -> Result<T>;
-
-impl ViewContext<'_> {
-    pub fn study(&self) -> Study {
-        Study::new(&self.projected.data, self.settings)
-    }
-
-    /// Lets a job make figures and tables with the settings of this frame.
-    pub fn exporter<T>(&self) -> impl Fn(&CancelToken, Work<T>) -> Result<T> + use<T> {
-        let (engine, projected, loaded) =
-            (self.engine.clone(), self.projected.clone(), self.loaded.clone());
-        let (settings, view, tiles) =
-            (self.settings.clone(), self.view.clone(), self.base.options.clone());
-        move |token, work| {
-            let sources = Sources {
-                engine: &engine,
-                projected: &projected,
-                settings: &settings,
-                view: &view,
-                token,
-            };
-            work(&FigureExporter { sources, loaded: &loaded, tiles: &tiles })
-        }
-    }
-}
-
-impl Analyses {
-    fn new(worker: &Worker) -> Self {
-        Self {
-            places: places::Workspace::new(worker),
-            routes: routes::Workspace::new(worker),
-            predict: predict::Workspace::new(worker),
-            next_place: next_place::Workspace::new(worker),
-            prefetch: routes::RoutePrefetch::new(worker),
-        }
-    }
-}
-
 impl Session {
-    pub fn new(loaded: Staged<Loaded>, mut document: Document, worker: &Worker) -> Self {
-        let notice = document.project.change(&loaded);
-        document.project.checksum = Some(loaded.checksum());
+    pub fn new(source: SourceData, mut document: Document) -> Self {
+        let notice = document.project.change(&source);
+        document.project.checksum = Some(source.checksum());
+        let (exporting, overlay, preparing, trips, figure, analyses) = Default::default();
+        let choices = trips::Choices::new(&source);
         Self {
+            source,
             document,
             notice,
-            exporting: Exporting::new(worker),
-            overlay: Mailbox::new(worker, "Overlay", Lane::Drawing),
-            engine: Arc::default(),
-            worker: worker.clone(),
-            preparing: Mailbox::new(worker, "Preparing", Lane::Analysis),
-            choices: trips::Choices::new(&loaded),
-            trips: trips::Workspace::new(worker),
-            figure: figure::Workspace::new(worker),
-            analyses: Analyses::new(worker),
-            loaded,
+            exporting,
+            overlay,
+            preparing,
+            choices,
+            trips,
+            figure,
+            analyses,
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, base: &mut BaseMap) {
-        let before = self.document.project.clone();
-        let (engine, loaded) = (self.engine.clone(), self.loaded.clone());
-        let prepare = move |how: &Preparation, token: &_| {
-            ProjectedData::new(engine.prepare(&loaded, how, token)?, token).map(Staged::unique)
-        };
-        if self.preparing.want(before.settings.preparation.clone(), prepare) {
-            self.analyses = Analyses::new(&self.worker);
-            self.trips.forget_selection();
-        }
-
-        let aspect = self.preparing.value().map(|projected| projected.aspect).unwrap_or_default();
-        self.overlay.want((before.view.overlay.clone(), aspect), |(path, aspect), _| {
+        let (worker, before) = (&super::worker(ui.ctx()), self.document.project.clone());
+        let prepared = self.prepare(worker, before.settings.clone());
+        let aspect = self.preparing.value().map(|(_, projected)| projected.aspect);
+        let request = (before.view.overlay.clone(), aspect.unwrap_or_default());
+        let overlay = self.overlay.ask((worker, Lane::Drawing), request, |(path, aspect), _, _| {
             let overlay = path.as_deref().map(|path| Overlay::read(path, *aspect));
             Ok(Arc::new(overlay.transpose()?.unwrap_or_default()))
         });
+        base.overlay = overlay.fresh().cloned();
         base.given_credit.clone_from(&before.view.tiles_credit);
-        base.overlay = self.overlay.value().filter(|_| !self.overlay.is_stale()).cloned();
 
-        let projected =
-            self.preparing.value().filter(|_| self.preparing.failure().is_none()).cloned();
         let Project { settings, view, .. } = &mut self.document.project;
-        if view.workspace == Workspace::Trips || projected.is_none() {
-            let in_use =
-                projected.as_ref().map(|projected| projected.data.scales).unwrap_or_default();
+        if view.workspace == Workspace::Trips || prepared.is_none() {
+            let in_use = prepared.as_ref().map(|(_, projected)| projected.data.scales);
             settings_panel(ui, |ui| {
-                self.choices.show(ui, &mut settings.preparation, &in_use, view)
+                self.choices.show(ui, settings, view, &in_use.unwrap_or_default())
             });
         }
-        match projected {
-            Some(projected) => self.workspace(ui, &projected, base),
+        match &prepared {
+            Some(prepared) => self.workspace(ui, worker, prepared, base),
             None => self.nothing_prepared(ui),
         }
         self.document.keep_up(ui);
@@ -165,31 +96,49 @@ impl Session {
         }
     }
 
+    /// The data to show, which may still be that of the preparation before.
+    fn prepare(
+        &mut self,
+        worker: &Worker,
+        Settings { reading, preparation, seed, .. }: Settings,
+    ) -> Option<Prepared> {
+        let (settings, source) =
+            (Settings { reading, preparation, seed, ..Settings::default() }, self.source.clone());
+        let answer = self.preparing.ask(
+            (worker, Lane::Foreground("Preparing")),
+            settings,
+            move |settings, _, token| {
+                let analysis = source.prepare(settings.clone(), token)?;
+                // The job's token ends with the job, and the analysis outlives it.
+                Ok((analysis.with_token(&<_>::default()), ProjectedData::of(&analysis)?))
+            },
+        );
+        let prepared = answer.shown()?.clone();
+        if self.analyses.of.as_ref() != Some(&prepared.0) {
+            self.analyses = Analyses { of: Some(prepared.0.clone()), ..Analyses::default() };
+            self.trips.forget_selection();
+        }
+        Some(prepared)
+    }
+
     /// The project's name or the data's, with a dot while there are unsaved changes.
     pub fn title(&self) -> String {
         let name = self.document.project.file.as_ref().and_then(|file| file.file_name());
-        let name = name.map_or((&self.loaded.title).into(), |name| name.to_string_lossy());
+        let name = name.map_or((&self.source.title).into(), |name| name.to_string_lossy());
         format!("{name}{}", if self.document.is_unsaved() { " •" } else { "" })
     }
 
     pub fn notice(&self) -> Option<String> {
-        let overlay = self.overlay.failure().map(ToString::to_string);
+        let overlay = self.overlay.failure().map(|error| widgets::worded(&error.message()));
         self.document.trouble().or(overlay).or(self.notice.clone())
     }
 
-    fn workspace(&mut self, ui: &mut Ui, projected: &Staged<ProjectedData>, base: &mut BaseMap) {
-        let Analyses { places, routes, predict, next_place, prefetch } = &mut self.analyses;
+    fn workspace(&mut self, ui: &mut Ui, worker: &Worker, prepared: &Prepared, base: &mut BaseMap) {
+        let Analyses { places, routes, predict, next_place, prefetch, .. } = &mut self.analyses;
         let Project { settings, view, .. } = &mut self.document.project;
-        let workspace = view.workspace;
-        let mut cx = ViewContext {
-            engine: &self.engine,
-            loaded: &self.loaded,
-            projected,
-            settings,
-            view,
-            base,
-            action: None,
-        };
+        let (workspace, (analysis, projected)) = (view.workspace, prepared);
+        let mut cx =
+            ViewContext { worker, analysis, projected, settings, view, base, action: None };
         ui.push_id(workspace.title(), |ui| match workspace {
             Workspace::Trips => self.trips.show(ui, &mut cx, &mut self.choices),
             Workspace::Places => places.show(ui, &mut cx),
@@ -209,7 +158,7 @@ impl Session {
     fn nothing_prepared(&mut self, ui: &mut Ui) {
         self.exporting.close();
         ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).panel);
-        let failure = self.preparing.failure().cloned();
+
         let rect = egui::Rect::from_center_size(
             ui.available_rect_before_wrap().center(),
             egui::vec2(420.0, 80.0),
@@ -218,12 +167,9 @@ impl Session {
             egui::UiBuilder::new()
                 .max_rect(rect)
                 .layout(egui::Layout::top_down(egui::Align::Center)),
-            |ui| {
-                if failure.is_none() {
-                    ui.label("Preparing trips…");
-                } else if widgets::failure(ui, failure.as_ref()) {
-                    self.preparing.retry();
-                }
+            |ui| match self.preparing.answer() {
+                Answer::Failed(error) => widgets::failure(ui, Some(error)),
+                _ => drop(ui.label("Preparing trips…")),
             },
         );
     }

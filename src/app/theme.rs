@@ -7,9 +7,9 @@ use egui::{
     Stroke, TextStyle, Theme, Ui, vec2,
 };
 
-use crate::basemap::Tone;
-use crate::scene::Colour;
-use crate::scene::assets::{INTER_BOLD, INTER_REGULAR};
+use crate::core::basemap::Tone;
+use crate::core::scene::Colour;
+use crate::core::scene::assets::{INTER_BOLD, INTER_REGULAR};
 
 pub const GAP_XS: f32 = 4.0;
 pub const GAP_S: f32 = 8.0;

@@ -5,8 +5,7 @@ use egui::{Align, Button, Frame, Layout, Rect, RichText, Sense, Ui, UiBuilder, v
 use super::theme::{GAP_L, GAP_M, GAP_S, GAP_XL, GAP_XS, RADIUS, ROW, TEXT, bold, icon, tokens};
 use super::widgets::{badge, note};
 use super::{Action, Opening};
-use crate::import::Sample;
-use crate::project::Recent;
+use crate::core::{Recent, Sample};
 
 const SIZE: egui::Vec2 = vec2(640.0, 440.0);
 const MOST_RECENT: usize = 4;

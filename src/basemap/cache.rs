@@ -1,6 +1,6 @@
 //! The tiles that are kept on disk.
 //!
-//! A tile's file is a line of JSON with its [`Terms`], and then the server's bytes. The file's time
+//! A tile's file is a line of JSON with its [`Freshness`], and then the server's bytes. The file's time
 //! is when the server last confirmed it. A full or read-only disk costs only the cache.
 
 use std::fs;
@@ -35,25 +35,25 @@ pub(super) struct Cache {
 
 /// How long a tile may be used, and what lets its server confirm it after that.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Terms {
+pub(super) struct Freshness {
     fresh_s: u64,
     pub etag: Option<String>,
     pub last_modified: Option<String>,
 }
 
-pub(super) struct Kept {
+pub(super) struct CachedTile {
     pub bytes: Vec<u8>,
-    pub terms: Terms,
+    pub terms: Freshness,
     pub is_fresh: bool,
 }
 
-impl Default for Terms {
+impl Default for Freshness {
     fn default() -> Self {
         Self { fresh_s: USUAL_FRESH_S, etag: None, last_modified: None }
     }
 }
 
-impl Terms {
+impl Freshness {
     /// These terms, with what a response says in their place. `None` if it must not be stored.
     pub fn updated(self, headers: &HeaderMap) -> Option<Self> {
         let (mut response, now) = (Response::new(()), SystemTime::now());
@@ -82,23 +82,23 @@ impl Cache {
         self.folder.join(format!("{zoom}/{x}/{y}"))
     }
 
-    pub fn get(&self, tile: TileId) -> Option<Kept> {
+    pub fn get(&self, tile: TileId) -> Option<CachedTile> {
         let path = self.path(tile);
         let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
         let mut bytes = fs::read(path).ok()?;
         // The first release kept the image alone.
-        let terms: Terms = match bytes.first()? {
+        let terms: Freshness = match bytes.first()? {
             b'{' => {
                 serde_json::from_slice(bytes.drain(..=memchr::memchr(b'\n', &bytes)?).as_slice())
                     .ok()?
             }
-            _ => Terms::default(),
+            _ => Freshness::default(),
         };
-        Some(Kept { is_fresh: age.as_secs() < terms.fresh_s, bytes, terms })
+        Some(CachedTile { is_fresh: age.as_secs() < terms.fresh_s, bytes, terms })
     }
 
     /// Without `terms`, the tile is forgotten instead.
-    pub fn put(&self, tile: TileId, bytes: &[u8], terms: Option<Terms>) {
+    pub fn put(&self, tile: TileId, bytes: &[u8], terms: Option<Freshness>) {
         let Some(Ok(head)) = terms.as_ref().map(serde_json::to_vec) else {
             return drop(fs::remove_file(self.path(tile)));
         };

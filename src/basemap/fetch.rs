@@ -13,7 +13,7 @@ use ureq::tls::TlsConfig;
 use ureq::{Agent, Proxy};
 
 use super::archive::Archive;
-use super::cache::{Cache, Kept, Terms};
+use super::cache::{Cache, CachedTile, Freshness};
 use super::{TileId, TileOptions, TileSource};
 
 const LARGEST_TILE_PIXELS: u32 = 2048;
@@ -77,7 +77,7 @@ impl Fetcher {
         credits
     }
 
-    fn kept(&self, tile: TileId) -> Option<(RgbaImage, Kept)> {
+    fn kept(&self, tile: TileId) -> Option<(RgbaImage, CachedTile)> {
         let kept = self.cache.as_ref()?.get(tile)?;
         Some((decode(&kept.bytes)?, kept))
     }
@@ -109,7 +109,7 @@ impl Fetcher {
         };
 
         let (old, mut request) = (self.kept(tile), agent.get(&url));
-        if let Some((_, Kept { terms, .. })) = &old {
+        if let Some((_, CachedTile { terms, .. })) = &old {
             for (name, value) in
                 [(IF_NONE_MATCH, &terms.etag), (IF_MODIFIED_SINCE, &terms.last_modified)]
             {
@@ -124,7 +124,7 @@ impl Fetcher {
                 let bytes = response.body_mut().read_to_vec().map_err(failed)?;
                 let image = decode(&bytes)
                     .ok_or_else(|| unavailable("the server sends no PNG or JPEG", None))?;
-                (image, bytes, Terms::default())
+                (image, bytes, Freshness::default())
             }
             (304, Some((image, kept))) => (image, kept.bytes, kept.terms),
             (204 | 404 | 410, _) => return Err(Refusal::Missing),

@@ -41,7 +41,7 @@ struct State {
     /// The server has none of these, so it is not asked again.
     missing: HashSet<TileId>,
     arrived: Vec<Arrival>,
-    trouble: Option<Trouble>,
+    trouble: Option<Outage>,
     closed: bool,
 }
 
@@ -52,7 +52,7 @@ enum Progress {
     Done,
 }
 
-struct Trouble {
+struct Outage {
     reason: String,
     pause: Duration,
     until: Instant,
@@ -188,7 +188,7 @@ impl Shared {
                 None => (self.first_pause, now),
             };
             let until = not_before.max(now + pause.max(wait.unwrap_or_default()));
-            state.trouble = Some(Trouble { reason, pause, until });
+            state.trouble = Some(Outage { reason, pause, until });
             return (None, Progress::NeedsServer);
         }
         state.trouble = earlier.filter(|trouble| trouble.until > now);

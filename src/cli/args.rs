@@ -1,23 +1,19 @@
-//! The commands and their own flags.
+//! The commands, and the flags that say what to run and where to write.
 
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
 use super::common::Common;
-use super::figure::FigureFlags;
-use super::next_place::NextPlaceFlags;
-use super::placing::PlacesFlags;
-use super::predicting::{EvaluateFlags, PredictFlags};
-use super::sweeping::SweepFlags;
-use crate::analysis::routes::Steps;
+use super::flags;
+use crate::core::{Model, PlaceMethod, Predictor};
 
 /// Find places, routes and destinations in trajectories. With no command, the window opens.
 #[derive(Debug, Parser)]
-#[command(name = "whither", version, args_conflicts_with_subcommands = true)]
+#[command(name = "whither", version, args_conflicts_with_subcommands = true, args = flags::of(""))]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Task>,
+    pub command: Option<Command>,
     /// Files, folders, sample:harbour or sample:city
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
@@ -26,109 +22,135 @@ pub struct Arguments {
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Task {
-    #[command(flatten)]
-    Analysis(Box<Command>),
+pub enum Command {
+    /// Say what the inputs hold, and what was skipped or assumed
+    Info(Invocation<Info>),
+    /// Write the prepared fixes as CSV, Parquet, GeoJSON or GPX
+    Convert(Invocation<Convert>),
+    /// Find places with D-DBSCAN, DBSCAN or stay points
+    Places(Invocation<Places>),
+    /// Cluster trips into routes
+    Routes(Invocation<Routes>),
+    /// Train on the inputs, and predict where unfinished trips will end
+    Predict(Invocation<Predict>),
+    /// Score predictors on trips that they were not trained on
+    Evaluate(Invocation<Evaluate>),
+    /// Train models of where each object goes next, and score them on its last fifth
+    NextPlace(Invocation<NextPlace>),
+    /// Search the settings of D-DBSCAN, of DPTS or of the next place's networks
+    Sweep(Invocation<Sweep>),
+    /// Draw a figure for print
+    Figure(Invocation<Figure>),
     /// Print a script that completes whither's commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Put whither into the desktop's menu of programs, on Linux
     DesktopEntry,
 }
 
-#[derive(Debug, Subcommand)]
-pub enum Command {
-    /// Say what the inputs hold, and what was skipped or assumed
-    Info {
-        #[command(flatten)]
-        input: Input,
-    },
-    /// Write the prepared fixes as CSV, Parquet, GeoJSON or GPX
-    Convert {
-        #[arg(long, value_name = "FILE")]
-        out: PathBuf,
-        #[command(flatten)]
-        input: Input,
-    },
-    /// Find places with D-DBSCAN, DBSCAN or stay points
-    Places {
-        #[command(flatten)]
-        flags: PlacesFlags,
-        #[command(flatten)]
-        input: Input,
-    },
-    /// Cluster trips into routes
-    Routes {
-        #[arg(long, help = format!("Ordered steps from {} [default: hour:6,sspd]", Steps::syntax()))]
-        steps: Option<Steps>,
-        /// Write each trip's cluster as CSV or GeoJSON
-        #[arg(long, value_name = "FILE")]
-        labels: Option<PathBuf>,
-        #[command(flatten)]
-        input: Input,
-    },
-    /// Train on the inputs, and predict where unfinished trips will end
-    Predict {
-        #[command(flatten)]
-        flags: PredictFlags,
-        #[command(flatten)]
-        input: Input,
-    },
-    /// Score predictors on trips that they were not trained on
-    Evaluate {
-        #[command(flatten)]
-        flags: EvaluateFlags,
-        #[command(flatten)]
-        input: Input,
-    },
-    /// Train models of where each object goes next, and score them on its last fifth
-    NextPlace {
-        #[command(flatten)]
-        flags: NextPlaceFlags,
-        #[command(flatten)]
-        input: Input,
-    },
-    /// Search the settings of D-DBSCAN, of DPTS or of the next place's networks
-    Sweep {
-        #[command(flatten)]
-        flags: SweepFlags,
-        #[command(flatten)]
-        input: Input,
-    },
-    /// Draw a figure for print
-    Figure {
-        #[command(flatten)]
-        flags: FigureFlags,
-        #[command(flatten)]
-        input: Input,
-    },
-}
-
 #[derive(Debug, Args)]
-#[command(next_help_heading = None::<&str>)]
-pub struct Input {
+#[command(args = flags::of(Own::NAME))]
+pub struct Invocation<Own: super::Runnable> {
     /// Files, folders, sample:harbour or sample:city
     #[arg(value_name = "INPUT", required = true)]
-    pub paths: Vec<PathBuf>,
+    pub inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    pub own: Own,
     #[command(flatten)]
     pub common: Common,
 }
 
-impl Command {
-    pub(super) fn input(&self) -> &Input {
-        match self {
-            Self::Info { input }
-            | Self::Convert { input, .. }
-            | Self::Places { input, .. }
-            | Self::Routes { input, .. }
-            | Self::Predict { input, .. }
-            | Self::Evaluate { input, .. }
-            | Self::NextPlace { input, .. }
-            | Self::Figure { input, .. }
-            | Self::Sweep { input, .. } => input,
-        }
-    }
+#[derive(Debug, Args)]
+pub struct Info {}
 
-    pub(super) fn common(&self) -> &Common {
-        &self.input().common
-    }
+#[derive(Debug, Args)]
+pub struct Convert {
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub struct Places {
+    #[arg(long = "method", value_name = "METHOD", default_value = "d-dbscan")]
+    pub finder: PlaceMethod,
+    /// Write the fixes with their places
+    #[arg(long, value_name = "FILE")]
+    pub labels: Option<PathBuf>,
+    /// Write the places with their visits
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Routes {
+    /// Write each trip's cluster as CSV or GeoJSON
+    #[arg(long, value_name = "FILE")]
+    pub labels: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Predict {
+    /// The unfinished trips
+    #[arg(long, value_name = "UNFINISHED")]
+    pub trips: PathBuf,
+    #[arg(long, value_name = "NAME", default_value = "neighbours")]
+    pub predictor: Predictor,
+    /// Write the predictions as CSV or GeoJSON
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub struct Evaluate {
+    /// stay is always among them [default: all]
+    #[arg(long = "predictors", alias = "predictor", value_name = "A,B", value_delimiter = ',')]
+    pub scored: Option<Vec<Predictor>>,
+    /// Write the summary as CSV, Markdown or LaTeX
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Write the error of each trip, completion and predictor as CSV
+    #[arg(long, value_name = "FILE")]
+    pub errors: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct NextPlace {
+    /// stay and markov are always among them [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub models: Option<Vec<Model>>,
+    /// Write the errors of each model and group as CSV, Markdown or LaTeX
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Sweep {
+    #[arg(long)]
+    pub over: Over,
+    /// The models whose window is swept [default: attention-rnn]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub models: Option<Vec<Model>>,
+    /// Write the runs as CSV, Markdown or LaTeX
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Over {
+    /// D-DBSCAN's ω
+    Omega,
+    /// A grid of D-DBSCAN's ε and ω
+    Epsilon,
+    /// The order and values of two or three steps with the feature sets, and K in steps of 5
+    Steps,
+    /// Static α in steps of 0.05, and dynamic α in steps of 0.1
+    Threshold,
+    /// The window of the next place's networks, from 5 to 50 visits
+    Window,
+}
+
+#[derive(Debug, Args)]
+pub struct Figure {
+    /// A .pdf, .svg or .png; for a replay also a .gif
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
 }

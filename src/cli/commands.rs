@@ -1,77 +1,47 @@
-//! Each command: the engine's stages, and the fields of the result.
+//! What every command does around its own work, and the commands that have little more.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use parking_lot::Mutex;
+use clap::Args;
 use serde_json::{Map, Value, json};
 
-use super::args::Command;
+use super::args::{Convert, Figure, Info, Invocation, Routes};
 use super::{warn, worded};
-use crate::analysis::routes::Steps;
-use crate::basemap::{TileOptions, TileSource};
-use crate::cancel::CancelToken;
-use crate::engine::{Engine, Settings, Staged};
-use crate::error::{Error, Result};
-use crate::export::{Output, Table, results, write_fixes};
-use crate::import::Loaded;
-use crate::numbers::count;
-use crate::project::Project;
-use crate::scene::View;
-use crate::trajectory::{Dataset, Summary, Time};
+use crate::core::basemap::{TileOptions, TileSource};
+use crate::core::numbers::listed;
+use crate::core::{self, CancelToken, Data, Outcome, Parameter, Result, Tabular, Task, Time};
 
-/// A command's prepared input.
-pub(super) struct Run<'a> {
-    pub engine: Engine,
-    pub settings: Settings,
-    pub view: View,
-    pub tiles: TileOptions,
-    pub loaded: Staged<Loaded>,
-    pub data: Staged<Dataset>,
-    pub token: &'a CancelToken,
-    /// The outputs that were opened so far.
-    outputs: Mutex<Vec<PathBuf>>,
+/// A command's own flags.
+pub trait Runnable: Args {
+    const NAME: &str;
+    fn task(&self) -> Task;
+    /// Gives the fields of the result.
+    fn run(&self, data: &Data) -> Result<Value>;
 }
 
-pub(super) fn run(command: &Command, token: &CancelToken) -> Result<Value> {
-    let (engine, common) = (Engine::default(), command.common());
-    let project = common.project(&command.input().paths)?;
-    project.check_inputs()?;
-    let loaded = Engine::load(&project.inputs, &project.settings.reading, token)?;
-    project.change(&loaded).into_iter().for_each(warn);
-    let Project { settings, view, mut tiles, .. } = project;
+pub(super) fn run<Own: Runnable>(
+    Invocation { inputs, own, common }: &Invocation<Own>,
+    token: &CancelToken,
+) -> Result<Value> {
+    let (data, task) = (Data::of_project(common.project(inputs)?, token)?, own.task());
+    data.change_since_saving().into_iter().for_each(warn);
+    data.without_effect(&common.flags.0, &task).into_iter().for_each(warn_of_no_effect);
     // A project may come from a stranger: only the user names a new host.
+    let mut tiles = data.project().tiles.clone();
     if common.tiles.is_none() && tiles.host().is_some() {
-        if matches!(command, Command::Figure { .. }) {
+        if task == Task::Figure {
             warn("The project's tile server is not contacted. Name it with --tiles to use it.");
         }
         tiles = TileSource::None;
+    } else if common.tiles.is_some() && task != Task::Figure {
+        warn("--tiles has no effect on this analysis. It belongs to figures and the window.");
     }
-    let data = engine.prepare(&loaded, &settings.preparation, token)?;
-    let run = Run {
-        engine,
-        settings,
-        view,
-        tiles: TileOptions::new(tiles, common.offline),
-        loaded,
-        data,
-        token,
-        outputs: Mutex::default(),
-    };
-    if !matches!(command, Command::Info { .. }) {
-        warn_of_skipped(&run.loaded, &run.data);
+    let data = data.with_tile_options(TileOptions::new(tiles, common.offline));
+    if Own::NAME != Info::NAME {
+        data.warnings().iter().map(worded).for_each(warn);
     }
-    let mut fields = match command {
-        Command::Info { .. } => run.info()?,
-        Command::Convert { out, .. } => run.convert(out)?,
-        Command::Places { flags, .. } => run.places(flags)?,
-        Command::Routes { steps, labels, .. } => run.routes(steps.clone(), labels.as_deref())?,
-        Command::Predict { flags, .. } => run.predict(flags)?,
-        Command::Evaluate { flags, .. } => run.evaluate(flags)?,
-        Command::NextPlace { flags, .. } => run.next_place(flags)?,
-        Command::Sweep { flags, .. } => run.sweep(flags)?,
-        Command::Figure { flags, .. } => run.figure(flags)?,
-    };
-    if run.loaded.samples.iter().any(|sample| sample.is_simulated()) {
+    let mut fields = own.run(&data)?;
+    if data.analysis().source().samples.iter().any(|sample| sample.is_simulated()) {
         fields["simulated"] = true.into();
     }
     let approximations = token.approximations();
@@ -79,48 +49,33 @@ pub(super) fn run(command: &Command, token: &CancelToken) -> Result<Value> {
     if common.json && !approximations.is_empty() {
         fields["approximations"] = approximations.into();
     }
-    let seconds = token
-        .stages()
-        .into_iter()
-        .map(|(stage, took)| (stage.to_owned(), took.as_secs_f64().into()));
+    let seconds =
+        token.stages().into_iter().map(|(stage, took)| (stage.into(), took.as_secs_f64().into()));
     fields["seconds"] = seconds.collect::<Map<_, _>>().into();
     Ok(fields)
 }
 
-pub(super) fn warn_of_skipped(loaded: &Loaded, data: &Dataset) {
-    for (reason, &skipped) in &data.report.skipped {
-        warn(format!("{}: skipped {}: {reason}", loaded.title, count(skipped)));
-    }
-    data.report.warnings.iter().for_each(|sentence| warn(worded(&sentence.after(&loaded.title))));
+fn warn_of_no_effect(Parameter { name, read_by, .. }: &Parameter) {
+    let readers: Vec<_> = read_by.iter().map(ToString::to_string).collect();
+    warn(format!(
+        "--{name} has no effect on this analysis. It belongs to {}.",
+        listed(&readers, "and")
+    ));
 }
 
-/// Makes the table only if a file was asked for.
-pub(super) fn write<'a>(output: Option<Output>, table: impl FnOnce() -> Table<'a>) -> Result<()> {
-    output.map_or(Ok(()), |output| table().write(output))
+pub(super) fn save<T: Tabular>(outcome: &Outcome<T>, path: &Option<PathBuf>) -> Result<()> {
+    path.iter().try_for_each(|path| outcome.save(path))
 }
 
-impl Run<'_> {
-    pub(super) fn output(
-        &self,
-        path: Option<&Path>,
-        formats: &[&'static str],
-    ) -> Result<Option<Output>> {
-        let Some(path) = path else { return Ok(None) };
-        let (output, mut others) =
-            (Output::new(path, formats, &self.loaded.files)?, self.outputs.lock());
-        if let Some(other) = others.iter().find(|other| output.replaces(other)) {
-            let cause = format!(
-                "this is the same file as the other output, {}. Give each a name of its own.",
-                other.display()
-            );
-            return Err(Error::file(path.display(), cause));
-        }
-        others.push(path.to_owned());
-        Ok(Some(output))
+impl Runnable for Info {
+    const NAME: &str = "info";
+
+    fn task(&self) -> Task {
+        Task::Fixes
     }
 
-    fn info(&self) -> Result<Value> {
-        let summary = Summary::of(&self.data, self.token)?;
+    fn run(&self, data: &Data) -> Result<Value> {
+        let (summary, data) = (data.summary()?, data.analysis().data());
         let utc = |time: Time| time.timestamp().map(|time| time.to_string());
         Ok(json!({
             "fixes": summary.fixes,
@@ -131,31 +86,60 @@ impl Run<'_> {
             "bounds": summary.bounds.map(|b| [b.west, b.south, b.east, b.north]),
             "length_m": summary.length_m,
             "time_zone": summary.time_zone,
-            "attributes": self.data.attributes.names,
-            "skipped": self.data.report.skipped,
-            "assumed": self.data.report.assumed.iter().map(worded).collect::<Value>(),
+            "attributes": data.attributes.names,
+            "skipped": data.report.skipped,
+            "assumed": data.report.assumed.iter().map(worded).collect::<Value>(),
         }))
     }
+}
 
-    fn convert(&self, out: &Path) -> Result<Value> {
-        self.token.begin("Writing", 0);
-        write_fixes(&self.data, None, Output::new(out, Output::FIXES, &self.loaded.files)?)?;
-        Ok(json!({ "fixes": self.data.len(), "trips": self.data.trip_count() }))
+impl Runnable for Convert {
+    const NAME: &str = "convert";
+
+    fn task(&self) -> Task {
+        Task::Fixes
     }
 
-    fn routes(&self, steps: Option<Steps>, labels: Option<&Path>) -> Result<Value> {
-        let output = self.output(labels, Output::MAP_TABLES)?;
-        let steps = steps.unwrap_or_else(|| self.settings.predict.steps_for(&self.data));
-        steps.too_many_clusters(self.data.trip_count()).into_iter().for_each(warn);
-        let routes = self.engine.routes(
-            &self.data,
-            &self.data.all_trips(),
-            (&steps, self.settings.seed),
-            self.token,
-        )?;
-        write(output, || results::clusters(&self.data, &routes))?;
+    fn run(&self, data: &Data) -> Result<Value> {
+        data.fixes().save(&self.out)?;
+        Ok(json!({ "fixes": data.positions().len(), "trips": data.trips().len() }))
+    }
+}
+
+impl Runnable for Routes {
+    const NAME: &str = "routes";
+
+    fn task(&self) -> Task {
+        Task::Routes
+    }
+
+    fn run(&self, data: &Data) -> Result<Value> {
+        data.check_outputs(&[(&self.labels, core::Routes::FORMATS)])?;
+        let (steps, trips) = (data.analysis().steps(), data.trips().len());
+        steps.too_many_clusters(trips).into_iter().for_each(warn);
+        let routes = data.cluster_trips()?;
+        save(&routes, &self.labels)?;
         Ok(
-            json!({ "trips": self.data.trip_count(), "clusters": routes.clusters().len(), "steps": steps.to_string() }),
+            json!({ "trips": trips, "clusters": routes.clusters().len(), "steps": steps.to_string() }),
         )
+    }
+}
+
+impl Runnable for Figure {
+    const NAME: &str = "figure";
+
+    fn task(&self) -> Task {
+        Task::Figure
+    }
+
+    fn run(&self, data: &Data) -> Result<Value> {
+        let (saved, choice) = (data.save_figure(&self.out)?, &data.project().view.figure);
+        saved.warning.into_iter().for_each(warn);
+        Ok(json!({
+            "kind": choice.kind,
+            "width_mm": choice.width_mm,
+            "base_map_dpi": saved.base_map_dpi,
+            "methods": data.methods_text(&Task::Figure)?,
+        }))
     }
 }

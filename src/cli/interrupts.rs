@@ -1,7 +1,6 @@
 //! Ending on Ctrl+C without leaving half-written files behind.
 
-use crate::error::{Error, Result};
-use crate::export::Output;
+use crate::core::{Error, Output, Result};
 
 /// Call it once, before any output is opened.
 pub fn clean_up_on_interrupt() -> Result<()> {

@@ -1,18 +1,17 @@
-//! The command line. It turns flags into settings and results into text; the engine computes.
+//! The command line. It turns flags into requests, and results into text.
 
 mod args;
 mod commands;
 mod common;
-mod figure;
+mod flags;
 mod interrupts;
 mod next_place;
-mod placing;
-mod predicting;
-mod preparing;
+mod places;
+mod predict;
 mod printing;
 mod progress;
 mod setup;
-mod sweeping;
+mod sweep;
 
 use std::io::Write;
 
@@ -21,25 +20,31 @@ pub use common::Common;
 pub use interrupts::clean_up_on_interrupt;
 pub use printing::{warn, worded};
 
-use args::Task;
+use crate::core::{Error, Result};
+use args::{Command, Invocation};
+use commands::Runnable;
 
-use crate::error::{Error, Result};
+fn printed(invocation: &Invocation<impl Runnable>) -> Result<Vec<u8>> {
+    invocation.common.set_up()?;
+    let fields = progress::with_bar(|token| commands::run(invocation, token))?;
+    Ok(if invocation.common.json { format!("{fields:#}\n") } else { printing::readable(&fields) }
+        .into())
+}
 
 /// Runs a command and prints its result.
-pub fn run(task: Task) -> Result<()> {
-    let printed = match task {
-        Task::Completions { shell } => setup::completions(shell),
-        Task::DesktopEntry => setup::desktop_entry()?.into(),
-        Task::Analysis(command) => {
-            command.common().set_limits()?;
-            let outcome = progress::with_bar(|token| commands::run(&command, token))?;
-            if command.common().json {
-                format!("{outcome:#}\n")
-            } else {
-                printing::readable(&outcome)
-            }
-            .into()
-        }
+pub fn run(command: Command) -> Result<()> {
+    let printed = match &command {
+        Command::Info(own) => printed(own)?,
+        Command::Convert(own) => printed(own)?,
+        Command::Places(own) => printed(own)?,
+        Command::Routes(own) => printed(own)?,
+        Command::Predict(own) => printed(own)?,
+        Command::Evaluate(own) => printed(own)?,
+        Command::NextPlace(own) => printed(own)?,
+        Command::Sweep(own) => printed(own)?,
+        Command::Figure(own) => printed(own)?,
+        Command::Completions { shell } => setup::completions(*shell),
+        Command::DesktopEntry => setup::desktop_entry()?.into(),
     };
     match std::io::stdout().write_all(&printed) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {

@@ -5,8 +5,8 @@ use std::io::Write;
 
 use serde_json::{Map, Value};
 
-use crate::error::{Message, Remedy};
-use crate::numbers::{count, significant};
+use crate::core::numbers::{count, significant};
+use crate::core::{Message, Remedy};
 
 type Fields = Map<String, Value>;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cancel::CancelToken;
+use crate::core::CancelToken;
 
 pub(super) fn with_bar<T>(work: impl FnOnce(&CancelToken) -> T) -> T {
     let (token, (working, finished)) = (CancelToken::default(), mpsc::channel::<()>());

@@ -6,7 +6,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::Arguments;
-use crate::error::{Error, Result};
+use crate::core::{Error, Result};
 
 pub(super) fn completions(shell: Shell) -> Vec<u8> {
     let mut script = Vec::new();
@@ -26,7 +26,7 @@ pub(super) fn desktop_entry() -> Result<String> {
         .replace("Exec=whither", &format!("Exec={}", quoted(&program)));
     let files = [
         ("applications/whither.desktop", &*entry),
-        ("icons/hicolor/scalable/apps/whither.svg", crate::scene::assets::ICON_SVG),
+        ("icons/hicolor/scalable/apps/whither.svg", crate::core::scene::assets::ICON_SVG),
     ];
     let write = |(name, text): (&str, &str)| {
         let path = home.data_dir().join(name);

@@ -132,6 +132,7 @@ impl Cache {
         }
         drop(state);
 
+        log::debug!("computing {}", std::any::type_name::<T>());
         let _claim = Claim { cache: self, key };
         let value = Arc::new(compute()?);
         let entry = Entry { bytes: size_of::<T>() + bytes(&value), value: value.clone() };

@@ -2,11 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{Engine, Models, Study};
+use super::{Analysis, Models};
 use crate::analysis::evaluate::{Evaluation, Fold, Moments, Score, TripScore};
-use crate::analysis::predict::Predictor;
-use crate::analysis::routes::{Criterion, Steps};
-use crate::cancel::CancelToken;
+use crate::analysis::predict::{ModelKind, Predictor};
 use crate::error::{Error, Result};
 
 /// Models trained on one part of the trips, and how they did on another.
@@ -38,107 +36,93 @@ impl FoldResult {
     }
 }
 
-impl Engine {
-    /// Trains and scores on one fold of the study's split.
-    pub fn trial(
-        &self,
-        study: &Study,
-        number: usize,
-        predictors: &[Predictor],
-        token: &CancelToken,
-    ) -> Result<FoldResult> {
-        let mut trial = self.try_on(study, study.fold(number)?, predictors, token)?;
-        trial.trips.iter_mut().for_each(|trip| trip.fold = number);
-        Ok(trial)
+impl Analysis {
+    pub fn fold(&self, number: usize) -> Result<Fold> {
+        self.settings.predict.split.fold(&self.data, self.settings.seed, number)
     }
 
-    pub(super) fn try_on(
-        &self,
-        study: &Study,
-        fold: Fold,
-        predictors: &[Predictor],
-        token: &CancelToken,
-    ) -> Result<FoldResult> {
-        let Study { data, settings, .. } = study;
-        let models = self.train(study, &fold.training, predictors, token)?;
-        let evidence = self.evidence(&models, data, &fold.unseen, Moments::Completions, token)?;
+    /// The fold in which `trip` is unseen, or else the first.
+    pub fn fold_of(&self, trip: Option<usize>) -> usize {
+        let (split, seed) = (self.settings.predict.split, self.settings.seed);
+        trip.and_then(|trip| split.fold_of(&self.data, seed, trip)).unwrap_or(0)
+    }
+
+    /// Trains and scores on one fold of the split.
+    pub fn score_fold(&self, number: usize, predictors: &[Predictor]) -> Result<FoldResult> {
+        let mut result = self.score(self.fold(number)?, predictors)?;
+        result.trips.iter_mut().for_each(|trip| trip.fold = number);
+        Ok(result)
+    }
+
+    pub(super) fn score(&self, fold: Fold, predictors: &[Predictor]) -> Result<FoldResult> {
+        let (data, threshold) = (&self.data, self.settings.predict.threshold);
+        let models = self.train(&fold.training, predictors)?;
+        let evidence = self.evidence(&models, (data, &fold.unseen, Moments::Completions))?;
         let own_clusters = |predictor: &Predictor| {
-            let steps = match predictor {
-                Predictor::Bdp => Steps::bdp(settings.bdp_clusters),
-                Predictor::Dpts => settings.steps_for(data),
-                _ => return Ok(None),
-            };
-            self.own_clusters(
-                data,
-                &self.routes(data, &fold.training, (&steps, study.seed), token)?,
-                (&steps, study.seed),
-                &fold.unseen,
-                token,
-            )
-            .map(Some)
+            let picks_a_cluster = evidence.iter().any(|all| predictor.verdict(&all[0]).is_some());
+            let steps = if predictor.needs_dpts() { self.steps() } else { self.bdp_steps() };
+            picks_a_cluster.then(|| self.own_clusters(&fold, &steps)).transpose()
         };
         let own_clusters = predictors.iter().map(own_clusters).collect::<Result<Vec<_>>>()?;
-        let trips =
-            fold.unseen.par_iter().zip(evidence).enumerate().map(|(place, (&trip, evidence))| {
-                let scores = predictors.iter().zip(&own_clusters).map(|(&predictor, own)| {
-                    Score::new(
-                        predictor,
-                        settings.threshold,
-                        &evidence,
-                        data.trip(trip).destination(),
-                        own.as_ref().map(|own| own[place]),
-                    )
-                });
-                Some(TripScore { trip, fold: 0, scores: scores.collect::<Option<_>>()? })
+        let of_trip = |(place, (&trip, evidence)): (usize, (&usize, Vec<_>))| {
+            let scores = predictors.iter().zip(&own_clusters).map(|(&predictor, own)| {
+                let (end, own) =
+                    (data.trip(trip).destination(), own.as_ref().map(|own| own[place]));
+                Score::new(predictor, threshold, &evidence, end, own)
             });
+            Some(TripScore { trip, fold: 0, scores: scores.collect::<Option<_>>()? })
+        };
         let trips =
-            trips.collect::<Option<_>>().ok_or(Error::Bug("a trip got no prediction".into()))?;
-        let trial = FoldResult {
+            fold.unseen.par_iter().zip(evidence).enumerate().map(of_trip).collect::<Option<_>>();
+        let trips = trips.ok_or(Error::Bug("a trip got no prediction".into()))?;
+        let result = FoldResult {
             fold,
             models,
-            predictors: predictors.to_vec(),
+            predictors: predictors.into(),
             trips,
             mean_errors_m: Vec::new(),
         };
-        let mean_errors_m = predictors
-            .iter()
-            .map(|&predictor| trial.mean(predictor, Score::mean_error_m))
-            .collect();
-        Ok(FoldResult { mean_errors_m, ..trial })
+        let mean_errors_m = predictors.iter().map(|&one| result.mean(one, Score::mean_error_m));
+        Ok(FoldResult { mean_errors_m: mean_errors_m.collect(), ..result })
+    }
+
+    /// The curves of `predictors` over the `trips` of so many `folds`.
+    pub(super) fn summarise(
+        &self,
+        predictors: &[Predictor],
+        trips: Vec<TripScore>,
+        folds: usize,
+    ) -> Result<Evaluation> {
+        let (Self { settings, token, .. }, split) = (self, self.settings.predict.split);
+        let units = split.by.units(&self.data);
+        token.timed("bootstrap", || {
+            Evaluation::new(predictors, trips, &units, (split, folds), settings.seed, token)
+        })
     }
 
     /// Scores `predictors`, and `stay` in any case, on every fold. `so_far` gets the result after each.
     pub fn evaluate(
         &self,
-        study: &Study,
         predictors: &[Predictor],
         so_far: Option<&dyn Fn(Evaluation)>,
-        token: &CancelToken,
     ) -> Result<Evaluation> {
-        let predictors: Vec<_> = Predictor::ALL
-            .into_iter()
-            .filter(|p| predictors.contains(p) || *p == Predictor::Stay)
-            .collect();
-        let split = study.settings.split;
-        let units = split.by.units(&study.data);
-        let summarise = |trips: Vec<TripScore>, folds: usize| {
-            token.timed("bootstrap", || {
-                Evaluation::new(&predictors, trips, &units, (split, folds), study.seed, token)
-            })
-        };
-        // Held, so that it stays in the cache from fold to fold.
-        let needs_matrix = predictors.iter().any(|predictor| predictor.needs_bdp());
-        let matrix = || self.distances(&study.data, (Criterion::SSPD, study.seed), token);
-        let _matrix = needs_matrix.then(matrix).transpose()?;
-        let mut trips = Vec::new();
-        for number in 0..split.fold_count() {
-            token.enter_round("Evaluating", number, split.fold_count());
-            trips.extend(self.trial(study, number, &predictors, token)?.trips);
-            if let Some(so_far) = so_far.filter(|_| number + 1 < split.fold_count()) {
-                so_far(summarise(trips.clone(), number + 1)?);
+        let is_scored = |one: &Predictor| predictors.contains(one) || *one == Predictor::Stay;
+        let predictors: Vec<_> = Predictor::ALL.into_iter().filter(is_scored).collect();
+        // Held, so that they stay in the cache from fold to fold.
+        let _matrices = [(ModelKind::Bdp, self.bdp_steps()), (ModelKind::Dpts, self.steps())]
+            .iter()
+            .filter(|(kind, _)| kind.serves(&predictors))
+            .map(|(_, steps)| self.distances(steps))
+            .collect::<Result<Vec<_>>>()?;
+        let (mut trips, folds) = (Vec::new(), self.settings.predict.split.fold_count());
+        for number in 0..folds {
+            self.token.enter_round("Evaluating", number, folds);
+            trips.extend(self.score_fold(number, &predictors)?.trips);
+            if let Some(so_far) = so_far.filter(|_| number + 1 < folds) {
+                so_far(self.summarise(&predictors, trips.clone(), number + 1)?);
             }
         }
         trips.sort_by_key(|trip| trip.trip);
-        summarise(trips, split.fold_count())
+        self.summarise(&predictors, trips, folds)
     }
 }

@@ -15,113 +15,98 @@ mod predict;
 mod routes;
 mod search;
 mod settings;
+mod source;
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use cache::Staged;
 pub use evaluate::FoldResult;
 pub use next_place::Experiment;
-pub use places::{KDistancePlot, Places};
-pub use predict::{Models, Study};
-pub use settings::{NextPlaceSettings, PlaceMethod, PlaceSettings, PredictSettings, Settings};
+pub use places::{FoundPlaces, KDistancePlot};
+pub use predict::Models;
+pub use settings::{NextPlaceSettings, PredictSettings, Settings};
+pub use source::{Input, SourceData};
 
+use crate::analysis::places::PlaceSettings;
 use crate::cancel::CancelToken;
-use crate::error::{Error, Result};
-use crate::import::{self, Loaded, ReadOptions};
-use crate::trajectory::{self, Dataset, Preparation};
-use cache::Cache;
+use crate::error::Result;
+use crate::trajectory::Dataset;
+use cache::Key;
 
-/// What is kept of results that nothing shows any more.
-const CACHE_BYTES: usize = 1 << 30;
-/// The same for results with a value for each fix, which are large and quick to make again.
-const FIX_CACHE_BYTES: usize = 1 << 27;
-
-/// Runs stages and remembers their results. Many threads may share one.
-pub struct Engine {
-    cache: Cache,
-    fix_cache: Cache,
-    turn: parking_lot::Mutex<()>,
+/// Prepared data with the settings of its analysis. Its methods are the stages.
+///
+/// The data is always the one that the settings give. Clones are cheap and share one cache.
+#[derive(Clone)]
+pub struct Analysis {
+    source: SourceData,
+    data: Staged<Dataset>,
+    settings: Arc<Settings>,
+    token: CancelToken,
 }
 
-impl Default for Engine {
-    fn default() -> Self {
-        Self {
-            cache: Cache::new(CACHE_BYTES),
-            fix_cache: Cache::new(FIX_CACHE_BYTES),
-            turn: <_>::default(),
-        }
+impl PartialEq for Analysis {
+    fn eq(&self, other: &Self) -> bool {
+        self.data == other.data && self.settings == other.settings
     }
 }
 
-impl Engine {
-    /// Reads the inputs anew, since files change.
-    pub fn load(
-        inputs: &[PathBuf],
-        options: &ReadOptions,
-        token: &CancelToken,
-    ) -> Result<Staged<Loaded>> {
-        token.timed("load", || import::load(inputs, options, token)).map(Staged::unique)
+impl Analysis {
+    pub fn source(&self) -> &SourceData {
+        &self.source
     }
 
-    /// Reads and prepares trips to predict, for models that were trained under `training`.
-    pub fn unfinished(
+    pub fn data(&self) -> &Staged<Dataset> {
+        &self.data
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn token(&self) -> &CancelToken {
+        &self.token
+    }
+
+    pub fn with_token(&self, token: &CancelToken) -> Self {
+        Self { token: token.clone(), ..self.clone() }
+    }
+
+    pub fn with_places(&self, places: PlaceSettings) -> Self {
+        self.changed(|settings| settings.places = places)
+    }
+
+    pub fn with_predict(&self, predict: &PredictSettings) -> Self {
+        self.changed(|settings| settings.predict = predict.clone())
+    }
+
+    pub fn with_next_place(&self, next_place: NextPlaceSettings) -> Self {
+        self.changed(|settings| settings.next_place = next_place)
+    }
+
+    fn changed(&self, change: impl FnOnce(&mut Settings)) -> Self {
+        let mut changed = self.clone();
+        change(Arc::make_mut(&mut changed.settings));
+        changed
+    }
+
+    /// The result under `key`, which `compute` gives if it is not known.
+    fn stage<T: Send + Sync + 'static>(
         &self,
-        inputs: &[PathBuf],
-        training: &Settings,
-        token: &CancelToken,
-    ) -> Result<(Staged<Loaded>, Staged<Dataset>)> {
-        // Cutting or selecting would lose trips for being unfinished.
-        let loaded = Self::load(
-            inputs,
-            &ReadOptions { row_filter: <_>::default(), ..training.reading.clone() },
-            token,
-        )?;
-        let whole = Preparation {
-            cutting: None,
-            cut_by: None,
-            fixes: <_>::default(),
-            trips: <_>::default(),
-            ..training.preparation.clone()
-        };
-        let data = self.prepare(&loaded, &whole, token)?;
-        if data.trip_count() == 0 {
-            return Err(Error::file(
-                &loaded.title,
-                "no row has a trip id. Fill in that column, or remove it.",
-            ));
-        }
-        Ok((loaded, data))
+        key: Key,
+        bytes: impl FnOnce(&T) -> usize,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<Staged<T>> {
+        self.source.caches.general.get(key, bytes, &self.token, compute)
     }
 
-    /// The fixes that preparing drops for `reason`.
-    pub fn dropped(
-        loaded: &Loaded,
-        how: &Preparation,
-        reason: &'static str,
-        token: &CancelToken,
-    ) -> Result<Staged<Dataset>> {
-        trajectory::dropped((&loaded.tracks, &loaded.attributes), how, reason, token)
-            .map(Staged::unique)
-    }
-
-    pub fn prepare(
+    /// A stage that reads the data alone, and has a value of `bytes` for each fix.
+    pub(crate) fn stage_of_fixes<T: Send + Sync + 'static>(
         &self,
-        loaded: &Staged<Loaded>,
-        how: &Preparation,
-        token: &CancelToken,
-    ) -> Result<Staged<Dataset>> {
-        let key = loaded.key("prepare").and_value(how);
-        let bytes =
-            |data: &Dataset| Dataset::BYTES_PER_FIX * data.len() + size_of_val(&data.legs[..]);
-        self.fix_cache.get(key, bytes, token, || {
-            token.timed("prepare", || {
-                trajectory::prepare(
-                    (&loaded.tracks, &loaded.attributes),
-                    &loaded.report,
-                    how,
-                    token,
-                )
-            })
-        })
+        (name, values): (&str, impl std::fmt::Debug),
+        bytes: usize,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<Staged<T>> {
+        let key = self.data.key(name).and_value(values);
+        self.source.caches.of_fixes.get(key, |_| bytes * self.data.len(), &self.token, compute)
     }
 }

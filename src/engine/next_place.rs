@@ -4,14 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use super::{Engine, NextPlaceSettings, PlaceSettings, Settings, Staged};
+use super::{Analysis, NextPlaceSettings, Settings, Staged};
 use crate::analysis::next_place::{
-    self, Design, Epoch, Histories, Model, Scores, Training, VisitForecast,
+    self, Epoch, Forecaster, Histories, Model, ModelInput, Scores, Training, VisitForecast,
 };
-use crate::analysis::places::Per;
-use crate::cancel::CancelToken;
-use crate::error::{Error, Result};
-use crate::trajectory::Dataset;
+use crate::analysis::places::{Per, PlaceSettings};
+use crate::error::{Error, Message, Result};
 
 /// Models to score on every history.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,98 +44,59 @@ impl Experiment {
     }
 }
 
-fn bytes(forecast: &VisitForecast) -> usize {
-    size_of_val(&forecast.scored[..]) + size_of_val(&forecast.validation[..])
-}
-
-impl Engine {
+impl Analysis {
     /// Fails if no object has enough visits.
-    pub fn histories(
-        &self,
-        data: &Staged<Dataset>,
-        settings: &Settings,
-        token: &CancelToken,
-    ) -> Result<Staged<Histories>> {
-        let NextPlaceSettings { method, sequence, visit_radius_m, .. } = settings.next_place;
-        let training = self.cache.get(
-            data.key("training part"),
-            |part: &Dataset| 32 * part.len(),
-            token,
-            || Ok(next_place::training_part(data)),
-        )?;
-        let alone = PlaceSettings { per: Per::Object, ..settings.places };
-        // A visit may pass a place at any speed, so junctions count as much as rests.
-        let first = || self.first_values_of_traffic(&training, alone.rule, settings.seed, token);
-        let first = (!alone.is_complete_for(method)).then(first).transpose()?;
-        let method = alone.method(method, &first.unwrap_or_default());
-        let found = self.places(&training, method, token)?;
-        let bytes = |all: &Histories| {
-            all.usable.iter().map(|history| size_of_val(&history.visits[..])).sum()
+    pub fn histories(&self) -> Result<Staged<Histories>> {
+        let NextPlaceSettings { method, sequence, visit_radius_m, .. } = self.settings.next_place;
+        let Self { data, token, .. } = self;
+        let part = || Ok(next_place::training_part(data));
+        let training = Self {
+            data: self.stage(data.key("training part"), |_| 32 * data.len(), part)?,
+            ..self.with_places(PlaceSettings { per: Per::Object, ..self.settings.places })
         };
-        let histories = self.cache.get(
-            found.key("histories").and_value((sequence, visit_radius_m)),
-            bytes,
-            token,
-            || {
-                token.begin("Finding visits", 0);
-                Histories::new(
-                    (data, &training),
-                    (method, &found.clustering, &found.places),
-                    (sequence, visit_radius_m),
-                    token,
-                )
-            },
-        )?;
+        // A visit may pass a place at any speed, so junctions count as much as rests.
+        let method = training.method_from(method, Self::first_values_of_traffic)?;
+        let found = training.places(method)?;
+        let bytes =
+            |all: &Histories| all.usable.iter().map(|one| size_of_val(&one.visits[..])).sum();
+        let key = found.key("histories").and_value((sequence, visit_radius_m));
+        let histories = self.stage(key, bytes, || {
+            token.begin("Finding visits", 0);
+            let places = (method, &found.clustering, &found.places[..]);
+            Histories::new((data, &training.data), places, (sequence, visit_radius_m), token)
+        })?;
         let longest = histories.left_out.iter().max_by_key(|short| short.training);
-        match longest.filter(|_| histories.usable.is_empty()) {
-            Some(longest) => Err(Error::unsuitable(format!(
-                "No object has enough visits. The longest: {longest}. Choose values that give more places, or a wider visit radius."
-            ))),
-            None => Ok(histories),
-        }
+        let Some(longest) = longest.filter(|_| histories.usable.is_empty()) else {
+            return Ok(histories);
+        };
+        let cause = format!(
+            "No object has enough visits. The longest: {longest}. Other values may give more places."
+        );
+        Err(Error::unsuitable(Message::new(cause).remedy(
+            "Or widen the visits",
+            "visit-radius",
+            "",
+        )))
     }
 
-    /// For the history of that number. `so_far` gets the epochs, unless they are already known.
-    pub fn network(
-        &self,
-        (histories, number): (&Staged<Histories>, usize),
-        (design, training, seed): (Design, Training, u64),
-        so_far: &dyn Fn(&[Epoch]),
-        token: &CancelToken,
-    ) -> Result<Staged<VisitForecast>> {
-        let key = histories.key("network").and((number, design, training, seed));
-        self.cache.get(key, bytes, token, || {
-            next_place::train(&histories.usable[number], design, training, seed, so_far, token)
-        })
-    }
-
+    /// For the history of that number. `so_far` gets a network's epochs, unless they are already known.
     pub fn forecast(
         &self,
-        whose: (&Staged<Histories>, usize),
-        (model, training, seed): (Model, Training, u64),
-        token: &CancelToken,
+        (histories, number): (&Staged<Histories>, usize),
+        (model, training, seed): (&dyn Forecaster, Training, u64),
+        so_far: &dyn Fn(&[Epoch]),
     ) -> Result<Staged<VisitForecast>> {
-        if let Some(design) = model.design() {
-            return self.network(whose, (design, training, seed), &|_| {}, token);
-        }
-        let (history, key) = (&whose.0.usable[whose.1], whose.0.key(model.name()).and(whose.1));
-        match model {
-            Model::Stay => self.cache.get(key, bytes, token, || Ok(next_place::stay(history))),
-            Model::Markov => self.cache.get(key, bytes, token, || Ok(next_place::markov(history))),
-            Model::Precedents => {
-                self.cache.get(key, bytes, token, || next_place::precedents(history, token))
-            }
-            _ => {
-                let named = |model: Model| {
-                    Ok((model.name(), self.forecast(whose, (model, training, seed), token)?))
-                };
-                let rivals = Model::ALL.into_iter().filter(|&model| model < Model::Precedents);
-                let (usual, rivals) =
-                    (named(Model::Precedents)?, rivals.map(named).collect::<Result<Vec<_>>>()?);
-                let rivals = rivals.iter().map(|(name, forecast)| (*name, &**forecast));
-                Ok(Staged::unique(next_place::choose(history, (usual.0, &usual.1), rivals)))
-            }
-        }
+        let other = &|other: Model| {
+            let run = (other.forecaster(), training, seed);
+            Ok(self.forecast((histories, number), run, &|_| {})?.shared())
+        };
+        let (history, token) = (&histories.usable[number], &self.token);
+        let bytes =
+            |all: &VisitForecast| size_of_val(&all.scored[..]) + size_of_val(&all.validation[..]);
+        let read = model.trains_networks().then_some((training, seed));
+        self.stage(histories.key(model.name()).and((number, read)), bytes, || {
+            model.forecast(&ModelInput { history, training, seed, so_far, other, token })
+        })
     }
 
     /// Objects and seeds train in parallel. `so_far` gets the runs that are complete.
@@ -146,9 +105,8 @@ impl Engine {
         histories: &Staged<Histories>,
         Experiment { runs, seeds }: &Experiment,
         so_far: &(dyn Fn(Vec<Scores>) + Sync),
-        token: &CancelToken,
     ) -> Result<Vec<Scores>> {
-        let objects = histories.usable.len();
+        let (objects, token) = (histories.usable.len(), &self.token);
         let each_run = seeds.len() * objects;
         let forecasts = vec![OnceLock::<Arc<VisitForecast>>::new(); runs.len() * each_run];
         let scores = vec![OnceLock::new(); runs.len()];
@@ -157,8 +115,8 @@ impl Engine {
         let one = |task: usize| {
             let (run, seed) = (task / each_run, seeds[task % each_run / objects]);
             let (model, training) = runs[run];
-            let forecast =
-                self.forecast((histories, task % objects), (model, training, seed), token)?;
+            let how = (model.forecaster(), training, seed);
+            let forecast = self.forecast((histories, task % objects), how, &|_| {})?;
             forecasts[task].get_or_init(|| forecast.shared());
             let own = forecasts[run * each_run..][..each_run]
                 .iter()

@@ -3,25 +3,15 @@
 use rayon::prelude::*;
 
 use super::routes::need_trips;
-use super::{Engine, PredictSettings, Staged};
-use crate::analysis::evaluate::Fold;
-use crate::analysis::evaluate::Moments;
+use super::{Analysis, Staged};
+use crate::analysis::evaluate::{Moments, Variant};
 use crate::analysis::predict::{
-    Circles, Classifier, ClusterModel, Evidence, Features, Forecast, Guess, Neighbours, Predictor,
-    Verdict,
+    Circles, Classifier, ClusterModel, Evidence, Features, Guess, ModelKind, Neighbours, Predictor,
 };
 use crate::analysis::routes::Steps;
-use crate::cancel::CancelToken;
-use crate::error::{Error, Result};
+use crate::error::{Error, Message, Result};
+use crate::numbers::counted;
 use crate::trajectory::{Dataset, Time, Trip};
-
-/// What predictors are trained on and how.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Study {
-    pub data: Staged<Dataset>,
-    pub settings: PredictSettings,
-    pub seed: u64,
-}
 
 /// The models that some predictors need.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,28 +24,31 @@ pub struct Models {
 /// For each trip, something at each moment.
 type AtMoments<T> = Vec<Option<Vec<T>>>;
 
-impl Engine {
-    /// Trains on all of the study's trips, and says where each `unfinished` one will end.
-    pub fn guesses(
-        &self,
-        study: &Study,
-        predictor: Predictor,
-        unfinished: &Staged<Dataset>,
-        token: &CancelToken,
-    ) -> Result<Vec<(Guess, Circles)>> {
+/// Some trips of some data, and when the models are asked about them.
+pub type Asked<'a> = (&'a Staged<Dataset>, &'a [usize], Moments);
+
+impl Analysis {
+    /// Trains on all trips what [`Self::guesses`] needs.
+    pub fn train_all(&self, predictor: Predictor) -> Result<Models> {
         // Every predictor's circles come from the neighbours, which take the cores that a linkage leaves idle.
-        let train =
-            |predictors: &[_]| self.train(study, &study.data.all_trips(), predictors, token);
-        let models = std::thread::scope(|scope| {
+        let train = |predictors: &[_]| self.train(&self.data.all_trips(), predictors);
+        std::thread::scope(|scope| {
             scope.spawn(|| train(&[Predictor::Neighbours]));
             train(&[predictor, Predictor::Neighbours])
-        })?;
+        })
+    }
+
+    /// Where each `unfinished` trip will end.
+    pub fn guesses(
+        &self,
+        (models, predictor): (&Models, Predictor),
+        unfinished: &Staged<Dataset>,
+    ) -> Result<Vec<(Guess, Circles)>> {
         let evidence =
-            self.evidence(&models, unfinished, &unfinished.all_trips(), Moments::LastFix, token)?;
+            self.evidence(models, (unfinished, &unfinished.all_trips(), Moments::LastFix))?;
         let guesses = evidence.par_iter().enumerate().map(|(number, evidence)| {
-            let (guess, trip) =
-                (predictor.guess(&evidence[0], study.settings.threshold)?, unfinished.trip(number));
-            let neighbours = models.neighbours.as_ref()?;
+            let guess = predictor.guess(&evidence[0], self.settings.predict.threshold)?;
+            let (neighbours, trip) = (models.neighbours.as_ref()?, unfinished.trip(number));
             let cloud = neighbours.cloud(&trip, trip.positions.len() - 1);
             Some((guess, neighbours.circles(&cloud, guess.destination)))
         });
@@ -63,58 +56,36 @@ impl Engine {
     }
 
     /// Trains what `predictors` need on the `trips` with these numbers.
-    pub fn train(
-        &self,
-        study: &Study,
-        trips: &[usize],
-        predictors: &[Predictor],
-        token: &CancelToken,
-    ) -> Result<Models> {
+    pub fn train(&self, trips: &[usize], predictors: &[Predictor]) -> Result<Models> {
         need_trips(trips)?;
-        let Study { data, settings, seed } = study;
-        let any = |needs: fn(Predictor) -> bool| predictors.iter().copied().any(needs);
-        let bdp = || {
-            self.classifier(
-                study,
-                trips,
-                &Steps::bdp(settings.bdp_clusters),
-                Features::default(),
-                token,
-            )
-        };
-        let dpts = || {
-            self.classifier(study, trips, &settings.steps_for(data), study.features(trips)?, token)
-        };
+        let (Self { data, token, .. }, seed) = (self, self.settings.seed);
+        let bdp = || self.classifier(trips, &self.bdp_steps(), Features::default());
+        let dpts = || self.classifier(trips, &self.steps(), self.features(trips)?);
         let neighbours = || {
-            self.cache.get(
-                data.key("neighbours").and((trips, seed)),
-                Neighbours::bytes,
-                token,
-                || token.timed("neighbours", || Neighbours::train(data, trips, *seed, token)),
-            )
+            self.stage(data.key("neighbours").and((trips, seed)), Neighbours::bytes, || {
+                token.timed("neighbours", || Neighbours::train(data, trips, seed, token))
+            })
         };
         Ok(Models {
-            bdp: any(Predictor::needs_bdp).then(bdp).transpose()?,
-            dpts: any(Predictor::needs_dpts).then(dpts).transpose()?,
-            neighbours: predictors.contains(&Predictor::Neighbours).then(neighbours).transpose()?,
+            bdp: ModelKind::Bdp.serves(predictors).then(bdp).transpose()?,
+            dpts: ModelKind::Dpts.serves(predictors).then(dpts).transpose()?,
+            neighbours: ModelKind::Neighbours.serves(predictors).then(neighbours).transpose()?,
         })
     }
 
     fn classifier(
         &self,
-        study: &Study,
         trips: &[usize],
         steps: &Steps,
         features: Features,
-        token: &CancelToken,
     ) -> Result<Staged<Classifier>> {
-        let routes = self.routes(&study.data, trips, (steps, study.seed), token)?;
+        let (Self { settings, token, .. }, routes) = (self, self.routes_of(trips, steps)?);
         let bytes = |classifier: &Classifier| size_of_val(&classifier.models[..]);
-        let key = routes.key("classifier").and((features, study.settings.limits, study.seed));
-        self.cache.get(key, bytes, token, || {
+        let key = routes.key("classifier").and((features, settings.predict.limits, settings.seed));
+        self.stage(key, bytes, || {
             token.begin("Fitting mixtures", trips.len());
             let fits = routes.clusters().par_iter().with_max_len(1).map(|cluster| {
-                let model = self.cluster_model(study, &cluster.trips, features, token)?;
+                let model = self.cluster_model(&cluster.trips, features)?;
                 token.advance(cluster.trips.len()).map(|()| model.shared())
             });
             let models = token.timed("mixtures", || fits.collect::<Result<_>>())?;
@@ -125,44 +96,29 @@ impl Engine {
     /// The mixture of the `trips` with these numbers.
     pub fn cluster_model(
         &self,
-        study: &Study,
         trips: &[usize],
         features: Features,
-        token: &CancelToken,
     ) -> Result<Staged<ClusterModel>> {
-        let (Study { data, seed, .. }, limits) = (study, study.settings.limits);
-        self.cache.get(
-            data.key("mixture").and((trips, features, limits, seed)),
-            ClusterModel::bytes,
-            token,
-            || {
-                let trips: Vec<_> = trips.iter().map(|&trip| data.trip(trip)).collect();
-                ClusterModel::fit(&trips, features, limits, *seed, token)
-            },
-        )
+        let (limits, seed) = (self.settings.predict.limits, self.settings.seed);
+        let key = self.data.key("mixture").and((trips, features, limits, seed));
+        self.stage(key, ClusterModel::bytes, || {
+            let trips: Vec<_> = trips.iter().map(|&trip| self.data.trip(trip)).collect();
+            ClusterModel::fit(&trips, features, limits, seed, &self.token)
+        })
     }
 
-    /// What `models` make of the `trips` of `data` at each of their `moments`.
-    pub fn evidence(
-        &self,
-        models: &Models,
-        data: &Staged<Dataset>,
-        trips: &[usize],
-        moments: Moments,
-        token: &CancelToken,
-    ) -> Result<Vec<Vec<Evidence>>> {
-        let asked = Asked { engine: self, data, trips, moments, token };
+    /// What `models` make of each trip at each of its moments.
+    pub fn evidence(&self, models: &Models, asked: Asked) -> Result<Vec<Vec<Evidence>>> {
+        let ((data, trips, moments), token) = (asked, &self.token);
         let verdicts = |model: &Staged<Classifier>| {
-            asked.of(model, |trip, fixes| model.follow(trip, fixes, token))
+            self.answers(model, asked, |trip, fixes| model.follow(trip, fixes, token))
         };
         let forecasts = |model: &Staged<Neighbours>| {
-            asked.of(model, |trip, fixes| model.follow(trip, fixes, token).map(Some))
+            self.answers(model, asked, |trip, fixes| model.follow(trip, fixes, token).map(Some))
         };
-        let bdp: Option<Staged<AtMoments<Verdict>>> =
-            models.bdp.as_ref().map(verdicts).transpose()?;
+        let bdp = models.bdp.as_ref().map(verdicts).transpose()?;
         let dpts = models.dpts.as_ref().map(verdicts).transpose()?;
-        let neighbours: Option<Staged<AtMoments<Forecast>>> =
-            models.neighbours.as_ref().map(forecasts).transpose()?;
+        let neighbours = models.neighbours.as_ref().map(forecasts).transpose()?;
 
         fn at<T: Copy>(
             all: &Option<Staged<AtMoments<T>>>,
@@ -183,67 +139,71 @@ impl Engine {
         };
         Ok(trips.par_iter().enumerate().map(of_trip).collect())
     }
-}
 
-/// Some trips, and when the models are asked about them.
-struct Asked<'a> {
-    engine: &'a Engine,
-    data: &'a Staged<Dataset>,
-    trips: &'a [usize],
-    moments: Moments,
-    token: &'a CancelToken,
-}
-
-impl Asked<'_> {
-    fn of<Model, T: Send + Sync + 'static>(
+    fn answers<Model, T: Send + Sync + 'static>(
         &self,
         model: &Staged<Model>,
+        (data, trips, moments): Asked,
         follow: impl Fn(&Trip, &[usize]) -> Result<Option<Vec<T>>> + Sync,
     ) -> Result<Staged<AtMoments<T>>> {
-        let Self { engine, data, trips, moments, token } = *self;
-        let bytes = |all: &AtMoments<T>| {
-            all.iter().flatten().map(|answers| size_of_val(&answers[..])).sum()
-        };
-        engine.cache.get(
-            model.key("answers").and_value(data).and((trips, moments)),
-            bytes,
-            token,
-            || {
-                token.begin("Predicting", trips.len());
-                let answers = trips.par_iter().map(|&number| {
-                    let trip = data.trip(number);
-                    token.advance(1).and_then(|()| follow(&trip, &moments.fixes(&trip)))
-                });
-                token.timed("predict", || answers.collect())
-            },
-        )
-    }
-}
-
-impl Study {
-    pub fn fold(&self, number: usize) -> Result<Fold> {
-        self.settings.split.fold(&self.data, self.seed, number)
+        let bytes =
+            |all: &AtMoments<T>| all.iter().flatten().map(|one| size_of_val(&one[..])).sum();
+        self.stage(model.key("answers").and_value(data).and((trips, moments)), bytes, || {
+            self.token.begin("Predicting", trips.len());
+            let answers = trips.par_iter().map(|&number| {
+                let trip = data.trip(number);
+                self.token.advance(1).and_then(|()| follow(&trip, &moments.fixes(&trip)))
+            });
+            self.token.timed("predict", || answers.collect())
+        })
     }
 
-    /// The fold in which `trip` is unseen.
-    pub fn fold_of(&self, trip: usize) -> Option<usize> {
-        self.settings.split.fold_of(&self.data, self.seed, trip)
-    }
-
-    pub fn new(data: &Staged<Dataset>, settings: &super::Settings) -> Self {
-        Self { data: data.clone(), settings: settings.predict.clone(), seed: settings.seed }
+    /// The settings of DPTS that a search varies.
+    pub fn variant(&self) -> Variant {
+        let (settings, steps) = (&self.settings.predict, self.steps());
+        let features = settings.features.unwrap_or(Features::for_steps(&steps));
+        Variant { steps, features, threshold: settings.threshold }
     }
 
     /// What DPTS's mixtures see of these trips.
     pub fn features(&self, trips: &[usize]) -> Result<Features> {
         let all_timed = trips.iter().all(|&trip| self.data.trip(trip).times[0] != Time::UNKNOWN);
-        match self.settings.features {
-            _ if all_timed => Ok(self.settings.variant(&self.data).features),
-            Some(chosen) if chosen != Features::default() => Err(Error::unsuitable(format!(
-                "The features {} need times, and not all trips have them. Use position alone.",
-                chosen.name()
-            ))),
+        match self.settings.predict.features {
+            _ if all_timed => Ok(self.variant().features),
+            Some(chosen) if chosen != Features::default() => {
+                let cause = format!(
+                    "The features {} need times, and not all trips have them.",
+                    chosen.name()
+                );
+                Err(Error::unsuitable(Message::new(cause).remedy(
+                    "Use position alone",
+                    "features",
+                    "position",
+                )))
+            }
             _ => Ok(Features::default()),
         }
+    }
+
+    /// What will work, but not as the user may expect, when `predictors` learn from `trips` trips.
+    pub fn advice(&self, predictors: &[Predictor], trips: usize) -> Vec<Message> {
+        let untimed =
+            "These trips have no times, so no predictor can use hours, weekdays or speeds.";
+        let untimed =
+            Message::new(untimed).remedy("If a column has them, name it", "columns", "time=NAME");
+        let few = counted(trips, "trip");
+        let few = format!(
+            "With only {few} to learn from, guesses and circles are rough. Use 30 or more."
+        );
+        let too_many = |(kind, steps): (ModelKind, Steps)| {
+            steps.too_many_clusters(trips).filter(|_| kind.serves(predictors)).map(Message::new)
+        };
+        let general =
+            [(trips < 24).then(|| few.into()), (!self.data.has_times()).then_some(untimed)];
+        let own =
+            [(ModelKind::Bdp, self.bdp_steps()), (ModelKind::Dpts, self.steps())].map(too_many);
+        let mut all: Vec<_> = general.into_iter().chain(own).flatten().collect();
+        all.dedup();
+        all
     }
 }

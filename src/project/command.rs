@@ -1,86 +1,86 @@
 //! The command that gives what a workspace shows.
 
-use std::fmt::Display;
 use std::path::Path;
 
 use clap::ValueEnum;
 
 use super::{Project, is_sample};
-use crate::analysis::places::{Method, Per, RegionRule};
-use crate::engine::{NextPlaceSettings, PlaceMethod, PlaceSettings, PredictSettings};
+use crate::analysis::next_place::Model;
+use crate::analysis::predict::Predictor;
+use crate::engine::Settings;
 use crate::error::{Error, Result};
-use crate::geo::Bounds;
-use crate::import::ReadOptions;
-use crate::scene::{NextPlaceMode, PredictMode, Side, Workspace};
-use crate::trajectory::{Preparation, Preset, WEEKDAYS};
+use crate::parameters::{Parameter, Task, ValueKind};
+use crate::scene::{NextPlaceMode, PredictMode, Side, View, Workspace};
 
 impl Project {
     /// For a POSIX shell. Places gives a line for each of its sides.
     pub fn command(&self) -> Result<String> {
-        let (settings, view) = (&self.settings, &self.view);
-        let (mut words, predict) = (Words::default(), &settings.predict);
-        let name = match view.workspace {
-            Workspace::Figure => return self.figure_command(),
-            Workspace::Places => {
-                let lines = view
-                    .sides
-                    .map(|side| self.line("places", Words::of_side(side, settings.places)));
-                return Ok(lines.into_iter().collect::<Result<Vec<_>>>()?.join("\n"));
+        let Self { settings, view, .. } = self;
+        let (task, words) = match (view.workspace, view.predict_mode, view.next_place_mode) {
+            (Workspace::Figure, ..) => return self.figure_command(),
+            (Workspace::Places, ..) => {
+                let line = |side: Side| {
+                    let words = format!("places --method {}", named(side.method));
+                    self.line(&words, &Task::Places(side.method), &side.settings(settings))
+                };
+                return Ok([line(view.sides[0])?, line(view.sides[1])?].join("\n"));
             }
-            Workspace::Trips => "info",
-            Workspace::Routes => {
-                words.some("steps", predict.steps.as_ref());
-                "routes"
+            (Workspace::Trips, ..) => (Task::Fixes, "info".into()),
+            (Workspace::Routes, ..) => (Task::Routes, "routes".into()),
+            (Workspace::Predict, PredictMode::Search, _) => {
+                (Task::Search(view.search), format!("sweep --over {}", named(view.search)))
             }
-            Workspace::Predict => {
-                words.models(predict);
-                match view.predict_mode {
-                    PredictMode::Replay | PredictMode::Evaluate => {
-                        words.unless(
-                            "folds",
-                            predict.split.folds,
-                            PredictSettings::default().split.folds,
-                        );
-                        words.unless("split", named(predict.split.by), "trips".into());
-                        "evaluate"
-                    }
-                    PredictMode::Search => {
-                        words.unless("split", named(predict.split.by), "trips".into());
-                        words.value("over", named(view.search));
-                        "sweep"
-                    }
-                    PredictMode::Ask => {
-                        words.value("predictor", view.explained.name());
-                        words.value("trips", "UNFINISHED.csv");
-                        words.value("out", "predictions.csv");
-                        "predict"
-                    }
-                }
+            (Workspace::Predict, PredictMode::Ask, _) => {
+                let files = "--trips UNFINISHED.csv --out predictions.csv";
+                (
+                    Task::Predict(view.explained),
+                    format!("predict --predictor {} {files}", view.explained.name()),
+                )
             }
-            Workspace::NextPlace => {
-                let is_sweep = view.next_place_mode == NextPlaceMode::Windows;
-                words.some("over", is_sweep.then_some("window"));
-                words.places(settings.next_place.method, &settings.places);
-                words.sequences(&settings.next_place);
-                if is_sweep { "sweep" } else { "next-place" }
+            (Workspace::Predict, ..) => (Task::Evaluate(Predictor::ALL.into()), "evaluate".into()),
+            (Workspace::NextPlace, _, NextPlaceMode::Windows) => {
+                (Task::WindowSweep(vec![Model::AttentionRnn]), "sweep --over window".into())
             }
+            (Workspace::NextPlace, ..) => (Task::NextPlace(Model::ALL.into()), "next-place".into()),
         };
-        self.line(name, words)
+        self.line(&words, &task, settings)
     }
 
-    fn line(&self, name: &str, mut options: Words) -> Result<String> {
-        options.reading(&self.settings.reading);
-        options.preparation(&self.settings.preparation);
-        options.unless("seed", self.settings.seed, 0);
-        let inputs = self.inputs.iter().map(|input| whole(input)).collect::<Result<Vec<_>>>()?;
-        quoted(["whither".into(), name.into()].into_iter().chain(inputs).chain(options.0))
+    /// `command` with the inputs, and a flag for each value that the flags before it do not give.
+    fn line(&self, command: &str, task: &Task, settings: &Settings) -> Result<String> {
+        let mut words: Vec<_> =
+            ["whither"].into_iter().chain(command.split(' ')).map(String::from).collect();
+        words.splice(
+            2..2,
+            self.inputs.iter().map(|input| whole(input)).collect::<Result<Vec<_>>>()?,
+        );
+        let (mut given, mut given_view) = (Settings::default(), View::default());
+        for parameter in Parameter::all().filter(|one| task.reads(one, settings, &self.view)) {
+            let (flag, texts) =
+                (format!("--{}", parameter.name), parameter.texts(settings, &self.view));
+            if texts.is_empty() || texts == parameter.texts(&given, &given_view) {
+                continue;
+            }
+            let unwritable = |cause| {
+                Error::unsuitable(format!("No command has this {}: {cause}.", parameter.name))
+            };
+            parameter.set(&mut given, &mut given_view, &texts).map_err(unwritable)?;
+            for text in texts {
+                match parameter.kind {
+                    ValueKind::Switch(..) => words.push(flag.clone()),
+                    _ if text.starts_with('-') => words.push(format!("{flag}={text}")),
+                    _ => words.extend([flag.clone(), text]),
+                }
+            }
+        }
+        quoted(words.into_iter())
     }
 
     /// Call-outs and cameras have no options, so a figure comes from its project.
     fn figure_command(&self) -> Result<String> {
         let is_saved = |file: &&Path| {
             Self::read(file).is_ok_and(|saved| {
-                let view = crate::scene::View {
+                let view = View {
                     workspace: self.view.workspace,
                     overlay: self.view.overlay.clone(),
                     ..saved.view
@@ -122,181 +122,4 @@ fn quoted(words: impl Iterator<Item = String>) -> Result<String> {
 
 fn named(value: impl ValueEnum) -> String {
     value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
-/// Options, with only the values that are not the usual ones.
-#[derive(Default)]
-struct Words(Vec<String>);
-
-impl Words {
-    fn switch(&mut self, name: &str, is_on: bool) {
-        self.0.extend(is_on.then(|| format!("--{name}")));
-    }
-
-    fn value(&mut self, name: &str, value: impl Display) {
-        match value.to_string() {
-            value if value.starts_with('-') => self.0.push(format!("--{name}={value}")),
-            value => self.0.extend([format!("--{name}"), value]),
-        }
-    }
-
-    fn some(&mut self, name: &str, value: Option<impl Display>) {
-        value.into_iter().for_each(|value| self.value(name, value));
-    }
-
-    fn unless<T: Display + PartialEq>(&mut self, name: &str, value: T, usual: T) {
-        self.some(name, (value != usual).then_some(value));
-    }
-
-    fn list(&mut self, name: &str, items: &[String]) {
-        self.unless(name, items.join(","), String::new());
-    }
-
-    fn reading(
-        &mut self,
-        ReadOptions { columns, date_order, time_zone, crs, encoding, row_filter: _ }: &ReadOptions,
-    ) {
-        let mut columns = columns.clone();
-        let chosen = columns
-            .roles()
-            .into_iter()
-            .filter_map(|(role, name)| Some(format!("{role}={}", name.as_ref()?)));
-        self.list("columns", &chosen.collect::<Vec<_>>());
-        self.some("date-order", date_order.map(named));
-        self.some("input-time-zone", time_zone.as_ref());
-        self.some("crs", *crs);
-        self.some("encoding", encoding.as_ref());
-    }
-
-    fn preparation(&mut self, how: &Preparation) {
-        if let Some(preset) = Preset::ALL.into_iter().find(|preset| preset.preparation() == *how) {
-            return self.value("preset", named(preset));
-        }
-        let Preparation {
-            from_gcj02,
-            keeps_hidden,
-            clean,
-            leap_mps,
-            one_fix_a_second,
-            cutting,
-            cut_by,
-            fixes,
-            trips,
-            median_fixes,
-            resample_s,
-            speed,
-            time_zone,
-        } = how;
-        let is_raw = !clean && *keeps_hidden && cutting.is_none();
-        self.switch("raw", is_raw);
-        self.switch("no-clean", !is_raw && !clean);
-        self.switch("keep-hidden", !is_raw && *keeps_hidden);
-        self.switch("no-cut", !is_raw && cutting.is_none());
-        self.some("leap-speed", leap_mps.filter(|_| *clean));
-        let cutting = cutting.unwrap_or_default();
-        self.some("cut-gap", cutting.gap_s.map(|seconds| seconds / 60.0));
-        self.some("cut-stay", cutting.stay_s.map(|seconds| seconds / 60.0));
-        self.some("cut-radius", cutting.stay_radius_m);
-        self.some("cut-by", cut_by.as_ref());
-        self.switch("gcj02", *from_gcj02);
-        self.switch("one-per-second", *one_fix_a_second);
-        self.unless("median", *median_fixes, 1);
-        self.some("resample", *resample_s);
-        self.some("speed-column", speed.as_ref().map(|column| &column.name));
-        self.some("speed-unit", speed.as_ref().and_then(|column| column.unit.map(named)));
-        self.some("time-zone", time_zone.as_ref());
-
-        self.list("objects", &fixes.objects);
-        self.list("modes", &fixes.modes);
-        self.some("from", fixes.from);
-        self.some("to", fixes.to);
-        fixes.conditions.iter().for_each(|condition| self.value("where", condition));
-        let boxes = [fixes.within, trips.starts_in, trips.ends_in, trips.stays_in, trips.passes];
-        for (name, bounds) in
-            ["bbox", "starts-in", "ends-in", "stays-in", "passes"].into_iter().zip(boxes)
-        {
-            self.some(
-                name,
-                bounds.map(|Bounds { west, south, east, north }| {
-                    format!("{west},{south},{east},{north}")
-                }),
-            );
-        }
-        self.some("hours", trips.hours.map(|[first, last]| format!("{first}-{last}")));
-        let days = trips
-            .weekdays
-            .iter()
-            .filter_map(|&day| Some(WEEKDAYS.get(usize::from(day))?.to_lowercase()));
-        self.list("weekdays", &days.collect::<Vec<_>>());
-        self.some("min-fixes", trips.min_fixes);
-        self.some("max-fixes", trips.max_fixes);
-        self.some("min-length", trips.min_length_m);
-        self.some("max-length", trips.max_length_m);
-        self.some("max-speed", trips.max_speed_mps);
-        self.switch("limit-approach", trips.limit_approach);
-    }
-
-    fn of_side(side: Side, live: PlaceSettings) -> Self {
-        let settings = match side.pinned {
-            None => live,
-            Some(Method::Dbscan { eps_m, min_pts, per }) => {
-                PlaceSettings { eps_m: Some(eps_m), min_pts: Some(min_pts), per, ..live }
-            }
-            Some(Method::DDbscan { epsilon_m2ps, omega_mps, rule, min_pts, per }) => {
-                PlaceSettings {
-                    epsilon_m2ps: Some(epsilon_m2ps),
-                    omega_mps: Some(omega_mps),
-                    rule,
-                    min_pts: Some(min_pts),
-                    per,
-                    ..live
-                }
-            }
-            Some(Method::StayPoints { radius_m, least_s }) => {
-                PlaceSettings { stay_radius_m: radius_m, stay_s: least_s, ..live }
-            }
-        };
-        let mut words = Self::default();
-        words.places(side.method, &settings);
-        words
-    }
-
-    fn places(&mut self, method: PlaceMethod, settings: &PlaceSettings) {
-        let usual = PlaceSettings::default();
-        self.value("method", named(method));
-        match method {
-            PlaceMethod::StayPoints => {
-                self.unless("stay-radius", settings.stay_radius_m, usual.stay_radius_m);
-                return self.unless("stay-minutes", settings.stay_s / 60.0, usual.stay_s / 60.0);
-            }
-            PlaceMethod::Dbscan => self.some("eps", settings.eps_m),
-            PlaceMethod::DDbscan => {
-                self.some("epsilon", settings.epsilon_m2ps);
-                self.some("omega", settings.omega_mps);
-            }
-        }
-        self.unless("regions", named(settings.rule), named(RegionRule::default()));
-        self.some("min-pts", settings.given_min_pts());
-        self.unless("per", named(settings.per), named(Per::default()));
-    }
-
-    fn models(&mut self, settings: &PredictSettings) {
-        let usual = PredictSettings::default();
-        self.some("bdp-clusters", settings.bdp_clusters);
-        self.some("steps", settings.steps.as_ref());
-        self.some("features", settings.features.map(|features| features.name()));
-        self.unless("threshold", settings.threshold, usual.threshold);
-        self.unless("mu", settings.limits.fixes, usual.limits.fixes);
-        self.unless("kappa", settings.limits.components, usual.limits.components);
-    }
-
-    fn sequences(&mut self, settings: &NextPlaceSettings) {
-        let usual = NextPlaceSettings::default();
-        self.unless("sequence", named(settings.sequence), named(usual.sequence));
-        self.unless("visit-radius", settings.visit_radius_m, usual.visit_radius_m);
-        self.unless("window", settings.training.window, usual.training.window);
-        self.unless("hidden", settings.training.hidden, usual.training.hidden);
-        self.unless("epochs", settings.training.epochs, usual.training.epochs);
-        self.unless("seeds", settings.seeds, usual.seeds);
-    }
 }

@@ -14,13 +14,13 @@ pub use draft::Draft;
 pub use preferences::{Preferences, Recent, WindowShape};
 
 use crate::analysis::places::FirstValues;
-use crate::analysis::predict::MixtureLimits;
+use crate::analysis::predict::Threshold;
 use crate::basemap::TileSource;
-use crate::engine::{NextPlaceSettings, Settings};
+use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::export::Output;
 use crate::import::Loaded;
-use crate::scene::figure::FigureChoice;
+use crate::parameters::{Options, Parameter};
 use crate::scene::{Camera, View};
 
 pub const EXTENSION: &str = "whither";
@@ -90,69 +90,64 @@ impl Project {
             }
             None => return Err(Error::file(path.display(), "this is not a whither project.")),
         }
-        let mut project: Self = serde_json::from_str(text).map_err(damaged)?;
-        // Format 1 has a number wherever format 2 may leave a value to the data. Its usual MinPts
-        // would not suit a radius that comes from the data.
-        let places = &mut project.settings.places;
-        if version == Some(1) && places.eps_m.or(places.epsilon_m2ps).is_none() {
-            places.min_pts.take_if(|min_pts| *min_pts == FirstValues::MIN_PTS);
+        let mut unknown = Vec::new();
+        let json = &mut serde_json::Deserializer::from_str(text);
+        let mut project: Self =
+            serde_ignored::deserialize(json, |key| unknown.push(key.to_string()))
+                .map_err(damaged)?;
+        if let Some(key) = unknown.iter().find(|key| *key != "whither_project") {
+            let key = key.replace(".?", "");
+            return Err(Error::file(
+                path.display(),
+                format!("its key {key} is misspelt, or from a newer whither."),
+            ));
         }
-        if let Some(name) = project.invalid_value() {
-            return Err(Error::file(path.display(), format!("its {name} is out of range.")));
+        if version == Some(1) {
+            project.migrate_format_1();
         }
+        project.check().map_err(|cause| Error::file(path.display(), cause))?;
         let folder = paths::folder_of(path)?;
         project.paths().for_each(|stored| *stored = paths::resolved(stored, &folder));
         Ok(Self { file: Some(path.to_owned()), ..project })
     }
 
-    /// What the flags and sliders would never allow.
-    fn invalid_value(&self) -> Option<&'static str> {
-        let (Settings { places, predict, next_place, .. }, figure) =
-            (&self.settings, &self.view.figure);
-        let how = &self.settings.preparation;
-        let cutting = how.cutting.unwrap_or_default();
-        let positive = [places.eps_m, places.epsilon_m2ps, places.omega_mps]
-            .into_iter()
-            .flatten()
-            .chain([places.stay_radius_m, places.stay_s, next_place.visit_radius_m])
-            .chain([how.resample_s, how.leap_mps].into_iter().flatten())
-            .chain([cutting.gap_s, cutting.stay_s, cutting.stay_radius_m].into_iter().flatten());
-        let limits = predict.limits;
-        let checks = [
-            (
-                "radius, duration or count",
-                places.min_pts != Some(0) && positive.into_iter().all(|value| value > 0.0),
-            ),
-            (
-                "pinned method",
-                self.view.sides.iter().flat_map(|side| side.pinned).all(|method| method.is_valid()),
-            ),
-            ("list of steps", predict.steps.as_ref().is_none_or(|steps| !steps.0.is_empty())),
-            (
-                "setting of next places",
-                next_place.training == next_place.training.limited()
-                    && (1..=NextPlaceSettings::MOST_SEEDS).contains(&next_place.seeds),
-            ),
-            ("number of folds", predict.split.folds > 1),
-            (
-                "limit of mixtures",
-                limits.fixes > 0
-                    && (1..=MixtureLimits::MOST_COMPONENTS).contains(&limits.components),
-            ),
-            (
-                "figure's size",
-                FigureChoice::WIDTHS_MM.contains(&figure.width_mm) && figure.dpi >= 1.0,
-            ),
-            (
-                "zoom",
-                self.view
-                    .camera
-                    .iter()
-                    .chain(&self.view.replay_camera)
-                    .all(|camera| Camera::ZOOMS.contains(&camera.zoom)),
-            ),
-        ];
-        checks.into_iter().find(|(_, holds)| !holds).map(|(name, _)| name)
+    fn migrate_format_1(&mut self) {
+        // It has a number wherever format 2 may leave a value to the data. Its usual MinPts would
+        // not suit a radius that comes from the data.
+        let Settings { places, predict, .. } = &mut self.settings;
+        if !places.has_radius() {
+            places.min_pts.take_if(|min_pts| *min_pts == FirstValues::MIN_PTS);
+        }
+        // Its window took any static threshold, though no confidence exceeds 1.
+        if let Threshold::Static(alpha) = &mut predict.threshold {
+            *alpha = alpha.min(1.0);
+        }
+    }
+
+    /// Refuses what the table of parameters does, also in a pinned side.
+    fn check(&self) -> Result<(), String> {
+        let Self { settings, view, .. } = self;
+        let pinned = view.sides.iter().map(|side| side.settings(settings));
+        for settings in pinned.chain([settings.clone()]) {
+            for parameter @ Parameter { name, .. } in Parameter::all() {
+                parameter
+                    .check(&settings, view)
+                    .map_err(|cause| format!("its {name} is refused: {cause}."))?;
+            }
+        }
+        let mut cameras = view.camera.iter().chain(&view.replay_camera);
+        let is_in_range = cameras.all(|camera| Camera::ZOOMS.contains(&camera.zoom));
+        is_in_range.then_some(()).ok_or("its zoom is out of range.".into())
+    }
+
+    /// With `options` laid over its own values.
+    pub fn with(mut self, options: &Options) -> Result<Self> {
+        let row_filter = self.settings.reading.row_filter;
+        options.apply(&mut self.settings, &mut self.view)?;
+        // Another part of the same files is no change of the data.
+        let is_other_part = self.settings.reading.row_filter != row_filter;
+        self.checksum.take_if(|_| is_other_part && self.inputs.iter().any(|input| input.is_dir()));
+        Ok(self)
     }
 
     /// Whole or not at all, and without the key of a tile address.

@@ -2,7 +2,7 @@
 
 use super::palette::{self, Ramp};
 use super::trips::Legend;
-use super::{Axis, Layer, Plot, ProjectedData, Series, Shape, marks};
+use super::{Axis, Layer, Plot, ProjectedData, Series, marks};
 use crate::analysis::evaluate::{Curves, Estimate, Evaluation, TripScore, percent_of};
 use crate::analysis::predict::Predictor;
 use crate::basemap::Tone;
@@ -26,19 +26,13 @@ fn banded(
                 .map(|(step, e)| [percent_of(step) as f64, scale * read(e)])
                 .collect()
         };
-        let shape = Shape::Ribbon(estimates.iter().map(|estimate| scale * estimate.high).collect());
-        bands.push(Series {
-            name: String::new(),
-            colour: colour.with_opacity(0.22),
-            shape,
-            points: points(|e| e.low),
-        });
-        lines.push(Series {
-            name: predictor.name().into(),
+        bands.push(Series::ribbon(colour, points(|e| e.low), points(|e| e.high)));
+        lines.push(Series::new(
+            predictor.name(),
             colour,
-            shape: marks::line(predictor),
-            points: points(|e| e.value),
-        });
+            marks::line(predictor),
+            points(|e| e.value),
+        ));
     }
     bands.into_iter().chain(lines).collect()
 }

@@ -3,7 +3,7 @@
 use super::replay::Replay;
 use super::trips::lit_over_grey;
 use super::{Layer, ProjectedData, marks};
-use crate::analysis::predict::{Circles, Cloud, Likely, Predictor};
+use crate::analysis::predict::{Circles, Cloud, LikelySpot, ModelKind, Predictor};
 use crate::basemap::Tone;
 use crate::geo::LatLon;
 
@@ -19,7 +19,7 @@ pub struct Explanation {
     pub trips: Vec<usize>,
     pub cluster: Option<String>,
     /// For `neighbours` alone: its likeliest spots, each of `spot_radius_m`, and its density.
-    pub likeliest: Vec<Likely>,
+    pub likeliest: Vec<LikelySpot>,
     pub spot_radius_m: f64,
     cloud: Option<Cloud>,
 }
@@ -40,17 +40,17 @@ impl Explanation {
             spot_radius_m: neighbours.spot_radius_m(),
             cloud: None,
         };
-        let (classifier, verdict) = match explanation.answerer {
-            Predictor::Stay => return Some(explanation),
-            Predictor::Neighbours => {
+        let (classifier, verdict) = match explanation.answerer.about().models.first() {
+            None => return Some(explanation),
+            Some(ModelKind::Neighbours) => {
                 let (trips, likeliest) = (
                     cloud.leaned_on(LEANED_ON),
                     cloud.likeliest(LIKELIEST, explanation.spot_radius_m),
                 );
                 return Some(Self { trips, likeliest, cloud: Some(cloud), ..explanation });
             }
-            Predictor::Dpts => (&replay.models.dpts, replay.evidence[fix].dpts?),
-            _ => (&replay.models.bdp, replay.evidence[fix].bdp?),
+            Some(ModelKind::Dpts) => (&replay.models.dpts, replay.evidence[fix].dpts?),
+            Some(ModelKind::Bdp) => (&replay.models.bdp, replay.evidence[fix].bdp?),
         };
         let routes = &classifier.as_ref()?.routes;
         explanation.trips.clone_from(&routes.clusters()[verdict.cluster].trips);

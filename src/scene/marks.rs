@@ -13,31 +13,32 @@ pub struct Marker {
     pub radius: f32,
 }
 
+/// Corners, a radius and a hue. Grey is for the baseline.
+type Look = (&'static [[f32; 2]], f32, Option<usize>);
+
+/// Of each predictor in turn.
+const LOOKS: [Look; 6] = [
+    (&[], 8.5, Some(3)),
+    (&[[-0.85, -0.85], [0.85, -0.85], [0.85, 0.85], [-0.85, 0.85]], 11.0, Some(0)),
+    (&[[0.0, -1.05], [1.05, 0.8], [-1.05, 0.8]], 7.5, Some(2)),
+    (&[[-1.05, -0.8], [1.05, -0.8], [0.0, 1.05]], 8.0, Some(6)),
+    (&[[0.0, -1.2], [1.2, 0.0], [0.0, 1.2], [-1.2, 0.0]], 9.0, Some(1)),
+    (&[[-1.1, -0.4], [1.1, -0.4], [1.1, 0.4], [-1.1, 0.4]], 7.0, None),
+];
+
 pub fn marker(predictor: Predictor) -> Marker {
-    let (corners, radius): (&[_], _) = match predictor {
-        Predictor::Bdp => (&[[-0.85, -0.85], [0.85, -0.85], [0.85, 0.85], [-0.85, 0.85]], 11.0),
-        Predictor::Dpts => (&[[0.0, -1.2], [1.2, 0.0], [0.0, 1.2], [-1.2, 0.0]], 9.0),
-        Predictor::Neighbours => (&[], 8.5),
-        Predictor::BdpWeighted => (&[[-1.05, -0.8], [1.05, -0.8], [0.0, 1.05]], 8.0),
-        Predictor::BdpMean => (&[[0.0, -1.05], [1.05, 0.8], [-1.05, 0.8]], 7.5),
-        Predictor::Stay => (&[[-1.1, -0.4], [1.1, -0.4], [1.1, 0.4], [-1.1, 0.4]], 7.0),
-    };
+    let (corners, radius, _) = LOOKS[predictor as usize % LOOKS.len()];
     Marker { corners, radius }
 }
 
 pub fn colour(predictor: Predictor, tone: Tone) -> Colour {
-    let hue = match predictor {
-        Predictor::Bdp => 0,
-        Predictor::Dpts => 1,
-        Predictor::BdpMean => 2,
-        Predictor::Neighbours => 3,
-        Predictor::BdpWeighted => 6,
-        Predictor::Stay => return palette::grey(tone),
-    };
-    palette::hue(hue, tone)
+    let hue = LOOKS
+        .get(predictor as usize)
+        .map_or(Some(predictor as usize % palette::HUES), |look| look.2);
+    hue.map_or(palette::grey(tone), |hue| palette::hue(hue, tone))
 }
 
-/// Where DPTS falls back its curve is BDP's, which shows between the dashes.
+/// A predictor that falls back on another shares its curve, which shows between the dashes.
 pub fn line(predictor: Predictor) -> Shape {
-    if matches!(predictor, Predictor::Dpts | Predictor::Stay) { Shape::Dashes } else { Shape::Line }
+    if predictor.about().models.len() == 1 { Shape::Line } else { Shape::Dashes }
 }

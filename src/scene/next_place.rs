@@ -5,38 +5,25 @@ use crate::analysis::next_place::{Epoch, ErrorSummary, Model, Scores, Training};
 use crate::basemap::Tone;
 
 pub fn colour(model: Model, tone: Tone) -> Colour {
-    let hue = match model {
-        Model::Stay => return palette::grey(tone),
-        Model::AttentionRnn => 0,
-        Model::Markov => 1,
-        Model::RnnSi => 2,
-        Model::Auto | Model::Precedents => 3,
-        Model::Rnn => 4,
-        Model::StRnn => 5,
-        Model::StfRnn => 6,
+    /// Of each model in turn, after the baseline.
+    const HUES: [usize; 8] = [1, 4, 6, 5, 2, 0, 3, 3];
+    let hue = |number: usize| {
+        palette::hue(HUES.get(number).copied().unwrap_or(number % palette::HUES), tone)
     };
-    palette::hue(hue, tone)
+    (model as usize).checked_sub(1).map_or(palette::grey(tone), hue)
 }
 
 pub fn loss_plot(epochs: &[Epoch], tone: Tone) -> Plot {
-    let line = |name: &str, colour, shape, read: fn(&Epoch) -> f64| Series {
-        name: name.into(),
-        colour,
-        shape,
-        points: (1..).zip(epochs).map(|(number, epoch)| [f64::from(number), read(epoch)]).collect(),
+    let points = |read: fn(&Epoch) -> f64| {
+        (1..).zip(epochs).map(|(number, epoch)| [f64::from(number), read(epoch)]).collect()
     };
-    Plot {
-        title: "Mean error by epoch".into(),
-        x: Axis::new("Epoch", "", Some(0.0..epochs.len().next_multiple_of(10).max(10) as f64)),
-        y: Axis::new("Error", "m", None),
-        series: vec![
-            line("training", palette::grey(tone), Shape::Dashes, |epoch| epoch.training_m),
-            line("validation", colour(Model::AttentionRnn, tone), Shape::Line, |epoch| {
-                epoch.validation_m
-            }),
-        ],
-        bands: Vec::new(),
-    }
+    let (grey, own) = (palette::grey(tone), colour(Model::AttentionRnn, tone));
+    let series = vec![
+        Series::new("training", grey, Shape::Dashes, points(|epoch| epoch.training_m)),
+        Series::new("validation", own, Shape::Line, points(|epoch| epoch.validation_m)),
+    ];
+    let x = Axis::new("Epoch", "", Some(0.0..epochs.len().next_multiple_of(10).max(10) as f64));
+    Plot::new("Mean error by epoch", [x, Axis::new("Error", "m", None)], series)
 }
 
 /// Each model's error at the unseen visits, as a mean over stretches if there are many.
@@ -50,21 +37,16 @@ pub fn errors_plot(models: impl Iterator<Item = (&'static str, Colour, Vec<f64>)
             let count = errors_m.len() as f64;
             [(number * stretch) as f64 + (count + 1.0) / 2.0, errors_m.iter().sum::<f64>() / count]
         };
-        Series {
-            name: name.into(),
+        Series::new(
+            name,
             colour,
-            shape: Shape::Line,
-            points: errors_m.chunks(stretch).enumerate().map(point).collect(),
-        }
+            Shape::Line,
+            errors_m.chunks(stretch).enumerate().map(point).collect(),
+        )
     };
     let series = models.map(line).collect();
-    Plot {
-        title: "Error along the replay".into(),
-        x: Axis::new("Unseen visit", "", Some(1.0..visits as f64)),
-        y: Axis::new("Error", "m", None),
-        series,
-        bands: Vec::new(),
-    }
+    let x = Axis::new("Unseen visit", "", Some(1.0..visits as f64));
+    Plot::new("Error along the replay", [x, Axis::new("Error", "m", None)], series)
 }
 
 /// The paper's figure 5, with a band over the seeds, beside the baselines.
@@ -78,31 +60,12 @@ pub fn window_plot(runs: &[Scores], tone: Tone) -> Plot {
                 .collect()
         };
         let is_baseline = Model::BASELINES.contains(&model);
-        if !is_baseline {
-            let shape = Shape::Ribbon(
-                points(|score| score.mae_m.high).iter().map(|point| point[1]).collect(),
-            );
-            series.push(Series {
-                name: String::new(),
-                colour: colour.with_opacity(0.22),
-                shape,
-                points: points(|score| score.mae_m.low),
-            });
-        }
+        let (low, high) = (points(|score| score.mae_m.low), points(|score| score.mae_m.high));
+        series.extend((!is_baseline).then(|| Series::ribbon(colour, low, high)));
         let shape = if is_baseline { Shape::Dashes } else { Shape::Line };
-        series.push(Series {
-            name: model.name().into(),
-            colour,
-            shape,
-            points: points(|score| score.mae_m.mean),
-        });
+        series.push(Series::new(model.name(), colour, shape, points(|score| score.mae_m.mean)));
     }
     let [first, .., last] = Training::SWEPT_WINDOWS.map(|window| window as f64);
-    Plot {
-        title: "Error of the next place by window".into(),
-        x: Axis::new("Window, in steps", "", Some(first..last)),
-        y: Axis::new("MAE", "m", None),
-        series,
-        bands: Vec::new(),
-    }
+    let axes = [Axis::new("Window, in steps", "", Some(first..last)), Axis::new("MAE", "m", None)];
+    Plot::new("Error of the next place by window", axes, series)
 }

@@ -4,23 +4,23 @@ use rayon::prelude::*;
 
 use super::palette::{self, HUES, Ramp};
 use super::{Axis, Band, Histogram, Hues, Layer, Plot, ProjectedData, Series, Shape};
-use crate::analysis::places::{KDistances, NOISE, PlaceSweep, RegionResult, SweepRun, Visits};
+use crate::analysis::places::{
+    KDistances, Measures, Method, NOISE, PlaceSweep, RegionResult, SweepRun, Visits,
+};
 use crate::basemap::Tone;
-use crate::cancel::CancelToken;
-use crate::engine::{Engine, PlaceMethod, PlaceSettings, Places, Staged};
+use crate::engine::{Analysis, FoundPlaces, Staged};
 use crate::error::Result;
 use crate::numbers::{length, significant};
-use crate::trajectory::Dataset;
 
 /// One method's places, with their hues.
 pub struct PlaceMap {
-    pub found: Staged<Places>,
+    pub found: Staged<FoundPlaces>,
     pub hues: Hues,
 }
 
 impl PlaceMap {
     /// `before` must be of the same fixes.
-    pub fn new(found: Staged<Places>, before: Option<&Self>) -> Self {
+    pub fn new(found: Staged<FoundPlaces>, before: Option<&Self>) -> Self {
         let old_labels = before.map_or(&[][..], |before| &before.found.clustering.labels);
         let pairs = old_labels
             .iter()
@@ -45,10 +45,41 @@ impl PlaceMap {
     }
 }
 
+/// The measures of two results, and what each kept in the speed regions of one of them.
+pub struct Comparison {
+    pub measures: [Measures; 2],
+    pub regions: [Vec<RegionResult>; 2],
+    pub speeds: Plot,
+    /// The side whose regions they are.
+    pub lead: usize,
+}
+
+impl Comparison {
+    pub fn new(analysis: &Analysis, both: [&Staged<FoundPlaces>; 2], tone: Tone) -> Result<Self> {
+        let [left, right] = both.map(|found| match found.method {
+            Method::DDbscan { omega_mps, rule, .. } => Some((rule, omega_mps)),
+            _ => None,
+        });
+        let lead = usize::from(left.is_none() || right.is_some());
+        let regions = right
+            .or(left)
+            .map(|(rule, omega_mps)| analysis.regions(rule, omega_mps))
+            .transpose()?;
+        let regions = both.map(|found| {
+            regions
+                .as_ref()
+                .map_or(Vec::new(), |all| found.clustering.by_region(&found.method, all))
+        });
+        let speeds = speed_plot(&*ProjectedData::of(analysis)?, both[lead], &regions[lead], tone);
+        let measures = [analysis.measures(both[0])?, analysis.measures(both[1])?];
+        Ok(Self { measures, regions, speeds, lead })
+    }
+}
+
 /// All fixes and those that a method kept, by speed, over the regions and their radii.
-pub fn speed_plot(
+fn speed_plot(
     projected: &ProjectedData,
-    found: &Places,
+    found: &FoundPlaces,
     regions: &[RegionResult],
     tone: Tone,
 ) -> Plot {
@@ -67,106 +98,62 @@ pub fn speed_plot(
         label: region.eps_m.map(length).unwrap_or_default(),
     };
     let bands = lows.zip(regions).take_while(|&(low, _)| low < top_mps).map(band).collect();
-    Plot {
-        title: "Fixes by speed, with each radius".into(),
-        x: Axis::new("Speed", "m/s", Some(0.0..top_mps)),
-        y: Axis::new("Fixes", "", None).logarithmic(),
-        series,
-        bands,
-    }
+    let axes =
+        [Axis::new("Speed", "m/s", Some(0.0..top_mps)), Axis::new("Fixes", "", None).logarithmic()];
+    Plot { bands, ..Plot::new("Fixes by speed, with each radius", axes, series) }
 }
 
 /// The k-distances of all fixes and within each speed region, with the radii of DBSCAN and
 /// D-DBSCAN as dashes. Where a curve lies under its radius, the fixes are core fixes.
-pub fn k_distance_plot(
-    engine: &Engine,
-    data: &Staged<Dataset>,
-    (settings, seed): (&PlaceSettings, u64),
-    tone: Tone,
-    token: &CancelToken,
-) -> Result<Plot> {
+pub fn k_distance_plot(analysis: &Analysis, tone: Tone) -> Result<Plot> {
     /// More could not be told apart.
     const MOST_CURVES: usize = 8;
     const STEPS: usize = 200;
     const SHORTEST_M: f64 = 0.1;
-    let first = engine.first_values(data, settings.rule, seed, token)?;
-    let k = settings.min_pts_or(&first);
-    let regions = engine.regions(
-        data,
-        settings.rule,
-        settings.omega_mps.unwrap_or(first.omega_mps),
-        token,
-    )?;
-    let curves = engine.k_distance_plot(data, &regions, MOST_CURVES, (k, seed), token)?;
-    let [eps_m, slowest_eps_m] = [PlaceMethod::Dbscan, PlaceMethod::DDbscan]
-        .map(|method| settings.method(method, &first).radius_m(&regions.0[0]));
-    let curve = |name: String, distances: &KDistances, colour| {
-        let sorted = &distances.0;
+    let settings = &analysis.settings().places;
+    let first = analysis.first_values(settings.rule)?;
+    let k = settings.min_pts_for(settings.epsilon_m2ps, &first);
+    let regions = analysis.regions(settings.rule, settings.omega_mps.unwrap_or(first.omega_mps))?;
+    let (curves, eps_m) =
+        (analysis.k_distances(&regions, MOST_CURVES, k)?, settings.eps_m.unwrap_or(first.eps_m));
+    let slowest_eps_m =
+        settings.epsilon_m2ps.unwrap_or(first.epsilon_m2ps) / regions.0[0].divisor_mps();
+    let curve = |name: &str, KDistances(sorted): &KDistances, colour| {
         let point = |step: usize| {
-            Some([
-                100.0 * step as f64 / STEPS as f64,
-                sorted[sorted.len().checked_sub(1)? * step / STEPS].max(SHORTEST_M),
-            ])
+            let metres = sorted[sorted.len().checked_sub(1)? * step / STEPS];
+            Some([100.0 * step as f64 / STEPS as f64, metres.max(SHORTEST_M)])
         };
-        Series { name, colour, shape: Shape::Line, points: (0..STEPS).map_while(point).collect() }
+        Series::new(name, colour, Shape::Line, (0..STEPS).map_while(point).collect())
     };
-    let radius = |metres: f64, colour| Series {
-        name: String::new(),
-        colour,
-        shape: Shape::Dashes,
-        points: vec![[0.0, metres], [100.0, metres]],
+    let radius = |metres: f64, colour| {
+        Series::new(
+            "",
+            colour,
+            Shape::Dashes,
+            [0.0, 100.0].map(|x| [x, metres.max(SHORTEST_M)]).into(),
+        )
     };
-    let mut series = Vec::new();
-    for (number, (distances, region)) in curves.by_region.iter().zip(&regions.0).enumerate().rev() {
-        if number == 0 {
-            let colour = palette::hue(0, tone);
-            series.push(curve(
-                format!("up to {} m/s", significant(region.max_speed_mps, 2)),
-                distances,
-                colour,
-            ));
-            series.push(radius(slowest_eps_m.max(SHORTEST_M), colour));
-        } else {
-            let colour = Ramp::speed(tone)
-                .at(0.3 + 0.6 * number as f32 / curves.by_region.len() as f32)
-                .with_opacity(0.55);
-            series.push(curve(
-                if number == 1 { "faster".into() } else { String::new() },
-                distances,
-                colour,
-            ));
-        }
-    }
-    series.extend([
-        curve("all".into(), &curves.all, palette::ink(tone)),
-        radius(eps_m.max(SHORTEST_M), palette::ink(tone)),
-    ]);
-    let (x, y) = (
-        Axis::new("Fixes, sorted", "%", Some(0.0..100.0)),
-        Axis::new("Distance to the k-th nearest fix", "m", None).logarithmic(),
-    );
-    Ok(Plot { title: format!("k-distance (k = {k})"), x, y, series, bands: Vec::new() })
+    let faster = curves.by_region.iter().enumerate().skip(1).rev().map(|(number, distances)| {
+        let colour =
+            Ramp::speed(tone).at(0.3 + 0.6 * number as f32 / curves.by_region.len() as f32);
+        curve(if number == 1 { "faster" } else { "" }, distances, colour.with_opacity(0.55))
+    });
+    let (blue, ink) = (palette::hue(0, tone), palette::ink(tone));
+    let name = format!("up to {} m/s", significant(regions.0[0].max_speed_mps, 2));
+    let slowest = [curve(&name, &curves.by_region[0], blue), radius(slowest_eps_m, blue)];
+    let series = faster.chain(slowest).chain([curve("all", &curves.all, ink), radius(eps_m, ink)]);
+    let x = Axis::new("Fixes, sorted", "%", Some(0.0..100.0));
+    let y = Axis::new("Distance to the k-th nearest fix", "m", None).logarithmic();
+    Ok(Plot::new(format!("k-distance (k = {k})"), [x, y], series.collect()))
 }
 
 /// Silhouette, places and strip share against ω, as in the paper's figure 4.
 pub fn omega_plots(sweep: &PlaceSweep, tone: Tone) -> [Plot; 3] {
     let plot = |title: &'static str, unit, value: fn(&SweepRun) -> Option<f64>| {
-        let points =
-            sweep.runs.iter().filter_map(|run| Some([run.omega_mps, value(run)?])).collect();
-        let series = vec![Series {
-            name: String::new(),
-            colour: palette::hue(0, tone),
-            shape: Shape::Line,
-            points,
-        }];
+        let points = sweep.runs.iter().filter_map(|run| Some([run.omega_mps, value(run)?]));
+        let series = Series::new("", palette::hue(0, tone), Shape::Line, points.collect());
         let x = Axis::new("ω", "m/s", Some(0.0..sweep.omegas_mps[sweep.omegas_mps.len() - 1]));
-        Plot {
-            title: format!("{title} by ω"),
-            x,
-            y: Axis::new(title, unit, None),
-            series,
-            bands: Vec::new(),
-        }
+        Plot::new(format!("{title} by ω"), [x, Axis::new(title, unit, None)], vec![series])
     };
     [
         plot("Silhouette", "", |run| run.measures.silhouette),
@@ -178,16 +165,10 @@ pub fn omega_plots(sweep: &PlaceSweep, tone: Tone) -> [Plot; 3] {
 /// When the visits of a place begin: by hour, and by weekday.
 pub fn visit_plots(visits: &Visits, tone: Tone) -> [Plot; 2] {
     let plot = |title: &str, name, unit, counts: &[usize], first: f64| {
-        let points =
-            (0..).zip(counts).map(|(bar, &count)| [first + f64::from(bar), count as f64]).collect();
-        let series = vec![Series {
-            name: String::new(),
-            colour: palette::hue(0, tone),
-            shape: Shape::Bars(0.86),
-            points,
-        }];
+        let points = (0..).zip(counts).map(|(bar, &count)| [first + f64::from(bar), count as f64]);
+        let series = Series::new("", palette::hue(0, tone), Shape::Bars(0.86), points.collect());
         let x = Axis::new(name, unit, Some(first - 0.5..first + counts.len() as f64 - 0.5));
-        Plot { title: title.into(), x, y: Axis::new("Visits", "", None), series, bands: Vec::new() }
+        Plot::new(title, [x, Axis::new("Visits", "", None)], vec![series])
     };
     [
         plot("Visits by hour", "Local hour", "h", &visits.by_hour, 0.5),

@@ -15,15 +15,13 @@ pub struct Plot {
 }
 
 impl Plot {
+    pub fn new(title: impl Into<String>, [x, y]: [Axis; 2], series: Vec<Series>) -> Self {
+        Self { title: title.into(), x, y, series, bands: Vec::new() }
+    }
+
     /// With the share of a trip's path along the x axis.
     pub fn by_completion(title: &str, y: Axis, series: Vec<Series>) -> Self {
-        Self {
-            title: title.into(),
-            x: Axis::new("Completion", "%", Some(0.0..100.0)),
-            y,
-            series,
-            bands: Vec::new(),
-        }
+        Self::new(title, [Axis::new("Completion", "%", Some(0.0..100.0)), y], series)
     }
 
     /// The places at the ends of each axis, with a little room.
@@ -114,6 +112,18 @@ pub struct Series {
     pub colour: Colour,
     pub shape: Shape,
     pub points: Vec<[f64; 2]>,
+}
+
+impl Series {
+    pub fn new(name: &str, colour: Colour, shape: Shape, points: Vec<[f64; 2]>) -> Self {
+        Self { name: name.into(), colour, shape, points }
+    }
+
+    /// The band that goes under a line of this `colour`.
+    pub fn ribbon(colour: Colour, lows: Vec<[f64; 2]>, highs: Vec<[f64; 2]>) -> Self {
+        let highs = highs.into_iter().map(|[_, high]| high).collect();
+        Self::new("", colour.with_opacity(0.22), Shape::Ribbon(highs), lows)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! What the start of some data reads as, in a few points and sentences.
 
+use crate::error::Message;
 use crate::geo::{LatLon, zone_at};
 use crate::import::Loaded;
 use crate::numbers::{count, counted};
@@ -8,7 +9,7 @@ const MOST_POINTS: usize = 1500;
 
 pub struct Preview {
     pub points: Vec<LatLon>,
-    pub sentences: String,
+    pub notes: Vec<Message>,
 }
 
 impl Preview {
@@ -35,15 +36,10 @@ impl Preview {
             .iter()
             .filter(|sentence| !sentence.starts_with("Columns"))
             .take(5)
-            .map(ToString::to_string);
+            .cloned();
         Self {
             points: fixes().step_by(total / MOST_POINTS + 1).map(|fix| fix.position).collect(),
-            sentences: [start]
-                .into_iter()
-                .chain(skipped)
-                .chain(assumed)
-                .collect::<Vec<_>>()
-                .join(" "),
+            notes: [start].into_iter().chain(skipped).map(Message::from).chain(assumed).collect(),
         }
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::Extent;
 use crate::cancel::CancelToken;
-use crate::engine::Staged;
+use crate::engine::{Analysis, Staged};
 use crate::error::Result;
 use crate::geo::{Aspect, WorldPoint};
 use crate::numbers::quantile;
@@ -33,10 +33,11 @@ pub struct ProjectedData {
 }
 
 impl ProjectedData {
-    /// `data` must have a fix.
-    pub fn new(data: Staged<Dataset>, token: &CancelToken) -> Result<Self> {
-        let aspect = Aspect::suiting(&data.positions);
-        Self::in_aspect(data, aspect, token)
+    pub fn of(analysis: &Analysis) -> Result<Staged<Self>> {
+        let data = analysis.data();
+        analysis.stage_of_fixes(("projected", ()), size_of::<WorldPoint>(), || {
+            Self::in_aspect(data.clone(), Aspect::suiting(&data.positions), analysis.token())
+        })
     }
 
     /// For data that is drawn on the map of other data.

@@ -5,8 +5,7 @@ use super::{Axis, Colour, Extent, Plot, Series, Shape, palette};
 use crate::analysis::evaluate::{Moments, completions};
 use crate::analysis::predict::{Evidence, Guess, Predictor, Threshold};
 use crate::basemap::Tone;
-use crate::cancel::CancelToken;
-use crate::engine::{Engine, Models, Staged};
+use crate::engine::{Analysis, Models, Staged};
 use crate::error::Result;
 use crate::geo::{Aspect, LatLon};
 use crate::numbers::quantile;
@@ -27,20 +26,19 @@ pub struct Replay {
 
 impl Replay {
     pub fn unfinished(
-        engine: &Engine,
-        (models, threshold): (&Models, Threshold),
+        analysis: &Analysis,
+        models: &Models,
         data: &Staged<Dataset>,
         number: usize,
-        token: &CancelToken,
     ) -> Result<Self> {
         let trip = data.trip(number);
         Ok(Self {
-            evidence: engine.evidence(models, data, &[number], Moments::EveryFix, token)?.concat(),
+            evidence: analysis.evidence(models, (data, &[number], Moments::EveryFix))?.concat(),
             completion: completions(&trip),
             destination: None,
             models: models.clone(),
             data: data.clone(),
-            threshold,
+            threshold: analysis.settings().predict.threshold,
             number,
         })
     }

@@ -99,20 +99,13 @@ impl RouteMap {
             let hue = self.is_within(number, focus).then_some(self.hues.0[number]);
             bars.entry(hue).or_default().push([number as f64 + 1.0, cluster.trips.len() as f64]);
         }
-        let of_hue = |(hue, points): (Option<u8>, _)| Series {
-            name: String::new(),
-            colour: hue.map_or(palette::faint(tone), |hue| palette::tinted_hue(hue, tone)),
-            shape: Shape::Bars(0.8),
-            points,
+        let colour = |hue: Option<u8>| {
+            hue.map_or(palette::faint(tone), |hue| palette::tinted_hue(hue, tone))
         };
+        let of_hue = |(hue, points)| Series::new("", colour(hue), Shape::Bars(0.8), points);
+        let x = Axis::new("Cluster", "", Some(0.4..clusters.len() as f64 + 0.6));
         let series = bars.into_iter().map(of_hue).collect();
-        Plot {
-            title: "Trips in each cluster".into(),
-            y: Axis::new("Trips", "", None),
-            x: Axis::new("Cluster", "", Some(0.4..clusters.len() as f64 + 0.6)),
-            series,
-            ..Plot::default()
-        }
+        Plot::new("Trips in each cluster", [x, Axis::new("Trips", "", None)], series)
     }
 
     /// Whether a cluster of the last level is, or lies under, the `focus`. With none, all do.

@@ -9,7 +9,7 @@ use super::palette::{self, Ramp};
 use super::{Axis, Colour, Histogram, Layer, Line, Plot, ProjectedData};
 use crate::basemap::Tone;
 use crate::numbers::significant;
-use crate::trajectory::{Leg, Time};
+use crate::trajectory::{Leg, Summary, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -66,27 +66,18 @@ impl Colouring {
     }
 
     pub fn legend(self, projected: &ProjectedData, tone: Tone) -> Option<Legend> {
-        let zone = jiff::tz::TimeZone::get(&projected.summary.time_zone).ok()?;
-        let is_one_day = projected
-            .summary
-            .end
-            .seconds_since(projected.summary.start)
-            .is_some_and(|s| s < 86_400.0);
-        let day = |time: Time| {
-            Some(
-                time.in_zone(&zone)?
-                    .strftime(if is_one_day { "%H:%M" } else { "%-d %b %Y" })
-                    .to_string(),
-            )
-        };
+        let ProjectedData { summary: Summary { start, end, time_zone, .. }, top_speed_mps, .. } =
+            projected;
+        let is_one_day = end.seconds_since(*start).is_some_and(|seconds| seconds < 86_400.0);
+        let (zone, format) = (
+            jiff::tz::TimeZone::get(time_zone).ok()?,
+            if is_one_day { "%H:%M" } else { "%-d %b %Y" },
+        );
+        let day = |time: &Time| Some(time.in_zone(&zone)?.strftime(format).to_string());
+        let top = format!("{} m/s", significant(*top_speed_mps, 2));
         let (ramp, ends) = match self {
-            Self::Speed => (
-                Ramp::speed(tone),
-                ["0".into(), format!("{} m/s", significant(projected.top_speed_mps, 2))],
-            ),
-            Self::Time => {
-                (Ramp::time(tone), [day(projected.summary.start)?, day(projected.summary.end)?])
-            }
+            Self::Speed => (Ramp::speed(tone), ["0".into(), top]),
+            Self::Time => (Ramp::time(tone), [day(start)?, day(end)?]),
             Self::Density => (Ramp::density(tone), ["few fixes".into(), "many".into()]),
             Self::Object => return None,
         };
@@ -126,14 +117,8 @@ pub fn starts_plot(projected: &ProjectedData, sets: &[(&str, &[usize], Colour)])
             .map(|clock| f64::from(clock.hour));
         Histogram::new(hours, 24.0, 24).series(name, colour)
     };
-    let series = sets.iter().map(series).collect();
-    Plot {
-        title: "Trips by starting hour".into(),
-        x: Axis::new("Local hour", "h", Some(0.0..24.0)),
-        y: Axis::new("Trips", "", None),
-        series,
-        ..Plot::default()
-    }
+    let axes = [Axis::new("Local hour", "h", Some(0.0..24.0)), Axis::new("Trips", "", None)];
+    Plot::new("Trips by starting hour", axes, sets.iter().map(series).collect())
 }
 
 /// The `lit` trips in their colours, over the `context` trips in grey.

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::Camera;
-use super::figure::FigureChoice;
+use super::figure::{FigureChoice, Kind};
 use super::trips::Colouring;
 use crate::analysis::evaluate::SearchKind;
-use crate::analysis::places::Method;
+use crate::analysis::places::{Method, PlaceMethod};
 use crate::analysis::predict::Predictor;
-use crate::engine::PlaceMethod;
+use crate::engine::{Analysis, Settings};
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -86,6 +87,19 @@ pub struct Side {
     pub pinned: Option<Method>,
 }
 
+impl Side {
+    /// Those that give its result where the sliders are at `live`.
+    pub fn settings(self, live: &Settings) -> Settings {
+        let places =
+            self.pinned.map_or(live.places, |method| method.finder().settings(live.places));
+        Settings { places, ..live.clone() }
+    }
+
+    pub fn values(self, analysis: &Analysis) -> Result<Method> {
+        self.pinned.map_or_else(|| analysis.method(self.method), Ok)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
@@ -143,26 +157,27 @@ impl Default for View {
 impl View {
     /// These choices, seen from where `other` is looking. Looking around is no change to undo or save.
     pub fn seen_as(&self, other: &Self) -> Self {
-        let &Self {
-            workspace,
-            camera,
-            replay_camera,
-            replayed,
-            predict_mode,
-            search,
-            next_place_mode,
-            ..
-        } = other;
         Self {
-            workspace,
-            camera,
-            replay_camera,
-            replayed,
-            predict_mode,
-            search,
-            next_place_mode,
+            workspace: other.workspace,
+            camera: other.camera,
+            replay_camera: other.replay_camera,
+            replayed: other.replayed,
+            predict_mode: other.predict_mode,
+            search: other.search,
+            next_place_mode: other.next_place_mode,
             ..self.clone()
         }
+    }
+
+    /// Those whose results the figure shows, if it is one of predictions.
+    pub fn figure_predictors(&self) -> Vec<Predictor> {
+        let is_in_it = |one: &Predictor| match self.figure.kind {
+            Kind::Accuracy | Kind::Threshold => [Predictor::Bdp, Predictor::Dpts].contains(one),
+            Kind::Map => self.explained == *one,
+            Kind::Replay if self.explained == *one => true,
+            _ => !self.hidden_predictors.contains(one),
+        };
+        Predictor::ALL.into_iter().filter(is_in_it).collect()
     }
 
     /// The predictors that the user has not hidden.

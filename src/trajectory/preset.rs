@@ -19,6 +19,12 @@ pub enum Preset {
 impl Preset {
     pub const ALL: [Self; 3] = [Self::Caltrain, Self::SaoBento, Self::GeolifeCars];
 
+    /// The one that gives `how`, in any time zone.
+    pub fn of(how: &Preparation) -> Option<Self> {
+        let in_zone = |own| Preparation { time_zone: how.time_zone.clone(), ..own };
+        Self::ALL.into_iter().find(|preset| in_zone(preset.preparation()) == *how)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Caltrain => "Caltrain (Cabspotting)",

@@ -29,7 +29,7 @@ impl SpeedUnit {
     ];
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SpeedColumn {
     pub name: String,
     /// By default what the name says, or else m/s.

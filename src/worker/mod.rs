@@ -1,7 +1,6 @@
 //! Jobs in the background. The window asks, and never waits.
 
-mod mailbox;
-mod stream;
+mod query;
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
@@ -9,29 +8,36 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-pub use mailbox::Mailbox;
-pub use stream::Stream;
+pub use query::{Answer, Post, Query};
 
 use crate::cancel::CancelToken;
 
-/// Whom a mailbox's jobs serve.
+/// Whom a query's jobs serve, with the name that the status bar shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lane {
     /// The result that the user is waiting for. The status bar reports it.
-    Analysis,
+    Foreground(&'static str),
     /// Results that may follow later. They run at a lower priority.
-    Background,
+    Background(&'static str),
     /// Pictures: redrawn so often that reporting or cancelling them would be noise.
     Drawing,
 }
 
-/// What all mailboxes share. Clones are handles on the same worker.
+impl Lane {
+    fn name(self) -> &'static str {
+        if let Self::Foreground(name) | Self::Background(name) = self { name } else { "Drawing" }
+    }
+}
+
+/// What all queries share. Clones are handles on the same worker.
 #[derive(Clone)]
 pub struct Worker(Arc<Shared>);
 
 struct Shared {
     wake: Box<dyn Fn() + Send + Sync>,
     dragging: AtomicBool,
+    shows_stale: AtomicBool,
+    retries: AtomicUsize,
     started: AtomicUsize,
     jobs: Mutex<Vec<Weak<Job>>>,
     last_finished: Mutex<Option<(&'static str, Duration)>>,
@@ -50,6 +56,8 @@ impl Worker {
         Self(Arc::new(Shared {
             wake: Box::new(wake),
             dragging: AtomicBool::new(false),
+            shows_stale: AtomicBool::new(false),
+            retries: AtomicUsize::new(0),
             started: AtomicUsize::new(0),
             jobs: Mutex::default(),
             last_finished: Mutex::default(),
@@ -57,12 +65,19 @@ impl Worker {
     }
 
     /// While the hand is moving, quick jobs finish although newer requests have come.
-    pub fn set_dragging(&self, dragging: bool) {
-        self.0.dragging.store(dragging, Ordering::Relaxed);
+    pub fn begin_frame(&self, is_dragging: bool) {
+        self.0.dragging.store(is_dragging, Ordering::Relaxed);
+        self.0.shows_stale.store(false, Ordering::Relaxed);
     }
 
-    fn is_dragging(&self) -> bool {
-        self.0.dragging.load(Ordering::Relaxed)
+    /// Whether a query of this frame has only an earlier result to show, or a part.
+    pub fn shows_stale(&self) -> bool {
+        self.0.shows_stale.load(Ordering::Relaxed)
+    }
+
+    /// Lets every failed request run again.
+    pub fn retry(&self) {
+        self.0.retries.fetch_add(1, Ordering::Relaxed);
     }
 
     /// The jobs under way, oldest first.
@@ -88,9 +103,9 @@ impl Worker {
         *self.0.last_finished.lock()
     }
 
-    fn start(&self, name: &'static str, lane: Lane) -> Arc<Job> {
+    fn start(&self, lane: Lane) -> Arc<Job> {
         let job = Arc::new(Job { token: CancelToken::default(), started: Instant::now(), lane });
-        job.token.begin(name, 0);
+        job.token.begin(lane.name(), 0);
         self.0.started.fetch_add(1, Ordering::Relaxed);
         let mut jobs = self.0.jobs.lock();
         jobs.retain(|job| job.strong_count() > 0);

@@ -2,37 +2,28 @@
 
 use whither::analysis::evaluate::{Moments, Split, SplitBy};
 use whither::analysis::predict::{Evidence, Features, Predictor, Threshold};
-use whither::analysis::routes::Criterion;
-use whither::cancel::CancelToken;
-use whither::engine::{Engine, PredictSettings, Staged, Study};
-use whither::error::Error;
-use whither::geo::LatLon;
-use whither::import::ReadOptions;
-use whither::trajectory::{Dataset, Preparation};
+use whither::core::{Analysis, PredictSettings};
+use whither::{CancelToken, Data, Error, LatLon, Options};
 
 use crate::program::{Scratch, forking_trips};
 
-fn prepared(engine: &Engine, table: &str) -> Staged<Dataset> {
-    let (scratch, token) = (Scratch::with(&[("a.csv", table)]), CancelToken::default());
-    let loaded = Engine::load(&[scratch.path("a.csv")], &ReadOptions::default(), &token).unwrap();
-    engine.prepare(&loaded, &Preparation::raw(), &token).unwrap()
-}
-
-fn study(engine: &Engine, table: &str) -> Study {
-    Study { data: prepared(engine, table), settings: PredictSettings::default(), seed: 0 }
+fn prepared(table: &str) -> Analysis {
+    let (scratch, raw) =
+        (Scratch::with(&[("a.csv", table)]), Options::new().set("raw", true).unwrap());
+    Data::open_with(&[scratch.path("a.csv")], &raw, &CancelToken::default())
+        .unwrap()
+        .analysis()
+        .clone()
 }
 
 #[test]
 fn a_slider_reruns_only_the_stages_that_read_it() {
-    let engine = Engine::default();
-    let first = study(&engine, &forking_trips(60, 12));
+    let first = prepared(&forking_trips(60, 12));
     let run = |bdp_clusters, threshold| {
-        let study = Study {
-            settings: PredictSettings { bdp_clusters, threshold, ..PredictSettings::default() },
-            ..first.clone()
-        };
-        let token = CancelToken::default();
-        let bdp = engine.trial(&study, 0, &Predictor::ALL, &token).unwrap().models.bdp.unwrap();
+        let (settings, token) =
+            (PredictSettings { bdp_clusters, threshold, ..<_>::default() }, CancelToken::default());
+        let analysis = first.with_predict(&settings).with_token(&token);
+        let bdp = analysis.score_fold(0, &Predictor::ALL).unwrap().models.bdp.unwrap();
         (bdp, token.stages().into_iter().map(|(stage, _)| stage).collect::<Vec<_>>())
     };
     let (two, stages) = run(Some(2), Threshold::DYNAMIC);
@@ -48,15 +39,17 @@ fn a_slider_reruns_only_the_stages_that_read_it() {
 #[test]
 fn no_predictor_sees_the_future_of_its_trip_or_another_unseen_trip() {
     let answers = |table: &str| {
-        let (engine, token) = (Engine::default(), CancelToken::default());
-        let mut study = study(&engine, table);
         // Finer clusters of these nearly equal trips would hang on the rounding of the distances.
-        (study.settings.bdp_clusters, study.settings.steps) =
-            (Some(2), "hour:6,sspd:1".parse().ok());
-        let fold = study.fold_of(0).unwrap();
-        let models = engine.trial(&study, fold, &Predictor::ALL, &token).unwrap().models;
-        let evidence = engine
-            .evidence(&models, &study.data, &[0], Moments::EveryFix, &token)
+        let (bdp_clusters, steps) = (Some(2), "hour:6,sspd:1".parse().ok());
+        let analysis = prepared(table).with_predict(&PredictSettings {
+            bdp_clusters,
+            steps,
+            ..<_>::default()
+        });
+        let models =
+            analysis.score_fold(analysis.fold_of(Some(0)), &Predictor::ALL).unwrap().models;
+        let evidence = analysis
+            .evidence(&models, (analysis.data(), &[0], Moments::EveryFix))
             .unwrap()
             .concat();
         let guesses = |evidence: &Evidence| {
@@ -69,8 +62,8 @@ fn no_predictor_sees_the_future_of_its_trip_or_another_unseen_trip() {
     };
     // After its seventh fix trip 0 turns the other way, and later. Another of its fold changes whole.
     let table = forking_trips(60, 12);
-    let study = study(&Engine::default(), &table);
-    let other = study.fold(study.fold_of(0).unwrap()).unwrap().unseen[1];
+    let analysis = prepared(&table);
+    let other = analysis.fold(analysis.fold_of(Some(0))).unwrap().unseen[1];
     let changed = table.split_inclusive('\n').enumerate().map(|(line, row)| {
         match (8..=12).contains(&line) || line.div_ceil(12) == other + 1 {
             true => row.replace(",8.5", ",8.4").replace("T06:", "T07:"),
@@ -86,10 +79,9 @@ fn no_predictor_sees_the_future_of_its_trip_or_another_unseen_trip() {
 fn a_split_keeps_objects_together_or_the_latest_trips_apart() {
     let rows =
         (0..20).map(|trip| format!("{},{trip},{},47,8\n", trip % 7, 1_718_445_600 - trip * 60));
-    let data = prepared(
-        &Engine::default(),
-        &format!("vehicle,trip,time,lat,lon\n{}", rows.collect::<String>()),
-    );
+    let data = prepared(&format!("vehicle,trip,time,lat,lon\n{}", rows.collect::<String>()))
+        .data()
+        .clone();
     let unseen = |by, folds, fold| Split { by, folds }.fold(&data, 0, fold).unwrap().unseen;
     assert!((0..10).all(|fold| unseen(SplitBy::Trips, 10, fold).len() == 2));
     for fold in 0..5 {
@@ -108,22 +100,19 @@ fn a_split_keeps_objects_together_or_the_latest_trips_apart() {
 #[test]
 fn the_ellipses_of_a_straight_road_are_60_m_from_it() {
     let rows = (0..500).map(|fix| format!("1,{},8\n", 47.0 + f64::from(fix) * 1e-5));
-    let engine = Engine::default();
-    let study = study(&engine, &format!("trip,lat,lon\n{}", rows.collect::<String>()));
-    let ellipses = engine
-        .cluster_model(&study, &[0], Features::default(), &CancelToken::default())
-        .unwrap()
-        .ellipses();
+    let analysis = prepared(&format!("trip,lat,lon\n{}", rows.collect::<String>()));
+    let ellipses = analysis.cluster_model(&[0], Features::default()).unwrap().ellipses();
     let aside_m = ellipses[0].iter().map(|corner| corner.distance_m(LatLon::new(corner.lat, 8.0)));
     assert_eq!(aside_m.fold(0.0, f64::max).round(), 60.0);
 }
 
 #[test]
 fn a_cancelled_job_gives_no_result() {
-    let engine = Engine::default();
-    let (data, token) = (prepared(&engine, &forking_trips(20, 12)), CancelToken::default());
+    let (analysis, token) = (prepared(&forking_trips(20, 12)), CancelToken::default());
     token.cancel();
-    assert_eq!(engine.distances(&data, (Criterion::SSPD, 0), &token).err(), Some(Error::Cancelled));
-    let loaded = Engine::load(&["sample:city".into()], &ReadOptions::default(), &token);
-    assert_eq!(loaded.err(), Some(Error::Cancelled));
+    assert_eq!(analysis.with_token(&token).routes().err(), Some(Error::Cancelled));
+    assert_eq!(
+        Data::open_with(&["sample:city"], &Options::new(), &token).err(),
+        Some(Error::Cancelled)
+    );
 }

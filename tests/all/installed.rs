@@ -1,8 +1,6 @@
-//! What comes with the program: completions, the desktop entry, and the library.
+//! What comes with the program: completions and the desktop entry.
 
-use whither::{Data, Method, Per, Predictor};
-
-use crate::program::{Scratch, forking_trips};
+use crate::program::Scratch;
 
 #[test]
 fn completions_know_the_commands_and_options() {
@@ -41,23 +39,4 @@ fn without_a_display_it_names_the_commands_that_need_none() {
             && message.contains("places, routes"),
         "{message}"
     );
-}
-
-#[test]
-fn the_library_agrees_with_the_commands() {
-    let scratch =
-        Scratch::with(&[("trips.csv", &forking_trips(60, 12)), ("new.csv", &forking_trips(2, 10))]);
-    let data = Data::open(&[scratch.path("trips.csv")]).unwrap();
-    let found = data.places_by(Method::Dbscan { eps_m: 30.0, min_pts: 10, per: Per::All }).unwrap();
-    let printed = scratch.json("places trips.csv --method dbscan --eps 30 --min-pts 10");
-    assert_eq!(printed["places"], found.places.len());
-    assert_eq!(printed["kept"], found.place_of_fix.iter().flatten().count());
-    assert!(
-        data.places_by(Method::Dbscan { eps_m: f64::NAN, min_pts: 10, per: Per::All }).is_err()
-    );
-    assert_eq!(data.routes("sspd:2").unwrap().clusters[0], (0..60).step_by(2).collect::<Vec<_>>());
-
-    let guesses = data.predict(scratch.path("new.csv"), Predictor::Neighbours).unwrap();
-    scratch.json("predict trips.csv --trips new.csv --out guesses.csv");
-    assert_eq!(scratch.degrees("guesses.csv")[1][1], format!("{:.6}", guesses[1].destination.lon));
 }

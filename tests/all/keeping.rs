@@ -134,3 +134,19 @@ fn predictions_are_saved_as_the_command_saves_them() {
     scratch.json("predict trips.csv --trips open.csv --out command.csv");
     assert_eq!(scratch.read("window.csv"), scratch.read("command.csv"));
 }
+
+#[test]
+fn an_export_during_preparing_has_the_data_of_the_new_settings() {
+    let (scratch, mut window) = (Scratch::with(&[]), opened(&["sample:city".into()]));
+    window.drag("Fewest fixes", 0.7);
+    window.control(Key::E);
+    window.choose("What", "Prepared fixes");
+    window.enter("File", scratch.path("a.csv"));
+    let selected = scratch.read("a.csv");
+    window.click("Save");
+    // Undoing the selection prepares the data anew, and nothing waits for that.
+    window.0.key_press_modifiers(Modifiers::COMMAND, Key::Z);
+    window.click("Replace it");
+    scratch.json("convert sample:city --out all.csv");
+    assert!(scratch.read("a.csv") == scratch.read("all.csv") && scratch.read("a.csv") != selected);
+}

@@ -11,11 +11,15 @@ const LAYERS: &[&[&str]] = &[
     &["analysis", "import"],
     &["engine", "basemap"],
     &["scene"],
+    &["parameters"],
     &["export"],
     &["project"],
     &["worker"],
-    &["app", "cli", "api"],
+    &["core"],
+    CLIENTS,
 ];
+/// They use the core, and nothing beneath it.
+const CLIENTS: &[&str] = &["app", "cli", "api"];
 const WINDOW_CRATES: [&str; 6] = ["egui", "egui_plot", "egui_extras", "eframe", "walkers", "rfd"];
 
 fn layer(module: &str) -> Option<usize> {
@@ -29,8 +33,11 @@ fn trespasses(module: &str, source: &str) -> Vec<String> {
         rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap().to_owned()
     };
     let used = source.split("crate::").skip(1).map(name);
-    let too_high =
-        used.filter(|used| used != module && layer(used).is_none_or(|other| other >= own));
+    let is_allowed = |used: &str| match CLIENTS.contains(&module) {
+        true => used == "core",
+        false => layer(used).is_some_and(|other| other < own),
+    };
+    let too_high = used.filter(|used| used != module && !is_allowed(used));
     let windowed = WINDOW_CRATES
         .iter()
         .filter(|name| module != "app" && source.contains(&format!("{name}::")));
@@ -59,4 +66,5 @@ fn the_check_sees_a_trespass() {
     let source =
         "use crate::geo::LatLon; use crate::import::Loaded; use crate::{app}; use egui::Ui;";
     assert_eq!(trespasses("analysis", source), ["import", "", "egui"]);
+    assert_eq!(trespasses("cli", "use crate::core::Data; use crate::engine::Staged;"), ["engine"]);
 }

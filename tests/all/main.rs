@@ -15,10 +15,12 @@ mod installed;
 mod keeping;
 mod lakes;
 mod layering;
+mod library;
 mod limits;
 mod methods_text;
 mod next_place;
 mod objects;
+mod parameters;
 mod predicting;
 #[cfg(feature = "gui")]
 mod preferences;

@@ -5,10 +5,11 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use whither::cancel::CancelToken;
-use whither::engine::{Engine, Staged};
+use whither::engine::Staged;
 use whither::error::Result;
 use whither::export::{Output, write_fixes};
-use whither::trajectory::{Dataset, Preparation};
+use whither::trajectory::Dataset;
+use whither::{Data, Options};
 
 use crate::program::Scratch;
 use crate::specimens;
@@ -20,12 +21,9 @@ fn seeded(cases: u32) -> Config {
 }
 
 fn read(path: &Path) -> Result<Staged<Dataset>> {
-    let (engine, token) = (Engine::default(), CancelToken::default());
-    engine.prepare(
-        &Engine::load(&[path.to_owned()], &<_>::default(), &token)?,
-        &Preparation::raw(),
-        &token,
-    )
+    let data =
+        Data::open_with(&[path], &Options::new().set("raw", true)?, &CancelToken::default())?;
+    Ok(data.analysis().data().clone())
 }
 
 fn write(data: &Dataset, path: &Path) {

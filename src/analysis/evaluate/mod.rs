@@ -9,5 +9,5 @@ mod split;
 pub use completion::{COMPLETIONS, Moments, SCORED, completions, fix_at, percent_of};
 pub use curves::{Curves, Estimate, Evaluation};
 pub use scores::{Score, TripScore};
-pub use search::{Run, Search, SearchKind, Variant, Winner};
+pub use search::{Search, SearchKind, SearchRun, Variant, Winner};
 pub use split::{Fold, Split, SplitBy};

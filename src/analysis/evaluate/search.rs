@@ -25,7 +25,7 @@ pub struct Variant {
 
 /// How a variant did on the trips that pick the winner.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Run {
+pub struct SearchRun {
     pub variant: Variant,
     pub clusters: usize,
     pub mean_error_m: f64,
@@ -40,7 +40,7 @@ pub struct Search {
     pub trips: [usize; 3],
     /// BDP's mean error on the trips that pick.
     pub bdp_error_m: f64,
-    pub runs: Vec<Run>,
+    pub runs: Vec<SearchRun>,
     /// Once all runs are in.
     pub winner: Option<Winner>,
 }

@@ -1,13 +1,36 @@
 //! Choosing a model for one object, by its validation part alone.
 
-use super::{History, VisitForecast};
+use super::{Forecaster, History, Model, ModelInput, VisitForecast};
+use crate::error::Result;
 
 /// A rival's gain must be this many standard errors. Validation parts are short, and among seven
 /// rivals one often wins by luck.
 const CLEARLY: f64 = 2.0;
 
+pub(super) struct Auto;
+
+impl Forecaster for Auto {
+    fn name(&self) -> &'static str {
+        "auto"
+    }
+
+    fn trains_networks(&self) -> bool {
+        true
+    }
+
+    fn forecast(&self, input: &ModelInput) -> Result<VisitForecast> {
+        let named = |model: Model| Ok((model.name(), (input.other)(model)?));
+        let is_rival = |model: &Model| ![Model::Precedents, Model::Auto].contains(model);
+        let (name, usual) = named(Model::Precedents)?;
+        let rivals =
+            Model::ALL.into_iter().filter(is_rival).map(named).collect::<Result<Vec<_>>>()?;
+        let rivals = rivals.iter().map(|(name, forecast)| (*name, &**forecast));
+        Ok(choose(input.history, (name, &usual), rivals))
+    }
+}
+
 /// The `usual` forecast, unless a rival is clearly better; then the best of those.
-pub fn choose<'a>(
+pub(super) fn choose<'a>(
     history: &History,
     usual: (&'static str, &'a VisitForecast),
     rivals: impl Iterator<Item = (&'static str, &'a VisitForecast)>,

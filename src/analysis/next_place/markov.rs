@@ -3,15 +3,38 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{History, VisitForecast};
+use super::{Forecaster, History, ModelInput, VisitForecast};
+use crate::error::Result;
 
 /// The next place is the current one.
-pub fn stay(history: &History) -> VisitForecast {
-    VisitForecast::by(history, |part| part.map(|visit| history.position(visit - 1)).collect())
+pub(super) struct Stay;
+
+impl Forecaster for Stay {
+    fn name(&self) -> &'static str {
+        "stay"
+    }
+
+    fn forecast(&self, &ModelInput { history, .. }: &ModelInput) -> Result<VisitForecast> {
+        Ok(VisitForecast::by(history, |part| {
+            part.map(|visit| history.position(visit - 1)).collect()
+        }))
+    }
+}
+
+pub(super) struct Markov;
+
+impl Forecaster for Markov {
+    fn name(&self) -> &'static str {
+        "markov"
+    }
+
+    fn forecast(&self, input: &ModelInput) -> Result<VisitForecast> {
+        Ok(markov(input.history))
+    }
 }
 
 /// The place that most often followed the last two, else the last one, else the current place.
-pub fn markov(history: &History) -> VisitForecast {
+fn markov(history: &History) -> VisitForecast {
     let place = |visit: usize| history.visits[visit].place;
     let contexts = |visit: usize| {
         [(visit.checked_sub(2).map(place), place(visit - 1)), (None, place(visit - 1))]

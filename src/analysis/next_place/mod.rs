@@ -12,10 +12,8 @@ mod scores;
 #[cfg(test)]
 mod tests;
 
-pub use auto::choose;
 pub use history::{Group, Histories, History, LeftOut, Sequence, Visit, training_part};
-pub use markov::{markov, stay};
-pub use model::{Design, Epoch, Model, Training, VisitForecast};
-pub use network::train;
-pub use precedents::precedents;
-pub use scores::{ErrorSummary, Errors, Scores, Spread};
+
+pub use model::{Design, Epoch, Forecaster, Model, ModelInput, Training, VisitForecast};
+
+pub use scores::{ErrorSummary, Errors, Scores, SeedRange};

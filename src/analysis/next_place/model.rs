@@ -1,12 +1,16 @@
-//! The models by name, and what each of them gives.
+//! The list of models, and what each of them takes and gives.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::History;
+use super::{History, auto, markov, precedents};
+use crate::cancel::CancelToken;
+use crate::error::Result;
 use crate::geo::LatLon;
 
+/// A way of guessing where an object goes next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
 pub enum Model {
     /// The current place
@@ -48,31 +52,44 @@ impl Model {
     /// Its Table 5.
     pub const ABLATION: [Self; 3] = [Self::Rnn, Self::RnnSi, Self::AttentionRnn];
 
-    pub fn name(self) -> &'static str {
+    pub(crate) fn forecaster(self) -> &'static dyn Forecaster {
         match self {
-            Self::Stay => "stay",
-            Self::Markov => "markov",
-            Self::Rnn => "rnn",
-            Self::StfRnn => "stf-rnn",
-            Self::StRnn => "st-rnn",
-            Self::RnnSi => "rnn-si",
-            Self::AttentionRnn => "attention-rnn",
-            Self::Precedents => "precedents",
-            Self::Auto => "auto",
+            Self::Stay => &markov::Stay,
+            Self::Markov => &markov::Markov,
+            Self::Rnn => &Design::Elman { semantic: false, attention: false },
+            Self::StfRnn => &Design::Stf,
+            Self::StRnn => &Design::St,
+            Self::RnnSi => &Design::Elman { semantic: true, attention: false },
+            Self::AttentionRnn => &Design::Elman { semantic: true, attention: true },
+            Self::Precedents => &precedents::Precedents,
+            Self::Auto => &auto::Auto,
         }
     }
 
-    /// `None` unless it is a network.
-    pub fn design(self) -> Option<Design> {
-        match self {
-            Self::Rnn => Some(Design::Elman { semantic: false, attention: false }),
-            Self::RnnSi => Some(Design::Elman { semantic: true, attention: false }),
-            Self::AttentionRnn => Some(Design::Elman { semantic: true, attention: true }),
-            Self::StfRnn => Some(Design::Stf),
-            Self::StRnn => Some(Design::St),
-            Self::Stay | Self::Markov | Self::Precedents | Self::Auto => None,
-        }
+    pub fn name(self) -> &'static str {
+        self.forecaster().name()
     }
+}
+
+/// What a model does with one history.
+pub trait Forecaster {
+    fn name(&self) -> &'static str;
+    /// Whether the settings of the training, and the seed, change its guesses.
+    fn trains_networks(&self) -> bool {
+        false
+    }
+    fn forecast(&self, input: &ModelInput) -> Result<VisitForecast>;
+}
+
+pub struct ModelInput<'a> {
+    pub history: &'a History,
+    pub training: Training,
+    pub seed: u64,
+    /// A network gives it the epochs after each.
+    pub so_far: &'a dyn Fn(&[Epoch]),
+    /// The forecast of another model for the same input.
+    pub other: &'a dyn Fn(Model) -> Result<Arc<VisitForecast>>,
+    pub token: &'a CancelToken,
 }
 
 /// What a network sees, and how it answers.
@@ -88,13 +105,6 @@ pub enum Design {
     St,
 }
 
-impl Design {
-    pub fn name(self) -> &'static str {
-        let model = Model::ALL.into_iter().find(|model| model.design() == Some(self));
-        model.map_or("rnn + attention", Model::name)
-    }
-}
-
 /// How networks are sized and trained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Training {
@@ -106,22 +116,8 @@ pub struct Training {
 }
 
 impl Training {
-    pub const WINDOWS: RangeInclusive<usize> = 1..=200;
-    pub const HIDDEN: RangeInclusive<usize> = 1..=512;
-    pub const EPOCHS: RangeInclusive<usize> = 1..=10_000;
     /// Those of the paper's figure 5.
     pub const SWEPT_WINDOWS: [usize; 6] = [5, 10, 20, 30, 40, 50];
-
-    /// The nearest that is within the limits.
-    pub fn limited(self) -> Self {
-        let within =
-            |value: usize, range: RangeInclusive<usize>| value.clamp(*range.start(), *range.end());
-        Self {
-            window: within(self.window, Self::WINDOWS),
-            hidden: within(self.hidden, Self::HIDDEN),
-            epochs: within(self.epochs, Self::EPOCHS),
-        }
-    }
 }
 
 impl Default for Training {

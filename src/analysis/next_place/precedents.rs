@@ -8,15 +8,15 @@ use std::collections::BTreeMap;
 
 use super::adam::Adam;
 use super::history::offset_m;
-use super::{History, VisitForecast};
+use super::{Forecaster, History, ModelInput, VisitForecast};
 use crate::analysis::{median::geometric_median, seeded_sample};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Plane, Xyz, squared_chord_m2};
 
-const LIKENESSES: usize = 9;
+const SIMILARITIES: usize = 9;
 /// What each likeness counts before learning, and what a short history keeps close to.
-const PRIOR: [f32; LIKENESSES] = [1.5, 0.5, 0.5, 2.0, 0.5, 0.3, 0.5, 0.3, 0.0];
+const PRIOR: [f32; SIMILARITIES] = [1.5, 0.5, 0.5, 2.0, 0.5, 0.3, 0.5, 0.3, 0.0];
 const MOST_PRECEDENTS: usize = 200;
 const MOST_EXAMPLES: usize = 3000;
 /// A visit learns only from other stretches of the history: its own trip would give it away.
@@ -30,13 +30,13 @@ const NEARBY_PLACES: usize = 12;
 const NEARBY_MOVES: usize = 30;
 const FADING_STEPS: f32 = 3.0;
 
-type Likeness = [f32; LIKENESSES];
+type Similarity = [f32; SIMILARITIES];
 
 /// One visit's precedents, each with whether it was followed by the right place.
-type Example = Vec<(Likeness, bool)>;
+type Example = Vec<(Similarity, bool)>;
 
 /// The visits that may serve as precedents.
-struct Memory<'a> {
+struct PrecedentIndex<'a> {
     history: &'a History,
     /// For each place, the visits to it whose follower is known.
     by_place: Vec<Vec<usize>>,
@@ -45,21 +45,29 @@ struct Memory<'a> {
     nearby: Vec<Vec<(usize, f32)>>,
 }
 
-pub fn precedents(history: &History, token: &CancelToken) -> Result<VisitForecast> {
-    let guesses = |part: std::ops::Range<usize>| {
-        let memory = Memory::new(history, part.start);
-        let weights = learn(&memory.examples(part.start), token)?;
-        part.map(|visit| token.check().map(|()| memory.guess(visit - 1, &weights)))
-            .collect::<Result<_>>()
-    };
-    Ok(VisitForecast {
-        validation: guesses(history.validation())?,
-        scored: guesses(history.scored())?,
-        ..VisitForecast::default()
-    })
+pub(super) struct Precedents;
+
+impl Forecaster for Precedents {
+    fn name(&self) -> &'static str {
+        "precedents"
+    }
+
+    fn forecast(&self, &ModelInput { history, token, .. }: &ModelInput) -> Result<VisitForecast> {
+        let guesses = |part: std::ops::Range<usize>| {
+            let memory = PrecedentIndex::new(history, part.start);
+            let weights = learn(&memory.examples(part.start), token)?;
+            part.map(|visit| token.check().map(|()| memory.guess(visit - 1, &weights)))
+                .collect::<Result<_>>()
+        };
+        Ok(VisitForecast {
+            validation: guesses(history.validation())?,
+            scored: guesses(history.scored())?,
+            ..VisitForecast::default()
+        })
+    }
 }
 
-impl<'a> Memory<'a> {
+impl<'a> PrecedentIndex<'a> {
     fn new(history: &'a History, known: usize) -> Self {
         let mut by_place = vec![Vec::new(); history.places.len()];
         (0..known - 1).for_each(|visit| by_place[history.visits[visit].place].push(visit));
@@ -95,7 +103,7 @@ impl<'a> Memory<'a> {
         self.by_place[self.history.visits[now].place].iter().copied()
     }
 
-    fn likeness(&self, now: usize, then: usize) -> Likeness {
+    fn likeness(&self, now: usize, then: usize) -> Similarity {
         let visits = &self.history.visits;
         let same = |back: usize| {
             now.min(then) >= back && visits[now - back].place == visits[then - back].place
@@ -169,7 +177,7 @@ impl<'a> Memory<'a> {
     }
 }
 
-fn strength(likeness: &Likeness, weights: &[f32]) -> f32 {
+fn strength(likeness: &Similarity, weights: &[f32]) -> f32 {
     likeness
         .iter()
         .zip(weights)
@@ -179,8 +187,8 @@ fn strength(likeness: &Likeness, weights: &[f32]) -> f32 {
         .exp()
 }
 
-fn learn(examples: &[Example], token: &CancelToken) -> Result<Likeness> {
-    let (mut weights, mut adam) = (PRIOR, Adam::new(LIKENESSES));
+fn learn(examples: &[Example], token: &CancelToken) -> Result<Similarity> {
+    let (mut weights, mut adam) = (PRIOR, Adam::new(SIMILARITIES));
     for _ in 0..60 {
         token.check()?;
         let (_, gradient) = loss(examples, &weights);
@@ -190,11 +198,11 @@ fn learn(examples: &[Example], token: &CancelToken) -> Result<Likeness> {
 }
 
 /// The mean of minus the log of the right precedents' share, with a pull to the prior; and its gradient.
-fn loss(examples: &[Example], weights: &[f32]) -> (f32, Likeness) {
-    let mut gradient: Likeness = std::array::from_fn(|k| weights[k] - PRIOR[k]);
+fn loss(examples: &[Example], weights: &[f32]) -> (f32, Similarity) {
+    let mut gradient: Similarity = std::array::from_fn(|k| weights[k] - PRIOR[k]);
     let mut loss = gradient.iter().map(|off| off * off / 2.0).sum::<f32>();
     for example in examples {
-        let [mut all, mut right] = [(0.0, [0.0; LIKENESSES]); 2];
+        let [mut all, mut right] = [(0.0, [0.0; SIMILARITIES]); 2];
         for (likeness, is_right) in example {
             let strength = strength(likeness, weights);
             for (total, sums) in [&mut all, &mut right].into_iter().take(1 + usize::from(*is_right))
@@ -204,7 +212,7 @@ fn loss(examples: &[Example], weights: &[f32]) -> (f32, Likeness) {
             }
         }
         loss -= (right.0 / all.0).ln();
-        (0..LIKENESSES).for_each(|k| gradient[k] += all.1[k] / all.0 - right.1[k] / right.0);
+        (0..SIMILARITIES).for_each(|k| gradient[k] += all.1[k] / all.0 - right.1[k] / right.0);
     }
     let count = examples.len().max(1) as f32;
     (loss / count, gradient.map(|slope| slope / count))
@@ -219,9 +227,11 @@ mod tests {
     #[test]
     fn the_gradient_matches_numerical_differences() {
         let history = wanderer();
-        let (examples, weights) =
-            (Memory::new(&history, 60).examples(60), PRIOR.map(|weight| 0.7 - weight / 2.0));
-        assert_gradient(&weights, &loss(&examples, &weights).1, 0..LIKENESSES, |weights| {
+        let (examples, weights) = (
+            PrecedentIndex::new(&history, 60).examples(60),
+            PRIOR.map(|weight| 0.7 - weight / 2.0),
+        );
+        assert_gradient(&weights, &loss(&examples, &weights).1, 0..SIMILARITIES, |weights| {
             loss(&examples, weights).0
         });
     }

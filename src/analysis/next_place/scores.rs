@@ -42,13 +42,13 @@ impl Errors {
 
 /// The mean, the least and the most over the seeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spread {
+pub struct SeedRange {
     pub mean: f64,
     pub low: f64,
     pub high: f64,
 }
 
-impl Spread {
+impl SeedRange {
     fn of(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
         let (low, high) =
             (values.clone().fold(f64::INFINITY, f64::min), values.clone().fold(0.0, f64::max));
@@ -62,8 +62,8 @@ impl Spread {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ErrorSummary {
-    pub mae_m: Spread,
-    pub rmse_m: Spread,
+    pub mae_m: SeedRange,
+    pub rmse_m: SeedRange,
     pub validation_mae_m: f64,
 }
 
@@ -122,8 +122,8 @@ impl Scores {
         };
         let (scored, validation) = (pooled(0), pooled(1));
         Some(ErrorSummary {
-            mae_m: Spread::of(scored.iter().map(|errors| errors.mae_m())),
-            rmse_m: Spread::of(scored.iter().map(|errors| errors.rmse_m())),
+            mae_m: SeedRange::of(scored.iter().map(|errors| errors.mae_m())),
+            rmse_m: SeedRange::of(scored.iter().map(|errors| errors.rmse_m())),
             validation_mae_m: Errors::pooled(validation.into_iter()).mae_m(),
         })
     }

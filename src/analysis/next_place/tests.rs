@@ -58,7 +58,10 @@ fn commuter(cue: fn(bool) -> (i64, u8)) -> History {
 
 fn trained(history: &History, model: Model, seed: u64) -> VisitForecast {
     let training = Training { window: 4, hidden: 16, epochs: 30 };
-    train(history, model.design().unwrap(), training, seed, &|_| {}, &CancelToken::default())
+    let (so_far, other, token) = (&|_: &[_]| {}, &|_| unreachable!(), &CancelToken::default());
+    model
+        .forecaster()
+        .forecast(&ModelInput { history, training, seed, so_far, other, token })
         .unwrap()
 }
 
@@ -70,7 +73,7 @@ fn assert_clearly_beats_rnn(history: &History, model: Model) {
     let [plain_m, error_m] =
         [Model::Rnn, model].map(|model| mae_m(history, &trained(history, model, 0)));
     assert!(error_m < plain_m / 3.0, "{error_m} against {plain_m}");
-    let ours_m = mae_m(history, &precedents(history, &CancelToken::default()).unwrap());
+    let ours_m = mae_m(history, &trained(history, Model::Precedents, 0));
     assert!(ours_m < plain_m / 3.0, "precedents: {ours_m} against {plain_m}");
 }
 
@@ -105,7 +108,7 @@ fn no_model_sees_the_visit_that_it_predicts() {
     changed.visits[next..].iter_mut().for_each(|visit| *visit = history.visits[0]);
     let all = |history: &History| {
         let networks = Model::RIVALS.map(|model| trained(history, model, 0));
-        let others = [markov(history), precedents(history, &CancelToken::default()).unwrap()];
+        let others = [trained(history, Model::Markov, 0), trained(history, Model::Precedents, 0)];
         networks
             .into_iter()
             .chain(others)
@@ -119,8 +122,10 @@ fn no_model_sees_the_visit_that_it_predicts() {
 fn markov_uses_two_places_and_backs_off() {
     let round = [HOME, JUNCTION, EAST, JUNCTION].into_iter().cycle().take(84);
     let history = history(round.chain([WEST, EAST, JUNCTION]).map(|place| (place, 600, 1)));
-    let errors_m: Vec<_> =
-        history.errors_m(history.first_scored, &markov(&history).scored).map(f64::round).collect();
+    let errors_m: Vec<_> = history
+        .errors_m(history.first_scored, &trained(&history, Model::Markov, 0).scored)
+        .map(f64::round)
+        .collect();
     let (known, new) = errors_m.split_at(errors_m.len() - 3);
     assert!(known.iter().all(|&error_m| error_m == 0.0));
     assert_eq!(new, [1803.0, 2000.0, 0.0]);
@@ -141,9 +146,10 @@ fn turns_run_from_straight_on_to_back() {
 #[test]
 fn auto_leaves_its_usual_model_only_for_a_clearly_better_one() {
     let history = history((0..200).map(|visit| (visit % 4, 600, 1)));
-    let (right, wrong) = (markov(&history), stay(&history));
+    let (right, wrong) = (trained(&history, Model::Markov, 0), trained(&history, Model::Stay, 0));
     let mut lucky = wrong.clone();
     lucky.validation[0] = right.validation[0];
-    let chosen = |rival| choose(&history, ("usual", &wrong), [("rival", rival)].into_iter()).chosen;
+    let chosen =
+        |rival| auto::choose(&history, ("usual", &wrong), [("rival", rival)].into_iter()).chosen;
     assert_eq!([chosen(&right), chosen(&lucky)], [Some("rival"), Some("usual")]);
 }

@@ -1,92 +1,16 @@
-//! Running a method: on all fixes, or on groups of them whose places are pooled.
+//! The places of all fixes, as a method gives them.
 
 use rayon::prelude::*;
 
-use super::{Method, NOISE, Per, Region, Regions, Subset, dbscan};
+use super::{Method, NOISE, Region, Regions};
 use crate::cancel::CancelToken;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::memory;
-use crate::numbers::{counted, significant};
-use crate::trajectory::{Dataset, Time, stays_of_object};
+use crate::numbers::counted;
+use crate::trajectory::Dataset;
 
 /// What a method takes at its peak, where nearly every fix has a cell of its own.
 const BYTES_PER_FIX: usize = 48;
-
-/// Some fixes, and for each the number of its place among them.
-type Group = (Vec<u32>, Vec<u32>);
-
-fn groups(data: &Dataset, method: Method, token: &CancelToken) -> Result<Vec<Group>> {
-    let cluster = |fixes: Vec<u32>, eps_m, min_pts| {
-        dbscan(Subset::of(&data.positions, &fixes), eps_m, min_pts, token)
-            .map(|found| (fixes, found))
-    };
-    match method {
-        Method::Dbscan { eps_m, min_pts, .. } => {
-            data.histories().into_par_iter().map(|fixes| cluster(fixes, eps_m, min_pts)).collect()
-        }
-        Method::DDbscan { omega_mps, rule, min_pts, per, .. } => {
-            let of_object = |fixes: Vec<u32>| {
-                Regions::among(&data.speeds_mps, &fixes, rule, omega_mps, token)
-                    .map(|regions| regions.0)
-            };
-            let regions = match per {
-                Per::All => Regions::new(&data.speeds_mps, rule, omega_mps, token)?.0,
-                Per::Object => {
-                    let all: Vec<_> =
-                        data.histories().into_par_iter().map(of_object).collect::<Result<_>>()?;
-                    all.into_iter().flatten().collect()
-                }
-            };
-            let run = |region: Region| {
-                let eps_m = method.radius_m(&region);
-                cluster(region.fixes, eps_m, min_pts)
-            };
-            regions.into_par_iter().with_max_len(1).map(run).collect()
-        }
-        Method::StayPoints { radius_m, least_s } => {
-            if data.times.iter().all(|&time| time == Time::UNKNOWN) {
-                return Err(Error::unsuitable(
-                    "Stay points need times, and these fixes have none. Use DBSCAN.",
-                ));
-            }
-            let run = |mut fixes: Vec<u32>| {
-                token.check()?;
-                fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
-                let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
-                let mut found = vec![NOISE; fixes.len()];
-                for (number, stay) in (0..).zip(stays_of_object(&history, radius_m, least_s, token))
-                {
-                    found[stay].fill(number);
-                }
-                token.check().map(|()| (fixes, found))
-            };
-            data.histories().into_par_iter().map(run).collect()
-        }
-    }
-}
-
-/// The Eps, to three digits, at which DBSCAN keeps as near to `kept` fixes as it can.
-pub fn eps_keeping(
-    data: &Dataset,
-    kept: usize,
-    (min_pts, per): (usize, Per),
-    token: &CancelToken,
-) -> Result<f64> {
-    const HALVINGS: usize = 14;
-    token.begin("Matching the fixes kept", HALVINGS);
-    let (mut low_m, mut high_m): (f64, f64) = (0.01, 1e6);
-    let mut best = (usize::MAX, low_m);
-    for _ in 0..HALVINGS {
-        let eps_m = significant((low_m * high_m).sqrt(), 3);
-        let found = Clustering::by(Method::Dbscan { eps_m, min_pts, per }, data, token)?.kept();
-        if found.abs_diff(kept) < best.0 {
-            best = (found.abs_diff(kept), eps_m);
-        }
-        *(if found < kept { &mut low_m } else { &mut high_m }) = eps_m;
-        token.advance(1)?;
-    }
-    Ok(best.1)
-}
 
 /// The place of every fix. Places are numbered from the largest.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,12 +36,18 @@ impl Clustering {
     pub fn by(method: Method, data: &Dataset, token: &CancelToken) -> Result<Self> {
         let job = || format!("{} on {}", method.name(), counted(data.len(), "fix"));
         memory::need(BYTES_PER_FIX * data.len(), job, memory::FEWER_FIXES)?;
-        if let Method::Dbscan { eps_m, min_pts, per: Per::All } = method {
-            return Self::new(dbscan(Subset::all(&data.positions), eps_m, min_pts, token)?, token);
-        }
-        let groups = groups(data, method, token)?;
+        method.finder().cluster(data, token)
+    }
+
+    /// Each of the `groups` has labels that count from 0, and the fixes that they are of.
+    pub(super) fn pooled(
+        data: &Dataset,
+        groups: impl ParallelIterator<Item = Result<(Vec<u32>, Vec<u32>)>>,
+        token: &CancelToken,
+    ) -> Result<Self> {
+        let groups = groups.collect::<Result<Vec<_>>>()?;
         let (mut labels, mut places) = (token.filled(data.len(), || NOISE)?, 0);
-        for (fixes, found) in groups {
+        for (found, fixes) in groups {
             let first = places;
             for (fix, label) in fixes.into_iter().zip(found).filter(|&(_, label)| label != NOISE) {
                 token.check()?;
@@ -157,8 +87,7 @@ impl Clustering {
         let result = |region: &Region| RegionResult {
             max_speed_mps: region.max_speed_mps,
             mean_speed_mps: region.mean_speed_mps,
-            eps_m: (!matches!(method, Method::DDbscan { per: Per::Object, .. }))
-                .then(|| method.radius_m(region)),
+            eps_m: method.finder().radius_m(region),
             fixes: region.fixes.len(),
             kept: region.fixes.iter().filter(|&&fix| self.labels[fix as usize] != NOISE).count(),
         };

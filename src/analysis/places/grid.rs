@@ -38,7 +38,7 @@ impl Grid {
     pub fn new(subset: Subset, eps_m: f64, token: &CancelToken) -> Result<Self> {
         let count = subset.len();
         let units_per_m = 3f64.sqrt() / eps_m * f64::from(1 << CELL_BITS);
-        let ruler = Ruler { subset, plane: subset.plane(), units_per_m };
+        let ruler = CellScale { subset, plane: subset.plane(), units_per_m };
         let fences = ruler.fences();
         let deal = |first: usize| {
             token.check()?;
@@ -99,7 +99,7 @@ impl Grid {
 }
 
 /// Measures members in fractions of a cell.
-struct Ruler<'a> {
+struct CellScale<'a> {
     subset: Subset<'a>,
     plane: Plane,
     units_per_m: f64,
@@ -108,7 +108,7 @@ struct Ruler<'a> {
 /// For each axis and point: the cell above [`CELL_BITS`], and the place within it below.
 struct Coordinates([Vec<u64>; 3]);
 
-impl Ruler<'_> {
+impl CellScale<'_> {
     fn measure(&self, members: impl Iterator<Item = usize>) -> Coordinates {
         let positions: Vec<_> = members.map(|member| self.subset.get(member)).collect();
         let mut axes = [(); 3].map(|()| vec![0; positions.len()]);
@@ -156,7 +156,7 @@ struct Batch {
 }
 
 impl Batch {
-    fn new(ruler: &Ruler, members: Range<usize>, fences: &[u128]) -> Self {
+    fn new(ruler: &CellScale, members: Range<usize>, fences: &[u128]) -> Self {
         let (mut buckets, mut bucket) = (Vec::with_capacity(members.len()), 0);
         let mut starts = vec![0; fences.len() + 3];
         for first in members.clone().step_by(BUCKET_POINTS) {
@@ -199,7 +199,7 @@ struct Bucket<'a> {
 
 impl Bucket<'_> {
     /// Fills in its points, and returns its cells with their starts.
-    fn sort(self, ruler: &Ruler, batches: &[Batch]) -> Vec<(Cell, u32)> {
+    fn sort(self, ruler: &CellScale, batches: &[Batch]) -> Vec<(Cell, u32)> {
         let mut members = Vec::with_capacity(self.members.len());
         for batch in batches {
             let dealt = batch.dealt_to(self.number).iter();

@@ -8,6 +8,7 @@ use crate::numbers::{count, percent, significant};
 const LEAST_KEPT: f64 = 0.75;
 const MOST_STRIP_SHARE: f64 = 0.2;
 
+/// Which of D-DBSCAN's values a sweep varies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Swept {
     Omega,
@@ -27,6 +28,7 @@ pub struct SweepRun {
 pub struct PlaceSweep {
     pub epsilons_m2ps: Vec<f64>,
     pub omegas_mps: Vec<f64>,
+    pub min_pts: usize,
     /// Those that have run: every ω for one ε, then for the next.
     pub runs: Vec<SweepRun>,
     /// What the first values keep.
@@ -35,7 +37,12 @@ pub struct PlaceSweep {
 
 impl PlaceSweep {
     /// Values around the `first` ones. A sweep of ω alone holds `epsilon_m2ps`.
-    pub fn plan(swept: Swept, first: &FirstValues, epsilon_m2ps: f64, first_kept: usize) -> Self {
+    pub fn plan(
+        swept: Swept,
+        first: &FirstValues,
+        (epsilon_m2ps, min_pts): (f64, usize),
+        first_kept: usize,
+    ) -> Self {
         let around = |value: f64, factors: &[f64]| {
             factors.iter().map(|factor| significant(value * factor, 2)).collect()
         };
@@ -52,7 +59,7 @@ impl PlaceSweep {
                 around(first.omega_mps / 3.0, &[1.0, 2.0, 3.0, 4.0, 6.0, 9.0]),
             ),
         };
-        Self { epsilons_m2ps, omegas_mps, runs: Vec::new(), first_kept }
+        Self { epsilons_m2ps, omegas_mps, min_pts, runs: Vec::new(), first_kept }
     }
 
     pub fn points(&self) -> Vec<(f64, f64)> {
@@ -115,6 +122,7 @@ mod tests {
         let sweep = PlaceSweep {
             epsilons_m2ps: Vec::new(),
             omegas_mps: Vec::new(),
+            min_pts: 20,
             runs,
             first_kept: 1000,
         };

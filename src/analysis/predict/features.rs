@@ -33,6 +33,12 @@ impl std::str::FromStr for Features {
     }
 }
 
+impl std::fmt::Display for Features {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
 impl Features {
     /// The paper's four sets.
     pub const ALL: [Self; 4] = [

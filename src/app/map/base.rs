@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use walkers::sources::Attribution;
 use walkers::{Canvas, Layer, MapMemory, Projector, Tile, TilePiece, Tiles};
 
-use crate::basemap::{Outlines, TILE_PIXELS, TileId, TileOptions, TileSource, TileStore, Tone};
-use crate::geo::{Aspect, LatLon};
-use crate::import::Sample;
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::basemap::{
+    Outlines, TILE_PIXELS, TileId, TileOptions, TileSource, TileStore, Tone,
+};
+use crate::core::geo::{Aspect, LatLon};
+use crate::core::{Lane, Query, Sample};
 
 /// Twice what a 4K screen shows at the smallest scale of a tile.
 const MOST_TEXTURES: NonZero<usize> = NonZero::new(600).unwrap();
@@ -33,7 +34,7 @@ struct Look {
 pub struct BaseMap {
     store: TileStore,
     pub options: TileOptions,
-    pub overlay: Option<std::sync::Arc<crate::import::Overlay>>,
+    pub overlay: Option<std::sync::Arc<crate::core::Overlay>>,
     /// What the user gave as the credit of the tiles.
     pub given_credit: String,
     /// That of the map that is being drawn, or was drawn last.
@@ -43,7 +44,7 @@ pub struct BaseMap {
     /// With whether no newer one is to come.
     fetched: LruCache<TileId, (TextureHandle, bool)>,
     drawn: LruCache<DrawnTile, TextureHandle>,
-    drawing: Mailbox<(Vec<DrawnTile>, Look), Vec<ColorImage>>,
+    drawing: Query<(Vec<DrawnTile>, Look), Vec<ColorImage>>,
     frame: Frame,
     /// Where the pointer is over a map in this frame.
     pub pointer: Option<LatLon>,
@@ -59,7 +60,7 @@ struct Frame {
 }
 
 impl BaseMap {
-    pub fn new(options: TileOptions, worker: &Worker, ctx: &Context) -> Self {
+    pub fn new(options: TileOptions, ctx: &Context) -> Self {
         let ctx = ctx.clone();
         Self {
             options: options.clone(),
@@ -71,15 +72,15 @@ impl BaseMap {
             samples: Vec::new(),
             fetched: LruCache::new(MOST_TEXTURES),
             drawn: LruCache::new(MOST_TEXTURES),
-            drawing: Mailbox::new(worker, "Base map", Lane::Drawing),
+            drawing: Query::default(),
             frame: Frame::default(),
             pointer: None,
         }
     }
 
-    pub fn switch(&mut self, source: TileSource, worker: &Worker, ctx: &Context) {
+    pub fn switch(&mut self, source: TileSource, ctx: &Context) {
         if source != self.options.source {
-            *self = Self::new(TileOptions { source, ..self.options.clone() }, worker, ctx);
+            *self = Self::new(TileOptions { source, ..self.options.clone() }, ctx);
             ctx.request_repaint();
         }
     }
@@ -109,7 +110,8 @@ impl BaseMap {
         if tiles.is_empty() {
             self.drawing.rest();
         } else {
-            self.drawing.want((tiles, self.look), |(tiles, look), _| {
+            let job = (&crate::app::worker(ctx), Lane::Drawing);
+            self.drawing.ask(job, (tiles, self.look), |(tiles, look), _, _| {
                 let draw = |&(aspect, tile): &DrawnTile| {
                     picture(&look.outlines.in_aspect(aspect).draw(tile, look.tone, look.scale))
                 };

@@ -3,8 +3,8 @@
 use egui::{Align2, Color32, Painter, Pos2, Rect, Response, Shape, Stroke, vec2};
 
 use crate::app::theme::{GAP_S, GAP_XS, RADIUS, SMALL_TEXT, Tokens, bold};
-use crate::geo::{Bounds, LatLon, WorldPoint};
-use crate::scene::Camera;
+use crate::core::geo::{Bounds, LatLon, WorldPoint};
+use crate::core::scene::Camera;
 
 /// One map in this frame.
 pub struct MapCanvas {
@@ -12,6 +12,7 @@ pub struct MapCanvas {
     pub rect: Rect,
     pub painter: Painter,
     pub response: Response,
+    pub tokens: &'static Tokens,
 }
 
 /// A spot on the ground, before or after it is projected.
@@ -98,8 +99,8 @@ impl MapCanvas {
     }
 
     /// A trip that stands out from any ground, with a ring at its start and a dot at its end.
-    pub fn trip(&self, points: &[WorldPoint], colour: Color32, t: &Tokens) {
-        let on_screen = || points.iter().map(|&point| self.at(point));
+    pub fn trip(&self, points: &[WorldPoint], colour: Color32) {
+        let (on_screen, t) = (|| points.iter().map(|&point| self.at(point)), self.tokens);
         self.path(on_screen(), Stroke::new(5.5, t.panel));
         self.path(on_screen(), Stroke::new(2.5, colour));
         self.painter.circle(self.at(points[0]), 4.5, t.panel, (2.0, colour));
@@ -115,24 +116,29 @@ impl MapCanvas {
         }
     }
 
-    /// Where [`Self::tag`] would put `text`.
-    pub fn tag_rect(&self, at: Pos2, anchor: Align2, text: &str) -> Rect {
-        let size = self
-            .painter
-            .layout_no_wrap(text.to_owned(), bold(SMALL_TEXT), Color32::PLACEHOLDER)
-            .size();
-        anchor.anchor_size(at, size + vec2(GAP_S + GAP_XS, GAP_XS + 2.0))
+    /// Where [`Self::tag_in`] would put `text`.
+    pub(super) fn tag_rect(&self, at: Pos2, anchor: Align2, text: &str) -> Rect {
+        let text = self.painter.layout_no_wrap(text.into(), bold(SMALL_TEXT), Color32::PLACEHOLDER);
+        anchor.anchor_size(at, text.size() + vec2(GAP_S + GAP_XS, GAP_XS + 2.0))
     }
 
     /// Text on a small plate, edged in `colour`.
-    pub fn tag(&self, rect: Rect, text: &str, colour: Color32, t: &Tokens) {
-        self.painter.rect(
-            rect,
-            RADIUS - 1,
-            t.panel.gamma_multiply(0.92),
-            (1.0, colour),
-            egui::StrokeKind::Inside,
-        );
-        self.painter.text(rect.center(), Align2::CENTER_CENTER, text, bold(SMALL_TEXT), t.strong);
+    pub fn tag(&self, at: Pos2, anchor: Align2, text: &str, colour: Color32) {
+        self.tag_in(self.tag_rect(at, anchor, text), text, colour);
+    }
+
+    pub(super) fn tag_in(&self, rect: Rect, text: &str, colour: Color32) {
+        let ground = self.tokens.panel.gamma_multiply(0.92);
+        self.painter.rect(rect, RADIUS - 1, ground, (1.0, colour), egui::StrokeKind::Inside);
+        self.text_in(rect, text);
+    }
+
+    pub fn text_in(&self, rect: Rect, text: &str) {
+        let (font, ink) = (bold(SMALL_TEXT), self.tokens.strong);
+        self.painter.text(rect.center(), Align2::CENTER_CENTER, text, font, ink);
+    }
+
+    pub fn tooltip(&self, text: String) {
+        self.response.clone().on_hover_text_at_pointer(text);
     }
 }

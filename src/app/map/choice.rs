@@ -3,8 +3,8 @@
 use egui::{Context, TextEdit, Ui};
 
 use crate::app::widgets::{PathEntry, answers, dialog, note, segmented, warning};
-use crate::basemap::TileSource;
-use crate::project::Project;
+use crate::core::Project;
+use crate::core::basemap::TileSource;
 
 pub struct TileChoice {
     /// What the user last chose, by a flag or in the dialog.

@@ -16,8 +16,8 @@ pub(super) use choice::TileChoice;
 pub use raster_layer::RasterLayer;
 
 use super::widgets::{clipboard, context_menu};
-use crate::geo::{Aspect, LatLon, wrap_degrees};
-use crate::scene::{Camera, Extent};
+use crate::core::geo::{Aspect, LatLon, wrap_degrees};
+use crate::core::scene::{Camera, Extent};
 
 /// The gestures of one or more maps under one camera.
 #[derive(Default)]
@@ -45,6 +45,18 @@ impl Maps {
         let camera = Camera::framing(extent, [rect.width(), rect.height() - headroom]);
         let camera = camera.zoomed_to(camera.zoom);
         Camera { centre: camera.unproject([0.0, -headroom / 2.0]), ..camera }
+    }
+
+    /// One map in the space that is left.
+    pub fn fill(
+        &mut self,
+        ui: &mut Ui,
+        base: &mut BaseMap,
+        camera: &mut Option<Camera>,
+        extent: Extent,
+    ) -> MapCanvas {
+        let [canvas] = self.show(ui, [ui.available_rect_before_wrap()], base, camera, extent);
+        canvas
     }
 
     /// Shows a map in each of `rects`. A `camera` of `None` frames `extent`.
@@ -98,15 +110,12 @@ impl Maps {
             } else {
                 one_map(ui, rects[number], number, base, &mut memory_of(after))
             };
-            let canvas = MapCanvas {
-                camera: after,
-                rect: rects[number],
-                painter: ui.painter_at(rects[number]),
-                response,
-            };
+            let (rect, tokens) = (rects[number], super::theme::tokens(ui));
+            let canvas =
+                MapCanvas { camera: after, rect, painter: ui.painter_at(rect), response, tokens };
             let all = rects.into_iter().fold(Rect::NOTHING, |all, rect| all | rect);
             context_menu(&canvas.response, |ui| clipboard::entry(ui, all));
-            let ink = super::theme::tokens(ui).strong;
+            let ink = tokens.strong;
             let overlay = base.overlay.iter().filter(|overlay| overlay.aspect == aspect);
             for line in overlay.flat_map(|overlay| &overlay.lines) {
                 match line[..] {

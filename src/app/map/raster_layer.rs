@@ -3,23 +3,24 @@
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureOptions, pos2, vec2};
 
 use super::MapCanvas;
-use crate::engine::Staged;
-use crate::scene::raster::Raster;
-use crate::scene::{Layer, ProjectedData, Viewport};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::scene::raster::Raster;
+use crate::core::scene::{Layer, ProjectedData, Viewport};
+use crate::core::{Lane, Query, Staged};
 
 const PICKING_POINTS: f32 = 7.0;
 
 /// `Subject` is all that the layer depends on, besides the data.
 pub struct RasterLayer<Subject> {
-    drawing: Mailbox<(Staged<ProjectedData>, Subject, Viewport), (Raster, TextureHandle)>,
+    drawing: Query<(Staged<ProjectedData>, Subject, Viewport), (Raster, TextureHandle)>,
+}
+
+impl<Subject> Default for RasterLayer<Subject> {
+    fn default() -> Self {
+        Self { drawing: Query::default() }
+    }
 }
 
 impl<Subject: Clone + PartialEq + Send + 'static> RasterLayer<Subject> {
-    pub fn new(worker: &Worker) -> Self {
-        Self { drawing: Mailbox::new(worker, "Map", Lane::Drawing) }
-    }
-
     pub fn show(
         &mut self,
         canvas: &MapCanvas,
@@ -33,9 +34,10 @@ impl<Subject: Clone + PartialEq + Send + 'static> RasterLayer<Subject> {
         let pixels = [canvas.rect.width(), canvas.rect.height()]
             .map(|points| ((points * pixels_per_point).round() as usize).max(1));
         let viewport = Viewport { camera: canvas.camera, pixels, pixels_per_point };
-        self.drawing.want(
+        self.drawing.ask(
+            (&crate::app::worker(&ctx), Lane::Drawing),
             (projected.clone(), subject, viewport),
-            move |(projected, subject, viewport), _| {
+            move |(projected, subject, viewport), _, _| {
                 let mut raster =
                     Raster::new(&layer(projected, subject), &projected.points, *viewport);
                 let colours = std::mem::take(&mut raster.pixels)
@@ -65,7 +67,7 @@ impl<Subject: Clone + PartialEq + Send + 'static> RasterLayer<Subject> {
 
     /// The fixes of `projected` that are drawn under the pointer, nearest first.
     pub fn hovered(&self, canvas: &MapCanvas, projected: &Staged<ProjectedData>) -> Vec<usize> {
-        match (self.drawing.answer(), canvas.pointer()) {
+        match (self.drawing.last(), canvas.pointer()) {
             (Some(((drawn, ..), (raster, _))), Some(pointer))
                 if drawn == projected && !canvas.response.dragged() =>
             {

@@ -3,19 +3,17 @@
 use egui::{Ui, vec2};
 
 use super::page;
-use crate::analysis::next_place::{Group, Histories, Model, Scores, Spread};
-use crate::app::session::ViewContext;
+use crate::app::context::ViewContext;
 use crate::app::theme::{GAP_L, GAP_S, ROW};
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::app::widgets::{
     SaveField, combo, fact, failure, heading, inspector, note, plot, segmented,
 };
-use crate::engine::{Experiment, Staged};
-use crate::export::{Output, results};
-use crate::numbers::{count, counted};
-use crate::scene::NextPlaceMode;
-use crate::scene::next_place::window_plot;
-use crate::worker::{Stream, Worker};
+use crate::core::{Experiment, Group, Histories, Lane, Model, Query, Scores, SeedRange, Staged};
+
+use crate::core::numbers::{count, counted};
+use crate::core::scene::NextPlaceMode;
+use crate::core::scene::next_place::window_plot;
 
 const TABLES: [(&[Model], &str); 3] = [
     (&Model::ALL, "All models"),
@@ -33,35 +31,34 @@ const COLUMNS: [Column; 5] = [
 ];
 
 pub(super) struct Mode {
-    running: Stream<(Staged<Histories>, Experiment), Vec<Scores>>,
+    running: Query<(Staged<Histories>, Experiment), Vec<Scores>>,
     models: &'static [Model],
     swept: Model,
     order: Order,
     saving: SaveField,
 }
 
-impl Mode {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            running: Stream::new(worker, "Training"),
-            models: TABLES[0].0,
-            swept: Model::AttentionRnn,
-            order: Order::rising(0),
-            saving: SaveField::new(worker, "next-place.csv"),
-        }
+impl Default for Mode {
+    fn default() -> Self {
+        let ((running, order), saving) = (Default::default(), SaveField::new("next-place.csv"));
+        Self { running, models: TABLES[0].0, swept: Model::AttentionRnn, order, saving }
     }
+}
 
+impl Mode {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, histories: &Staged<Histories>) {
         let is_sweep = cx.view.next_place_mode == NextPlaceMode::Windows;
         let plan = match is_sweep {
             true => Experiment::over_windows(&[self.swept], cx.settings),
             false => Experiment::table(self.models, cx.settings),
         };
-        let engine = cx.engine.clone();
-        let runs =
-            self.running.want((histories.clone(), plan), move |(histories, plan), post, token| {
-                engine.experiment(histories, plan, post, token)
-            });
+        let job = cx.job(Lane::Background("Training"));
+        self.running.analyse(
+            job,
+            (histories.clone(), plan),
+            |analysis, (histories, plan), post| analysis.experiment(histories, plan, post),
+        );
+        let runs = self.running.value().cloned();
         // The other mode's result may still be up.
         let fits =
             |runs: &[Scores]| runs.iter().any(|run| run.window != runs[0].window) == is_sweep;
@@ -70,15 +67,12 @@ impl Mode {
             inspect(ui, histories, &runs, cx.settings.next_place.seeds);
             heading(ui, "Save");
             note(ui, "The errors as .csv, .md or .tex, once all are in.");
-            ui.add_enabled_ui(!self.running.is_unfinished(), |ui| {
+            ui.add_enabled_ui(!self.running.is_stale(), |ui| {
                 self.saving.show(ui, "Table's file", || {
-                    let (runs, inputs) = (runs.clone(), cx.loaded.files.clone());
-                    move |path, _| {
-                        results::next_places(&runs).write(Output::new(
-                            path,
-                            Output::TABLES,
-                            &inputs,
-                        )?)
+                    let (data, models, swept) = (cx.data(), self.models, self.swept);
+                    move |path, token| match is_sweep {
+                        true => data(token)?.sweep_windows(&[swept])?.save(path),
+                        false => data(token)?.next_places(models)?.save(path),
                     }
                 })
             });
@@ -87,7 +81,7 @@ impl Mode {
             if is_sweep {
                 let networks: Vec<_> = Model::ALL
                     .into_iter()
-                    .filter(|model| model.design().is_some())
+                    .filter(|&model| model.forecaster().trains_networks() && model != Model::Auto)
                     .map(|model| (model, model.name()))
                     .collect();
                 ui.allocate_ui(vec2(220.0, ROW), |ui| {
@@ -97,9 +91,9 @@ impl Mode {
                 segmented(ui, &mut self.models, &TABLES);
             }
             ui.add_space(GAP_S);
-            if failure(ui, self.running.failure()) {
-                self.running.retry();
-            } else if self.running.is_unfinished() && self.running.failure().is_none() {
+            if self.running.failure().is_some() {
+                failure(ui, self.running.failure());
+            } else if self.running.is_stale() {
                 note(ui, "Training…");
             } else {
                 note(
@@ -120,7 +114,7 @@ impl Mode {
                 Some(cx.settings.next_place.training.window as f64),
             );
             clicked.into_iter().for_each(|[window, _]| {
-                cx.settings.next_place.training.window = window.round() as usize
+                cx.settings.next_place.training.window = window.round().max(1.0) as usize
             });
         });
     }
@@ -180,7 +174,7 @@ impl Mode {
     }
 }
 
-fn with_spread(Spread { mean, low, high }: Spread) -> String {
+fn with_spread(SeedRange { mean, low, high }: SeedRange) -> String {
     let [mean, low, high] = [mean, low, high].map(|metres| count(metres.round() as usize));
     if low == high { mean } else { format!("{mean} ({low}–{high})") }
 }

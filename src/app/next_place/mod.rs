@@ -3,17 +3,15 @@
 mod experiments;
 mod replay;
 mod sliders;
-mod stage;
+mod step_map;
 
 use egui::{CentralPanel, Frame, Ui};
 
-use super::session::ViewContext;
+use super::context::ViewContext;
 use super::theme::{GAP_L, GAP_M, tokens};
 use super::widgets::{failure, segmented, settings_panel};
-use crate::analysis::next_place::Histories;
-use crate::engine::{NextPlaceSettings, Settings, Staged};
-use crate::scene::NextPlaceMode;
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::scene::NextPlaceMode;
+use crate::core::{Answer, Histories, Lane, NextPlaceSettings, PlaceSettings, Query, Staged};
 
 const MODES: [(NextPlaceMode, &str); 3] = [
     (NextPlaceMode::Replay, "Replay"),
@@ -21,32 +19,24 @@ const MODES: [(NextPlaceMode, &str); 3] = [
     (NextPlaceMode::Windows, "Windows"),
 ];
 
+#[derive(Default)]
 pub(super) struct Workspace {
-    histories: Mailbox<Settings, Staged<Histories>>,
+    histories: Query<(PlaceSettings, NextPlaceSettings), Staged<Histories>>,
     replay: replay::Mode,
     experiments: experiments::Mode,
 }
 
 impl Workspace {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            histories: Mailbox::new(worker, "Finding visits", Lane::Analysis),
-            replay: replay::Mode::new(worker),
-            experiments: experiments::Mode::new(worker),
-        }
-    }
-
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         // Histories do not depend on the networks' sliders.
         let NextPlaceSettings { training, seeds, .. } = NextPlaceSettings::default();
-        let asked = Settings {
-            next_place: NextPlaceSettings { training, seeds, ..cx.settings.next_place },
-            ..cx.settings.clone()
-        };
-        let (engine, data) = (cx.engine.clone(), cx.projected.data.clone());
-        self.histories.want(asked, move |settings, token| engine.histories(&data, settings, token));
-        let histories =
-            self.histories.value().filter(|_| self.histories.failure().is_none()).cloned();
+        let own = NextPlaceSettings { training, seeds, ..cx.settings.next_place };
+        let (job, request) =
+            (cx.job(Lane::Foreground("Finding visits")), (cx.settings.places, own));
+        let histories = self.histories.analyse(job, request, |analysis, &(places, own), _| {
+            analysis.with_places(places).with_next_place(own).histories()
+        });
+        let histories = histories.shown().cloned();
 
         settings_panel(ui, |ui| {
             ui.add_space(GAP_M);
@@ -57,12 +47,9 @@ impl Workspace {
         ui.push_id(mode as usize, |ui| match &histories {
             Some(histories) if mode == NextPlaceMode::Replay => self.replay.show(ui, cx, histories),
             Some(histories) => self.experiments.show(ui, cx, histories),
-            None => page(ui, |ui| {
-                if failure(ui, self.histories.failure()) {
-                    self.histories.retry();
-                } else if self.histories.failure().is_none() {
-                    ui.label("Finding each object's places and visits…");
-                }
+            None => page(ui, |ui| match self.histories.answer() {
+                Answer::Failed(error) => failure(ui, Some(error)),
+                _ => drop(ui.label("Finding each object's places and visits…")),
             }),
         });
     }

@@ -3,22 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Align, Key, Layout, RichText, Ui};
+use egui::{Key, RichText, Ui};
 
-use super::stage::{self, Contender};
-use crate::analysis::next_place::{Design, Histories, History, Model, Training, VisitForecast};
+use super::step_map::{self, ModelGuesses};
+use crate::app::context::ViewContext;
 use crate::app::map::Maps;
-use crate::app::session::ViewContext;
 use crate::app::theme::{self, GAP_S, GAP_XS, ROW, icon, tokens};
 use crate::app::widgets::{
-    columns_row, columns_titles, fact, heading, icon_button, inspector, note, play_button, plot,
-    plots_panel, swatch, take_key,
+    columns_row, columns_titles, fact, from_right, heading, icon_button, inspector, note,
+    play_button, plot, plots_panel, swatch, take_key,
 };
-use crate::engine::Staged;
-use crate::numbers::{count, length};
-use crate::scene::next_place::{colour, errors_plot, loss_plot};
-use crate::scene::{Camera, Plot};
-use crate::worker::{Lane, Mailbox, Stream, Worker};
+use crate::core::numbers::{count, length};
+use crate::core::scene::next_place::{colour, errors_plot, loss_plot};
+use crate::core::scene::{Camera, Plot};
+use crate::core::{
+    Analysis, Design, Forecaster, Histories, History, Lane, Model, Query, Result, Staged, Training,
+    VisitForecast,
+};
 
 const SECONDS_PER_VISIT: f64 = 0.7;
 
@@ -29,9 +30,9 @@ pub(super) struct Mode {
     maps: Maps,
     /// `None` follows the window.
     camera: Option<Camera>,
-    training: Stream<(TrainingRequest, Design), Trained>,
-    baselines: Mailbox<TrainingRequest, Vec<Contender>>,
-    auto: Mailbox<TrainingRequest, Contender>,
+    training: Query<(TrainingRequest, Design), Arc<Trained>>,
+    baselines: Query<TrainingRequest, Vec<ModelGuesses>>,
+    auto: Query<TrainingRequest, ModelGuesses>,
     /// The history that is shown, and how many of its scored visits lie behind.
     place: Option<(Arc<History>, usize)>,
     /// While playing: when the next step is due.
@@ -43,23 +44,17 @@ pub(super) struct Mode {
 struct Trained {
     history: Arc<History>,
     forecast: Arc<VisitForecast>,
-    contender: Option<Contender>,
+    guesses: Option<ModelGuesses>,
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        let (camera, training, baselines, auto, place, due, turns) = Default::default();
+        Self { maps: Maps::clear_of_title(), camera, training, baselines, auto, place, due, turns }
+    }
 }
 
 impl Mode {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            maps: Maps::clear_of_title(),
-            camera: None,
-            training: Stream::new(worker, "Training"),
-            baselines: Mailbox::new(worker, "Baselines", Lane::Analysis),
-            auto: Mailbox::new(worker, "Training the other networks", Lane::Background),
-            place: None,
-            due: None,
-            turns: Vec::new(),
-        }
-    }
-
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, histories: &Staged<Histories>) {
         let number = histories.number_of(cx.view.next_place.object.as_deref());
         let history = &histories.usable[number];
@@ -69,14 +64,14 @@ impl Mode {
         }
         let request =
             (histories.clone(), number, cx.settings.next_place.training, cx.settings.seed);
-        let (trained, contenders) = self.request(cx, &request);
+        let (trained, models) = self.request(cx, &request);
         let mut step = self.place.as_ref().map_or(0, |&(_, step)| step);
         let (visit, tone) = (history.first_scored + step, tokens(ui).tone);
 
-        inspector(ui, |ui| inspect(ui, history, step, &contenders, trained.as_deref()));
+        inspector(ui, |ui| inspect(ui, history, step, &models, trained.as_deref()));
         plots_panel(ui, "next place", ROW, |ui| {
             self.controls(ui, history, &mut step);
-            let lines = contenders
+            let lines = models
                 .iter()
                 .filter(|one| one.is_on_map())
                 .map(|one| (one.name, colour(one.model, tone), one.errors_m.to_vec()));
@@ -98,25 +93,15 @@ impl Mode {
         }
 
         let window = visit.saturating_sub(request.2.window)..visit;
-        let extent = stage::extent(cx.projected.aspect, history, window.clone(), &contenders);
-        let [canvas] = self.maps.show(
-            ui,
-            [ui.available_rect_before_wrap()],
-            cx.base,
-            &mut self.camera,
-            extent,
-        );
-        stage::draw(ui, &canvas, history, (window, &self.turns), &contenders);
+        let extent = step_map::extent(cx.projected.aspect, history, window.clone(), &models);
+        let canvas = self.maps.fill(ui, cx.base, &mut self.camera, extent);
+        step_map::draw(&canvas, history, (window, &self.turns), &models);
         let detail = "Discs grow with the turn coefficient. The flag is the true next place.";
-        canvas.title(ui, &history.object, detail, self.training.is_unfinished());
-        if canvas.failure(
+        canvas.title(ui, &history.object, detail, self.training.is_stale());
+        canvas.failure(
             ui,
             self.training.failure().or(self.baselines.failure()).or(self.auto.failure()),
-        ) {
-            self.training.retry();
-            self.baselines.retry();
-            self.auto.retry();
-        }
+        );
         canvas.furnish(ui, cx.base, &mut self.camera);
     }
 
@@ -125,65 +110,63 @@ impl Mode {
         &mut self,
         cx: &ViewContext,
         request: &TrainingRequest,
-    ) -> (Option<Arc<Trained>>, Vec<Contender>) {
-        let (view, engine) = (&cx.view.next_place, cx.engine.clone());
+    ) -> (Option<Arc<Trained>>, Vec<ModelGuesses>) {
+        let view = &cx.view.next_place;
         let design = Design::Elman { semantic: view.semantic, attention: view.attention };
-        let trained = self.training.want(
+        let job = cx.job(Lane::Background("Training"));
+        self.training.analyse(
+            job,
             (request.clone(), design),
-            move |&((ref histories, number, training, seed), design), post, token| {
+            |analysis, (request, design), post| {
+                let &(ref histories, number, training, seed) = request;
                 let history = &histories.usable[number];
-                let so_far = |epochs: &[_]| {
-                    let forecast = Arc::new(VisitForecast {
-                        epochs: epochs.to_vec(),
-                        ..VisitForecast::default()
-                    });
-                    post(Trained { history: history.clone(), forecast, contender: None });
+                let trained = |forecast, guesses| {
+                    Arc::new(Trained { history: history.clone(), forecast, guesses })
                 };
-                let forecast = engine
-                    .network((histories, number), (design, training, seed), &so_far, token)?
+                let so_far = |epochs: &[_]| {
+                    post(trained(
+                        VisitForecast { epochs: epochs.to_vec(), ..<_>::default() }.into(),
+                        None,
+                    ));
+                };
+                let forecast = analysis
+                    .forecast((histories, number), (design, training, seed), &so_far)?
                     .shared();
-                let contender = Some(Contender {
-                    name: design.name(),
-                    ..Contender::new(Model::AttentionRnn, history, forecast.clone())
-                });
-                Ok(Trained { history: history.clone(), forecast, contender })
+                let guesses = ModelGuesses::new(Model::AttentionRnn, history, forecast.clone());
+                Ok(trained(forecast, Some(ModelGuesses { name: design.name(), ..guesses })))
             },
         );
-        let contender = |model| {
-            let engine = cx.engine.clone();
-            move |&(ref histories, number, training, seed): &TrainingRequest, token: &_| {
-                let forecast =
-                    engine.forecast((histories, number), (model, training, seed), token)?;
-                Ok(Contender::new(model, &histories.usable[number], forecast.shared()))
-            }
-        };
-        let baselines = Model::BASELINES.map(contender);
-        self.baselines.want(request.clone(), move |request, token| {
-            baselines.iter().map(|baseline| baseline(request, token)).collect()
+        let job = cx.job(Lane::Foreground("Baselines"));
+        self.baselines.analyse(job, request.clone(), |analysis, request, _| {
+            Model::BASELINES.into_iter().map(|model| guesses(analysis, request, model)).collect()
         });
         // It trains every network, so the one on show goes first.
-        if self.training.is_unfinished() {
+        if self.training.is_stale() {
             self.auto.rest();
         } else {
-            self.auto.want(request.clone(), contender(Model::Auto));
+            let job = cx.job(Lane::Background("Training the other networks"));
+            self.auto.analyse(job, request.clone(), |analysis, request, _| {
+                guesses(analysis, request, Model::Auto)
+            });
         }
 
+        let trained = self.training.value().cloned();
         let is_ours = |asked: &TrainingRequest| (&asked.0, asked.1) == (&request.0, request.1);
         let trained =
             trained.filter(|trained| Arc::ptr_eq(&trained.history, &request.0.usable[request.1]));
         let baselines = self
             .baselines
-            .answer()
+            .last()
             .filter(|(asked, _)| is_ours(asked))
             .into_iter()
             .flat_map(|(_, both)| both);
-        let auto = self.auto.answer().filter(|(asked, _)| asked == request).map(|(_, auto)| auto);
-        let contenders = baselines
-            .chain(trained.iter().flat_map(|trained| &trained.contender))
+        let auto = self.auto.last().filter(|(asked, _)| asked == request).map(|(_, auto)| auto);
+        let models = baselines
+            .chain(trained.iter().flat_map(|trained| &trained.guesses))
             .chain(auto)
             .cloned()
             .collect();
-        (trained, contenders)
+        (trained, models)
     }
 
     fn controls(&mut self, ui: &mut Ui, history: &History, step: &mut usize) {
@@ -193,7 +176,7 @@ impl Mode {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP_XS;
             toggles |= play_button(ui, self.due.is_some());
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            from_right(ui, |ui| {
                 on |= icon_button(ui, icon::NEXT, "Next visit").clicked();
                 ui.label(
                     RichText::new(format!(
@@ -219,17 +202,24 @@ impl Mode {
     }
 }
 
+fn guesses(analysis: &Analysis, request: &TrainingRequest, model: Model) -> Result<ModelGuesses> {
+    let &(ref histories, number, training, seed) = request;
+    let forecast =
+        analysis.forecast((histories, number), (model.forecaster(), training, seed), &|_| {})?;
+    Ok(ModelGuesses::new(model, &histories.usable[number], forecast.shared()))
+}
+
 fn inspect(
     ui: &mut Ui,
     history: &History,
     step: usize,
-    contenders: &[Contender],
+    models: &[ModelGuesses],
     trained: Option<&Trained>,
 ) {
     const COLUMN: f32 = 68.0;
     heading(ui, "Error");
     columns_titles(ui, COLUMN, "", &["Now", "MAE"]);
-    for one in contenders {
+    for one in models {
         let cells =
             [one.errors_m[step], one.all.mae_m()].map(|metres| length(metres.round()).into());
         columns_row(ui, COLUMN, &cells, |ui| {
@@ -238,7 +228,7 @@ fn inspect(
         });
     }
     ui.add_space(GAP_S);
-    let chosen = contenders
+    let chosen = models
         .iter()
         .find_map(|one| one.forecast.chosen)
         .map(|name| format!(" auto chose {name}."));
@@ -248,9 +238,9 @@ fn inspect(
     );
 
     heading(ui, "Training");
-    if let Some(Trained { forecast, contender, .. }) = trained {
+    if let Some(Trained { forecast, guesses, .. }) = trained {
         fact(ui, "Epochs", count(forecast.epochs.len()));
-        contender.as_ref().map(|_| fact(ui, "Weights kept from", count(forecast.best_epoch + 1)));
+        guesses.as_ref().map(|_| fact(ui, "Weights kept from", count(forecast.best_epoch + 1)));
         forecast.delta.map(|delta| fact(ui, "Learned δ", format!("{delta:.2}")));
     }
     heading(ui, "History");

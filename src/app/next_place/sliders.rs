@@ -2,22 +2,15 @@
 
 use egui::{CollapsingHeader, Ui};
 
-use crate::analysis::next_place::{Histories, Sequence};
-use crate::app::session::ViewContext;
+use crate::app::context::ViewContext;
+use crate::app::places::choose_method;
 use crate::app::theme::{GAP_S, GAP_XS};
-use crate::app::widgets::{NumberSlider, checkbox, combo, heading, note, segmented};
-use crate::engine::{NextPlaceSettings, PlaceMethod};
-use crate::numbers::{count, counted};
-use crate::scene::NextPlaceMode;
-
-const METHODS: [(PlaceMethod, &str); 3] = [
-    (PlaceMethod::DDbscan, "D-DBSCAN"),
-    (PlaceMethod::Dbscan, "DBSCAN"),
-    (PlaceMethod::StayPoints, "Stay points"),
-];
+use crate::app::widgets::{checkbox, combo, heading, note, segmented};
+use crate::core::numbers::{count, counted};
+use crate::core::scene::NextPlaceMode;
+use crate::core::{Histories, Sequence};
 
 pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, histories: Option<&Histories>) {
-    let (settings, usual) = (&mut cx.settings.next_place, NextPlaceSettings::default());
     let (mode, view) = (cx.view.next_place_mode, &mut cx.view.next_place);
     heading(ui, "Network");
     if let Some(histories) = histories.filter(|_| mode == NextPlaceMode::Replay) {
@@ -36,39 +29,15 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, histories: Option<&Histori
             .on_hover_text("The network gets the turn coefficient of each step.");
         ui.add_space(GAP_XS);
     }
-    let training = &mut settings.training;
-    if mode != NextPlaceMode::Windows {
-        NumberSlider::new(
-            "Window",
-            "steps",
-            1.0..=50.0,
-            "The last steps, from which the next is predicted.",
-        )
-        .show_plain_count(ui, &mut training.window, usual.training.window);
-    }
-    NumberSlider::new("Hidden size", "units", 4.0..=128.0, "The size of the network's state.")
-        .logarithmic()
-        .show_plain_count(ui, &mut training.hidden, usual.training.hidden);
-    NumberSlider::new(
-        "Epochs",
-        "",
-        1.0..=300.0,
-        "At most: training stops once the validation part no longer gains.",
-    )
-    .logarithmic()
-    .show_plain_count(ui, &mut training.epochs, usual.training.epochs);
-    *training = training.limited();
-    if mode != NextPlaceMode::Replay {
-        NumberSlider::new(
-            "Seeds",
-            "",
-            1.0..=10.0,
-            "How many times each network is trained, to show its spread.",
-        )
-        .show_plain_count(ui, &mut settings.seeds, usual.seeds);
-        settings.seeds = settings.seeds.clamp(1, NextPlaceSettings::MOST_SEEDS);
-    }
+    let sliders = [
+        ("window", mode != NextPlaceMode::Windows),
+        ("hidden", true),
+        ("epochs", true),
+        ("seeds", mode != NextPlaceMode::Replay),
+    ];
+    sliders.into_iter().filter(|(_, is_read)| *is_read).for_each(|(name, _)| cx.slider(ui, name));
 
+    let settings = &mut cx.settings.next_place;
     heading(ui, "What a step is");
     segmented(
         ui,
@@ -79,13 +48,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, histories: Option<&Histori
         note(ui, "Most fixes are where the one before was, so staying put scores well.");
     }
     ui.add_space(GAP_S);
-    let tip = "Passing this near a place is a visit. Places within twice this are merged.";
-    NumberSlider::new("Visit radius", "m", 5.0..=5000.0, tip).logarithmic().show_plain(
-        ui,
-        &mut settings.visit_radius_m,
-        usual.visit_radius_m,
-    );
-    combo(ui, "Places by", &mut settings.method, &METHODS);
+    cx.slider(ui, "visit-radius");
+    choose_method(ui, "Places by", &mut cx.settings.next_place.method);
     let Some(Histories { method, left_out, .. }) = histories else { return };
     note(ui, format!("{}, in the first 80% of the fixes. Tune it under Places.", method.values()));
     if !left_out.is_empty() {

@@ -3,41 +3,43 @@
 use egui::{RichText, Ui};
 
 use super::{Both, Comparison, SideMap};
-use crate::analysis::places::{Measures, STRIP_DIAGONAL_M};
 use crate::app::theme::{GAP_S, tokens};
 use crate::app::widgets::{columns_row, columns_titles, heading, note, warning};
-use crate::basemap::Tone;
-use crate::engine::Places;
-use crate::numbers::{count, length, percent, significant};
-use crate::scene::ProjectedData;
-use crate::worker::Mailbox;
+use crate::core::basemap::Tone;
+use crate::core::numbers::{count, length, percent, significant};
+use crate::core::scene::ProjectedData;
+use crate::core::{FoundPlaces, Measures, Place, Query, STRIP_DIAGONAL_M};
 
 const COLUMN: f32 = 80.0;
 const MOST_REGIONS: usize = 7;
+
+type Cell = fn(usize, &Place) -> String;
+
+const OF_A_PLACE: [(&str, &str, Cell); 5] = [
+    ("Number", "Places are numbered from the largest.", |number, _| count(number + 1)),
+    ("Fixes", "The fixes in the place.", |_, place| count(place.fixes)),
+    ("Across", "The diagonal of its bounding box.", |_, place| length(place.bounds.diagonal_m())),
+    ("Latitude", "Of the mean of its fixes.", |_, place| format!("{:.5}", place.centre.lat)),
+    ("Longitude", "Of the mean of its fixes.", |_, place| format!("{:.5}", place.centre.lon)),
+];
 
 pub(super) fn show(
     ui: &mut Ui,
     projected: &ProjectedData,
     sides: &[SideMap; 2],
-    comparison: &Mailbox<(Both, Tone), Comparison>,
+    comparison: &Query<(Both, Tone), Comparison>,
     selected_fix: Option<usize>,
 ) {
     let t = tokens(ui);
     let found = sides.each_ref().map(|side| side.map().map(|map| &*map.found));
-    let is_stale = comparison.is_stale() || sides.iter().any(|side| side.settled().is_none());
+    let is_stale = comparison.is_stale() || sides.iter().any(|side| side.finding.is_stale());
+    let ink = if is_stale { t.weak } else { t.strong };
     let row = |ui: &mut Ui, name: &str, tip: &str, cells: [Option<String>; 2]| {
-        let cells = cells.map(|cell| {
-            RichText::new(cell.unwrap_or("–".into())).color(if is_stale {
-                t.weak
-            } else {
-                t.strong
-            })
-        });
-        columns_row(ui, COLUMN, &cells, |ui| {
-            drop(ui.label(RichText::new(name).color(t.weak)).on_hover_text(tip))
-        });
+        let cells = cells.map(|cell| RichText::new(cell.unwrap_or("–".into())).color(ink));
+        let name = RichText::new(name).color(t.weak);
+        columns_row(ui, COLUMN, &cells, |ui| drop(ui.label(name).on_hover_text(tip)));
     };
-    let of_both = |cell: &dyn Fn(&Places) -> Option<String>| found.map(|found| cell(found?));
+    let of_both = |cell: &dyn Fn(&FoundPlaces) -> Option<String>| found.map(|found| cell(found?));
     let measure = |cell: fn(&Measures) -> Option<String>| {
         [0, 1].map(|side| cell(&comparison.value()?.measures[side]))
     };
@@ -45,18 +47,10 @@ pub(super) fn show(
     let names = found.map(|found| found.map_or("", |found| found.method.name()));
     heading(ui, "Measures");
     columns_titles(ui, COLUMN, "", &names);
-    row(
-        ui,
-        "Kept",
-        "The fixes that lie in a place.",
-        of_both(&|found| Some(count(found.clustering.kept()))),
-    );
-    row(
-        ui,
-        "Places",
-        "The clusters that were found.",
-        of_both(&|found| Some(count(found.places.len()))),
-    );
+    let kept = of_both(&|found| Some(count(found.clustering.kept())));
+    row(ui, "Kept", "The fixes that lie in a place.", kept);
+    let places = of_both(&|found| Some(count(found.places.len())));
+    row(ui, "Places", "The clusters that were found.", places);
     let tip = "From -1 to 1: how much nearer a kept fix is to its own place than to the next.";
     row(ui, "Silhouette", tip, measure(|measures| Some(format!("{:.2}", measures.silhouette?))));
     let tip = format!(
@@ -70,39 +64,10 @@ pub(super) fn show(
 
     heading(ui, "Selected place");
     let Some(fix) = selected_fix else { return drop(note(ui, "Click a place on either map.")) };
-    let of_place = |cell: &dyn Fn(usize, &Places) -> String| {
-        of_both(&|found| Some(cell(found.clustering.place_of(fix)?, found)))
-    };
-    row(
-        ui,
-        "Number",
-        "Places are numbered from the largest.",
-        of_place(&|place, _| count(place + 1)),
-    );
-    row(
-        ui,
-        "Fixes",
-        "The fixes in the place.",
-        of_place(&|place, found| count(found.places[place].fixes)),
-    );
-    row(
-        ui,
-        "Across",
-        "The diagonal of its bounding box.",
-        of_place(&|place, found| length(found.places[place].bounds.diagonal_m())),
-    );
-    row(
-        ui,
-        "Latitude",
-        "Of the mean of its fixes.",
-        of_place(&|place, found| format!("{:.5}", found.places[place].centre.lat)),
-    );
-    row(
-        ui,
-        "Longitude",
-        "Of the mean of its fixes.",
-        of_place(&|place, found| format!("{:.5}", found.places[place].centre.lon)),
-    );
+    for (name, tip, cell) in OF_A_PLACE {
+        let of = |number, found: &FoundPlaces| cell(number, &found.places[number]);
+        row(ui, name, tip, of_both(&|found| Some(of(found.clustering.place_of(fix)?, found))));
+    }
 }
 
 fn regions(ui: &mut Ui, comparison: &Comparison, names: [&str; 2], fixes: usize) {

@@ -2,16 +2,14 @@
 
 use egui::Ui;
 
-use crate::analysis::places::Visits;
-use crate::app::session::{SessionAction, ViewContext};
+use crate::app::context::{SessionAction, ViewContext};
 use crate::app::theme::tokens;
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::app::widgets::{failure, note, plot};
-use crate::engine::{Places, Staged};
-use crate::numbers::{count, duration, length};
-use crate::scene::Camera;
-use crate::scene::places::visit_plots;
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::numbers::{count, duration, length};
+use crate::core::scene::Camera;
+use crate::core::scene::places::visit_plots;
+use crate::core::{FoundPlaces, Lane, Query, Staged, Visits};
 
 const COLUMNS: [Column; 6] = [
     Column::number("Place", 0.15),
@@ -24,9 +22,10 @@ const COLUMNS: [Column; 6] = [
 /// Streets can be told apart.
 const PLACE_ZOOM: f64 = 15.0;
 
+#[derive(Default)]
 pub(super) struct List {
     order: Order,
-    sorted: Mailbox<(Staged<Places>, Order), Sorted>,
+    sorted: Query<(Staged<FoundPlaces>, Order), Sorted>,
     last_selected: Option<usize>,
 }
 
@@ -35,7 +34,7 @@ struct Sorted {
     places: Vec<usize>,
 }
 
-fn values(found: &Places, visits: &[Visits], number: usize) -> [f64; COLUMNS.len()] {
+fn values(found: &FoundPlaces, visits: &[Visits], number: usize) -> [f64; COLUMNS.len()] {
     let (place, visits) = (&found.places[number], &visits[number]);
     let [number, fixes, count, objects] =
         [number + 1, place.fixes, visits.count, visits.objects].map(|count| count as f64);
@@ -43,33 +42,23 @@ fn values(found: &Places, visits: &[Visits], number: usize) -> [f64; COLUMNS.len
 }
 
 impl List {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            order: Order::rising(0),
-            sorted: Mailbox::new(worker, "Counting visits", Lane::Background),
-            last_selected: None,
-        }
-    }
-
     pub fn show(
         &mut self,
         ui: &mut Ui,
         cx: &mut ViewContext,
-        found: &Staged<Places>,
+        found: &Staged<FoundPlaces>,
         selected_fix: &mut Option<usize>,
     ) {
-        let (engine, projected) = (cx.engine.clone(), cx.projected.clone());
-        self.sorted.want((found.clone(), self.order), move |(found, order), token| {
-            let visits = engine.visits(&projected.data, found, token)?;
+        let job = cx.job(Lane::Background("Counting visits"));
+        self.sorted.analyse(job, (found.clone(), self.order), |analysis, (found, order), _| {
+            let visits = analysis.visits(found)?;
             let value = |place| values(found, &visits, place)[order.column];
             let mut places: Vec<_> = (0..visits.len()).collect();
             places.sort_by(|&a, &b| order.directed(value(a).total_cmp(&value(b))));
             Ok(Sorted { visits, places })
         });
-        if failure(ui, self.sorted.failure()) {
-            self.sorted.retry();
-        }
-        let Some(((found, _), Sorted { visits, places })) = self.sorted.answer() else { return };
+        failure(ui, self.sorted.failure());
+        let Some(((found, _), Sorted { visits, places })) = self.sorted.last() else { return };
         let selected = selected_fix.and_then(|fix| found.clustering.place_of(fix));
         let is_new = std::mem::replace(&mut self.last_selected, selected) != selected;
         let cell = |place, column| match (column, values(found, visits, place)[column]) {

@@ -8,25 +8,26 @@ mod sweep;
 
 use egui::Ui;
 
+use super::context::ViewContext;
 use super::map::Maps;
-use super::session::ViewContext;
 use super::theme::{ROW, tokens};
 use super::widgets::{self, inspector, plot, plots_panel, segmented, settings_panel};
-use crate::analysis::places::{FirstValues, Measures, Method, RegionResult, RegionRule, Swept};
-use crate::basemap::Tone;
-use crate::cancel::CancelToken;
-use crate::engine::{Engine, PlaceMethod, PlaceSettings, Staged};
-use crate::error::Result;
-use crate::scene::places::{PlaceMap, k_distance_plot, speed_plot};
-use crate::scene::{Plot, ProjectedData};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::basemap::Tone;
+use crate::core::scene::Plot;
+use crate::core::scene::places::{Comparison, k_distance_plot};
+use crate::core::{
+    Answer, FirstValues, FoundPlaces, Lane, PlaceMethod, PlaceSettings, Query, RegionRule, Staged,
+    Swept,
+};
 use list::List;
 use side::SideMap;
 use sliders::Sliders;
+pub(super) use sliders::choose_method;
 use sweep::Sweeps;
 
-type Both = [Staged<PlaceMap>; 2];
+type Both = [Staged<FoundPlaces>; 2];
 
+#[derive(Default)]
 pub(super) struct Workspace {
     maps: Maps,
     sides: [SideMap; 2],
@@ -34,16 +35,17 @@ pub(super) struct Workspace {
     lower: Lower,
     sweeps: Sweeps,
     list: List,
-    first: Mailbox<(RegionRule, u64), FirstValues>,
-    comparison: Mailbox<(Both, Tone), Comparison>,
-    k_distances: Mailbox<(PlaceSettings, Tone), Plot>,
+    first: Query<RegionRule, FirstValues>,
+    comparison: Query<(Both, Tone), Comparison>,
+    k_distances: Query<(PlaceSettings, Tone), Plot>,
     /// A fix, not a place, so that the selection outlives a move of a slider.
     selected_fix: Option<usize>,
 }
 
 /// What the panel under the maps shows.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Lower {
+    #[default]
     Speeds,
     Sweep(Swept),
     Table,
@@ -56,44 +58,14 @@ const LOWER: [(Lower, &str); 4] = [
     (Lower::Table, "Table of the right side"),
 ];
 
-/// What follows the maps: the measures of both sides, and their results by speed region.
-struct Comparison {
-    measures: [Measures; 2],
-    regions: [Vec<RegionResult>; 2],
-    speeds: Plot,
-    /// The side whose regions they are.
-    lead: usize,
-}
-
 impl Workspace {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            maps: Maps::default(),
-            sides: [
-                SideMap::new(PlaceMethod::Dbscan, worker),
-                SideMap::new(PlaceMethod::DDbscan, worker),
-            ],
-            sliders: Sliders::new(worker),
-            lower: Lower::Speeds,
-            sweeps: Sweeps::new(worker),
-            list: List::new(worker),
-            first: Mailbox::new(worker, "First values", Lane::Analysis),
-            comparison: Mailbox::new(worker, "Measuring places", Lane::Background),
-            k_distances: Mailbox::new(worker, "Measuring k-distances", Lane::Background),
-            selected_fix: None,
-        }
-    }
-
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
-        let (mut resized, mut retry) = (None, false);
-        let kept = self
-            .sides
-            .iter()
-            .rfind(|side| side.method == PlaceMethod::DDbscan)
-            .and_then(SideMap::settled)
-            .map(|map| map.found.clustering.kept());
+        let mut resized = None;
+        let sides = self.sides.iter().zip(cx.view.sides);
+        let d_dbscan = sides.rev().find(|(_, side)| side.method == PlaceMethod::DDbscan);
+        let to_match = d_dbscan.and_then(|(map, _)| map.finding.fresh()).map(|map| &map.found);
         let before = cx.settings.places;
-        settings_panel(ui, |ui| resized = self.sliders.show(ui, cx, self.first.value(), kept));
+        settings_panel(ui, |ui| resized = self.sliders.show(ui, cx, self.first.value(), to_match));
         self.first.value().inspect(|first| cx.settings.places.hold_min_pts(&before, first));
         self.request(cx, tokens(ui).tone);
 
@@ -124,7 +96,7 @@ impl Workspace {
                     .zip([self.comparison.failure(), self.k_distances.failure()])
                 {
                     if failure.is_some() {
-                        retry |= widgets::failure(ui, failure);
+                        widgets::failure(ui, failure);
                     } else if let Some(plot) = plot {
                         plot::show(ui, plot, None);
                     }
@@ -141,92 +113,45 @@ impl Workspace {
         let pointer = canvases.iter().find_map(|canvas| canvas.pointer());
         for (number, (side, canvas)) in self.sides.iter_mut().zip(&canvases).enumerate() {
             side.draw(ui, canvas, cx.projected, &mut self.selected_fix);
-            let centre = pointer.or((resized == Some(side.method)).then_some(canvas.camera.centre));
+            let centre =
+                pointer
+                    .or((resized == Some(cx.view.sides[number].method))
+                        .then_some(canvas.camera.centre));
             if let Some((centre, comparison)) = centre.zip(self.comparison.value()) {
-                side::draw_radii(ui, canvas, centre, &comparison.regions[number]);
+                side::draw_radii(canvas, centre, &comparison.regions[number]);
             }
-            retry |= side.explain(ui, canvas, cx, self.first.value(), self.first.failure());
+            side.explain(ui, canvas, cx, self.first.value(), self.first.failure());
         }
         // A sweep and an empty map offer radii too.
         self.first.value().inspect(|first| cx.settings.places.hold_min_pts(&before, first));
-        canvases[0].scale_bar(ui);
-        canvases[1].credit(ui, cx.base);
+        canvases[0].scale_bar();
+        canvases[1].credit(cx.base);
         canvases[1].zoom_buttons(ui, &mut cx.view.camera);
-        if retry {
-            self.first.retry();
-            self.comparison.retry();
-            self.k_distances.retry();
-            ui.request_repaint();
-            self.sides.iter_mut().for_each(SideMap::retry);
-        }
     }
 
     fn request(&mut self, cx: &ViewContext, tone: Tone) {
-        let (seed, context) = (cx.settings.seed, || (cx.engine.clone(), cx.projected.clone()));
-        let (engine, projected) = context();
-        self.first.want((cx.settings.places.rule, seed), move |&(rule, seed), token| {
-            engine.first_values(&projected.data, rule, seed, token)
-        });
-        let Some(first) = self.first.value().filter(|_| !self.first.is_stale()) else { return };
-        for (side, choice) in self.sides.iter_mut().zip(cx.view.sides) {
-            side.method = choice.method;
-            side.request(
-                cx,
-                choice.pinned.unwrap_or_else(|| cx.settings.places.method(choice.method, first)),
-            );
+        let (job, settings) = (cx.job(Lane::Foreground("First values")), cx.settings.places);
+        let first = self
+            .first
+            .analyse(job, settings.rule, |analysis, &rule, _| analysis.first_values(rule));
+        let Some(first) = first.fresh() else { return };
+        for (map, side) in self.sides.iter_mut().zip(cx.view.sides) {
+            map.request(cx, side.pinned.unwrap_or_else(|| side.method.with(&settings, first)));
         }
-
-        let [Some(left), Some(right)] = self.sides.each_ref().map(|side| side.map().cloned())
-        else {
-            return;
-        };
+        let found = self.sides.each_ref().map(|side| Some(side.map()?.found.clone()));
+        let [Some(left), Some(right)] = found else { return };
         // What follows the maps would take cores from them, while the hand is waiting.
-        if self.sides.iter().any(SideMap::is_busy) {
+        if self.sides.iter().any(|side| matches!(side.finding.answer(), Answer::Stale(_))) {
             self.comparison.rest();
             return self.k_distances.rest();
         }
-        let (engine, projected) = context();
-        self.comparison.want(([left, right], tone), move |(both, tone), token| {
-            compare(&engine, &projected, both, (seed, *tone), token)
+        let job = cx.job(Lane::Background("Measuring places"));
+        self.comparison.analyse(job, ([left, right], tone), |analysis, (both, tone), _| {
+            Comparison::new(analysis, both.each_ref(), *tone)
         });
-        let (engine, projected) = context();
-        self.k_distances.want((cx.settings.places, tone), move |(settings, tone), token| {
-            k_distance_plot(&engine, &projected.data, (settings, seed), *tone, token)
+        let job = cx.job(Lane::Background("Measuring k-distances"));
+        self.k_distances.analyse(job, (settings, tone), |analysis, &(settings, tone), _| {
+            k_distance_plot(&analysis.with_places(settings), tone)
         });
     }
-}
-
-fn compare(
-    engine: &Engine,
-    projected: &ProjectedData,
-    both: &Both,
-    (seed, tone): (u64, Tone),
-    token: &CancelToken,
-) -> Result<Comparison> {
-    let is_d_dbscan = |map: &PlaceMap| matches!(map.found.method, Method::DDbscan { .. });
-    let measures = |map: &PlaceMap| {
-        engine
-            .measures(&projected.data, &map.found, seed, token)
-            .map(|measures| Measures::clone(&measures))
-    };
-    let lead = usize::from(!is_d_dbscan(&both[0]) || is_d_dbscan(&both[1]));
-    let regions = match both[lead].found.method {
-        Method::DDbscan { omega_mps, rule, .. } => {
-            Some(engine.regions(&projected.data, rule, omega_mps, token)?)
-        }
-        _ => None,
-    };
-    let by_region = |map: &Staged<PlaceMap>| {
-        regions
-            .as_ref()
-            .map(|r| map.found.clustering.by_region(&map.found.method, r))
-            .unwrap_or_default()
-    };
-    let regions = both.each_ref().map(by_region);
-    Ok(Comparison {
-        measures: [measures(&both[0])?, measures(&both[1])?],
-        speeds: speed_plot(projected, &both[lead].found, &regions[lead], tone),
-        lead,
-        regions,
-    })
 }

@@ -2,14 +2,12 @@
 
 use egui::{Align2, Rect, Sense, StrokeKind, Ui, vec2};
 
-use crate::analysis::places::{PlaceSweep, SweepRun, Swept};
-use crate::app::session::ViewContext;
+use crate::app::context::ViewContext;
 use crate::app::theme::{ROW, SMALL_TEXT, regular, tokens};
 use crate::app::widgets::{failure, note, plot};
-use crate::engine::PlaceSettings;
-use crate::numbers::{count, percent};
-use crate::scene::places::omega_plots;
-use crate::worker::{Stream, Worker};
+use crate::core::numbers::{count, percent};
+use crate::core::scene::places::omega_plots;
+use crate::core::{Lane, PlaceSettings, PlaceSweep, Query, SweepRun, Swept};
 
 /// The room for the labels of a heat map's rows.
 const LABELS: f32 = 44.0;
@@ -17,36 +15,26 @@ const LABELS: f32 = 44.0;
 /// A heat map's title, and for a run its text and its strength from 0 to 1.
 type Measure<'a> = (&'a str, &'a dyn Fn(&SweepRun) -> Option<(String, f64)>);
 
-pub(super) struct Sweeps(Stream<(Swept, PlaceSettings), PlaceSweep>);
+#[derive(Default)]
+pub(super) struct Sweeps(Query<(Swept, PlaceSettings), PlaceSweep>);
 
 impl Sweeps {
-    pub fn new(worker: &Worker) -> Self {
-        Self(Stream::new(worker, "Sweeping"))
-    }
-
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, swept: Swept) {
-        let (engine, projected, seed) = (cx.engine.clone(), cx.projected.clone(), cx.settings.seed);
+        let job = cx.job(Lane::Background("Sweeping"));
         let settings = &mut cx.settings.places;
         // What is swept is left out, so that applying a run does not start the sweep again.
         let epsilon_m2ps = settings.epsilon_m2ps.filter(|_| swept == Swept::Omega);
         let held = PlaceSettings { eps_m: None, omega_mps: None, epsilon_m2ps, ..*settings };
-        let sweep = self.0.want((swept, held), move |(swept, held), post, token| {
-            engine.tune(
-                &projected.data,
-                *swept,
-                (held, seed),
-                &|so_far| post(so_far.clone()),
-                token,
-            )
+        self.0.analyse(job, (swept, held), |analysis, &(swept, held), post| {
+            analysis.with_places(held).sweep_places(swept, post)
         });
-        if failure(ui, self.0.failure()) {
-            self.0.retry();
-        }
+        failure(ui, self.0.failure());
+        let sweep = self.0.value();
         let is_asked =
             |sweep: &PlaceSweep| (sweep.epsilons_m2ps.len() == 1) == (swept == Swept::Omega);
         let Some(sweep) = sweep.filter(|sweep| is_asked(sweep)) else { return };
 
-        let suggestion = sweep.suggestion().filter(|_| !self.0.is_unfinished());
+        let suggestion = sweep.suggestion().filter(|_| !self.0.is_stale());
         let mut picked = None;
         ui.horizontal(|ui| {
             if ui.add_enabled(suggestion.is_some(), egui::Button::new("Suggest")).clicked() {
@@ -56,8 +44,8 @@ impl Sweeps {
             note(ui, suggestion.as_ref().map_or(progress, |(_, why)| why.clone()));
         });
         picked = match swept {
-            Swept::Omega => curves(ui, &sweep, settings),
-            Swept::EpsilonAndOmega => heat_maps(ui, &sweep, settings),
+            Swept::Omega => curves(ui, sweep, settings),
+            Swept::EpsilonAndOmega => heat_maps(ui, sweep, settings),
         }
         .or(picked);
         if let Some(run) = picked {

@@ -2,28 +2,27 @@
 
 use std::path::PathBuf;
 
-use egui::{Align, Button, Layout, Ui};
+use egui::{Button, Ui};
 
 use super::player::stepper;
 use super::replay_map::ReplayMap;
 use super::{facts, prefetch_routes};
-use crate::analysis::predict::{Predictor, Sketch};
+use crate::app::context::ViewContext;
 use crate::app::map::Maps;
 use crate::app::routes::RoutePrefetch;
-use crate::app::session::ViewContext;
-use crate::app::theme::{GAP_S, GAP_XS, ROW, tokens};
+use crate::app::theme::{GAP_S, GAP_XS, tokens};
 use crate::app::trips::trip_name;
 use crate::app::widgets::{
-    NumberSlider, PathEntry, SaveField, heading, inspector, note, segmented, warning,
+    NumberSlider, PathEntry, SaveField, from_right, full_width, heading, inspector, note,
+    segmented, warning, worded,
 };
-use crate::engine::{Models, Staged, Study};
-use crate::error::Error;
-use crate::export::{Output, results};
-use crate::numbers::{count, length};
-use crate::scene::Playhead;
-use crate::scene::replay::Replay;
-use crate::trajectory::{Clock, Dataset, WEEKDAYS};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::numbers::{count, length};
+use crate::core::scene::Playhead;
+use crate::core::scene::replay::Replay;
+use crate::core::{
+    Clock, Dataset, Error, Input, Lane, Models, PredictSettings, Predictor, Query, Sketch, Staged,
+    WEEKDAYS,
+};
 
 const FIRST_HOUR: u8 = 8;
 
@@ -37,42 +36,30 @@ enum Question {
 pub(super) struct Mode {
     maps: Maps,
     replay_map: ReplayMap,
-    training: Mailbox<Study, Models>,
-    answering: Mailbox<(Study, Question), Staged<Replay>>,
+    training: Query<PredictSettings, Models>,
+    answering: Query<(PredictSettings, Question), Staged<Replay>>,
     sketch: Sketch,
     /// The file of unfinished trips, and the number of the one that is shown.
     file: Option<(Vec<PathBuf>, usize)>,
-    reading: Mailbox<Vec<PathBuf>, Staged<Dataset>>,
+    reading: Query<Vec<PathBuf>, Staged<Dataset>>,
     entry: PathEntry,
     saving: SaveField,
 }
 
-impl Mode {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            maps: Maps::default(),
-            replay_map: ReplayMap::new(worker),
-            training: Mailbox::new(worker, "Training", Lane::Analysis),
-            answering: Mailbox::new(worker, "Answer", Lane::Drawing),
-            sketch: Sketch { points: Vec::new(), clock: Clock { hour: FIRST_HOUR, weekday: 0 } },
-            file: None,
-            reading: Mailbox::new(worker, "Reading", Lane::Analysis),
-            entry: PathEntry::default(),
-            saving: SaveField::new(worker, "predictions.csv"),
-        }
+impl Default for Mode {
+    fn default() -> Self {
+        let (maps, replay_map, training, answering, file, reading, entry) = Default::default();
+        let sketch = Sketch { points: Vec::new(), clock: Clock { hour: FIRST_HOUR, weekday: 0 } };
+        let saving = SaveField::new("predictions.csv");
+        Self { maps, replay_map, training, answering, sketch, file, reading, entry, saving }
     }
+}
 
+impl Mode {
     pub fn controls(&mut self, ui: &mut Ui, cx: &ViewContext) {
         heading(ui, "Draw the start of a trip");
-        let mut hour = Some(usize::from(self.sketch.clock.hour));
-        NumberSlider::new(
-            "Starts at",
-            "h",
-            0.0..=23.0,
-            "The local hour in which the drawn trip starts.",
-        )
-        .show_count(ui, &mut hour, FIRST_HOUR.into());
-        self.sketch.clock.hour = hour.map_or(FIRST_HOUR, |hour| hour.min(23) as u8);
+        let words = ("Starts at", "The local hour in which the drawn trip starts.");
+        NumberSlider::hour(ui, words, &mut self.sketch.clock.hour, FIRST_HOUR);
         segmented(ui, &mut self.sketch.clock.weekday, &(0..).zip(WEEKDAYS).collect::<Vec<_>>());
         ui.add_space(GAP_XS);
         ui.add_enabled_ui(!self.sketch.points.is_empty(), |ui| {
@@ -81,7 +68,7 @@ impl Mode {
                     ("Undo a point", self.sketch.points.len().saturating_sub(1)),
                     ("Clear", 0),
                 ]) {
-                    if ui.add_sized([ui.available_width(), ROW], Button::new(name)).clicked() {
+                    if full_width(ui, Button::new(name)).clicked() {
                         self.sketch.points.truncate(kept);
                     }
                 }
@@ -94,28 +81,25 @@ impl Mode {
         heading(ui, "Or open unfinished trips");
         if let Some(path) = self.entry.open(ui, ("Path of unfinished trips", "Open")) {
             self.file = Some((vec![path], 0));
-            self.reading.take();
-            self.reading.retry();
+            self.reading = Query::default();
         }
         let Some((paths, current)) = &mut self.file else { return };
         if let Some(error) = self.reading.failure() {
-            warning(ui, error.to_string());
+            warning(ui, worded(&error.message()));
         } else if let Some(trips) = self.reading.value() {
             ui.add_space(GAP_S);
             ui.horizontal(|ui| {
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                from_right(ui, |ui| {
                     *current = stepper(ui, *current, trips.trip_count()).unwrap_or(*current)
                 })
             });
-            let (predictor, trips) = (cx.view.explained, trips.clone());
+            let predictor = cx.view.explained;
             note(ui, format!("Save what {} says of all of them:", predictor.name()));
             self.saving.show(ui, "Predictions' file", || {
-                let (engine, study) = (cx.engine.clone(), cx.study());
-                let inputs = [&cx.loaded.files[..], paths].concat();
+                let (data, trips) = (cx.data(), Input::Paths(paths.clone()));
                 move |path, token| {
-                    let output = Output::new(path, Output::MAP_TABLES, &inputs)?;
-                    results::guesses(&trips, &engine.guesses(&study, predictor, &trips, token)?)
-                        .write(output)
+                    let data = data(token)?;
+                    data.train(predictor)?.predict(&data.unfinished(trips)?)?.save(path)
                 }
             });
         }
@@ -125,24 +109,23 @@ impl Mode {
         let Some((paths, current)) = &self.file else {
             return (!self.sketch.points.is_empty()).then(|| Question::Drawn(self.sketch.clone()));
         };
-        let (engine, settings) = (cx.engine.clone(), cx.settings.clone());
-        self.reading.want(paths.clone(), move |paths, token| {
-            Ok(engine.unfinished(paths, &settings, token)?.1)
+        let job = cx.job(Lane::Foreground("Reading"));
+        let trips = self.reading.analyse(job, paths.clone(), |analysis, paths, _| {
+            Ok(analysis.unfinished(Input::Paths(paths.clone()))?.data().clone())
         });
-        self.reading
-            .value()
-            .filter(|_| !self.reading.is_stale())
-            .map(|trips| Question::Listed(trips.clone(), *current))
+        trips.fresh().map(|trips| Question::Listed(trips.clone(), *current))
     }
 
     fn answer(&mut self, cx: &ViewContext, prefetch: &mut RoutePrefetch) -> Option<Staged<Replay>> {
         let question = self.question(cx);
-        let engine = Some(cx.engine.clone()).filter(|_| prefetch_routes(cx, prefetch, None))?;
-        self.training.want(cx.study(), move |study, token| {
-            engine.train(study, &study.data.all_trips(), &Predictor::ALL, token)
+        let job =
+            prefetch_routes(cx, prefetch, None).then(|| cx.job(Lane::Foreground("Training")))?;
+        self.training.analyse(job, cx.settings.predict.clone(), |analysis, settings, _| {
+            analysis.with_predict(settings).train(&analysis.data().all_trips(), &Predictor::ALL)
         });
-        let ((study, models), engine) = (self.training.answer()?.clone(), cx.engine.clone());
-        self.answering.want((study, question?), move |(study, question), token| {
+        let (settings, models) = self.training.last()?.clone();
+        let (job, request) = (cx.job(Lane::Drawing), (settings, question?));
+        self.answering.analyse(job, request, move |analysis, (settings, question), _| {
             let neighbours = models
                 .neighbours
                 .as_ref()
@@ -153,7 +136,7 @@ impl Mode {
                 }
                 Question::Listed(trips, trip) => (trips.clone(), *trip),
             };
-            Replay::unfinished(&engine, (&models, study.settings.threshold), &data, trip, token)
+            Replay::unfinished(&analysis.with_predict(settings), &models, &data, trip)
                 .map(Staged::unique)
         });
         self.answering.value().cloned()
@@ -190,13 +173,8 @@ impl Mode {
             .filter(|_| self.file.is_some())
             .map(|(replay, _)| replay.extent(cx.projected.aspect, &cx.view.shown_predictors()));
         let mut camera = if listed.is_some() { cx.view.replay_camera } else { cx.view.camera };
-        let [canvas] = self.maps.show(
-            ui,
-            [ui.available_rect_before_wrap()],
-            cx.base,
-            &mut camera,
-            listed.unwrap_or(cx.projected.extent),
-        );
+        let canvas =
+            self.maps.fill(ui, cx.base, &mut camera, listed.unwrap_or(cx.projected.extent));
         if let Some(point) = canvas.position_under_pointer().filter(|_| canvas.response.clicked()) {
             // A double click zooms, and takes back the point of its first half.
             match canvas.response.double_clicked() {
@@ -231,13 +209,10 @@ impl Mode {
                 self.training.is_stale(),
             ),
         }
-        if canvas.failure(
+        canvas.failure(
             ui,
             self.training.failure().or(prefetch.failure()).or(self.answering.failure()),
-        ) {
-            self.training.retry();
-            prefetch.retry();
-        }
+        );
         canvas.furnish(ui, cx.base, &mut camera);
         *(if listed.is_some() { &mut cx.view.replay_camera } else { &mut cx.view.camera }) = camera;
     }

@@ -1,40 +1,30 @@
 //! All predictors over all folds: curves, paired differences, and a map of the errors.
 
-use std::sync::Arc;
-
 use egui::Ui;
 
 use super::{Example, facts, prefetch_routes};
-use crate::analysis::evaluate::{Curves, Evaluation, percent_of};
-use crate::analysis::predict::Predictor;
+use crate::app::context::ViewContext;
 use crate::app::map::{MapCanvas, Maps, RasterLayer};
 use crate::app::routes::RoutePrefetch;
-use crate::app::session::ViewContext;
 use crate::app::theme::{ROW, tokens};
 use crate::app::trips::trip_name;
 use crate::app::widgets::{fact, heading, inspector, note, plot, plots_panel, stale_note};
-use crate::basemap::Tone;
-use crate::engine::{Staged, Study};
-use crate::numbers::{counted, length, percent};
-use crate::scene::Layer;
-use crate::scene::evaluation::{ErrorMap, accuracy_plot, error_plot};
-use crate::worker::{Stream, Worker};
+use crate::core::basemap::Tone;
+use crate::core::numbers::{counted, length, percent};
+use crate::core::scene::Layer;
+use crate::core::scene::evaluation::{ErrorMap, accuracy_plot, error_plot};
+use crate::core::{
+    Curves, Evaluation, Lane, PredictSettings, Predictor, Query, Staged, percent_of,
+};
 
+#[derive(Default)]
 pub(super) struct Mode {
     maps: Maps,
-    evaluating: Stream<Study, Staged<Evaluation>>,
+    evaluating: Query<PredictSettings, Staged<Evaluation>>,
     raster: RasterLayer<(Staged<Evaluation>, Predictor, Tone)>,
 }
 
 impl Mode {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            maps: Maps::default(),
-            evaluating: Stream::new(worker, "Evaluating"),
-            raster: RasterLayer::new(worker),
-        }
-    }
-
     /// Returns a trip that the user wants to see.
     pub fn show(
         &mut self,
@@ -44,7 +34,7 @@ impl Mode {
     ) -> Option<Example> {
         let evaluation = self.request(cx, prefetch);
         let failure = self.evaluating.failure().or(prefetch.failure()).cloned();
-        let (evaluation, mut example) = (evaluation.as_deref(), None);
+        let (evaluation, mut example) = (evaluation.as_ref(), None);
         inspector(ui, |ui| {
             stale_note(ui, self.evaluating.is_outdated());
             inspect(ui, cx, evaluation.map(|evaluation| &**evaluation));
@@ -53,22 +43,13 @@ impl Mode {
             example = evaluation.and_then(|evaluation| curves(ui, cx, evaluation))
         });
 
-        let [canvas] = self.maps.show(
-            ui,
-            [ui.available_rect_before_wrap()],
-            cx.base,
-            &mut cx.view.camera,
-            cx.projected.extent,
-        );
+        let canvas = self.maps.fill(ui, cx.base, &mut cx.view.camera, cx.projected.extent);
         if let Some(evaluation) = evaluation {
             example = self.map(ui, &canvas, cx, evaluation).or(example);
         } else if failure.is_none() {
             canvas.message(ui, "Training and scoring the first fold…", None);
         }
-        if canvas.failure(ui, failure.as_ref()) {
-            self.evaluating.retry();
-            prefetch.retry();
-        }
+        canvas.failure(ui, failure.as_ref());
         canvas.furnish(ui, cx.base, &mut cx.view.camera);
         // The result before may be of another split, whose folds the replay no longer has.
         example.filter(|_| {
@@ -80,12 +61,17 @@ impl Mode {
         &mut self,
         cx: &ViewContext,
         prefetch: &mut RoutePrefetch,
-    ) -> Option<Arc<Staged<Evaluation>>> {
-        let engine = Some(cx.engine.clone()).filter(|_| prefetch_routes(cx, prefetch, Some(0)))?;
-        self.evaluating.want(cx.study(), move |study, post, token| {
+    ) -> Option<Staged<Evaluation>> {
+        let job = prefetch_routes(cx, prefetch, Some(0))
+            .then(|| cx.job(Lane::Background("Evaluating")))?;
+        self.evaluating.analyse(job, cx.settings.predict.clone(), |analysis, settings, post| {
             let so_far = |evaluation| post(Staged::unique(evaluation));
-            engine.evaluate(study, &Predictor::ALL, Some(&so_far), token).map(Staged::unique)
-        })
+            analysis
+                .with_predict(settings)
+                .evaluate(&Predictor::ALL, Some(&so_far))
+                .map(Staged::unique)
+        });
+        self.evaluating.value().cloned()
     }
 
     fn map(
@@ -113,9 +99,9 @@ impl Mode {
         let mut ended = self.raster.hovered(canvas, projected).into_iter().filter_map(ended_at);
         let scored =
             ended.find_map(|trip| evaluation.trips.iter().find(|scored| scored.trip == trip))?;
-        canvas.trip(projected.trip_points(scored.trip), t.strong, t);
+        canvas.trip(projected.trip_points(scored.trip), t.strong);
         let name = trip_name(&projected.data.trip(scored.trip).leg.label);
-        canvas.response.clone().on_hover_text_at_pointer(format!(
+        canvas.tooltip(format!(
             "{name}\nMean error {}. Click to replay it.",
             length(map.error_m(scored))
         ));

@@ -3,14 +3,15 @@
 use egui::{Button, Color32, RichText, Sense, Stroke, Ui, Vec2};
 
 use super::replay_map::Moment;
-use crate::analysis::evaluate::Estimate;
-use crate::analysis::predict::Predictor;
-use crate::app::map::markers::draw_marker;
-use crate::app::session::ViewContext;
+use crate::app::context::ViewContext;
+use crate::app::map::markers;
 use crate::app::theme::{self, GAP_M, GAP_XS, tokens};
-use crate::app::widgets::{columns_row, columns_titles, combo, fact, heading, note, warning};
-use crate::numbers::{count, length, percent};
-use crate::scene::{Explanation, marks};
+use crate::app::widgets::{
+    columns_row, columns_titles, combo, fact, heading, note, warning, worded,
+};
+use crate::core::numbers::{count, length, percent};
+use crate::core::scene::{Explanation, marks};
+use crate::core::{Estimate, Predictor};
 
 const COLUMN: f32 = 64.0;
 
@@ -36,14 +37,8 @@ fn switch(ui: &mut Ui, predictor: Predictor, hidden: &mut Vec<Predictor>) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(GAP_M), Sense::hover());
     let colour = theme::colour(marks::colour(predictor, t.tone));
     let fill = if is_shown { colour } else { Color32::TRANSPARENT };
-    draw_marker(
-        ui.painter(),
-        marks::marker(predictor).corners,
-        rect.center(),
-        5.5,
-        fill,
-        Stroke::new(1.0, colour),
-    );
+    let (corners, paint) = (marks::marker(predictor).corners, (fill, Stroke::new(1.0, colour)));
+    ui.painter().add(markers::marker(corners, rect.center(), 5.5, paint));
     let tip = clap::ValueEnum::to_possible_value(&predictor)
         .and_then(|value| Some(value.get_help()?.to_string()))
         .unwrap_or_default();
@@ -65,12 +60,7 @@ fn switch(ui: &mut Ui, predictor: Predictor, hidden: &mut Vec<Predictor>) {
 
 /// What may surprise when the models learn from this many trips.
 pub(super) fn advice(ui: &mut Ui, cx: &ViewContext, trips: usize) {
-    let study = cx.study();
-    study
-        .settings
-        .advice(&study.data, &Predictor::ALL, trips)
-        .into_iter()
-        .for_each(|sentence| warning(ui, sentence));
+    cx.predicting().advice(&Predictor::ALL, trips).iter().for_each(|one| warning(ui, worded(one)));
 }
 
 /// Chooses the predictor that the map is about.

@@ -6,19 +6,18 @@ mod facts;
 mod player;
 mod replay;
 mod replay_map;
+mod replay_markers;
 mod search;
 mod sliders;
-mod stage;
 
 use egui::Ui;
 
+use super::context::ViewContext;
 use super::routes::RoutePrefetch;
-use super::session::ViewContext;
 use super::theme::GAP_M;
 use super::widgets::{segmented, settings_panel};
-use crate::analysis::routes::Steps;
-use crate::scene::PredictMode;
-use crate::worker::Worker;
+use crate::core::Steps;
+use crate::core::scene::PredictMode;
 
 const MODES: [(PredictMode, &str); 4] = [
     (PredictMode::Replay, "Replay"),
@@ -27,6 +26,7 @@ const MODES: [(PredictMode, &str); 4] = [
     (PredictMode::Ask, "Ask"),
 ];
 
+#[derive(Default)]
 pub(super) struct Workspace {
     replay: replay::Mode,
     evaluate: evaluate::Mode,
@@ -35,15 +35,6 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            replay: replay::Mode::new(worker),
-            evaluate: evaluate::Mode::new(worker),
-            search: search::Mode::new(worker),
-            ask: ask::Mode::new(worker),
-        }
-    }
-
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
         settings_panel(ui, |ui| {
             ui.add_space(GAP_M);
@@ -82,7 +73,6 @@ struct Example {
 
 /// Starts the slow stages under the models that leave out `fold`. Returns whether training can begin.
 fn prefetch_routes(cx: &ViewContext, prefetch: &mut RoutePrefetch, fold: Option<usize>) -> bool {
-    let study = cx.study();
-    let lists = [Steps::bdp(None), study.settings.steps_for(&study.data)];
-    prefetch.prepare(cx, fold.map(|fold| (study.settings.split, fold)), &lists)
+    let lists = vec![Steps::bdp(None), cx.predicting().steps()];
+    prefetch.prepare(cx, fold.map(|fold| (cx.settings.predict.split, fold)), lists)
 }

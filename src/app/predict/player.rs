@@ -1,16 +1,15 @@
 //! Which trip plays, how far it has come, and the buttons and keys that change that.
 
-use egui::{Align, Key, Layout, RichText, Ui};
+use egui::{Key, RichText, Ui};
 use rand::{RngExt, SeedableRng};
 
-use crate::analysis::evaluate::Score;
-use crate::app::session::ViewContext;
+use crate::app::context::ViewContext;
 use crate::app::theme::{GAP_S, GAP_XS, icon, tokens};
-use crate::app::widgets::{icon_button, play_button, take_key};
-use crate::engine::FoldResult;
-use crate::numbers::{count, percent};
-use crate::scene::Playhead;
-use crate::scene::replay::{Replay, typical};
+use crate::app::widgets::{from_right, icon_button, play_button, take_key};
+use crate::core::numbers::{count, percent};
+use crate::core::scene::Playhead;
+use crate::core::scene::replay::{Replay, typical};
+use crate::core::{FoldResult, Score};
 
 /// Any trip takes this long to play.
 const SECONDS_PER_TRIP: f64 = 14.0;
@@ -26,9 +25,9 @@ pub(super) struct Player {
 }
 
 impl Player {
-    /// The trip to replay, which is always one that the trial's models never saw.
-    pub fn trip_of(&mut self, cx: &mut ViewContext, trial: &FoldResult) -> usize {
-        let unseen = &trial.fold.unseen;
+    /// The trip to replay, which is always one that the scored_fold's models never saw.
+    pub fn trip_of(&mut self, cx: &mut ViewContext, scored_fold: &FoldResult) -> usize {
+        let unseen = &scored_fold.fold.unseen;
         cx.view.replayed.filter(|trip| unseen.binary_search(trip).is_ok()).unwrap_or_else(|| {
             let trip = typical(&cx.projected.data, unseen);
             self.pick(cx, trip, 0.0);
@@ -91,10 +90,10 @@ impl Player {
         &mut self,
         ui: &mut Ui,
         cx: &mut ViewContext,
-        trial: &FoldResult,
+        scored_fold: &FoldResult,
         replay: &Replay,
     ) {
-        let (t, unseen, playhead) = (tokens(ui), &trial.fold.unseen, self.playhead(replay));
+        let (t, unseen, playhead) = (tokens(ui), &scored_fold.fold.unseen, self.playhead(replay));
         let (trips, current, mut picked) =
             (unseen.len(), unseen.binary_search(&replay.number).unwrap_or(0), None);
         ui.horizontal(|ui| {
@@ -114,7 +113,7 @@ impl Player {
             };
             has_some.then(|| ui.label(RichText::new(done + &detail).color(t.weak)));
 
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            from_right(ui, |ui| {
                 let judge = cx.view.explained;
                 for (name, which, sign) in [("Worst", "highest", 1.0), ("Best", "lowest", -1.0)] {
                     if ui
@@ -125,7 +124,8 @@ impl Player {
                         ))
                         .clicked()
                     {
-                        let errors_m = trial.scores(judge).map(Score::mean_error_m).enumerate();
+                        let errors_m =
+                            scored_fold.scores(judge).map(Score::mean_error_m).enumerate();
                         picked = errors_m
                             .max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)))
                             .map(|(place, _)| place);

@@ -2,39 +2,28 @@
 
 use egui::Ui;
 
-use super::stage::Stage;
-use crate::analysis::predict::Predictor;
+use super::replay_markers::ReplayMarkers;
+use crate::app::context::ViewContext;
 use crate::app::map::{MapCanvas, RasterLayer};
-use crate::app::session::ViewContext;
 use crate::app::theme::tokens;
-use crate::basemap::Tone;
-use crate::engine::Staged;
-use crate::scene::replay::Replay;
-use crate::scene::trips::in_grey;
-use crate::scene::{Explanation, Layer, Playhead};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::basemap::Tone;
+use crate::core::scene::replay::Replay;
+use crate::core::scene::trips::in_grey;
+use crate::core::scene::{Explanation, Layer, Playhead};
+use crate::core::{Lane, Predictor, Query, Staged};
 
 /// One instant of a replay.
 pub(super) type Moment<'a> = (&'a Staged<Replay>, Playhead);
 
+#[derive(Default)]
 pub(super) struct ReplayMap {
     context: RasterLayer<Tone>,
     reasons: RasterLayer<(Option<Staged<Explanation>>, Tone)>,
-    explanation: Mailbox<(Staged<Replay>, usize, Predictor), Option<Staged<Explanation>>>,
-    stage: Stage,
+    explanation: Query<(Staged<Replay>, usize, Predictor), Option<Staged<Explanation>>>,
+    markers: ReplayMarkers,
 }
 
 impl ReplayMap {
-    pub fn new(worker: &Worker) -> Self {
-        let explanation = Mailbox::new(worker, "Explanation", Lane::Drawing);
-        Self {
-            context: RasterLayer::new(worker),
-            reasons: RasterLayer::new(worker),
-            explanation,
-            stage: Stage::default(),
-        }
-    }
-
     /// The explained predictor's reasons at this moment, or at the one just before.
     pub fn explanation(
         &mut self,
@@ -42,9 +31,10 @@ impl ReplayMap {
         moment: Option<Moment>,
     ) -> Option<Staged<Explanation>> {
         let (replay, playhead) = moment?;
-        self.explanation.want(
+        self.explanation.ask(
+            (cx.worker, Lane::Drawing),
             (replay.clone(), playhead.fix(), cx.view.explained),
-            |(replay, fix, predictor), _| {
+            |(replay, fix, predictor), _, _| {
                 Ok(Explanation::new(replay, *fix, *predictor).map(Staged::unique))
             },
         );
@@ -66,7 +56,7 @@ impl ReplayMap {
             },
         );
         if let Some(moment) = moment {
-            self.stage.draw(
+            self.markers.draw(
                 ui,
                 canvas,
                 moment,

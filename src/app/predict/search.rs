@@ -1,18 +1,17 @@
 //! The paper's searches, as a table whose rows apply their settings.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use egui::{Button, CentralPanel, Frame, Ui};
 
 use super::facts;
-use crate::analysis::evaluate::{Run, Search, SearchKind};
-use crate::app::session::ViewContext;
-use crate::app::theme::{GAP_L, GAP_S, ROW, tokens};
+use crate::app::context::ViewContext;
+use crate::app::theme::{GAP_L, GAP_S, tokens};
 use crate::app::widgets::table::{self, Column, Order, Rows};
-use crate::app::widgets::{fact, failure, heading, inspector, note, stale_note};
-use crate::engine::Study;
-use crate::numbers::{count, length, percent};
-use crate::worker::{Stream, Worker};
+use crate::app::widgets::{fact, failure, full_width, heading, inspector, note, stale_note};
+use crate::core::numbers::{count, length, percent};
+use crate::core::{Lane, PredictSettings, Query, Search, SearchKind, SearchRun};
 
 const COLUMNS: [Column; 7] = [
     Column::text("Steps", 0.27),
@@ -26,21 +25,19 @@ const COLUMNS: [Column; 7] = [
 const ERROR: usize = 4;
 
 pub(super) struct Mode {
-    /// The study as it was at the start, so that applying a row does not start the search again.
-    started: Option<(Study, SearchKind)>,
-    searching: Stream<(Study, SearchKind), Search>,
+    /// The settings as they were at the start, so that applying a row does not start the search again.
+    started: Option<(PredictSettings, SearchKind)>,
+    searching: Query<(PredictSettings, SearchKind), Arc<Search>>,
     order: Order,
 }
 
-impl Mode {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            started: None,
-            searching: Stream::new(worker, "Searching"),
-            order: Order::rising(ERROR),
-        }
+impl Default for Mode {
+    fn default() -> Self {
+        Self { started: None, searching: Query::default(), order: Order::rising(ERROR) }
     }
+}
 
+impl Mode {
     pub fn controls(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         heading(ui, "Search the settings of DPTS");
         ui.columns_const(|columns: &mut [Ui; 2]| {
@@ -50,21 +47,25 @@ impl Mode {
             ];
             for (ui, (kind, name, tip)) in columns.iter_mut().zip(kinds) {
                 let button = Button::new(name).selected(self.started.as_ref().is_some_and(|started| started.1 == kind));
-                if ui.add_sized([ui.available_width(), ROW], button).on_hover_text(tip).clicked() {
-                    (self.started, cx.view.search) = (Some((cx.study(), kind)), kind);
-                    self.searching.retry();
+                if full_width(ui, button).on_hover_text(tip).clicked() {
+                    (self.started, cx.view.search) = (Some((cx.settings.predict.clone(), kind)), kind);
+                    cx.worker.retry();
                 }
             }
         });
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
-        let engine = cx.engine.clone();
-        let search = self.started.clone().and_then(|request| {
-            self.searching.want(request, move |(study, kind), post, token| {
-                engine.search(study, *kind, &|search| post(search.clone()), token)
-            })
-        });
+        if let Some(request) = self.started.clone() {
+            let job = cx.job(Lane::Background("Searching"));
+            self.searching.analyse(job, request, |analysis, (settings, kind), post| {
+                analysis
+                    .with_predict(settings)
+                    .search(*kind, &|so_far| post(Arc::new(so_far)))
+                    .map(Arc::new)
+            });
+        }
+        let search = self.searching.value().cloned();
         inspector(ui, |ui| {
             stale_note(ui, self.searching.is_outdated());
             inspect(ui, search.as_deref());
@@ -72,9 +73,7 @@ impl Mode {
         CentralPanel::no_frame()
             .frame(Frame::new().fill(tokens(ui).panel).inner_margin(GAP_L))
             .show(ui, |ui| {
-                if failure(ui, self.searching.failure()) {
-                    self.searching.retry();
-                }
+                failure(ui, self.searching.failure());
                 match &search {
                     Some(search) => self.table(ui, cx, &search.runs),
                     None if self.searching.failure().is_some() => {}
@@ -86,10 +85,10 @@ impl Mode {
             });
     }
 
-    fn table(&mut self, ui: &mut Ui, cx: &mut ViewContext, runs: &[Run]) {
+    fn table(&mut self, ui: &mut Ui, cx: &mut ViewContext, runs: &[SearchRun]) {
         let (mut items, order): (Vec<_>, _) = ((0..runs.len()).collect(), self.order);
         items.sort_by(|&a, &b| order.directed(compare(&runs[a], &runs[b], order.column)));
-        let current = cx.settings.predict.variant(&cx.projected.data);
+        let current = cx.predicting().variant();
         let rows = Rows {
             items: &items,
             selected: runs.iter().position(|run| run.variant == current),
@@ -104,7 +103,7 @@ impl Mode {
 }
 
 fn cells(
-    Run { variant, clusters, mean_error_m, early_error_m, accuracy }: &Run,
+    SearchRun { variant, clusters, mean_error_m, early_error_m, accuracy }: &SearchRun,
 ) -> [String; COLUMNS.len()] {
     let [steps, features, threshold] =
         [variant.steps.to_string(), variant.features.name().into(), variant.threshold.to_string()];
@@ -119,9 +118,9 @@ fn cells(
     ]
 }
 
-fn compare(a: &Run, b: &Run, column: usize) -> Ordering {
+fn compare(a: &SearchRun, b: &SearchRun, column: usize) -> Ordering {
     let numbers =
-        |run: &Run| [run.clusters as f64, run.mean_error_m, run.early_error_m, run.accuracy];
+        |run: &SearchRun| [run.clusters as f64, run.mean_error_m, run.early_error_m, run.accuracy];
     match column.checked_sub(COLUMNS.len() - numbers(a).len()) {
         Some(number) => numbers(a)[number].total_cmp(&numbers(b)[number]),
         None => cells(a)[column].cmp(&cells(b)[column]),

@@ -9,49 +9,36 @@ use egui::{Align2, Ui, vec2};
 pub(super) use prefetch::RoutePrefetch;
 pub(super) use steps::edit_steps;
 
+use super::context::ViewContext;
 use super::map::{MapCanvas, Maps, RasterLayer};
-use super::session::ViewContext;
 use super::theme::{self, GAP_M, tokens};
 use super::trips::trip_name;
 use super::widgets::{heading, inspector, note, plot, plots_panel, settings_panel};
-use crate::analysis::routes::Steps;
-use crate::basemap::Tone;
-use crate::engine::{Staged, Study};
-use crate::geo::LatLon;
-use crate::numbers::counted;
-use crate::scene::routes::{Node, RouteMap};
-use crate::scene::trips::starts_plot;
-use crate::scene::{Plot, palette};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::basemap::Tone;
+use crate::core::geo::LatLon;
+use crate::core::numbers::counted;
+use crate::core::scene::routes::{Node, RouteMap};
+use crate::core::scene::trips::starts_plot;
+use crate::core::scene::{Plot, palette};
+use crate::core::{Lane, PredictSettings, Query, Staged, Steps};
 
 /// All that the map and the plots depend on.
 type Subject = (Staged<RouteMap>, Option<Node>, Tone);
 
+#[derive(Default)]
 pub(super) struct Workspace {
     maps: Maps,
-    clustering: Mailbox<Steps, Staged<RouteMap>>,
+    clustering: Query<Steps, Staged<RouteMap>>,
     raster: RasterLayer<Subject>,
-    plots: Mailbox<Subject, [Plot; 2]>,
+    plots: Query<Subject, [Plot; 2]>,
     /// For each level, the mean distance within each cluster.
-    spreads: Mailbox<Staged<RouteMap>, Vec<Vec<f64>>>,
-    ellipses: Mailbox<(Staged<RouteMap>, Node, Study), Vec<Vec<LatLon>>>,
+    spreads: Query<Staged<RouteMap>, Vec<Vec<f64>>>,
+    ellipses: Query<(Staged<RouteMap>, Node, PredictSettings), Vec<Vec<LatLon>>>,
     /// A level and a trip in the cluster, so that the selection outlives a move of a slider.
     selected: Option<(usize, usize)>,
 }
 
 impl Workspace {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            maps: Maps::default(),
-            clustering: Mailbox::new(worker, "Clustering", Lane::Analysis),
-            raster: RasterLayer::new(worker),
-            plots: Mailbox::new(worker, "Plots", Lane::Drawing),
-            spreads: Mailbox::new(worker, "Measuring clusters", Lane::Background),
-            ellipses: Mailbox::new(worker, "Fitting a mixture", Lane::Background),
-            selected: None,
-        }
-    }
-
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
         settings_panel(ui, |ui| {
             heading(ui, "Steps");
@@ -59,7 +46,7 @@ impl Workspace {
                 ui,
                 "Each step splits every cluster of the step before. DPTS predicts with the result.",
             );
-            edit_steps(ui, cx, self.clustering.answer().map(|(steps, map)| (steps, &*map.routes)));
+            edit_steps(ui, cx, self.clustering.last().map(|(steps, map)| (steps, &*map.routes)));
             prefetch.show_approximations(ui);
         });
         self.request(cx, prefetch);
@@ -70,26 +57,16 @@ impl Workspace {
             map.as_ref().zip(self.selected).map(|(map, (level, trip))| map.node_of(level, trip));
         let mut focus = before;
         self.request_details(cx, map.as_ref(), focus);
-        let spreads_m = self.spreads.value().filter(|_| !self.spreads.is_stale());
-        let ellipses = self
-            .ellipses
-            .value()
-            .filter(|_| focus.is_some() && !self.ellipses.is_stale())
-            .cloned()
-            .unwrap_or_default();
+        let spreads_m = self.spreads.fresh();
+        let ellipses =
+            self.ellipses.fresh().filter(|_| focus.is_some()).cloned().unwrap_or_default();
         inspector(ui, |ui| {
             tree::show(ui, map.as_deref(), spreads_m.map(Vec::as_slice), ellipses.len(), &mut focus)
         });
         plots_panel(ui, "routes", 0.0, |ui| self.plots(ui, cx, map.as_ref(), &mut focus));
 
-        let [canvas] = self.maps.show(
-            ui,
-            [ui.available_rect_before_wrap()],
-            cx.base,
-            &mut cx.view.camera,
-            projected.extent,
-        );
-        if let Some(((steps, _), map)) = self.clustering.answer().zip(map.as_ref()) {
+        let canvas = self.maps.fill(ui, cx.base, &mut cx.view.camera, projected.extent);
+        if let Some(((steps, _), map)) = self.clustering.last().zip(map.as_ref()) {
             self.raster.show(
                 &canvas,
                 projected,
@@ -107,7 +84,7 @@ impl Workspace {
                     (1.2, tokens(ui).strong),
                 );
             }
-            draw_marks(ui, &canvas, cx, map, trip, &mut focus);
+            draw_marks(&canvas, cx, map, trip, &mut focus);
             let detail = format!(
                 "{} by {}",
                 counted(map.labels.len(), "trip"),
@@ -128,30 +105,23 @@ impl Workspace {
         }
         let details =
             self.spreads.failure().or(self.ellipses.failure().filter(|_| focus.is_some()));
-        if canvas.failure(ui, self.clustering.failure().or(prefetch.failure()).or(details)) {
-            self.spreads.retry();
-            self.ellipses.retry();
-            self.clustering.retry();
-            prefetch.retry();
-        }
+        canvas.failure(ui, self.clustering.failure().or(prefetch.failure()).or(details));
         canvas.furnish(ui, cx.base, &mut cx.view.camera);
     }
 
     fn request(&mut self, cx: &ViewContext, prefetch: &mut RoutePrefetch) {
-        let steps = cx.settings.predict.steps_for(&cx.projected.data);
-        if !prefetch.prepare(cx, None, std::slice::from_ref(&steps)) {
-            return;
-        }
-        let seed = cx.settings.seed;
-        self.clustering.want_from_last(steps, |last| {
-            let (engine, projected, last) =
-                (cx.engine.clone(), cx.projected.clone(), last.cloned());
-            move |steps: &Steps, token: &_| {
-                let trips = projected.data.all_trips();
-                let routes = engine.routes(&projected.data, &trips, (steps, seed), token)?;
+        let steps = cx.predicting().steps();
+        if prefetch.prepare(cx, None, vec![steps.clone()]) {
+            let (job, last) = (
+                cx.job(Lane::Foreground("Clustering")),
+                self.clustering.newest(cx.worker).cloned(),
+            );
+            self.clustering.analyse(job, steps, move |analysis, steps, _| {
+                let trips = analysis.data().all_trips();
+                let routes = analysis.routes_of(&trips, steps)?;
                 Ok(Staged::unique(RouteMap::new(routes, trips.len(), last.as_deref())))
-            }
-        });
+            });
+        }
     }
 
     fn request_details(
@@ -161,14 +131,15 @@ impl Workspace {
         focus: Option<Node>,
     ) {
         let Some(map) = map else { return };
-        let (engine, projected, seed) = (cx.engine.clone(), cx.projected.clone(), cx.settings.seed);
-        self.spreads.want(map.clone(), move |map, token| {
-            engine.spreads_m(&projected.data, &map.routes, seed, token)
-        });
-        let (Some(node), engine) = (focus, cx.engine.clone()) else { return };
-        self.ellipses.want((map.clone(), node, cx.study()), move |(map, node, study), token| {
-            let trips = &map.cluster(*node).trips;
-            Ok(engine.cluster_model(study, trips, study.features(trips)?, token)?.ellipses())
+        let job = cx.job(Lane::Background("Measuring clusters"));
+        self.spreads.analyse(job, map.clone(), |analysis, map, _| analysis.spreads_m(&map.routes));
+        let (Some(node), job) = (focus, cx.job(Lane::Background("Fitting a mixture"))) else {
+            return;
+        };
+        let request = (map.clone(), node, cx.settings.predict.clone());
+        self.ellipses.analyse(job, request, |analysis, (map, node, settings), _| {
+            let (analysis, trips) = (analysis.with_predict(settings), &map.cluster(*node).trips);
+            Ok(analysis.cluster_model(trips, analysis.features(trips)?)?.ellipses())
         });
     }
 
@@ -180,7 +151,8 @@ impl Workspace {
         focus: &mut Option<Node>,
     ) {
         let (Some(map), projected) = (map, cx.projected.clone()) else { return };
-        self.plots.want((map.clone(), *focus, tokens(ui).tone), move |(map, focus, tone), _| {
+        let request = (map.clone(), *focus, tokens(ui).tone);
+        self.plots.ask((cx.worker, Lane::Drawing), request, move |(map, focus, tone), _, _| {
             let all: Vec<_> = (0..map.labels.len()).collect();
             let mut sets = vec![("all", &all[..], palette::grey(*tone))];
             sets.extend(
@@ -203,23 +175,17 @@ impl Workspace {
 
 /// A disc at each destination, its area by its trips; and what the pointer is over.
 fn draw_marks(
-    ui: &Ui,
     canvas: &MapCanvas,
     cx: &ViewContext,
     map: &RouteMap,
     hovered_trip: Option<usize>,
     focus: &mut Option<Node>,
 ) {
-    let (t, clusters) = (tokens(ui), map.routes.clusters());
+    let (t, clusters) = (canvas.tokens, map.routes.clusters());
     let mut hovered = None;
     for (number, radius) in map.discs(*focus) {
-        let at = canvas.at(clusters[number].destination);
-        canvas.painter.circle(
-            at,
-            radius,
-            theme::colour(map.colour(number, t.tone)),
-            (1.2, t.strong),
-        );
+        let (at, fill) = (canvas.at(clusters[number].destination), map.colour(number, t.tone));
+        canvas.painter.circle(at, radius, theme::colour(fill), (1.2, t.strong));
         if canvas.pointer_position().is_some_and(|pointer| pointer.distance(at) <= radius + 2.0) {
             hovered = Some(number);
         }
@@ -227,7 +193,7 @@ fn draw_marks(
     let trip = hovered_trip.filter(|_| hovered.is_none());
     let hovered = hovered.or(trip.map(|trip| map.labels[trip]));
     if let Some(trip) = trip {
-        canvas.trip(cx.projected.trip_points(trip), t.strong, t);
+        canvas.trip(cx.projected.trip_points(trip), t.strong);
     }
     if let Some(number) = hovered {
         let name = trip
@@ -238,16 +204,12 @@ fn draw_marks(
             map.name(map.leaf(number)),
             counted(clusters[number].trips.len(), "trip")
         );
-        canvas.response.clone().on_hover_text_at_pointer(text);
+        canvas.tooltip(text);
     }
     if let Some(node) = focus.filter(|node| *node == map.leaf(node.number)) {
-        let name = map.name(node);
-        let rect = canvas.tag_rect(
-            canvas.at(map.cluster(node).destination) - vec2(0.0, GAP_M + 4.0),
-            Align2::CENTER_BOTTOM,
-            &name,
-        );
-        canvas.tag(rect, &name, theme::colour(map.colour(node.number, t.tone)), t);
+        let above = canvas.at(map.cluster(node).destination) - vec2(0.0, GAP_M + 4.0);
+        let colour = theme::colour(map.colour(node.number, t.tone));
+        canvas.tag(above, Align2::CENTER_BOTTOM, &map.name(node), colour);
     }
     if canvas.response.clicked() {
         *focus = hovered.map(|number| map.leaf(number));

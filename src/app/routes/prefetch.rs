@@ -1,70 +1,56 @@
 //! The slow stages under the sliders of Routes and Predict.
 //!
 //! A slider's job is cancelled when the slider moves on. These stages do not depend on that slider,
-//! so they have mailboxes of their own, and are not cancelled with it.
+//! so they have queries of their own, and are not cancelled with it.
 
-use crate::analysis::evaluate::Split;
-use crate::analysis::routes::{Criterion, Steps, TripDistances};
-use crate::app::session::ViewContext;
+use crate::app::context::ViewContext;
 use crate::app::theme::GAP_S;
 use crate::app::widgets::warning;
-use crate::engine::Staged;
-use crate::error::Error;
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::{
+    Criterion, Error, Lane, PredictSettings, Query, Split, Staged, Step, Steps, TripDistances,
+};
 
 /// A split, and the number of the fold that is left out.
 type HeldOut = (Split, usize);
 
+#[derive(Default)]
 pub struct RoutePrefetch {
     /// Holding the matrices also keeps them in the engine's cache.
-    distances: Mailbox<(Vec<&'static Criterion>, u64), Vec<Staged<TripDistances>>>,
+    distances: Query<Steps, Vec<Staged<TripDistances>>>,
     /// Its value says how they are not exact.
-    trees: Mailbox<(Option<HeldOut>, Vec<Steps>), Vec<String>>,
-    needs_distances: bool,
+    trees: Query<(Option<HeldOut>, Vec<Steps>), Vec<String>>,
 }
 
 impl RoutePrefetch {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            distances: Mailbox::new(worker, "Comparing trips", Lane::Analysis),
-            trees: Mailbox::new(worker, "Clustering trips", Lane::Background),
-            needs_distances: false,
-        }
-    }
-
     /// Works towards each of `lists` on the trips outside `fold`. Returns whether the distances are in.
-    pub fn prepare(&mut self, cx: &ViewContext, fold: Option<HeldOut>, lists: &[Steps]) -> bool {
-        let seed = cx.settings.seed;
+    pub fn prepare(
+        &mut self,
+        cx: &ViewContext,
+        fold: Option<HeldOut>,
+        mut lists: Vec<Steps>,
+    ) -> bool {
         let is_used = |by: &&Criterion| by.compares_paths() && lists.iter().any(|all| all.uses(by));
-        let used: Vec<_> = Criterion::all().filter(is_used).collect();
-        self.needs_distances = !used.is_empty();
-        if self.needs_distances {
-            let (engine, projected) = (cx.engine.clone(), cx.projected.clone());
-            self.distances.want((used, seed), move |(used, seed), token| {
-                used.iter()
-                    .map(|by| engine.distances(&projected.data, (by, *seed), token))
-                    .collect()
-            });
-            if self.distances.is_stale() {
-                return false;
-            }
-        } else {
-            self.distances.rest();
+        let used = Steps(Criterion::all().filter(is_used).map(|by| Step::new(by, None)).collect());
+        let job = cx.job(Lane::Foreground("Comparing trips"));
+        if self
+            .distances
+            .analyse(job, used, |analysis, used, _| analysis.distances(used))
+            .fresh()
+            .is_none()
+        {
+            return false;
         }
-
         // The last step's value only cuts the trees that this builds.
-        let mut lists = lists.to_vec();
         lists.iter_mut().filter_map(|steps| steps.0.last_mut()).for_each(|last| last.value = None);
-        let (engine, projected) = (cx.engine.clone(), cx.projected.clone());
-        self.trees.want((fold, lists), move |(fold, lists), token| {
+        let job = cx.job(Lane::Background("Clustering trips"));
+        self.trees.analyse(job, (fold, lists), |analysis, (fold, lists), _| {
+            let under = |split| analysis.with_predict(&PredictSettings { split, ..<_>::default() });
             let trips = match *fold {
-                Some((split, number)) => split.fold(&projected.data, seed, number)?.training,
-                None => projected.data.all_trips(),
+                Some((split, number)) => under(split).fold(number)?.training,
+                None => analysis.data().all_trips(),
             };
-            lists.iter().try_for_each(|steps| {
-                engine.routes(&projected.data, &trips, (steps, seed), token).map(drop)
-            })?;
-            Ok(token.approximations())
+            lists.iter().try_for_each(|steps| analysis.routes_of(&trips, steps).map(drop))?;
+            Ok(analysis.token().approximations())
         });
         true
     }
@@ -77,11 +63,6 @@ impl RoutePrefetch {
     }
 
     pub fn failure(&self) -> Option<&Error> {
-        self.distances.failure().filter(|_| self.needs_distances)
-    }
-
-    pub fn retry(&mut self) {
-        self.distances.retry();
-        self.trees.retry();
+        self.distances.failure()
     }
 }

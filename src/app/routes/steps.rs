@@ -1,12 +1,12 @@
 //! The list of steps: add, remove, reorder and tune.
 
-use egui::{Align, Button, Layout, Popup, RichText, Ui};
+use egui::{Button, Popup, RichText, Ui};
 
-use crate::analysis::routes::{Criterion, Routes, Step, Steps};
-use crate::app::session::ViewContext;
-use crate::app::theme::{GAP_XS, ROW, SMALL_TEXT, TEXT, bold, icon, tokens};
-use crate::app::widgets::{NumberSlider, card, icon_button, note, warning};
-use crate::numbers::count;
+use crate::app::context::ViewContext;
+use crate::app::theme::{GAP_XS, SMALL_TEXT, TEXT, bold, icon, tokens};
+use crate::app::widgets::{NumberSlider, card, from_right, full_width, icon_button, note, warning};
+use crate::core::numbers::count;
+use crate::core::{Criterion, Routes, Step, Steps};
 
 const MOST_STEPS: usize = 8;
 
@@ -19,7 +19,7 @@ enum Edit {
 
 /// `last` is the newest result, with the steps that gave it.
 pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Routes)>) {
-    let before = cx.settings.predict.steps_for(&cx.projected.data);
+    let before = cx.predicting().steps();
     let (mut steps, mut edit, trips) = (before.clone(), None, cx.projected.data.trip_count());
     for number in 0..steps.0.len() {
         let criterion = steps.0[number].criterion;
@@ -44,7 +44,7 @@ pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Rout
     }
     ui.add_space(GAP_XS);
     let add = ui.add_enabled_ui(steps.0.len() < MOST_STEPS, |ui| {
-        ui.add_sized([ui.available_width(), ROW], Button::new((icon::PLUS, "Add a step")))
+        full_width(ui, Button::new((icon::PLUS, "Add a step")))
     });
     Popup::menu(&add.inner.accessible_name("Add a step")).width(ui.available_width()).show(|ui| {
         let plain = Criterion::all().filter(|&criterion| criterion != Criterion::COLUMN);
@@ -87,7 +87,7 @@ fn header(ui: &mut Ui, steps: &Steps, number: usize, clusters: Option<usize>) ->
             ui.label(text.size(SMALL_TEXT).color(t.weak))
                 .on_hover_text("The clusters after this step.");
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             for (icon, verb, is_possible, asked) in [
                 (icon::CLOSE, "Remove", total > 1, Edit::Remove(number)),

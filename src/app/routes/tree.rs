@@ -4,8 +4,8 @@ use egui::{Button, Label, RichText, Ui, UiBuilder, vec2};
 
 use crate::app::theme::{self, GAP_M, GAP_S, GAP_XS, ROW, icon, tokens};
 use crate::app::widgets::{columns_row, columns_titles, fact, heading, note, swatch};
-use crate::numbers::{count, counted, length, percent};
-use crate::scene::routes::{Node, RouteMap};
+use crate::core::numbers::{count, counted, length, percent};
+use crate::core::scene::routes::{Node, RouteMap};
 
 const COLUMN: f32 = 62.0;
 

@@ -5,27 +5,21 @@ use egui::{Align2, Button, CursorIcon, Key, Rect, Sense, StrokeKind, Ui, vec2};
 use crate::app::map::MapCanvas;
 use crate::app::theme::{GAP_XS, ROW, tokens};
 use crate::app::widgets::note;
-use crate::geo::{Aspect, Bounds};
-use crate::trajectory::Preparation;
+use crate::core::geo::{Aspect, Bounds};
+use crate::core::{Parameter, Preparation, TripSelection};
 
-/// Each with its button's text, its tag on the map and its tip.
-const ROLES: [(&str, &str, &str); 5] = [
-    ("Start", "Trips start here", "Keeps the trips that start in a box."),
-    ("End", "Trips end here", "Keeps the trips that end in a box."),
-    ("Pass", "Trips pass here", "Keeps the trips that pass through a box."),
-    ("Stay", "Trips stay within", "Keeps the trips that never leave a box."),
-    ("Clip", "Fixes within", "Keeps the fixes in a box."),
+/// The parameters, each with its tag on the map.
+const ROLES: [(&str, &str); 5] = [
+    ("starts-in", "Trips start here"),
+    ("ends-in", "Trips end here"),
+    ("passes", "Trips pass here"),
+    ("stays-in", "Trips stay within"),
+    ("bbox", "Fixes within"),
 ];
 
-fn areas(how: &mut Preparation) -> [&mut Option<Bounds>; ROLES.len()] {
-    let trips = &mut how.trips;
-    [
-        &mut trips.starts_in,
-        &mut trips.ends_in,
-        &mut trips.passes,
-        &mut trips.stays_in,
-        &mut how.fixes.within,
-    ]
+fn areas(Preparation { trips, fixes, .. }: &mut Preparation) -> [&mut Option<Bounds>; ROLES.len()] {
+    let TripSelection { starts_in, ends_in, passes, stays_in, .. } = trips;
+    [starts_in, ends_in, passes, stays_in, &mut fixes.within]
 }
 
 #[derive(Default)]
@@ -44,7 +38,8 @@ impl Boxes {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (GAP_XS, 0.0);
             let size =
                 vec2(((ui.available_width() + GAP_XS) / ROLES.len() as f32).floor() - GAP_XS, ROW);
-            for (role, ((name, _, tip), area)) in ROLES.into_iter().zip(areas(how)).enumerate() {
+            for (role, ((name, _), area)) in ROLES.into_iter().zip(areas(how)).enumerate() {
+                let &Parameter { title: name, help: tip, .. } = Parameter::known(name);
                 let is_on = area.is_some() || self.armed == Some(role);
                 if ui
                     .add_sized(size, Button::new(name).selected(is_on))
@@ -63,16 +58,9 @@ impl Boxes {
 
     pub fn draw(&mut self, ui: &mut Ui, canvas: &MapCanvas, how: &mut Preparation) {
         let t = tokens(ui);
-        let outline = |rect: Rect| {
-            canvas.painter.rect(
-                rect,
-                0,
-                t.accent.gamma_multiply(0.06),
-                (1.5, t.accent),
-                StrokeKind::Middle,
-            )
-        };
-        for ((_, tag, _), area) in ROLES.into_iter().zip(areas(how)) {
+        let (fill, edge) = (t.accent.gamma_multiply(0.06), (1.5, t.accent));
+        let outline = |rect: Rect| canvas.painter.rect(rect, 0, fill, edge, StrokeKind::Middle);
+        for ((_, tag), area) in ROLES.into_iter().zip(areas(how)) {
             let Some(area) = area else { continue };
             let edge = canvas.outline(*area);
             let rect = Rect::from_points(&edge);
@@ -81,12 +69,7 @@ impl Boxes {
             } else {
                 canvas.path(edge, (1.5, t.accent).into());
             }
-            canvas.tag(
-                canvas.tag_rect(rect.left_top() - vec2(0.0, GAP_XS), Align2::LEFT_BOTTOM, tag),
-                tag,
-                t.accent,
-                t,
-            );
+            canvas.tag(rect.left_top() - vec2(0.0, GAP_XS), Align2::LEFT_BOTTOM, tag, t.accent);
         }
         self.armed.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
         let Some(role) = self.armed else { return };

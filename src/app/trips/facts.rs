@@ -4,10 +4,10 @@ use egui::Ui;
 use jiff::tz::TimeZone;
 
 use crate::app::theme::SMALL_TEXT;
-use crate::app::widgets::{fact, heading, note};
-use crate::numbers::{count, duration, length, significant};
-use crate::scene::ProjectedData;
-use crate::trajectory::{Dataset, Label, Time};
+use crate::app::widgets::{fact, heading, note, worded};
+use crate::core::numbers::{count, duration, length, significant};
+use crate::core::scene::ProjectedData;
+use crate::core::{Dataset, Label, Time};
 
 pub(super) const DAY_AND_MINUTE: &str = "%a %-d %b %Y, %H:%M";
 
@@ -51,7 +51,7 @@ pub(super) fn show(
     }
     if !report.assumed.is_empty() {
         heading(ui, "Assumed");
-        report.assumed.iter().take(50).for_each(|sentence| drop(note(ui, sentence.to_string())));
+        report.assumed.iter().take(50).for_each(|sentence| drop(note(ui, worded(sentence))));
     }
 }
 

@@ -2,34 +2,24 @@
 
 use egui::Ui;
 
+use crate::app::context::ViewContext;
 use crate::app::map::{MapCanvas, RasterLayer};
-use crate::app::session::ViewContext;
 use crate::app::theme::tokens;
-use crate::basemap::Tone;
-use crate::engine::{Engine, Staged};
-use crate::geo::Aspect;
-use crate::scene::trips::{Colouring, in_grey};
-use crate::scene::{ColumnColours, Layer, ProjectedData, palette};
-use crate::trajectory::Preparation;
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::basemap::Tone;
+use crate::core::geo::Aspect;
+use crate::core::scene::trips::{Colouring, in_grey};
+use crate::core::scene::{ColumnColours, Layer, ProjectedData, palette};
+use crate::core::{Lane, Query, Staged};
 
+#[derive(Default)]
 pub(super) struct Layers {
     trips: RasterLayer<(Colouring, Option<Staged<ColumnColours>>, bool, Tone)>,
-    colours: Mailbox<(Staged<ProjectedData>, String, Tone), Staged<ColumnColours>>,
-    finding: Mailbox<(Preparation, &'static str, Aspect), Option<Staged<ProjectedData>>>,
+    colours: Query<(Staged<ProjectedData>, String, Tone), Staged<ColumnColours>>,
+    finding: Query<(&'static str, Aspect), Option<Staged<ProjectedData>>>,
     dropped: RasterLayer<Tone>,
 }
 
 impl Layers {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            trips: RasterLayer::new(worker),
-            colours: Mailbox::new(worker, "Colouring", Lane::Drawing),
-            finding: Mailbox::new(worker, "Finding what was dropped", Lane::Analysis),
-            dropped: RasterLayer::new(worker),
-        }
-    }
-
     /// Returns the fix under the pointer.
     pub fn show(
         &mut self,
@@ -40,10 +30,15 @@ impl Layers {
     ) -> Option<usize> {
         let (projected, tone) = (cx.projected, tokens(ui).tone);
         let colours = cx.view.colour_column.clone().and_then(|column| {
-            self.colours.want((projected.clone(), column, tone), |(projected, column, tone), _| {
-                ColumnColours::new(projected, column, *tone).map(Staged::unique)
-            });
-            self.colours.value().filter(|_| !self.colours.is_stale()).cloned()
+            let request = (projected.clone(), column, tone);
+            let answer = self.colours.ask(
+                (cx.worker, Lane::Drawing),
+                request,
+                |(projected, column, tone), _, _| {
+                    ColumnColours::new(projected, column, *tone).map(Staged::unique)
+                },
+            );
+            answer.fresh().cloned()
         });
         self.trips.show(
             canvas,
@@ -78,17 +73,16 @@ impl Layers {
         cx: &ViewContext,
         reason: &'static str,
     ) {
-        let loaded = cx.loaded.clone();
-        self.finding.want(
-            (cx.settings.preparation.clone(), reason, cx.projected.aspect),
-            move |(how, reason, aspect), token| {
-                let data = Engine::dropped(&loaded, how, reason, token)?;
-                (!data.is_empty())
-                    .then(|| ProjectedData::in_aspect(data, *aspect, token).map(Staged::unique))
-                    .transpose()
-            },
-        );
-        let found = self.finding.value().filter(|_| !self.finding.is_stale());
+        let (job, request) =
+            (cx.job(Lane::Foreground("Finding what was dropped")), (reason, cx.projected.aspect));
+        let found = self.finding.analyse(job, request, |analysis, &(reason, aspect), _| {
+            let data = Some(analysis.dropped(reason)?).filter(|data| !data.is_empty());
+            data.map(|data| {
+                ProjectedData::in_aspect(data, aspect, analysis.token()).map(Staged::unique)
+            })
+            .transpose()
+        });
+        let found = found.fresh();
         if let Some(Some(projected)) = found {
             self.dropped.show(canvas, projected, tokens(ui).tone, |projected, &tone| Layer::Dots {
                 shades: vec![1; projected.points.len()],
@@ -101,8 +95,6 @@ impl Layers {
             reason
         };
         canvas.title(ui, "Dropped fixes", detail, self.finding.is_stale());
-        if canvas.failure(ui, self.finding.failure()) {
-            self.finding.retry();
-        }
+        canvas.failure(ui, self.finding.failure());
     }
 }

@@ -12,51 +12,43 @@ use egui::{Ui, vec2};
 pub(super) use choices::Choices;
 pub(super) use facts::{trip_facts, trip_name};
 
+use super::context::ViewContext;
 use super::map::Maps;
-use super::session::ViewContext;
 use super::theme::tokens;
 use super::widgets::{inspector, plot, plots_panel};
-use crate::basemap::Tone;
-use crate::engine::Staged;
-use crate::scene::trips::starts_plot;
-use crate::scene::{Plot, ProjectedData, palette};
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::basemap::Tone;
+use crate::core::scene::trips::starts_plot;
+use crate::core::scene::{Plot, ProjectedData, palette};
+use crate::core::{Lane, Query, Staged};
 use layers::Layers;
 use table::Table;
 
+#[derive(Default)]
 pub(super) struct Workspace {
     maps: Maps,
     layers: Layers,
     /// The reason whose dropped fixes are shown.
     dropped: Option<&'static str>,
     table: Table,
-    starts: Mailbox<(Staged<ProjectedData>, Tone), Plot>,
+    starts: Query<(Staged<ProjectedData>, Tone), Plot>,
     selected: Option<usize>,
 }
 
 impl Workspace {
-    pub fn new(worker: &Worker) -> Self {
-        let starts = Mailbox::new(worker, "Plot", Lane::Drawing);
-        Self {
-            maps: Maps::default(),
-            layers: Layers::new(worker),
-            dropped: None,
-            table: Table::new(worker),
-            starts,
-            selected: None,
-        }
-    }
-
     pub fn forget_selection(&mut self) {
         self.selected = None;
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, choices: &mut Choices) {
         let (projected, t) = (cx.projected, tokens(ui));
-        self.starts.want((projected.clone(), t.tone), |(projected, tone), _| {
-            let all = projected.data.all_trips();
-            Ok(starts_plot(projected, &[("", &all, palette::hue(0, *tone))]))
-        });
+        self.starts.ask(
+            (cx.worker, Lane::Drawing),
+            (projected.clone(), t.tone),
+            |(projected, tone), _, _| {
+                let all = projected.data.all_trips();
+                Ok(starts_plot(projected, &[("", &all, palette::hue(0, *tone))]))
+            },
+        );
         inspector(ui, |ui| facts::show(ui, projected, self.selected, &mut self.dropped));
         plots_panel(ui, "trips", 0.0, |ui| {
             ui.horizontal_top(|ui| {
@@ -75,13 +67,7 @@ impl Workspace {
             });
         });
 
-        let [canvas] = self.maps.show(
-            ui,
-            [ui.available_rect_before_wrap()],
-            cx.base,
-            &mut cx.view.camera,
-            projected.extent,
-        );
+        let canvas = self.maps.fill(ui, cx.base, &mut cx.view.camera, projected.extent);
         let fix = self.layers.show(ui, &canvas, cx, self.dropped);
         let hovered = fix.and_then(|fix| projected.data.trip_of(fix));
         if canvas.response.clicked() {
@@ -90,10 +76,10 @@ impl Workspace {
             ui.request_repaint();
         }
         for (trip, colour) in [(hovered, t.strong), (self.selected, t.accent)] {
-            trip.into_iter().for_each(|trip| canvas.trip(projected.trip_points(trip), colour, t));
+            trip.into_iter().for_each(|trip| canvas.trip(projected.trip_points(trip), colour));
         }
         if let Some(fix) = fix {
-            canvas.response.clone().on_hover_text_at_pointer(facts::fix_name(&projected.data, fix));
+            canvas.tooltip(facts::fix_name(&projected.data, fix));
         }
         let before = cx.settings.preparation.clone();
         choices.selection.boxes.draw(ui, &canvas, &mut cx.settings.preparation);

@@ -9,9 +9,9 @@ use jiff::civil::Date;
 use super::boxes::Boxes;
 use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
 use crate::app::widgets::{NumberSlider, checkbox, heading, icon_button, note, warning};
-use crate::import::Loaded;
-use crate::numbers::{count, significant};
-use crate::trajectory::{Condition, Preparation, TripSelection, WEEKDAYS};
+use crate::core::numbers::{count, significant};
+use crate::core::scene::View;
+use crate::core::{Condition, Loaded, Parameter, Settings, TripSelection, WEEKDAYS};
 
 pub struct Selection {
     objects: Vec<Arc<str>>,
@@ -36,7 +36,7 @@ impl Selection {
         let some = || {
             loaded.tracks.iter().step_by(loaded.tracks.len() / 2000 + 1).map(|track| &track.fixes)
         };
-        let reach_m = |fixes: &Vec<crate::trajectory::Fix>| {
+        let reach_m = |fixes: &Vec<crate::core::Fix>| {
             fixes[0].position.distance_m(fixes[fixes.len() / 2].position)
         };
         Self {
@@ -50,7 +50,14 @@ impl Selection {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, how: &mut Preparation, columns: &[String]) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        settings: &mut Settings,
+        view: &mut View,
+        columns: &[String],
+    ) {
+        let how = &mut settings.preparation;
         heading(ui, "Selection");
         for (noun, all, chosen) in [
             ("objects", &self.objects, &mut how.fixes.objects),
@@ -61,26 +68,10 @@ impl Selection {
                 ui.add_space(GAP_S);
             }
         }
-        let trips = &mut how.trips;
-        NumberSlider::new(
-            "Shortest trip",
-            "m",
-            0.0..=self.farthest_m,
-            "Leaves out trips with a shorter path, and all pauses.",
-        )
-        .logarithmic()
-        .show(ui, &mut trips.min_length_m, 0.0);
-        NumberSlider::new(
-            "Fewest fixes",
-            "",
-            1.0..=self.most_fixes as f64,
-            "Leaves out trips with fewer fixes, and all pauses.",
-        )
-        .logarithmic()
-        .show_count(ui, &mut trips.min_fixes, 1);
-        // At the end of its slider a limit is off, and the pauses are back.
-        trips.min_length_m.take_if(|least| *least == 0.0);
-        trips.min_fixes.take_if(|least| *least <= 1);
+        let (most_fixes, farthest_m) = (self.most_fixes as f64, self.farthest_m);
+        NumberSlider::limit("min-length", 0.0..=farthest_m, 0.0).edit(ui, settings, view);
+        NumberSlider::limit("min-fixes", 1.0..=most_fixes, 1.0).edit(ui, settings, view);
+        let how = &mut settings.preparation;
         self.boxes.buttons(ui, how);
         ui.add_space(GAP_XS);
         // A section that is in use starts open, so that no selection is hidden.
@@ -104,35 +95,18 @@ impl Selection {
         );
         let by_size =
             trips.max_length_m.or(trips.max_speed_mps).is_some() || trips.max_fixes.is_some();
-        CollapsingHeader::new("By upper limits")
-            .default_open(by_size)
-            .show_unindented(ui, |ui| self.upper_limits(ui, trips));
+        CollapsingHeader::new("By upper limits").default_open(by_size).show_unindented(ui, |ui| {
+            let ends = [10.0 * farthest_m, 10.0 * most_fixes, 300.0];
+            for (name, end) in ["max-length", "max-fixes", "max-speed"].into_iter().zip(ends) {
+                NumberSlider::limit(name, 1.0..=end, end).whole().edit(ui, settings, view);
+            }
+        });
+        let fixes = &mut settings.preparation.fixes;
         if !columns.is_empty() {
             let header =
                 CollapsingHeader::new("By a column").default_open(!fixes.conditions.is_empty());
             header.show_unindented(ui, |ui| self.conditions(ui, &mut fixes.conditions, columns));
         }
-    }
-
-    fn upper_limits(&self, ui: &mut Ui, trips: &mut TripSelection) {
-        let mut most_fixes = trips.max_fixes.map(|fixes| fixes as f64);
-        for (name, unit, end, limit) in [
-            ("Longest trip", "m", 10.0 * self.farthest_m, &mut trips.max_length_m),
-            ("Most fixes", "", 10.0 * self.most_fixes as f64, &mut most_fixes),
-            ("Top speed", "m/s", 300.0, &mut trips.max_speed_mps),
-        ] {
-            NumberSlider::new(
-                name,
-                unit,
-                1.0..=end,
-                "Leaves out trips beyond this, and all pauses. At its end it is off.",
-            )
-            .logarithmic()
-            .whole()
-            .show(ui, limit, end);
-            limit.take_if(|limit| *limit == end);
-        }
-        trips.max_fixes = most_fixes.map(|fixes| fixes as usize);
     }
 
     fn conditions(&mut self, ui: &mut Ui, conditions: &mut Vec<Condition>, columns: &[String]) {
@@ -181,12 +155,11 @@ fn date(ui: &mut Ui, name: &str, day: &mut Option<Date>, typed: &mut String) {
 
 fn start_times(ui: &mut Ui, trips: &mut TripSelection) {
     ui.add_space(GAP_XS);
-    let [mut first, mut last] = trips.hours.unwrap_or([0, 23]).map(usize::from);
-    let tip = "Keeps the trips that start in these local hours, both included. They may reach over midnight.";
-    NumberSlider::new("First hour", "h", 0.0..=23.0, tip).show_plain_count(ui, &mut first, 0);
-    NumberSlider::new("Last hour", "h", 0.0..=23.0, tip).show_plain_count(ui, &mut last, 23);
-    trips.hours =
-        Some([first, last].map(|hour| hour.min(23) as u8)).filter(|&hours| hours != [0, 23]);
+    let ([mut first, mut last], tip) =
+        (trips.hours.unwrap_or([0, 23]), Parameter::known("hours").help);
+    NumberSlider::hour(ui, ("First hour", tip), &mut first, 0);
+    NumberSlider::hour(ui, ("Last hour", tip), &mut last, 23);
+    trips.hours = Some([first, last]).filter(|&hours| hours != [0, 23]);
     ui.horizontal(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 0.0);
         let width = (ui.available_width() / 7.0).floor();

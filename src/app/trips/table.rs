@@ -8,10 +8,9 @@ use rayon::prelude::*;
 use super::facts::local;
 use crate::app::widgets::note;
 use crate::app::widgets::table::{self, Column, Order, Rows};
-use crate::engine::Staged;
-use crate::numbers::{count, duration, length};
-use crate::scene::ProjectedData;
-use crate::worker::{Lane, Mailbox, Worker};
+use crate::core::numbers::{count, duration, length};
+use crate::core::scene::ProjectedData;
+use crate::core::{Lane, Query, Staged};
 
 const COLUMNS: [Column; 6] = [
     Column::text("Object", 0.21),
@@ -57,19 +56,17 @@ fn compare(projected: &ProjectedData, column: usize, first: usize, second: usize
 
 pub(super) struct Table {
     order: Order,
-    sorted: Mailbox<(Staged<ProjectedData>, Order), Vec<usize>>,
+    sorted: Query<(Staged<ProjectedData>, Order), Vec<usize>>,
     reveals_selection: bool,
 }
 
-impl Table {
-    pub fn new(worker: &Worker) -> Self {
-        Self {
-            order: Order::rising(START),
-            sorted: Mailbox::new(worker, "Table", Lane::Drawing),
-            reveals_selection: false,
-        }
+impl Default for Table {
+    fn default() -> Self {
+        Self { order: Order::rising(START), sorted: Query::default(), reveals_selection: false }
     }
+}
 
+impl Table {
     /// Scrolls to the selected trip in the next frame.
     pub fn reveal(&mut self) {
         self.reveals_selection = true;
@@ -81,13 +78,14 @@ impl Table {
         projected: &Staged<ProjectedData>,
         selected: &mut Option<usize>,
     ) {
-        self.sorted.want((projected.clone(), self.order), |(projected, order), _| {
+        let job = (&crate::app::worker(ui.ctx()), Lane::Drawing);
+        self.sorted.ask(job, (projected.clone(), self.order), |(projected, order), _, _| {
             let mut trips = projected.data.all_trips();
             trips.par_sort_by(|&a, &b| order.directed(compare(projected, order.column, a, b)));
             Ok(trips)
         });
         ui.take_available_space();
-        let Some(((listed, _), items)) = self.sorted.answer() else { return };
+        let Some(((listed, _), items)) = self.sorted.last() else { return };
         if items.is_empty() {
             note(
                 ui,

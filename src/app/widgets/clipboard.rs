@@ -7,7 +7,7 @@ const WAIT_S: f64 = 0.25;
 
 /// A menu's entry that copies `rect`.
 pub fn entry(ui: &mut Ui, rect: Rect) {
-    if ui.button("Copy as image").clicked() {
+    if super::export_button(ui, "Copy as image") {
         request(ui.ctx(), rect);
     }
 }

@@ -1,9 +1,9 @@
 //! Buttons and switches.
 
-use egui::{Align, Button, Color32, Frame, Layout, Response, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Button, Color32, Frame, Response, RichText, Sense, Ui, Vec2, vec2};
 
+use super::{from_right, row};
 use crate::app::theme::{GAP_M, RADIUS, ROW, icon, tokens};
-use crate::error::Error;
 
 /// A square button whose `name` is its tooltip, and what a screen reader says.
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
@@ -20,18 +20,14 @@ pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
 pub fn segmented<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
     Frame::new().fill(tokens(ui).raised).corner_radius(RADIUS).inner_margin(2).show(ui, |ui| {
         let size = vec2((ui.available_width() / choices.len() as f32).floor(), ROW);
-        ui.allocate_ui_with_layout(
-            vec2(ui.available_width(), ROW),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 0.0);
-                for &(choice, name) in choices {
-                    if ui.add_sized(size, Button::selectable(*value == choice, name)).clicked() {
-                        *value = choice;
-                    }
+        row(ui, ROW, |ui| {
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 0.0);
+            for &(choice, name) in choices {
+                if ui.add_sized(size, Button::selectable(*value == choice, name)).clicked() {
+                    *value = choice;
                 }
-            },
-        );
+            }
+        });
     });
 }
 
@@ -51,17 +47,6 @@ pub fn checkbox(ui: &mut Ui, is_on: &mut bool, text: &str) -> Response {
         ui.checkbox(is_on, text)
     });
     shown.inner
-}
-
-/// Says why there is no result. Returns whether the user wants another try.
-pub fn failure(ui: &mut Ui, error: Option<&Error>) -> bool {
-    let Some(error) = error else { return false };
-    ui.label(error.to_string());
-    let again = *error == Error::Cancelled && ui.button("Run again").clicked();
-    if again {
-        ui.request_repaint();
-    }
-    again
 }
 
 /// One of many choices, under its `name` on the left.
@@ -85,7 +70,7 @@ pub fn combo<T: Copy + PartialEq>(
         let right = |ui: &mut Ui| {
             ui.allocate_ui(vec2(152.0, ROW), |ui| combo.show_ui(ui, list).response).inner
         };
-        ui.with_layout(Layout::right_to_left(Align::Center), right).inner
+        from_right(ui, right).inner
     });
     row.inner.accessible_name(name)
 }

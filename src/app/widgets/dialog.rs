@@ -1,7 +1,8 @@
 //! A dialog over the whole window.
 
-use egui::{Align, Context, Frame, Id, Layout, Modal, RichText, Ui, vec2};
+use egui::{Context, Frame, Id, Modal, RichText, Ui};
 
+use super::row_from_right;
 use crate::app::theme::{GAP_M, GAP_S, GAP_XL, tokens};
 
 const WIDTH: f32 = 460.0;
@@ -30,18 +31,14 @@ pub fn wide_dialog(ctx: &Context, title: &str, width: f32, contents: impl FnOnce
 
 /// A dialog's last row, from the right: a button that closes it, then the `choices`.
 pub fn answers<T: Copy>(ui: &mut Ui, close: &str, choices: &[(T, &str)]) -> Option<T> {
-    let row = ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), GAP_XL),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            ui.spacing_mut().item_spacing.x = GAP_S;
-            if ui.button(close).clicked() {
-                ui.close();
-            }
-            choices.iter().fold(None, |chosen, &(choice, name)| {
-                ui.button(name).clicked().then_some(choice).or(chosen)
-            })
-        },
-    );
+    let row = row_from_right(ui, GAP_XL, |ui| {
+        ui.spacing_mut().item_spacing.x = GAP_S;
+        if ui.button(close).clicked() {
+            ui.close();
+        }
+        choices.iter().fold(None, |chosen, &(choice, name)| {
+            ui.button(name).clicked().then_some(choice).or(chosen)
+        })
+    });
     row.inner.inspect(|_| ui.request_repaint())
 }

@@ -1,7 +1,8 @@
 //! The panels of a workspace, and the text that fills them.
 
 use egui::{
-    Align, Color32, Frame, Label, Layout, Margin, Panel, Response, RichText, ScrollArea, Ui, vec2,
+    Align, Color32, Frame, InnerResponse, Label, Layout, Margin, Panel, Response, RichText,
+    ScrollArea, Ui, vec2,
 };
 
 use crate::app::theme::{
@@ -49,6 +50,30 @@ pub fn plots_panel(ui: &mut Ui, id: &str, extra_height: f32, contents: impl FnOn
     });
 }
 
+/// Over the whole width.
+pub fn row<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    let size = vec2(ui.available_width(), height);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), contents)
+}
+
+pub fn row_from_right<R>(
+    ui: &mut Ui,
+    height: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> InnerResponse<R> {
+    let size = vec2(ui.available_width(), height);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents)
+}
+
+/// In what is left of a row.
+pub fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents)
+}
+
+pub fn full_width(ui: &mut Ui, widget: impl egui::Widget) -> Response {
+    ui.add_sized([ui.available_width(), ROW], widget)
+}
+
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(GAP_L);
     ui.add(Label::new(RichText::new(text).font(bold(TEXT)).color(tokens(ui).strong)).truncate());
@@ -75,41 +100,31 @@ pub fn stale_note(ui: &mut Ui, is_stale: bool) {
 
 /// A name on the left and its value on the right.
 pub fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) -> Response {
-    let row = ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), ROW - GAP_XS),
-        Layout::left_to_right(Align::Center),
-        |ui| {
-            let name = ui.label(RichText::new(name).color(tokens(ui).weak));
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.add(Label::new(value.into()).truncate())
-            });
-            name
-        },
-    );
+    let row = row(ui, ROW - GAP_XS, |ui| {
+        let name = ui.label(RichText::new(name).color(tokens(ui).weak));
+        from_right(ui, |ui| ui.add(Label::new(value.into()).truncate()));
+        name
+    });
     row.inner
 }
 
 /// A row of a small table: `first` on the left, and `cells` right-aligned in columns of `width`.
 pub fn columns_row(ui: &mut Ui, width: f32, cells: &[RichText], first: impl FnOnce(&mut Ui)) {
     let height = ROW - GAP_XS;
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), height),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            ui.spacing_mut().interact_size.y = height;
-            for cell in cells.iter().rev() {
-                ui.allocate_ui_with_layout(
-                    vec2(width - GAP_S, height),
-                    Layout::right_to_left(Align::Center),
-                    |ui| {
-                        ui.set_min_width(width - GAP_S);
-                        ui.add(Label::new(cell.clone()).extend());
-                    },
-                );
-            }
-            ui.with_layout(Layout::left_to_right(Align::Center), first);
-        },
-    );
+    row_from_right(ui, height, |ui| {
+        ui.spacing_mut().interact_size.y = height;
+        for cell in cells.iter().rev() {
+            ui.allocate_ui_with_layout(
+                vec2(width - GAP_S, height),
+                Layout::right_to_left(Align::Center),
+                |ui| {
+                    ui.set_min_width(width - GAP_S);
+                    ui.add(Label::new(cell.clone()).extend());
+                },
+            );
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), first);
+    });
 }
 
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {

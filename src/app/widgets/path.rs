@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use egui::{Align, Button, Context, Key, Layout, Response, TextEdit, Ui, vec2};
+use egui::{Button, Context, Key, Response, TextEdit, Ui, vec2};
 use rfd::FileDialog;
 
-use super::warning;
+use super::{row_from_right, warning};
 use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
 
 /// Nobody dismisses a dialog this fast: the system has none to show.
@@ -125,18 +125,13 @@ pub fn path_field(
     (name, verb): (&str, &str),
     typed: &mut String,
 ) -> (Response, Option<PathBuf>) {
-    let row = ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), ROW + GAP_XS),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            let clicked = ui.add_sized([64.0, ROW + GAP_XS], Button::new(verb)).clicked();
-            let edit =
-                TextEdit::singleline(typed).hint_text("Type a path").margin(vec2(GAP_S, 6.0));
-            let field = ui.add(edit.desired_width(f32::INFINITY)).accessible_name(name);
-            let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            (field, ((clicked || entered) && !typed.trim().is_empty()).then(|| typed_path(typed)))
-        },
-    );
+    let row = row_from_right(ui, ROW + GAP_XS, |ui| {
+        let clicked = ui.add_sized([64.0, ROW + GAP_XS], Button::new(verb)).clicked();
+        let edit = TextEdit::singleline(typed).hint_text("Type a path").margin(vec2(GAP_S, 6.0));
+        let field = ui.add(edit.desired_width(f32::INFINITY)).accessible_name(name);
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        (field, ((clicked || entered) && !typed.trim().is_empty()).then(|| typed_path(typed)))
+    });
     row.inner
 }
 

@@ -3,9 +3,10 @@
 use egui::{Align, Align2, Label, Layout, Rect, RichText, Sense, TextStyle, Ui, pos2, vec2};
 use egui_plot::{Bar, BarChart, GridInput, GridMark, HoverPosition, LineStyle, PlotTransform};
 
+use super::row_from_right;
 use crate::app::theme::{self, GAP_M, GAP_XS, ROW, SMALL_TEXT, bold, regular, tokens};
-use crate::numbers::{count, significant};
-use crate::scene::{Axis, Band, Plot, Shape};
+use crate::core::numbers::{count, significant};
+use crate::core::scene::{Axis, Band, Plot, Shape};
 
 const TO_SAVE: &str = "plot to save";
 
@@ -108,7 +109,7 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
     let response = shown.response.accessible_name(&plot.title);
     super::context_menu(&response, |ui| {
         super::clipboard::entry(ui, whole.expand(GAP_XS));
-        if ui.button("Save this plot…").clicked() {
+        if super::export_button(ui, "Save this plot…") {
             ui.data_mut(|data| {
                 data.insert_temp(egui::Id::unique(TO_SAVE), Some(plot.clone()));
             });
@@ -124,30 +125,26 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
 /// The title, and the legend beside it if that fits.
 fn header(ui: &mut Ui, plot: &Plot) {
     let t = tokens(ui);
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), ROW),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            ui.spacing_mut().item_spacing.x = GAP_XS;
-            let named = plot.series.iter().rev().filter(|series| !series.name.is_empty());
-            let letters =
-                plot.title.len() + named.clone().map(|series| series.name.len() + 4).sum::<usize>();
-            let fits = letters as f32 * SMALL_TEXT * 0.5 <= ui.available_width();
-            for series in named.filter(|_| fits) {
-                ui.label(RichText::new(&series.name).size(SMALL_TEXT).color(t.weak));
-                let (rect, _) = ui.allocate_exact_size(vec2(GAP_M - 2.0, 3.0), Sense::hover());
-                ui.painter().rect_filled(rect, 1.0, theme::colour(series.colour));
-                if series.shape == Shape::Dashes {
-                    ui.painter().rect_filled(rect.shrink2(vec2(GAP_XS, 0.0)), 0, t.panel);
-                }
-                ui.add_space(GAP_XS);
+    row_from_right(ui, ROW, |ui| {
+        ui.spacing_mut().item_spacing.x = GAP_XS;
+        let named = plot.series.iter().rev().filter(|series| !series.name.is_empty());
+        let letters =
+            plot.title.len() + named.clone().map(|series| series.name.len() + 4).sum::<usize>();
+        let fits = letters as f32 * SMALL_TEXT * 0.5 <= ui.available_width();
+        for series in named.filter(|_| fits) {
+            ui.label(RichText::new(&series.name).size(SMALL_TEXT).color(t.weak));
+            let (rect, _) = ui.allocate_exact_size(vec2(GAP_M - 2.0, 3.0), Sense::hover());
+            ui.painter().rect_filled(rect, 1.0, theme::colour(series.colour));
+            if series.shape == Shape::Dashes {
+                ui.painter().rect_filled(rect.shrink2(vec2(GAP_XS, 0.0)), 0, t.panel);
             }
-            let title = RichText::new(&plot.title).font(bold(SMALL_TEXT)).color(t.strong);
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(title).truncate())
-            });
-        },
-    );
+            ui.add_space(GAP_XS);
+        }
+        let title = RichText::new(&plot.title).font(bold(SMALL_TEXT)).color(t.strong);
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(title).truncate())
+        });
+    });
 }
 
 /// Round values about `spacing` points apart.

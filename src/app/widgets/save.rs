@@ -5,22 +5,20 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 
 use super::path::Entered;
-use super::{PathEntry, note, segmented, warning};
-use crate::cancel::CancelToken;
-use crate::error::Result;
-use crate::worker::{Lane, Mailbox, Worker};
+use super::{PathEntry, note, segmented, warning, worded};
+use crate::core::{CancelToken, Lane, Query, Result};
 
 pub struct SaveField {
     entry: PathEntry,
     /// The file that is there already, while the user is asked.
     to_replace: Option<PathBuf>,
     to_write: Option<PathBuf>,
-    writing: Mailbox<PathBuf, ()>,
+    writing: Query<PathBuf, ()>,
     outcome: Option<Result<PathBuf>>,
 }
 
 impl SaveField {
-    pub fn new(worker: &Worker, name: impl AsRef<Path>) -> Self {
+    pub fn new(name: impl AsRef<Path>) -> Self {
         let name = name.as_ref();
         Self {
             entry: PathEntry::with(
@@ -28,7 +26,7 @@ impl SaveField {
             ),
             to_replace: None,
             to_write: None,
-            writing: Mailbox::new(worker, "Writing", Lane::Background),
+            writing: Query::default(),
             outcome: None,
         }
     }
@@ -68,11 +66,12 @@ impl SaveField {
         self.to_write = self.to_write.take().or(asked);
         match &self.outcome {
             Some(Ok(path)) => drop(note(ui, format!("Saved {}.", path.display()))),
-            Some(Err(error)) => warning(ui, error.to_string()),
+            Some(Err(error)) => warning(ui, worded(&error.message())),
             None => {}
         }
         let (path, work) = (self.to_write.clone()?, job());
-        self.writing.want(path.clone(), |path, token| work(path, token));
+        let job = (&crate::app::worker(ui.ctx()), Lane::Background("Writing"));
+        self.writing.ask(job, path.clone(), |path, _, token| work(path, token));
         let outcome = self.writing.take_outcome()?.map(|()| path);
         (self.outcome, self.to_write) = (Some(outcome.clone()), None);
         ui.request_repaint();

@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Align, DragValue, Layout, Slider, SliderClamping, Stroke, Ui, vec2};
+use egui::{DragValue, Slider, SliderClamping, Stroke, Ui, vec2};
 
-use super::icon_button;
+use super::{from_right, icon_button, row};
 use crate::app::theme::{GAP_L, GAP_XS, ROW, icon, tokens};
-use crate::numbers::significant;
+use crate::core::numbers::significant;
+use crate::core::parameters::{Limits, SliderRange, ValueKind};
+use crate::core::scene::View;
+use crate::core::{Parameter, Settings};
 
 pub struct NumberSlider<'a> {
     name: &'a str,
@@ -16,16 +19,41 @@ pub struct NumberSlider<'a> {
     range: RangeInclusive<f64>,
     is_logarithmic: bool,
     is_whole: bool,
+    /// The parameter that it edits, and the value that it shows while that is left to the data.
+    parameter: Option<(&'static Parameter, f64)>,
+    /// The value at which the parameter is not set.
+    off: Option<f64>,
 }
 
 impl<'a> NumberSlider<'a> {
     /// `tip` says in a sentence what it does.
     pub fn new(name: &'a str, unit: &'a str, range: RangeInclusive<f64>, tip: &'a str) -> Self {
-        Self { name, tip, unit, range, is_logarithmic: false, is_whole: false }
+        let (is_logarithmic, is_whole, parameter, off) = Default::default();
+        Self { name, tip, unit, range, is_logarithmic, is_whole, parameter, off }
     }
 
-    pub fn tip(&self) -> &'a str {
-        self.tip
+    /// As the table has it. `first` is what the data gives, if the table has no constant.
+    pub fn of(name: &str, first: Option<f64>) -> Self {
+        let parameter @ &Parameter { title, help, .. } = Parameter::known(name);
+        let constant = || parameter.number(&Settings::default(), &View::default());
+        let first = first.or_else(constant).unwrap_or(f64::NAN);
+        let ([low, high], is_logarithmic) = match parameter.slider {
+            SliderRange::Linear(low, high) => ([low, high], false),
+            SliderRange::Logarithmic(ends) => (ends(first), true),
+        };
+        let is_whole =
+            matches!(parameter.kind, ValueKind::Number(_, Limits::Whole(..) | Limits::Odd, _));
+        let slider = Self::new(title, parameter.unit(), low..=high, help);
+        Self { is_logarithmic, is_whole, parameter: Some((parameter, first)), ..slider }
+    }
+
+    /// For a limit that is off at `value`, which is an end of the `range`.
+    pub fn limit(name: &str, range: RangeInclusive<f64>, value: f64) -> Self {
+        Self { off: Some(value), ..Self::of(name, Some(value)) }.reaching(range).logarithmic()
+    }
+
+    pub fn reaching(self, range: RangeInclusive<f64>) -> Self {
+        Self { range, ..self }
     }
 
     pub fn with_tip(self, tip: &'a str) -> Self {
@@ -44,21 +72,16 @@ impl<'a> NumberSlider<'a> {
     pub fn show(self, ui: &mut Ui, chosen: &mut Option<f64>, first: f64) -> bool {
         let mut value = chosen.unwrap_or(first);
         let (mut typed, mut reset) = (false, false);
-        let row = ui.allocate_ui_with_layout(
-            vec2(ui.available_width(), ROW),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.label(self.name).on_hover_text(self.tip);
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    ui.spacing_mut().item_spacing.x = GAP_XS;
-                    typed = self.field(ui, &mut value);
-                    if chosen.is_some_and(|chosen| chosen != first) {
-                        reset =
-                            icon_button(ui, icon::RESET, &format!("Reset {}", self.name)).clicked();
-                    }
-                });
-            },
-        );
+        let row = row(ui, ROW, |ui| {
+            ui.label(self.name).on_hover_text(self.tip);
+            from_right(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = GAP_XS;
+                typed = self.field(ui, &mut value);
+                if chosen.is_some_and(|chosen| chosen != first) {
+                    reset = icon_button(ui, icon::RESET, &format!("Reset {}", self.name)).clicked();
+                }
+            });
+        });
         let slider = ui.push_id(row.response.id, |ui| self.slider(ui, &mut value)).inner;
         ui.add_space(GAP_XS);
         if reset {
@@ -74,25 +97,33 @@ impl<'a> NumberSlider<'a> {
         slider.dragged()
     }
 
-    /// [`Self::show`] for a setting that always has a value.
-    pub fn show_plain(self, ui: &mut Ui, value: &mut f64, first: f64) {
-        let mut chosen = Some(*value).filter(|&value| value != first);
-        self.show(ui, &mut chosen, first);
-        *value = chosen.unwrap_or(first);
+    /// Edits its parameter. Returns whether it is being dragged.
+    pub fn edit(self, ui: &mut Ui, settings: &mut Settings, view: &mut View) -> bool {
+        let Some((parameter @ &Parameter { kind: ValueKind::Number(_, range, _), .. }, first)) =
+            self.parameter
+        else {
+            return false;
+        };
+        let (before, off) =
+            (parameter.number(settings, view).map(|value| significant(value, 9)), self.off);
+        let mut chosen = before;
+        let is_dragged = self.show(ui, &mut chosen, first);
+        if chosen != before {
+            let allowed = |value| range.nearest(value, before.unwrap_or(first));
+            parameter.set_number(
+                settings,
+                view,
+                chosen.filter(|&value| Some(value) != off).map(allowed),
+            );
+        }
+        is_dragged
     }
 
-    /// [`Self::show`] for a count.
-    pub fn show_count(self, ui: &mut Ui, chosen: &mut Option<usize>, first: usize) {
-        let mut value = chosen.map(|count| count as f64);
-        self.whole().show(ui, &mut value, first as f64);
-        *chosen = value.map(|count| count as usize);
-    }
-
-    /// The same for a count that always has a value.
-    pub fn show_plain_count(self, ui: &mut Ui, count: &mut usize, first: usize) {
-        let mut chosen = Some(*count);
-        self.show_count(ui, &mut chosen, first);
-        *count = chosen.unwrap_or(first);
+    /// [`Self::show`] for an hour of the day.
+    pub fn hour(ui: &mut Ui, (name, tip): (&'a str, &'a str), hour: &mut u8, first: u8) {
+        let mut chosen = Some(f64::from(*hour));
+        Self::new(name, "h", 0.0..=23.0, tip).whole().show(ui, &mut chosen, first.into());
+        *hour = chosen.map_or(first, |hour| hour.min(23.0) as u8);
     }
 
     fn field(&self, ui: &mut Ui, value: &mut f64) -> bool {

@@ -13,7 +13,7 @@ pub struct Column {
 }
 
 /// The column that sorts, and its direction.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Order {
     pub column: usize,
     pub is_falling: bool,

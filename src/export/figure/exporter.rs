@@ -1,28 +1,22 @@
 //! From settings to a figure's file, the same way for the window and for the command.
 
-use std::path::{Path, PathBuf};
-
 use serde_json::json;
 
 use super::{Drawing, FigureRenderer};
 use crate::basemap::{Backdrop, Outlines, TileOptions};
 use crate::error::Result;
 use crate::export::Output;
-use crate::import::{Loaded, Overlay};
+use crate::import::Overlay;
 use crate::scene::View;
-use crate::scene::figure::{Figure, Kind, ReplayFilm, Sources};
+use crate::scene::figure::{Figure, ReplayFilm, Sources};
 
 pub struct FigureExporter<'a> {
     pub sources: Sources<'a>,
-    pub loaded: &'a Loaded,
+
     pub tiles: &'a TileOptions,
 }
 
 impl FigureExporter<'_> {
-    pub fn formats(kind: Kind) -> &'static [&'static str] {
-        if kind == Kind::Replay { Output::REPLAYS } else { Output::FIGURES }
-    }
-
     /// The figure that the view asks for.
     pub fn draw(&self) -> Result<Drawing> {
         self.with_renderer(|renderer| renderer.set(&Figure::new(&self.sources)?))
@@ -32,29 +26,17 @@ impl FigureExporter<'_> {
         self.with_renderer(|renderer| renderer.set(figure))
     }
 
-    /// Writes the view's figure, and returns it unless it is a film.
-    pub fn save(&self, path: &Path) -> Result<Option<Drawing>> {
-        let output =
-            Output::new(path, Self::formats(self.sources.view.figure.kind), self.inputs())?;
-        if output.format == "gif" {
-            return self
-                .with_renderer(|renderer| renderer.film(&ReplayFilm::new(&self.sources)?, output))
-                .map(|()| None);
-        }
-        let drawing = self.draw()?;
-        drawing.write(output).map(|()| Some(drawing))
-    }
-
-    /// What must never be overwritten.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        self.loaded.files.iter().chain(&self.sources.view.overlay)
+    /// The view's replay, as a GIF.
+    pub fn film(&self, output: Output) -> Result<()> {
+        self.with_renderer(|renderer| renderer.film(&ReplayFilm::new(&self.sources)?, output))
     }
 
     fn with_renderer<T>(&self, work: impl FnOnce(FigureRenderer) -> Result<T>) -> Result<T> {
-        let Sources { projected, settings, view, token, .. } = self.sources;
+        let Sources { analysis, projected, view } = &self.sources;
+        let (samples, settings, token) =
+            (&analysis.source().samples, analysis.settings(), analysis.token());
         FigureRenderer::check(&view.figure)?;
-        let backdrop =
-            Backdrop::new(self.tiles, &view.tiles_credit, Outlines::around(&self.loaded.samples))?;
+        let backdrop = Backdrop::new(self.tiles, &view.tiles_credit, Outlines::around(samples))?;
         let overlay = view
             .overlay
             .as_deref()
@@ -62,7 +44,7 @@ impl FigureExporter<'_> {
             .transpose()?
             .unwrap_or_default();
         // No path and no tile address: a figure is for strangers.
-        let public = View { overlay: None, ..view.clone() };
+        let public = View { overlay: None, ..View::clone(view) };
         let provenance =
             json!({ "whither": env!("CARGO_PKG_VERSION"), "settings": settings, "view": public })
                 .to_string();
@@ -71,7 +53,7 @@ impl FigureExporter<'_> {
             points: &projected.points,
             backdrop: &backdrop,
             overlay: &overlay,
-            samples: &self.loaded.samples,
+            samples,
             provenance,
             token,
         })

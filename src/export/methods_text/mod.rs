@@ -3,87 +3,103 @@
 mod data;
 mod prediction;
 
-use crate::analysis::next_place::Sequence;
-use crate::analysis::places::{Method, RegionRule};
-use crate::engine::{NextPlaceSettings, PlaceMethod};
+use crate::analysis::next_place::{Model, Sequence};
+use crate::analysis::places::{Method, PlaceMethod, Swept};
+use crate::analysis::predict::Predictor;
+use crate::engine::{Analysis, NextPlaceSettings};
 use crate::error::Result;
-use crate::numbers::counted;
+use crate::numbers::{counted, listed};
+use crate::parameters::Task;
 use crate::scene::figure::{Kind, MapOf, Sources};
 
-/// For the figure that the view asks for.
-pub fn methods_text(sources: &Sources) -> Result<String> {
-    let Sources { engine, projected, settings, view, token } = sources;
-    let (summary, choice) = (&projected.summary, &view.figure);
-    let mut sentences = vec![format!(
+const MEASURES: &str = "The silhouette is over a sample of at most 6,000 kept fixes, and a strip is a place whose bounding box has a diagonal over 500 m.";
+
+pub fn methods_text(sources: &Sources, task: &Task) -> Result<String> {
+    let summary = &sources.projected.summary;
+    let first = format!(
         "We analysed {} in {} of {} with whither {} (seed {}).",
         counted(summary.fixes, "fix"),
         counted(summary.trips, "trip"),
         counted(summary.objects, "object"),
         env!("CARGO_PKG_VERSION"),
-        settings.seed
-    )];
-    sentences.extend(data::reading(&settings.reading));
-    sentences.extend(data::preparation(&settings.preparation, &projected.data));
-    let live =
-        |method| engine.method(&projected.data, method, &settings.places, settings.seed, token);
-    let side = |number: usize| {
-        view.sides[number].pinned.map_or_else(|| live(view.sides[number].method), Ok)
-    };
-    match (choice.kind, choice.map_of) {
-        (Kind::Map, MapOf::Trips) => {}
-        (Kind::Strips, _) => {
-            sentences.extend([places(side(0)?), places(side(1)?), MEASURES.into()])
-        }
-        (Kind::Map, MapOf::Places) => sentences.extend([places(side(1)?), MEASURES.into()]),
-        (Kind::KDistance, _) => sentences.push(format!(
-            "The k-distance is that from a fix to its k-th nearest, itself included, at a sample of at most 10,000 fixes. The radii marked are those of DBSCAN ({}) and of D-DBSCAN ({}).",
-            live(PlaceMethod::Dbscan)?.values(),
-            live(PlaceMethod::DDbscan)?.values()
-        )),
-        (Kind::Omega, _) => {
-            let swept = "ω was then varied as the figure shows.".into();
-            sentences.extend([places(live(PlaceMethod::DDbscan)?), swept, MEASURES.into()])
-        }
-        (Kind::Window, _) => sentences.extend([
-            places(engine.histories(&projected.data, settings, token)?.method),
-            next_place(&settings.next_place),
-        ]),
-        (Kind::Map, MapOf::Routes) => sentences.push(prediction::routes(sources)?),
-        _ => sentences.extend(prediction::predictors(sources)?),
-    }
+        sources.analysis.settings().seed
+    );
+    let mut sentences = [vec![first], data::sentences(sources), of_task(sources, task)?].concat();
     sentences.dedup();
     Ok(sentences.join(" "))
 }
 
-const MEASURES: &str = "The silhouette is over a sample of at most 6,000 kept fixes, and a strip is a place whose bounding box has a diagonal over 500 m.";
-
-fn places(method: Method) -> String {
-    let values = method.values();
-    match method {
-        Method::Dbscan { .. } => format!("Places were found by DBSCAN ({values})."),
-        Method::StayPoints { .. } => {
-            format!("Places were found as stay points (Li et al. 2008; {values}).")
+fn of_task(sources: &Sources, task: &Task) -> Result<Vec<String>> {
+    let analysis = sources.analysis;
+    let settings = analysis.settings();
+    let predictors = |predictors: &[Predictor], folds| {
+        prediction::predictors(sources, (task, predictors), folds)
+    };
+    Ok(match task {
+        Task::Fixes => Vec::new(),
+        Task::Places(method) => vec![places(analysis.method(*method)?), MEASURES.into()],
+        Task::PlaceSweep(swept) => {
+            let varied = if *swept == Swept::Omega { "ω was" } else { "ε and ω were" };
+            let start = places(analysis.method(PlaceMethod::DDbscan)?);
+            vec![start, format!("{varied} then varied."), MEASURES.into()]
         }
-        Method::DDbscan { rule, .. } => format!(
-            "Places were found by D-DBSCAN (Pan, Li and Chong 2020; {values}). Departing from that paper, ε is in m²/s{} a region's speed counts as at least 0.5 m/s.",
-            if rule == RegionRule::Bands {
-                ", the speed regions are bands of width ω rather than bounded by gaps, and"
-            } else {
-                " and"
-            }
-        ),
+        Task::Routes => prediction::routes(analysis)?,
+        Task::Predict(predictor) => predictors(&[*predictor], 0..0)?,
+        Task::Evaluate(scored) => predictors(scored, 0..settings.predict.split.fold_count())?,
+        Task::Search(_) => predictors(&[Predictor::Bdp, Predictor::Dpts], 0..0)?,
+        Task::NextPlace(models) => {
+            next_place(analysis, models, counted(settings.next_place.training.window, "step"))?
+        }
+        Task::WindowSweep(models) => next_place(analysis, models, "5 to 50 steps".into())?,
+        Task::Figure => of_figure(sources)?,
+    })
+}
+
+fn of_figure(sources @ Sources { analysis, view, .. }: &Sources) -> Result<Vec<String>> {
+    let side = |side: usize| view.sides[side].values(analysis).map(places);
+    let predictors =
+        |folds| prediction::predictors(sources, (&Task::Figure, &view.figure_predictors()), folds);
+    match (view.figure.kind, view.figure.map_of) {
+        (Kind::Strips, _) => Ok(vec![side(0)?, side(1)?, MEASURES.into()]),
+        (Kind::Map, MapOf::Trips) => Ok(Vec::new()),
+        (Kind::Map, MapOf::Places) => Ok(vec![side(1)?, MEASURES.into()]),
+        (Kind::Map, MapOf::Routes) => prediction::routes(analysis),
+        (Kind::KDistance, _) => Ok(vec![format!(
+            "The k-distance is that from a fix to its k-th nearest, itself included, at a sample of at most 10,000 fixes. The radii marked are those of DBSCAN ({}) and of D-DBSCAN ({}).",
+            analysis.method(PlaceMethod::Dbscan)?.values(),
+            analysis.method(PlaceMethod::DDbscan)?.values()
+        )]),
+        (Kind::Omega, _) => of_task(sources, &Task::PlaceSweep(Swept::Omega)),
+        (Kind::Window, _) => of_task(sources, &Task::WindowSweep(vec![Model::AttentionRnn])),
+        (Kind::Replay, _) => {
+            predictors(analysis.fold_of(view.replayed)..analysis.fold_of(view.replayed) + 1)
+        }
+        _ => predictors(0..analysis.settings().predict.split.fold_count()),
     }
 }
 
-fn next_place(
-    &NextPlaceSettings { sequence, visit_radius_m, training, seeds, .. }: &NextPlaceSettings,
-) -> String {
-    format!(
-        "They came from the first 80% of each object's fixes, and were merged within {} m. A step was {} within {visit_radius_m} m of a place. Each object's attention RNN had {} hidden units, was trained {} by Adam for at most {} epochs with early stopping on the last eighth of that part, and was scored on the other 20%. Departing from the paper, it reads each position with its sinusoidal encoding and its step, gets each step's own turn coefficient, and predicts the offset from the current place with the distance as its loss.",
+fn places(method: Method) -> String {
+    method.finder().sentence()
+}
+
+fn next_place(analysis: &Analysis, models: &[Model], window: String) -> Result<Vec<String>> {
+    let NextPlaceSettings { sequence, visit_radius_m, training, seeds, .. } =
+        analysis.settings().next_place;
+    let names: Vec<_> = models.iter().map(|model| model.name()).collect();
+    let step =
+        if sequence == Sequence::Fixes { "every fix" } else { "a change of place, on passing" };
+    let visits = format!(
+        "They came from the first 80% of each object's fixes, and were merged within {} m. A step was {step} within {visit_radius_m} m of a place. For each object, {} learned from that part, and was scored on the other 20%.",
         2.0 * visit_radius_m,
-        if sequence == Sequence::Fixes { "every fix" } else { "a change of place, on passing" },
+        listed(&names, "or")
+    );
+    let networks = format!(
+        "A network saw {window}, had {} hidden units, and was trained {} by Adam for at most {} epochs, with early stopping on the last eighth of that part. Departing from the paper, the attention RNN reads each position with its sinusoidal encoding and its step, gets each step's own turn coefficient, and predicts the offset from the current place with the distance as its loss.",
         training.hidden,
         counted(seeds, "time"),
         training.epochs
-    )
+    );
+    let networks =
+        models.iter().any(|model| model.forecaster().trains_networks()).then_some(networks);
+    Ok([places(analysis.histories()?.method), visits].into_iter().chain(networks).collect())
 }

@@ -3,9 +3,9 @@
 use super::{Figure, Kind, Sources, TONE};
 use crate::analysis::evaluate::{Curves, Evaluation};
 use crate::analysis::next_place::Model;
-use crate::analysis::places::Swept;
-use crate::analysis::predict::{Predictor, Threshold};
-use crate::engine::{Experiment, PlaceMethod};
+use crate::analysis::places::{PlaceMethod, Swept};
+use crate::analysis::predict::Threshold;
+use crate::engine::{Experiment, PredictSettings};
 use crate::error::Result;
 use crate::numbers::counted;
 use crate::scene::evaluation::{accuracy_plot, error_plot};
@@ -15,10 +15,9 @@ use crate::scene::places::{k_distance_plot, omega_plots};
 use crate::scene::{Plot, Series, Shape};
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
-    let Sources { engine, projected, settings, view, token } = sources;
-    let places = (&settings.places, settings.seed);
-    let evaluated = |predictors: &[Predictor], plot: fn(&[&Curves], _) -> Plot| {
-        let evaluation = engine.evaluate(&sources.study(), predictors, None, token)?;
+    let Sources { analysis, view, .. } = sources;
+    let evaluated = |plot: fn(&[&Curves], _) -> Plot| {
+        let evaluation = analysis.evaluate(&view.figure_predictors(), None)?;
         let note = format!("{} Bands hold 95% of bootstrap resamples.", over(&evaluation));
         Ok(Figure {
             note,
@@ -30,37 +29,20 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             let note =
                 "Dashes mark the radii of DBSCAN (black) and of D-DBSCAN's slowest region (blue)."
                     .into();
-            Ok(Figure {
-                note,
-                ..Figure::of_plots([k_distance_plot(engine, &projected.data, places, TONE, token)?])
-            })
+            Ok(Figure { note, ..Figure::of_plots([k_distance_plot(analysis, TONE)?]) })
         }
         Kind::Omega => {
-            let sweep = engine.tune(&projected.data, Swept::Omega, places, &|_| {}, token)?;
-            let method =
-                engine.method(&projected.data, PlaceMethod::DDbscan, places.0, places.1, token)?;
-            let note = format!(
-                "{} at ε {} m²/s and MinPts {}.",
-                method.label(),
-                sweep.epsilons_m2ps[0],
-                settings.places.min_pts_or(&engine.first_values(
-                    &projected.data,
-                    places.0.rule,
-                    places.1,
-                    token
-                )?)
-            );
+            let sweep = analysis.sweep_places(Swept::Omega, &|_| {})?;
+            let (name, epsilon) =
+                (analysis.method(PlaceMethod::DDbscan)?.label(), sweep.epsilons_m2ps[0]);
+            let note = format!("{name} at ε {epsilon} m²/s and MinPts {}.", sweep.min_pts);
             Ok(Figure { note, ..Figure::of_plots(omega_plots(&sweep, TONE)) })
         }
-        Kind::Accuracy => evaluated(&[Predictor::Bdp, Predictor::Dpts], accuracy_plot),
+        Kind::Accuracy => evaluated(accuracy_plot),
         Kind::Window => {
-            let histories = engine.histories(&projected.data, settings, token)?;
-            let runs = engine.experiment(
-                &histories,
-                &Experiment::over_windows(&[Model::AttentionRnn], settings),
-                &|_| {},
-                token,
-            )?;
+            let (histories, settings) = (analysis.histories()?, analysis.settings());
+            let plan = Experiment::over_windows(&[Model::AttentionRnn], settings);
+            let runs = analysis.experiment(&histories, &plan, &|_| {})?;
             let (objects, seeds) = (
                 counted(histories.usable.len(), "object"),
                 counted(settings.next_place.seeds, "seed"),
@@ -70,7 +52,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             Ok(Figure { note, ..Figure::of_plots([window_plot(&runs, TONE)]) })
         }
         Kind::Threshold => thresholds(sources),
-        _ => evaluated(&view.shown_predictors(), error_plot),
+        _ => evaluated(error_plot),
     }
 }
 
@@ -80,7 +62,8 @@ fn over(evaluation: &Evaluation) -> String {
 
 /// A panel for static thresholds and one for dynamic ones, each beside BDP.
 fn thresholds(sources: &Sources) -> Result<Figure> {
-    let (mut study, mut note, mut plots) = (sources.study(), String::new(), Vec::new());
+    let (Sources { analysis, view, .. }, mut note, mut plots) =
+        (sources, String::new(), Vec::new());
     let kinds = [
         ("Static threshold", [0.0, 0.05, 0.1, 0.2].map(Threshold::Static)),
         ("Dynamic threshold", [0.4, 0.6, 0.8, 1.0].map(Threshold::Dynamic)),
@@ -88,13 +71,9 @@ fn thresholds(sources: &Sources) -> Result<Figure> {
     for (title, thresholds) in kinds {
         let mut plot = Plot::default();
         for (number, threshold) in thresholds.into_iter().enumerate() {
-            study.settings.threshold = threshold;
-            let evaluation = sources.engine.evaluate(
-                &study,
-                &[Predictor::Bdp, Predictor::Dpts],
-                None,
-                sources.token,
-            )?;
+            let settings = PredictSettings { threshold, ..analysis.settings().predict.clone() };
+            let evaluation =
+                analysis.with_predict(&settings).evaluate(&view.figure_predictors(), None)?;
             let line = |place: usize| error_plot(&[&evaluation.curves[place]], TONE);
             if number == 0 {
                 plot = Plot { title: title.into(), ..line(0) };
@@ -113,11 +92,7 @@ fn thresholds(sources: &Sources) -> Result<Figure> {
                 shape: Shape::Line,
                 ..series
             }));
-            note = format!(
-                "DPTS with the steps {}. {}",
-                study.settings.steps_for(&study.data),
-                over(&evaluation)
-            );
+            note = format!("DPTS with the steps {}. {}", analysis.steps(), over(&evaluation));
         }
         plots.push(plot);
     }

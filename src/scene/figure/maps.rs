@@ -14,7 +14,7 @@ use crate::scene::trips::in_grey;
 use crate::scene::{ColumnColours, Explanation, Extent, Layer, ProjectedData, marks, palette};
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
-    let Sources { engine, projected, view, token, .. } = sources;
+    let Sources { analysis, projected, view } = sources;
     let (data, extent, mut figure) =
         (&projected.data, sources.extent(|| extent_of_trips(projected)), Figure::default());
     let panel = match view.figure.map_of {
@@ -47,12 +47,12 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             figure.keys = strips::keys();
             strips::panel(
                 sources,
-                sources.places(view.sides[1])?,
+                analysis.places(view.sides[1].values(analysis)?)?,
                 sources.extent(|| projected.main_region),
             )?
         }
         MapOf::Routes => {
-            let map = RouteMap::new(sources.routes()?, data.trip_count(), None);
+            let map = RouteMap::new(analysis.routes()?, data.trip_count(), None);
             let disc = |(number, radius): (usize, f32)| {
                 let at = projected.aspect.project(map.routes.clusters()[number].destination);
                 Mark::Marker {
@@ -68,7 +68,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             )];
             let (title, detail) = (
                 counted(map.routes.clusters().len(), "cluster"),
-                format!("{} by {}", counted(data.trip_count(), "trip"), sources.steps()),
+                format!("{} by {}", counted(data.trip_count(), "trip"), analysis.steps()),
             );
             MapPanel {
                 marks: map.discs(None).into_iter().map(disc).collect(),
@@ -76,7 +76,7 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             }
         }
         MapOf::Errors => {
-            let evaluation = engine.evaluate(&sources.study(), &[view.explained], None, token)?;
+            let evaluation = analysis.evaluate(&[view.explained], None)?;
             let map = ErrorMap::new(&evaluation, view.explained)
                 .ok_or(Error::Bug("a predictor was not scored".into()))?;
             figure.ramp = Some(map.legend(TONE));
@@ -115,27 +115,14 @@ pub struct ReplayFilm {
 
 impl ReplayFilm {
     pub fn new(sources: &Sources) -> Result<Self> {
-        let (Sources { engine, projected, view, token, .. }, study) = (sources, sources.study());
-        let shown = view.shown_predictors();
-        let fold = study.fold(view.replayed.and_then(|trip| study.fold_of(trip)).unwrap_or(0))?;
-        let trip = view
-            .replayed
-            .filter(|trip| fold.unseen.contains(trip))
-            .unwrap_or_else(|| typical(&study.data, &fold.unseen));
-        let models = engine.train(
-            &study,
-            &fold.training,
-            &[&shown[..], &[Predictor::Neighbours, view.explained]].concat(),
-            token,
-        )?;
-        let replay = Replay::unfinished(
-            engine,
-            (&models, study.settings.threshold),
-            &study.data,
-            trip,
-            token,
-        )?
-        .finished();
+        let (Sources { analysis, projected, view }, shown) =
+            (sources, sources.view.shown_predictors());
+        let (data, fold) = (analysis.data(), analysis.fold(analysis.fold_of(view.replayed))?);
+        let trip = view.replayed.filter(|trip| fold.unseen.contains(trip));
+        let trip = trip.unwrap_or_else(|| typical(data, &fold.unseen));
+        let predictors = [view.figure_predictors(), vec![Predictor::Neighbours]].concat();
+        let models = analysis.train(&fold.training, &predictors)?;
+        let replay = Replay::unfinished(analysis, &models, data, trip)?.finished();
         Ok(Self { projected: Staged::clone(projected), replay, shown, explained: view.explained })
     }
 

@@ -9,11 +9,9 @@ use serde::{Deserialize, Serialize};
 pub use maps::ReplayFilm;
 
 use super::trips::Legend;
-use super::{Colour, Extent, Layer, Plot, ProjectedData, Side, View};
-use crate::analysis::routes::{Routes, Steps};
+use super::{Colour, Extent, Layer, Plot, ProjectedData, View};
 use crate::basemap::Tone;
-use crate::cancel::CancelToken;
-use crate::engine::{Engine, Places, Settings, Staged, Study};
+use crate::engine::{Analysis, Staged};
 use crate::error::Result;
 use crate::geo::{Aspect, WorldPoint};
 
@@ -70,7 +68,6 @@ pub struct FigureChoice {
 }
 
 impl FigureChoice {
-    pub const WIDTHS_MM: std::ops::RangeInclusive<f64> = 50.0..=2000.0;
     pub const MOST_CALLOUTS: usize = 4;
 
     pub fn callouts_in(&self, aspect: Aspect) -> Vec<WorldPoint> {
@@ -157,11 +154,9 @@ impl Key {
 
 /// All that a figure is made from.
 pub struct Sources<'a> {
-    pub engine: &'a Engine,
-    pub projected: &'a Staged<ProjectedData>,
-    pub settings: &'a Settings,
+    pub analysis: &'a Analysis,
+    pub projected: Staged<ProjectedData>,
     pub view: &'a View,
-    pub token: &'a CancelToken,
 }
 
 impl Figure {
@@ -206,31 +201,9 @@ impl MapPanel {
     }
 }
 
-impl Sources<'_> {
-    pub fn places(&self, side: Side) -> Result<Staged<Places>> {
-        let Self { engine, projected, settings, token, .. } = self;
-        let live =
-            || engine.method(&projected.data, side.method, &settings.places, settings.seed, token);
-        engine.places(&projected.data, side.pinned.map_or_else(live, Ok)?, token)
-    }
-
-    pub fn steps(&self) -> Steps {
-        self.settings.predict.steps_for(&self.projected.data)
-    }
-
-    /// The clusters of all the trips.
-    pub fn routes(&self) -> Result<Staged<Routes>> {
-        let Self { engine, projected, settings, token, .. } = self;
-        engine.routes(
-            &projected.data,
-            &projected.data.all_trips(),
-            (&self.steps(), settings.seed),
-            token,
-        )
-    }
-
-    pub fn study(&self) -> Study {
-        Study::new(&self.projected.data, self.settings)
+impl<'a> Sources<'a> {
+    pub fn new(analysis: &'a Analysis, view: &'a View) -> Result<Self> {
+        Ok(Self { analysis, projected: ProjectedData::of(analysis)?, view })
     }
 
     /// What the window's camera sees in its middle, or `otherwise` if it was never moved.

@@ -1,20 +1,21 @@
 //! The comparison of two ways of finding places, as in the D-DBSCAN paper's figure 3.
 
 use super::{Figure, Key, MapPanel, Panel, Sources, TONE};
-use crate::engine::{Places, Staged};
+use crate::engine::{FoundPlaces, Staged};
 use crate::error::Result;
 use crate::geo::WorldPoint;
 use crate::numbers::{count, counted, percent};
 use crate::scene::places::PlaceMap;
-use crate::scene::{Extent, ProjectedData, palette};
+use crate::scene::{Extent, ProjectedData, Side, palette};
 
 const PICKED_CALLOUTS: usize = 3;
 /// An inset shows this share of the map's longer side.
 const INSET_SHARE: f64 = 0.09;
 
 pub(super) fn figure(sources: &Sources) -> Result<Figure> {
-    let (projected, [left, right]) = (sources.projected, sources.view.sides);
-    let (left, right) = (sources.places(left)?, sources.places(right)?);
+    let (projected, [left, right]) = (&sources.projected, sources.view.sides);
+    let places = |side: Side| sources.analysis.places(side.values(sources.analysis)?);
+    let (left, right) = (places(left)?, places(right)?);
     let kept: Vec<_> = (0..projected.points.len())
         .filter(|&fix| left.clustering.place_of(fix).is_some())
         .map(|fix| projected.points[fix])
@@ -46,13 +47,12 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
     })
 }
 
-pub(super) fn panel(sources: &Sources, found: Staged<Places>, extent: Extent) -> Result<MapPanel> {
-    let measures = sources.engine.measures(
-        &sources.projected.data,
-        &found,
-        sources.settings.seed,
-        sources.token,
-    )?;
+pub(super) fn panel(
+    sources: &Sources,
+    found: Staged<FoundPlaces>,
+    extent: Extent,
+) -> Result<MapPanel> {
+    let measures = sources.analysis.measures(&found)?;
     let facts = [
         Some(format!(
             "{} of {} fixes",
@@ -90,7 +90,7 @@ pub(super) fn keys() -> Vec<Key> {
 /// A fix in the middle of each of the largest strips, or places, that are in view and apart.
 fn largest_strips(
     projected: &ProjectedData,
-    found: &Places,
+    found: &FoundPlaces,
     extent: Extent,
     side: f64,
 ) -> Vec<WorldPoint> {

@@ -151,7 +151,6 @@ mod tests {
 
     use super::super::inputs::Inputs;
     use super::*;
-    use crate::analysis::next_place::Model;
     use crate::analysis::next_place::adam::tests::assert_gradient;
     use crate::analysis::next_place::tests::wanderer;
 
@@ -169,7 +168,9 @@ mod tests {
     fn every_gradient_matches_numerical_differences() {
         let history = wanderer();
         let batch = Inputs::new(&history).batch(&[2, 9, 23, 31, 47], 4);
-        for design in Model::ALL.into_iter().filter_map(Model::design) {
+        let elman = [[false, false], [true, false], [true, true]]
+            .map(|[semantic, attention]| Design::Elman { semantic, attention });
+        for design in elman.into_iter().chain([Design::Stf, Design::St]) {
             let (network, weights) = stirred(design, history.places.len());
             let gradient = network.gradient(&weights, &batch, &network.forward(&weights, &batch));
             let loss = |weights: &[f32]| network.loss(&batch, &network.forward(weights, &batch)).0;

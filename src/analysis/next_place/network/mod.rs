@@ -10,9 +10,8 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::adam::Adam;
-use super::{Design, Epoch, History, Training, VisitForecast};
+use super::{Design, Epoch, Forecaster, ModelInput, Training, VisitForecast};
 use crate::analysis::seeded_sample;
-use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
 use elman::{Network, Pass, softmax};
@@ -26,18 +25,32 @@ const MOST_VALIDATED: usize = 2048;
 /// After this many epochs without a gain the rate is halved, and after three times as many, training stops.
 const PATIENCE: usize = 5;
 
+impl Forecaster for Design {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Elman { semantic: false, attention: false } => "rnn",
+            Self::Elman { semantic: false, attention: true } => "rnn + attention",
+            Self::Elman { semantic: true, attention: false } => "rnn-si",
+            Self::Elman { semantic: true, attention: true } => "attention-rnn",
+            Self::Stf => "stf-rnn",
+            Self::St => "st-rnn",
+        }
+    }
+
+    fn trains_networks(&self) -> bool {
+        true
+    }
+
+    fn forecast(&self, input: &ModelInput) -> Result<VisitForecast> {
+        train(*self, input)
+    }
+}
+
 /// Fits the windows before the validation part, and keeps the weights that do best on that part.
-/// `so_far` gets the epochs after each.
-pub fn train(
-    history: &History,
-    design: Design,
-    training: Training,
-    seed: u64,
-    so_far: &dyn Fn(&[Epoch]),
-    token: &CancelToken,
-) -> Result<VisitForecast> {
+fn train(design: Design, input: &ModelInput) -> Result<VisitForecast> {
+    let &ModelInput { history, training, seed, so_far, token, .. } = input;
     let (Training { window, hidden, epochs: most_epochs }, inputs) =
-        (training.limited(), Inputs::new(history));
+        (training, Inputs::new(history));
     let random = &mut Pcg64Mcg::seed_from_u64(seed);
     let (network, mut weights) = Network::new(design, history.places.len(), hidden, random);
     let read = |pass: &Pass, targets: &[usize]| -> Vec<LatLon> {

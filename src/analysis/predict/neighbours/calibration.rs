@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::cloud::{Cloud, Reach};
-use super::memory::{MOMENTS, Memory};
+use super::cloud::{Cloud, CloudSettings};
+use super::memory::{MOMENTS, TrainingSet};
 use super::tree::{SMALLEST_LEAF, Tree};
 use super::{Circles, GROUPS};
 use crate::analysis::seeded_sample;
@@ -21,7 +21,7 @@ const LEAST: [usize; 3] = [SMALLEST_LEAF, 8, 16];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Calibration {
-    pub reach: Reach,
+    pub reach: CloudSettings,
     /// What the cloud's own 50% and 90% radii are multiplied by.
     pub stretch: [f64; 2],
 }
@@ -30,13 +30,13 @@ impl Calibration {
     /// The carry with the least error, then the size of neighbourhood, then the stretch that makes
     /// the circles hold as often as they claim.
     pub fn on_held_back(
-        memory: &Memory,
+        memory: &TrainingSet,
         (trees, groups): (&[Tree], &[usize]),
         seed: u64,
         token: &CancelToken,
     ) -> Result<Self> {
         let moments = seeded_sample(memory.moments.len() * MOMENTS, MOST_TRIALS, seed);
-        let attempt = |reach: Reach| -> Result<(f64, Self)> {
+        let attempt = |reach: CloudSettings| -> Result<(f64, Self)> {
             let trial = |&moment: &usize| {
                 token.check()?;
                 let trip = moment / MOMENTS;
@@ -67,15 +67,19 @@ impl Calibration {
             });
             Ok((trials.iter().map(|trial| trial.0).sum(), Self { reach, stretch }))
         };
-        let better = |best: (f64, Self), reach: Reach| -> Result<_> {
+        let better = |best: (f64, Self), reach: CloudSettings| -> Result<_> {
             let other = if reach == best.1.reach { best } else { attempt(reach)? };
             Ok(if other.0 < best.0 { other } else { best })
         };
-        let first = attempt(Reach { least: LEAST[1], carry: 1.0, turns: false })?;
+        let first = attempt(CloudSettings { least: LEAST[1], carry: 1.0, turns: false })?;
         let best = CARRIES
             .into_iter()
-            .map(|(carry, turns)| Reach { carry, turns, ..first.1.reach })
+            .map(|(carry, turns)| CloudSettings { carry, turns, ..first.1.reach })
             .try_fold(first, better)?;
-        Ok(LEAST.into_iter().map(|least| Reach { least, ..best.1.reach }).try_fold(best, better)?.1)
+        Ok(LEAST
+            .into_iter()
+            .map(|least| CloudSettings { least, ..best.1.reach })
+            .try_fold(best, better)?
+            .1)
     }
 }

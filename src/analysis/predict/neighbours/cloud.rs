@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::memory::Memory;
+use super::memory::TrainingSet;
 use super::situation::Situation;
 use super::tree::Tree;
 use crate::analysis::median::{LANES, weiszfeld};
@@ -12,7 +12,7 @@ const MEDIAN_ROUNDS: usize = 24;
 
 /// How neighbours are taken and used.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Reach {
+pub(super) struct CloudSettings {
     /// The fewest situations that a tree gives.
     pub least: usize,
     /// How much of the way from a neighbour to the trip its destination is moved along. 0 suits
@@ -36,7 +36,7 @@ pub struct Cloud {
 
 /// A spot, and the share of the cloud around it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Likely {
+pub struct LikelySpot {
     pub destination: LatLon,
     pub probability: f64,
 }
@@ -44,10 +44,10 @@ pub struct Likely {
 impl Cloud {
     /// Every tree has the same weight, shared among the neighbours that it gives.
     pub(super) fn gather<'a>(
-        memory: &Memory,
+        memory: &TrainingSet,
         trees: impl Iterator<Item = &'a Tree>,
         situation: &Situation,
-        reach: Reach,
+        reach: CloudSettings,
     ) -> Self {
         let leaves: Vec<_> = trees.map(|tree| tree.neighbours(situation, reach.least)).collect();
         let size = leaves.iter().map(|leaf| leaf.len()).sum::<usize>().next_multiple_of(LANES);
@@ -132,7 +132,7 @@ impl Cloud {
     }
 
     /// Up to `count` discs of `radius_m`, each holding the most weight that the earlier ones left.
-    pub fn likeliest(&self, count: usize, radius_m: f64) -> Vec<Likely> {
+    pub fn likeliest(&self, count: usize, radius_m: f64) -> Vec<LikelySpot> {
         const CENTRES_TRIED: usize = 200;
         let is_near = |a: [f32; 2], b: [f32; 2]| {
             (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) <= radius_m.powi(2) as f32
@@ -157,7 +157,7 @@ impl Cloud {
         found.sort_by(|a, b| b.1.total_cmp(&a.1));
         found
             .into_iter()
-            .map(|(centre, mass)| Likely {
+            .map(|(centre, mass)| LikelySpot {
                 destination: self.position(centre),
                 probability: f64::from(mass).min(1.0),
             })

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::situation::{Course, Scales, Situation};
+use super::situation::{Scales, Situation, TripSituations};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{LatLon, Plane, Xyz};
@@ -12,7 +12,7 @@ use crate::trajectory::Dataset;
 /// logged one counts no more than another.
 pub(super) const MOMENTS: usize = 32;
 
-pub(super) struct Memory {
+pub(super) struct TrainingSet {
     pub scales: Scales,
     pub situations: Vec<Situation>,
     /// Apart from the situations, since a prediction reads thousands of these and nothing else.
@@ -31,14 +31,15 @@ pub(super) struct Outcome {
     pub trip: u32,
 }
 
-impl Memory {
+impl TrainingSet {
     pub fn new(data: &Dataset, numbers: &[usize], token: &CancelToken) -> Result<Self> {
         let trips: Vec<_> = numbers.iter().map(|&number| data.trip(number)).collect();
         let scales = Scales::of(&trips);
         let remember = |&number: &usize| {
             token.check()?;
             let trip = data.trip(number);
-            let (course, destination) = (Course::new(trip, &scales), trip.destination().xyz());
+            let (course, destination) =
+                (TripSituations::new(trip, &scales), trip.destination().xyz());
             let length_m = course.along_m[course.along_m.len() - 1];
             let fix_at = |moment: usize| {
                 course

@@ -11,7 +11,7 @@ mod tree;
 
 use rayon::prelude::*;
 
-pub use cloud::{Cloud, Likely};
+pub use cloud::{Cloud, LikelySpot};
 
 use crate::analysis::seeded_deal;
 use crate::cancel::CancelToken;
@@ -20,8 +20,8 @@ use crate::geo::LatLon;
 use crate::numbers::significant;
 use crate::trajectory::{Dataset, Trip};
 use calibration::Calibration;
-use memory::Memory;
-use situation::{Course, Situation};
+use memory::TrainingSet;
+use situation::{Situation, TripSituations};
 use tree::Tree;
 
 const TREES: usize = 80;
@@ -29,7 +29,7 @@ const TREES: usize = 80;
 const GROUPS: usize = 5;
 
 pub struct Neighbours {
-    memory: Memory,
+    memory: TrainingSet,
     /// Tree *t* has not seen the trips of group *t* mod [`GROUPS`].
     trees: Vec<Tree>,
     calibration: Calibration,
@@ -57,7 +57,7 @@ impl Neighbours {
     /// Learns from the `trips` of `data` with these numbers; there must be one.
     pub fn train(data: &Dataset, trips: &[usize], seed: u64, token: &CancelToken) -> Result<Self> {
         token.begin("Growing trees", TREES);
-        let memory = Memory::new(data, trips, token)?;
+        let memory = TrainingSet::new(data, trips, token)?;
         let groups = seeded_deal(trips.len(), GROUPS, seed);
         let grow = |number: usize| {
             let is_seen = |trip: usize| trips.len() < GROUPS || groups[trip] != number % GROUPS;
@@ -77,7 +77,7 @@ impl Neighbours {
 
     /// The destinations that are suggested after `fix`, from that fix and earlier ones alone.
     pub fn cloud(&self, trip: &Trip, fix: usize) -> Cloud {
-        self.cloud_of(&Course::new(*trip, &self.memory.scales).situation(fix))
+        self.cloud_of(&TripSituations::new(*trip, &self.memory.scales).situation(fix))
     }
 
     fn cloud_of(&self, situation: &Situation) -> Cloud {
@@ -91,7 +91,7 @@ impl Neighbours {
         fixes: &[usize],
         token: &CancelToken,
     ) -> Result<Vec<Forecast>> {
-        let course = Course::new(*trip, &self.memory.scales);
+        let course = TripSituations::new(*trip, &self.memory.scales);
         let mut forecasts = Vec::with_capacity(fixes.len());
         for repeats in fixes.chunk_by(|a, b| a == b) {
             token.check()?;

@@ -73,7 +73,7 @@ impl Situation {
 }
 
 /// A trip made ready for asking about its fixes.
-pub(super) struct Course<'a> {
+pub(super) struct TripSituations<'a> {
     trip: Trip<'a>,
     scales: &'a Scales,
     pub along_m: Vec<f64>,
@@ -81,7 +81,7 @@ pub(super) struct Course<'a> {
     calendar: ([f64; 2], f64, f64),
 }
 
-impl<'a> Course<'a> {
+impl<'a> TripSituations<'a> {
     pub fn new(trip: Trip<'a>, scales: &'a Scales) -> Self {
         let calendar = trip.start().map_or(([f64::NAN; 2], f64::NAN, f64::NAN), |start| {
             let angle = (f64::from(start.hour()) + f64::from(start.minute()) / 60.0) / 24.0 * TAU;

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::memory::{MOMENTS, Memory};
+use super::memory::{MOMENTS, TrainingSet};
 use super::situation::{SCALARS, Situation, VECTORS};
 use crate::cancel::CancelToken;
 use crate::error::Result;
@@ -72,7 +72,7 @@ impl View {
 impl Tree {
     /// `is_seen` says which trips, by their order in the memory, the tree learns from.
     pub fn grow(
-        memory: &Memory,
+        memory: &TrainingSet,
         is_seen: impl Fn(usize) -> bool,
         seed: u64,
         token: &CancelToken,
@@ -146,7 +146,7 @@ impl Tree {
 /// A few moments of each trip, evenly spaced from a random one. With all of them a tree would learn
 /// single trips by heart.
 fn draw_rows(
-    memory: &Memory,
+    memory: &TrainingSet,
     is_seen: impl Fn(usize) -> bool,
     view: &View,
     random: &mut Pcg64Mcg,

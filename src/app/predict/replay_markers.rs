@@ -1,29 +1,29 @@
 //! A replay on the map: the road behind and ahead, the flag, and each predictor's marker.
 
-use egui::{Align2, Color32, Pos2, Rect, Stroke, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Pos2, Stroke, Ui, vec2};
 
 use super::replay_map::Moment;
-use crate::analysis::predict::Predictor;
 use crate::app::map::MapCanvas;
-use crate::app::map::markers::{draw_flag, draw_marker, free_place};
-use crate::app::theme::{self, GAP_L, GAP_M, GAP_XL, SMALL_TEXT, Tokens, bold, tokens};
-use crate::geo::LatLon;
-use crate::numbers::{length, percent};
-use crate::scene::{Explanation, marks};
+use crate::app::map::markers::{self, Tags};
+use crate::app::theme::{self, GAP_L, GAP_M, GAP_XL, SMALL_TEXT, bold, tokens};
+use crate::core::Predictor;
+use crate::core::geo::LatLon;
+use crate::core::numbers::{length, percent};
+use crate::core::scene::{Explanation, marks};
 
 /// A marker covers two thirds of the way to its newest guess in this time.
 const GLIDE_S: f32 = 0.12;
 const MOST_TRAIL_MARKS: usize = 20;
 
 #[derive(Default)]
-pub(super) struct Stage {
+pub(super) struct ReplayMarkers {
     /// Where each predictor's marker is on its way.
     markers: [Option<LatLon>; Predictor::ALL.len()],
     /// The same for the centre of the circles, and their radii in metres.
     circles: Option<(LatLon, [f64; 2])>,
 }
 
-impl Stage {
+impl ReplayMarkers {
     pub fn draw(
         &mut self,
         ui: &Ui,
@@ -37,80 +37,55 @@ impl Stage {
         if let Some(explanation) = explanation {
             self.draw_circles(ui, canvas, explanation, share);
         }
-        let here = draw_road(canvas, moment, t);
+        let here = draw_road(canvas, moment);
         let flag = replay.destination.map(|destination| canvas.at(destination));
 
         let mut marks = Vec::new();
         for &predictor in shown {
             let Some(guess) = replay.guess(playhead.fix(), predictor) else { continue };
             let marker = self.markers[predictor as usize].get_or_insert(guess.destination);
-            let (at, colour) = (
-                glide(ui, canvas, marker, guess.destination, share),
-                theme::colour(marks::colour(predictor, t.tone)),
-            );
+            let at = glide(ui, canvas, marker, guess.destination, share);
+            let colour = theme::colour(marks::colour(predictor, t.tone));
             if let Some(flag) = flag {
                 draw_trail(canvas, moment, predictor, at, colour);
                 canvas.dashes([at, flag], Stroke::new(1.5, colour));
             }
             let name = if guess.fell_back { "dpts → bdp" } else { predictor.name() };
-            let error = replay
-                .error_m(playhead.fix(), predictor)
-                .map(|metres| format!("  {}", length(metres)));
-            marks.push((
-                marks::marker(predictor),
-                guess.fell_back,
-                at,
-                colour,
-                name.to_owned() + &error.unwrap_or_default(),
-            ));
+            let error = replay.error_m(playhead.fix(), predictor).map(length);
+            let text = error.map_or(name.into(), |error| format!("{name}  {error}"));
+            marks.push((marks::marker(predictor), guess.fell_back, at, colour, text));
         }
         canvas.painter.circle_filled(here, GAP_M, t.strong.gamma_multiply(0.2));
         canvas.painter.circle(here, 6.0, t.strong, (2.0, t.panel));
 
-        let around = |at: Pos2| Rect::from_center_size(at, Vec2::splat(GAP_XL - 2.0));
-        let mut taken: Vec<_> = marks.iter().map(|mark| mark.2).chain([here]).map(around).collect();
-        taken.extend(
-            flag.map(|flag| Rect::from_min_max(flag - vec2(6.0, 28.0), flag + vec2(20.0, 6.0))),
-        );
+        let mut tags = Tags::new(canvas, marks.iter().map(|mark| mark.2).chain([here]), flag);
         marks.sort_by(|a, b| b.0.radius.total_cmp(&a.0.radius));
         for (marker, fell_back, at, colour, text) in &marks {
             // Hollow and larger, DPTS shows around the BDP marker whose guess it has taken.
-            let (radius, fill, edge) = if *fell_back {
-                (17.0, Color32::TRANSPARENT, Stroke::new(2.0, *colour))
-            } else {
-                (marker.radius, *colour, Stroke::new(1.5, t.panel))
+            let (radius, paint) = match fell_back {
+                true => (17.0, (Color32::TRANSPARENT, Stroke::new(2.0, *colour))),
+                false => (marker.radius, (*colour, Stroke::new(1.5, t.panel))),
             };
-            draw_marker(&canvas.painter, marker.corners, *at, radius, fill, edge);
-            let rect = free_place(canvas, *at, text, GAP_L + 2.0, &taken);
-            canvas.tag(rect, text, *colour, t);
-            taken.push(rect);
+            canvas.painter.add(markers::marker(marker.corners, *at, radius, paint));
+            tags.add(*at, text, *colour);
         }
         for spot in explanation.iter().flat_map(|explanation| &explanation.likeliest) {
             let (at, text) = (canvas.at(spot.destination), percent(spot.probability));
-            let rect = free_place(canvas, at, &text, 2.0, &taken);
+            let rect = tags.reserve(at, &text, 2.0);
             canvas.painter.line_segment([at, rect.shrink(2.0).clamp(at)], (1.0, t.weak));
             canvas.painter.circle(at, 3.0, t.panel, (1.5, t.strong));
-            canvas.painter.text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                text,
-                bold(SMALL_TEXT),
-                t.strong,
-            );
-            taken.push(rect);
+            canvas.text_in(rect, &text);
         }
-        flag.into_iter().for_each(|flag| draw_flag(&canvas.painter, flag, t));
+        flag.into_iter().for_each(|flag| markers::draw_flag(canvas, flag));
     }
 
     fn draw_circles(&mut self, ui: &Ui, canvas: &MapCanvas, explanation: &Explanation, share: f64) {
         let wanted_m = [explanation.circles.half_m, explanation.circles.most_m];
         let (centre, radii_m) = self.circles.get_or_insert((explanation.guess, wanted_m));
-        let (at, colour) = (
-            glide(ui, canvas, centre, explanation.guess, share),
-            theme::colour(marks::colour(explanation.answerer, tokens(ui).tone)),
-        );
-        for ((radius_m, wanted_m), (label, strength)) in
-            radii_m.iter_mut().zip(wanted_m).zip([("50%", 1.0), ("90%", 0.6)])
+        let at = glide(ui, canvas, centre, explanation.guess, share);
+        let colour = theme::colour(marks::colour(explanation.answerer, canvas.tokens.tone));
+        let looks = [("50%", 1.0), ("90%", 0.6)];
+        for ((radius_m, wanted_m), (label, strength)) in radii_m.iter_mut().zip(wanted_m).zip(looks)
         {
             *radius_m += (wanted_m - *radius_m) * share;
             if (*radius_m / wanted_m - 1.0).abs() > 0.002 {
@@ -119,13 +94,8 @@ impl Stage {
             let radius = canvas.points_for(*radius_m, (*centre).into()).min(1e5);
             canvas.painter.circle_stroke(at, radius, (1.3, colour.gamma_multiply(strength)));
             if radius > 2.0 * GAP_XL {
-                canvas.painter.text(
-                    at - vec2(0.0, radius + 2.0),
-                    Align2::CENTER_BOTTOM,
-                    label,
-                    bold(SMALL_TEXT - 1.0),
-                    colour,
-                );
+                let (top, font) = (at - vec2(0.0, radius + 2.0), bold(SMALL_TEXT - 1.0));
+                canvas.painter.text(top, Align2::CENTER_BOTTOM, label, font, colour);
             }
         }
     }
@@ -143,15 +113,14 @@ fn glide(ui: &Ui, canvas: &MapCanvas, marker: &mut LatLon, goal: LatLon, share: 
 }
 
 /// Solid behind and faint ahead. Returns where the trip is.
-fn draw_road(canvas: &MapCanvas, (replay, playhead): Moment, t: &Tokens) -> Pos2 {
+fn draw_road(canvas: &MapCanvas, (replay, playhead): Moment) -> Pos2 {
+    let t = canvas.tokens;
     let road: Vec<_> = replay.trip().positions.iter().map(|&at| canvas.at(at)).collect();
     let (behind, ahead) = road.split_at(playhead.fix() + 1);
     let here = road[playhead.fix()]
         .lerp(*ahead.first().unwrap_or(&road[playhead.fix()]), playhead.onward() as f32);
-    canvas.path(
-        [here].into_iter().chain(ahead.iter().copied()),
-        Stroke::new(2.5, t.strong.gamma_multiply(0.45)),
-    );
+    let faint = Stroke::new(2.5, t.strong.gamma_multiply(0.45));
+    canvas.path([here].into_iter().chain(ahead.iter().copied()), faint);
     for (width, colour) in [(7.0, t.panel), (3.5, t.strong)] {
         canvas.path(behind.iter().copied().chain([here]), Stroke::new(width, colour));
     }
@@ -177,14 +146,8 @@ fn draw_trail(
     for (age, &at) in trail.iter().rev().take(MOST_TRAIL_MARKS).enumerate() {
         let faded = colour.gamma_multiply(0.2 + 0.5 * 0.75f32.powi(age as i32));
         canvas.painter.line_segment([newer, at], (1.0, faded.gamma_multiply(0.5)));
-        draw_marker(
-            &canvas.painter,
-            marks::marker(predictor).corners,
-            at,
-            3.5,
-            faded,
-            Stroke::NONE,
-        );
+        let corners = marks::marker(predictor).corners;
+        canvas.painter.add(markers::marker(corners, at, 3.5, (faded, Stroke::NONE)));
         newer = at;
     }
 }

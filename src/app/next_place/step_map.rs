@@ -3,21 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use egui::{Pos2, Rect, Stroke, Ui, Vec2, vec2};
+use egui::{Pos2, Stroke};
 
-use crate::analysis::next_place::{Errors, History, Model, VisitForecast};
-use crate::analysis::predict::Predictor;
 use crate::app::map::MapCanvas;
-use crate::app::map::markers::{draw_flag, draw_marker, free_place};
-use crate::app::theme::{self, GAP_L, GAP_XL, tokens};
-use crate::geo::{Aspect, Plane};
-use crate::numbers::{length, significant};
-use crate::scene::next_place::colour;
-use crate::scene::{Extent, marks};
+use crate::app::map::markers::{self, Tags};
+use crate::app::theme;
+use crate::core::geo::{Aspect, Plane};
+use crate::core::numbers::{length, significant};
+use crate::core::scene::next_place::colour;
+use crate::core::scene::{Extent, marks};
+use crate::core::{Errors, History, Model, Predictor, VisitForecast};
 
 /// One model's guesses for the history on show.
 #[derive(Clone)]
-pub(super) struct Contender {
+pub(super) struct ModelGuesses {
     /// Whose look it has.
     pub model: Model,
     pub name: &'static str,
@@ -26,7 +25,7 @@ pub(super) struct Contender {
     pub all: Errors,
 }
 
-impl Contender {
+impl ModelGuesses {
     pub fn new(model: Model, history: &History, forecast: Arc<VisitForecast>) -> Self {
         let errors_m = history.errors_m(history.first_scored, &forecast.scored).collect();
         let all = Errors::new(history, history.first_scored, &forecast.scored);
@@ -45,7 +44,7 @@ pub(super) fn extent(
     aspect: Aspect,
     history: &History,
     window: Range<usize>,
-    contenders: &[Contender],
+    models: &[ModelGuesses],
 ) -> Extent {
     let (here, next) = (history.position(window.end - 1), history.position(window.end));
     let room_m = (0.5 * here.distance_m(next)).clamp(400.0, 1e5);
@@ -53,22 +52,19 @@ pub(super) fn extent(
         .into_iter()
         .flat_map(|at| [-room_m, room_m].map(|metres| Plane::at(at).unproject([metres; 2])));
     let step = window.end - history.first_scored;
-    let guesses =
-        contenders.iter().filter(|one| one.is_on_map()).map(|one| one.forecast.scored[step]);
+    let guesses = models.iter().filter(|one| one.is_on_map()).map(|one| one.forecast.scored[step]);
     Extent::around(aspect, window.map(|visit| history.position(visit)).chain(around).chain(guesses))
 }
 
 pub(super) fn draw(
-    ui: &Ui,
     canvas: &MapCanvas,
     history: &History,
     (window, turns): (Range<usize>, &[f32]),
-    contenders: &[Contender],
+    models: &[ModelGuesses],
 ) {
-    let (t, painter) = (tokens(ui), &canvas.painter);
-    for at in
-        history.places.iter().map(|&place| canvas.at(place)).filter(|&at| canvas.rect.contains(at))
-    {
+    let MapCanvas { tokens: t, painter, .. } = canvas;
+    let places = history.places.iter().map(|&place| canvas.at(place));
+    for at in places.filter(|&at| canvas.rect.contains(at)) {
         painter.circle_filled(at, 2.0, t.weak);
     }
     let at = |visit: usize| canvas.at(history.position(visit));
@@ -79,32 +75,20 @@ pub(super) fn draw(
         let turn = if visit < window.start + 2 { 0.0 } else { turns[visit] };
         let radius = 3.5 + 11.0 * turn;
         painter.circle(at(visit), radius, t.panel.gamma_multiply(0.7), (1.5, t.strong));
-        hovered = canvas
-            .response
-            .hover_pos()
-            .filter(|pointer| pointer.distance(at(visit)) <= radius + 3.0)
-            .map(|_| turn)
-            .or(hovered);
+        let is_near = |pointer: &Pos2| pointer.distance(at(visit)) <= radius + 3.0;
+        hovered = canvas.response.hover_pos().filter(is_near).map(|_| turn).or(hovered);
     }
     painter.circle_filled(here, 5.0, t.strong);
-    hovered.map(|turn| {
-        canvas
-            .response
-            .clone()
-            .on_hover_text_at_pointer(format!("Turn coefficient {}", significant(turn.into(), 2)))
+    hovered.inspect(|&turn| {
+        canvas.tooltip(format!("Turn coefficient {}", significant(turn.into(), 2)))
     });
 
     let step = window.end - history.first_scored;
-    let shown = || {
-        contenders
-            .iter()
-            .filter(|one| one.is_on_map())
-            .map(|one| (one, canvas.at(one.forecast.scored[step])))
-    };
-    let around = |at: Pos2| Rect::from_center_size(at, Vec2::splat(GAP_XL - 2.0));
-    let mut taken: Vec<_> = shown().map(|(_, at)| at).chain(window.map(at)).map(around).collect();
-    taken.push(Rect::from_min_max(flag - vec2(6.0, 28.0), flag + vec2(20.0, 6.0)));
-    for (one, at) in shown() {
+    let shown = models.iter().filter(|one| one.is_on_map());
+    let shown = shown.map(|one| (one, canvas.at(one.forecast.scored[step])));
+    let mut tags =
+        Tags::new(canvas, shown.clone().map(|(_, at)| at).chain(window.map(at)), Some(flag));
+    for (one, at) in shown {
         // The shapes of the other replay, each inside the one before.
         let like = match one.model {
             Model::Markov => Predictor::Bdp,
@@ -113,11 +97,9 @@ pub(super) fn draw(
         };
         let (marker, colour) = (marks::marker(like), theme::colour(colour(one.model, t.tone)));
         canvas.dashes([at, flag], Stroke::new(1.5, colour));
-        draw_marker(painter, marker.corners, at, marker.radius, colour, Stroke::new(1.5, t.panel));
-        let text = format!("{}  {}", one.name, length(one.errors_m[step].round()));
-        let rect = free_place(canvas, at, &text, GAP_L + 2.0, &taken);
-        canvas.tag(rect, &text, colour, t);
-        taken.push(rect);
+        let paint = (colour, Stroke::new(1.5, t.panel));
+        painter.add(markers::marker(marker.corners, at, marker.radius, paint));
+        tags.add(at, &format!("{}  {}", one.name, length(one.errors_m[step].round())), colour);
     }
-    draw_flag(painter, flag, t);
+    markers::draw_flag(canvas, flag);
 }

@@ -1,0 +1,113 @@
+//! The ways of finding places: a file for each, and their list.
+
+mod d_dbscan;
+mod dbscan;
+mod stay_points;
+
+use serde::{Deserialize, Serialize};
+
+pub use dbscan::eps_keeping;
+
+use super::{Clustering, FirstValues, Per, PlaceSettings, Region, RegionRule};
+use crate::cancel::CancelToken;
+use crate::error::Result;
+use crate::trajectory::Dataset;
+use {d_dbscan::DDbscan, dbscan::Dbscan, stay_points::StayPoints};
+
+/// A way of finding places.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum PlaceMethod {
+    /// One radius for all fixes
+    Dbscan,
+    /// A radius for each region of speeds
+    DDbscan,
+    /// Where an object keeps within a radius for long enough
+    StayPoints,
+}
+
+/// A way of finding places, with all its values.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    Dbscan { eps_m: f64, min_pts: usize, per: Per },
+    DDbscan { epsilon_m2ps: f64, omega_mps: f64, rule: RegionRule, min_pts: usize, per: Per },
+    StayPoints { radius_m: f64, least_s: f64 },
+}
+
+/// What a method does with its values.
+pub trait PlaceFinder {
+    fn name(&self) -> &'static str;
+    /// The name, which says where we depart from the paper.
+    fn label(&self) -> &'static str {
+        self.name()
+    }
+    /// Such as `Eps 20 m, MinPts 50`.
+    fn values(&self) -> String;
+    /// Those of them that fit a map's title.
+    fn main_values(&self) -> String {
+        self.values()
+    }
+    /// For the methods text.
+    fn sentence(&self) -> String;
+    /// Whether every value is above 0.
+    fn is_valid(&self) -> bool;
+    /// Settings that give these very values, with all else as in `others`.
+    fn settings(&self, others: PlaceSettings) -> PlaceSettings;
+    /// The parameter that widens its places, if MinPts can leave it without any.
+    fn radius_parameter(&self) -> Option<&'static str>;
+    /// The radius for the fixes of a region, if all objects share it.
+    fn radius_m(&self, region: &Region) -> Option<f64>;
+    fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering>;
+}
+
+impl PlaceMethod {
+    /// With the user's values, and `first` values for the rest.
+    pub(crate) fn with(self, settings: &PlaceSettings, first: &FirstValues) -> Method {
+        match self {
+            Self::Dbscan => dbscan::method(settings, first),
+            Self::DDbscan => d_dbscan::method(settings, first),
+            Self::StayPoints => stay_points::method(settings),
+        }
+    }
+
+    /// Such as `D-DBSCAN`.
+    pub fn name(self) -> &'static str {
+        self.with(&PlaceSettings::default(), &FirstValues::default()).name()
+    }
+}
+
+impl Method {
+    pub(crate) fn finder(self) -> Box<dyn PlaceFinder> {
+        match self {
+            Self::Dbscan { eps_m, min_pts, per } => Box::new(Dbscan { eps_m, min_pts, per }),
+            Self::DDbscan { epsilon_m2ps, omega_mps, rule, min_pts, per } => {
+                Box::new(DDbscan { epsilon_m2ps, omega_mps, rule, min_pts, per })
+            }
+            Self::StayPoints { radius_m, least_s } => Box::new(StayPoints { radius_m, least_s }),
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.finder().name()
+    }
+
+    /// The name, which says where we depart from the paper.
+    pub fn label(&self) -> &'static str {
+        self.finder().label()
+    }
+
+    /// Such as `Eps 20 m, MinPts 50`.
+    pub fn values(&self) -> String {
+        self.finder().values()
+    }
+
+    /// Whether every value is above 0.
+    pub fn is_valid(&self) -> bool {
+        self.finder().is_valid()
+    }
+}
+
+fn are_positive(values: &[f64]) -> bool {
+    values.iter().all(|value| value.is_finite() && *value > 0.0)
+}

@@ -1,0 +1,65 @@
+//! Stay points (Li et al. 2008): each stay of an object is a place. Fixes without a time are in none.
+
+use rayon::prelude::*;
+
+use super::{Method, PlaceFinder, are_positive};
+use crate::analysis::places::{Clustering, NOISE, PlaceSettings, Region};
+use crate::cancel::CancelToken;
+use crate::error::{Error, Result};
+use crate::trajectory::{Dataset, Time, stays_of_object};
+
+pub(super) struct StayPoints {
+    pub radius_m: f64,
+    pub least_s: f64,
+}
+
+pub(super) fn method(settings: &PlaceSettings) -> Method {
+    Method::StayPoints { radius_m: settings.stay_radius_m, least_s: settings.stay_s }
+}
+
+impl PlaceFinder for StayPoints {
+    fn name(&self) -> &'static str {
+        "Stay points"
+    }
+
+    fn values(&self) -> String {
+        format!("{} m for {} min", self.radius_m, self.least_s / 60.0)
+    }
+
+    fn sentence(&self) -> String {
+        format!("Places were found as stay points (Li et al. 2008; {}).", self.values())
+    }
+
+    fn is_valid(&self) -> bool {
+        are_positive(&[self.radius_m, self.least_s])
+    }
+
+    fn settings(&self, others: PlaceSettings) -> PlaceSettings {
+        PlaceSettings { stay_radius_m: self.radius_m, stay_s: self.least_s, ..others }
+    }
+
+    fn radius_parameter(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn radius_m(&self, _: &Region) -> Option<f64> {
+        Some(self.radius_m)
+    }
+
+    fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering> {
+        if data.times.iter().all(|&time| time == Time::UNKNOWN) {
+            let cause = "Stay points need times, and these fixes have none. Use DBSCAN.";
+            return Err(Error::unsuitable(cause));
+        }
+        let of_object = |mut fixes: Vec<u32>| {
+            token.check()?;
+            fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
+            let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
+            let stays = stays_of_object(&history, self.radius_m, self.least_s, token);
+            let mut labels = vec![NOISE; fixes.len()];
+            (0..).zip(stays).for_each(|(number, stay)| labels[stay].fill(number));
+            token.check().map(|()| (labels, fixes))
+        };
+        Clustering::pooled(data, data.histories().into_par_iter().map(of_object), token)
+    }
+}

@@ -1,0 +1,55 @@
+//! What a workspace works with in one frame.
+
+use egui::Ui;
+
+use super::map::BaseMap;
+use super::widgets::NumberSlider;
+use crate::core::scene::{ProjectedData, View};
+use crate::core::{Analysis, CancelToken, Data, Lane, Project, Result, Settings, Staged, Worker};
+
+/// Of what is saved, a workspace edits `settings` and `view`.
+pub(super) struct ViewContext<'a> {
+    pub worker: &'a Worker,
+    /// It has no settings but those of the data. A request carries all others that it reads.
+    pub analysis: &'a Analysis,
+    pub projected: &'a Staged<ProjectedData>,
+    pub settings: &'a mut Settings,
+    pub view: &'a mut View,
+    pub base: &'a mut BaseMap,
+    /// What it asks of the rest of the session.
+    pub action: Option<SessionAction>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum SessionAction {
+    SaveFilm,
+    ExportPlaces,
+}
+
+impl<'a> ViewContext<'a> {
+    /// For `Query::analyse`.
+    pub fn job(&self, lane: Lane) -> (&'a Worker, &'a Analysis, Lane) {
+        (self.worker, self.analysis, lane)
+    }
+
+    /// With the settings of routes and predictors, for what is quick enough to ask in a frame.
+    pub fn predicting(&self) -> Analysis {
+        self.analysis.with_predict(&self.settings.predict)
+    }
+
+    /// The slider of a parameter whose first value is a constant.
+    pub fn slider(&mut self, ui: &mut Ui, name: &str) {
+        NumberSlider::of(name, None).edit(ui, self.settings, self.view);
+    }
+
+    /// Gives a job the data under the settings of this frame, even while older data is on show.
+    pub fn data(&self) -> impl FnOnce(&CancelToken) -> Result<Data> + use<> {
+        let project = Project {
+            settings: self.settings.clone(),
+            view: self.view.clone(),
+            ..Project::default()
+        };
+        let (source, tiles) = (self.analysis.source().clone(), self.base.options.clone());
+        move |token| Ok(Data::of_source(&source, project, token)?.with_tile_options(tiles))
+    }
+}

@@ -1,0 +1,59 @@
+//! Figures, and the paragraph that describes them.
+
+use std::path::Path;
+
+use super::{Data, Drawing, Output, Result, Task};
+use crate::export::{FigureExporter, methods_text, results};
+use crate::scene::Plot;
+use crate::scene::figure::{Figure, Kind, Sources};
+
+/// What there is to know of a figure's file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SavedFigure {
+    /// The resolution of its tiles, if it has any.
+    pub base_map_dpi: Option<f64>,
+    /// A sentence, if its base map falls short.
+    pub warning: Option<String>,
+}
+
+impl Data {
+    /// Draws what the parameter `kind` asks for as `.pdf`, `.svg` or `.png`, or a replay as `.gif`.
+    pub fn save_figure(&self, path: impl AsRef<Path>) -> Result<SavedFigure> {
+        let is_replay = self.project.view.figure.kind == Kind::Replay;
+        let output =
+            self.output(path.as_ref(), if is_replay { Output::REPLAYS } else { Output::FIGURES })?;
+        if output.format == "gif" {
+            return self.exporter()?.film(output).map(|()| SavedFigure::default());
+        }
+        let drawing = self.draw_figure()?;
+        drawing.write(output)?;
+        Ok(SavedFigure { base_map_dpi: drawing.base_map_dpi, warning: drawing.warning() })
+    }
+
+    /// A paragraph for a paper, with the selection and all that runs for `task`.
+    pub fn methods_text(&self, task: &Task) -> Result<String> {
+        methods_text(&self.exporter()?.sources, task)
+    }
+
+    #[doc(hidden)]
+    pub fn draw_figure(&self) -> Result<Drawing> {
+        self.exporter()?.draw()
+    }
+
+    /// As a figure, or its numbers as a table.
+    #[doc(hidden)]
+    pub fn save_plot(&self, mut plot: Plot, path: &Path) -> Result<()> {
+        let output = self.output(path, &[Output::FIGURES, Output::TABLES].concat())?;
+        if Output::TABLES.contains(&output.format) {
+            return results::plot(&plot).write(output);
+        }
+        plot.series.iter_mut().for_each(|series| series.colour = series.colour.on_paper());
+        self.exporter()?.draw_this(&Figure::of_plots([plot]))?.write(output)
+    }
+
+    fn exporter(&self) -> Result<FigureExporter<'_>> {
+        let sources = Sources::new(&self.analysis, &self.project.view)?;
+        Ok(FigureExporter { sources, tiles: &self.tiles })
+    }
+}

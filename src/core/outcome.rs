@@ -1,0 +1,166 @@
+//! Results that know their inputs, and their tables.
+
+use std::ops::Deref;
+use std::path::Path;
+
+use arrow_array::RecordBatch;
+
+use super::*;
+use crate::analysis::predict::{Circles, Guess};
+use crate::export::{Table, fixes_table, results, write_fixes};
+
+/// A result, with the data and the settings that made it. It reads as that result.
+pub struct Outcome<T> {
+    data: Data,
+    pub(super) value: Staged<T>,
+}
+
+/// The prepared fixes, with or without their places.
+pub struct Fixes(pub(super) Option<Staged<FoundPlaces>>);
+
+/// The errors behind an [`Evaluation`].
+pub struct TripErrors(pub(super) Staged<Evaluation>);
+
+/// Where some unfinished trips will end.
+#[non_exhaustive]
+pub struct Predictions {
+    /// The unfinished trips.
+    pub trips: Data,
+    /// For each of them.
+    pub guesses: Vec<(Guess, Circles)>,
+}
+
+/// How some models did on the objects' next places.
+#[non_exhaustive]
+pub struct NextPlaces {
+    /// The visits of each object.
+    pub histories: Staged<Histories>,
+    /// For each model, and each window of a sweep.
+    pub runs: Vec<Scores>,
+}
+
+impl<T> Deref for Outcome<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T> Outcome<T> {
+    pub(super) fn new(data: &Data, value: Staged<T>) -> Self {
+        Self { data: data.clone(), value }
+    }
+
+    /// With the settings that made it.
+    pub fn data(&self) -> &Data {
+        &self.data
+    }
+}
+
+impl<T: Tabular> Outcome<T> {
+    /// The table that [`Self::save`] writes.
+    pub fn table(&self) -> Result<RecordBatch> {
+        T::with_table(self, |table| table.into_batch())
+    }
+
+    /// In the format of the name's ending, whole or not at all, and never over an input.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.data.analysis.token().begin("Writing", 0);
+        T::write(self, path.as_ref(), self.data.output(path.as_ref(), T::FORMATS)?)
+    }
+}
+
+/// A result that has a table.
+pub trait Tabular: Sized {
+    /// The endings that its file may have.
+    const FORMATS: &[&str] = Output::TABLES;
+
+    #[doc(hidden)]
+    fn with_table<R>(outcome: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R>;
+
+    #[doc(hidden)]
+    fn write(outcome: &Outcome<Self>, _: &Path, output: Output) -> Result<()> {
+        Self::with_table(outcome, |table| table.write(output))
+    }
+}
+
+impl Tabular for Fixes {
+    const FORMATS: &[&str] = Output::FIXES;
+
+    fn with_table<R>(fixes: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(fixes_table(
+            fixes.data.analysis.data(),
+            fixes.0.as_ref().map(|found| &found.clustering),
+        )?)
+    }
+
+    fn write(fixes: &Outcome<Self>, _: &Path, output: Output) -> Result<()> {
+        write_fixes(
+            fixes.data.analysis.data(),
+            fixes.0.as_ref().map(|found| &found.clustering),
+            output,
+        )
+    }
+}
+
+impl Tabular for FoundPlaces {
+    const FORMATS: &[&str] = Output::MAP_TABLES;
+
+    fn with_table<R>(found: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        let analysis = &found.data.analysis;
+        then(results::places(analysis.data(), &found.places, &analysis.visits(&found.value)?))
+    }
+}
+
+impl Tabular for Routes {
+    const FORMATS: &[&str] = Output::MAP_TABLES;
+
+    fn with_table<R>(routes: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::clusters(routes.data.analysis.data(), routes))
+    }
+}
+
+impl Tabular for Predictions {
+    const FORMATS: &[&str] = Output::MAP_TABLES;
+
+    fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::guesses(all.trips.analysis.data(), &all.guesses))
+    }
+
+    fn write(all: &Outcome<Self>, path: &Path, output: Output) -> Result<()> {
+        // The unfinished trips are an input too.
+        all.trips.output(path, Self::FORMATS)?;
+        Self::with_table(all, |table| table.write(output))
+    }
+}
+
+impl Tabular for Evaluation {
+    fn with_table<R>(scores: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::evaluation(scores))
+    }
+}
+
+impl Tabular for TripErrors {
+    fn with_table<R>(errors: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::errors(errors.data.analysis.data(), &errors.0))
+    }
+}
+
+impl Tabular for PlaceSweep {
+    fn with_table<R>(sweep: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::sweep(sweep))
+    }
+}
+
+impl Tabular for Search {
+    fn with_table<R>(search: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::search(search))
+    }
+}
+
+impl Tabular for NextPlaces {
+    fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::next_places(&all.runs))
+    }
+}

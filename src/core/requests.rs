@@ -1,0 +1,129 @@
+//! All that can be asked of some data.
+
+use super::*;
+use crate::analysis::places::first_omega_mps;
+
+/// A predictor that has learned from all trips of some data.
+#[derive(Clone)]
+pub struct TrainedModel {
+    data: Data,
+    predictor: Predictor,
+    models: Models,
+}
+
+impl Data {
+    fn outcome<T>(&self, value: T) -> Outcome<T> {
+        Outcome::new(self, Staged::unique(value))
+    }
+
+    /// How much there is, where and when.
+    pub fn summary(&self) -> Result<Summary> {
+        Summary::of(self.analysis.data(), self.analysis.token())
+    }
+
+    /// The prepared fixes, with all their columns.
+    pub fn fixes(&self) -> Outcome<Fixes> {
+        self.outcome(Fixes(None))
+    }
+
+    /// The values of a method: those that are set, and first values from the data for the rest.
+    pub fn method(&self, method: PlaceMethod) -> Result<Method> {
+        self.analysis.method(method)
+    }
+
+    /// The places that `method` finds.
+    pub fn find_places(&self, method: Method) -> Result<Outcome<FoundPlaces>> {
+        if !method.is_valid() {
+            return Err(Error::unsuitable(format!(
+                "Every value must be above 0: {}.",
+                method.values()
+            )));
+        }
+        let places = method.finder().settings(self.project.settings.places);
+        let settings = Settings { places, ..self.project.settings.clone() };
+        let project = Project { settings, ..Project::clone(&self.project) }.into();
+        let data = Self { analysis: self.analysis.with_places(places), project, ..self.clone() };
+        Ok(Outcome::new(&data, self.analysis.places(method)?))
+    }
+
+    /// Runs D-DBSCAN over a range of its values.
+    pub fn sweep_places(&self, swept: Swept) -> Result<Outcome<PlaceSweep>> {
+        Ok(self.outcome(self.analysis.sweep_places(swept, &|_| {})?))
+    }
+
+    /// Clusters the trips by the parameter `steps`.
+    pub fn cluster_trips(&self) -> Result<Outcome<Routes>> {
+        Ok(Outcome::new(self, self.analysis.routes()?))
+    }
+
+    /// Trains on all trips.
+    pub fn train(&self, predictor: Predictor) -> Result<TrainedModel> {
+        Ok(TrainedModel {
+            data: self.clone(),
+            predictor,
+            models: self.analysis.train_all(predictor)?,
+        })
+    }
+
+    /// Scores `predictors`, and `stay` in any case, on trips that they were not trained on.
+    pub fn evaluate(&self, predictors: &[Predictor]) -> Result<Outcome<Evaluation>> {
+        Ok(self.outcome(self.analysis.evaluate(predictors, None)?))
+    }
+
+    /// Searches the settings of DPTS.
+    pub fn search(&self, kind: SearchKind) -> Result<Outcome<Search>> {
+        Ok(self.outcome(self.analysis.search(kind, &|_| {})?))
+    }
+
+    /// Trains `models` and the baselines for each object, and scores them on its last fifth.
+    pub fn next_places(&self, models: &[Model]) -> Result<Outcome<NextPlaces>> {
+        self.experiment(Experiment::table(models, self.analysis.settings()))
+    }
+
+    /// The same with windows from 5 to 50.
+    pub fn sweep_windows(&self, models: &[Model]) -> Result<Outcome<NextPlaces>> {
+        self.experiment(Experiment::over_windows(models, self.analysis.settings()))
+    }
+
+    fn experiment(&self, plan: Experiment) -> Result<Outcome<NextPlaces>> {
+        let histories = self.analysis.histories()?;
+        let runs = self.analysis.experiment(&histories, &plan, &|_| {})?;
+        Ok(self.outcome(NextPlaces { histories, runs }))
+    }
+}
+
+impl TrainedModel {
+    /// Where each trip will end. [`Data::unfinished`] reads such trips.
+    pub fn predict(&self, unfinished: &Data) -> Result<Outcome<Predictions>> {
+        let (analysis, trips) = (&self.data.analysis, unfinished.analysis.data());
+        let guesses = analysis.guesses((&self.models, self.predictor), trips)?;
+        Ok(self.data.outcome(Predictions { trips: unfinished.clone(), guesses }))
+    }
+}
+
+impl Outcome<FoundPlaces> {
+    /// The silhouette and the strip share.
+    pub fn measures(&self) -> Result<Measures> {
+        self.data().analysis.measures(&self.value)
+    }
+
+    /// What was kept in each speed region. A method without regions of its own takes D-DBSCAN's.
+    pub fn regions(&self) -> Result<Vec<RegionResult>> {
+        let analysis = &self.data().analysis;
+        let PlaceSettings { rule, omega_mps, .. } = analysis.settings().places;
+        let omega_mps = omega_mps.unwrap_or_else(|| first_omega_mps(&analysis.data().speeds_mps));
+        Ok(self.clustering.by_region(&self.method, &*analysis.regions(rule, omega_mps)?))
+    }
+
+    /// The fixes with a column `place`.
+    pub fn labels(&self) -> Outcome<Fixes> {
+        self.data().outcome(Fixes(Some(self.value.clone())))
+    }
+}
+
+impl Outcome<Evaluation> {
+    /// The error of each trip, completion and predictor.
+    pub fn trip_errors(&self) -> Outcome<TripErrors> {
+        self.data().outcome(TripErrors(self.value.clone()))
+    }
+}

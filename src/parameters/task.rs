@@ -1,0 +1,130 @@
+//! Which parameters have an effect on which result.
+
+use std::fmt;
+
+use super::Parameter;
+use crate::analysis::evaluate::SearchKind;
+use crate::analysis::next_place::Model;
+use crate::analysis::places::{PlaceMethod, Swept};
+use crate::analysis::predict::{ModelKind, Predictor};
+use crate::engine::Settings;
+use crate::scene::View;
+use crate::scene::figure::{Kind, MapOf};
+
+/// A result that can be asked for.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Task {
+    /// The prepared fixes, or their summary.
+    Fixes,
+    Places(PlaceMethod),
+    PlaceSweep(Swept),
+    Routes,
+    Predict(Predictor),
+    Evaluate(Vec<Predictor>),
+    Search(SearchKind),
+    NextPlace(Vec<Model>),
+    WindowSweep(Vec<Model>),
+    Figure,
+}
+
+/// A method, or another part of the work, that reads parameters.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reader {
+    Preparation,
+    Samples,
+    Places(PlaceMethod),
+    Routes,
+    Model(ModelKind),
+    Evaluation,
+    Visits,
+    Networks,
+    Figure,
+    PlaceMap,
+}
+
+impl Task {
+    #[doc(hidden)]
+    pub fn reads(&self, parameter: &Parameter, settings: &Settings, view: &View) -> bool {
+        let (readers, overruled) = self.readers(settings, view);
+        let is_read = |reader: &Reader| *reader == Reader::Preparation || readers.contains(reader);
+        let is_sampled = *self != Self::Fixes && parameter.read_by == [Reader::Samples];
+        (is_sampled || parameter.read_by.iter().any(is_read))
+            && !overruled.contains(&parameter.name)
+            && (parameter.only_if)(settings, view)
+    }
+
+    /// What runs, and the parameters that the task sets itself.
+    fn readers(&self, settings: &Settings, view: &View) -> (Vec<Reader>, &'static [&'static str]) {
+        let trained = |predictors: &[Predictor], more: &[Reader]| {
+            let models = predictors.iter().flat_map(|predictor| predictor.about().models);
+            models.map(|&kind| Reader::Model(kind)).chain(more.iter().copied()).collect()
+        };
+        let searched = || trained(&[Predictor::Dpts], &[Reader::Evaluation]);
+        let visited = |models: &[Model]| {
+            let has_networks = models.iter().any(|model| model.forecaster().trains_networks());
+            let visits = [Reader::Places(settings.next_place.method), Reader::Visits];
+            visits.into_iter().chain(has_networks.then_some(Reader::Networks)).collect()
+        };
+        let d_dbscan = || vec![Reader::Places(PlaceMethod::DDbscan)];
+        match self {
+            Self::Fixes => (Vec::new(), &[]),
+            Self::Places(method) => (vec![Reader::Places(*method)], &[]),
+            Self::PlaceSweep(Swept::Omega) => (d_dbscan(), &["omega"]),
+            Self::PlaceSweep(Swept::EpsilonAndOmega) => (d_dbscan(), &["epsilon", "omega"]),
+            Self::Routes => (vec![Reader::Routes], &[]),
+            Self::Predict(predictor) => (trained(&[*predictor], &[]), &[]),
+            Self::Evaluate(predictors) => (trained(predictors, &[Reader::Evaluation]), &[]),
+            Self::Search(SearchKind::Steps) => (searched(), &["folds", "features"]),
+            Self::Search(SearchKind::Threshold) => (searched(), &["folds", "threshold"]),
+            Self::NextPlace(models) => (visited(models), &["per"]),
+            Self::WindowSweep(models) => (visited(models), &["per", "window"]),
+            Self::Figure => {
+                let (readers, overruled) = Self::readers_of_figure(settings, view);
+                ([readers, vec![Reader::Figure]].concat(), overruled)
+            }
+        }
+    }
+
+    fn readers_of_figure(
+        settings: &Settings,
+        view: &View,
+    ) -> (Vec<Reader>, &'static [&'static str]) {
+        let of = |task: Self| task.readers(settings, view);
+        let evaluated = || of(Self::Evaluate(view.figure_predictors()));
+        let maps = |first: usize| {
+            let live = view.sides[first..].iter().filter(|side| side.pinned.is_none());
+            live.map(|side| Reader::Places(side.method)).chain([Reader::PlaceMap]).collect()
+        };
+        match (view.figure.kind, view.figure.map_of) {
+            (Kind::Strips, _) => (maps(0), &[]),
+            (Kind::Map, MapOf::Trips) => of(Self::Fixes),
+            (Kind::Map, MapOf::Places) => (maps(1), &[]),
+            (Kind::Map, MapOf::Routes) => of(Self::Routes),
+            (Kind::KDistance, _) => {
+                ([PlaceMethod::Dbscan, PlaceMethod::DDbscan].map(Reader::Places).into(), &["per"])
+            }
+            (Kind::Omega, _) => of(Self::PlaceSweep(Swept::Omega)),
+            (Kind::Window, _) => of(Self::WindowSweep(vec![Model::AttentionRnn])),
+            (Kind::Accuracy | Kind::Threshold, _) => (evaluated().0, &["threshold"]),
+            (Kind::Map, MapOf::Errors) | (Kind::Replay | Kind::Error, _) => evaluated(),
+        }
+    }
+}
+
+impl fmt::Display for Reader {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Preparation => "preparation",
+            Self::Samples => "samples and folds",
+            Self::Places(method) => method.name(),
+            Self::Routes => "routes",
+            Self::Model(kind) => return write!(f, "{}", format!("{kind:?}").to_uppercase()),
+            Self::Evaluation => "evaluation",
+            Self::Visits => "next places",
+            Self::Networks => "networks",
+            Self::Figure => "figures",
+            Self::PlaceMap => "maps of places",
+        })
+    }
+}
