@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 use super::args::{Convert, Figure, Info, Invocation, Routes};
 use super::{warn, worded};
 use crate::core::basemap::{TileOptions, TileSource};
-use crate::core::numbers::listed;
-use crate::core::{self, CancelToken, Data, Outcome, Parameter, Result, Tabular, Task, Time};
+
+use crate::core::{self, CancelToken, Data, Outcome, Result, Tabular, Task, Time};
 
 /// A command's own flags.
 pub trait Runnable: Args {
@@ -25,7 +25,7 @@ pub(super) fn run<Own: Runnable>(
 ) -> Result<Value> {
     let (data, task) = (Data::of_project(common.project(inputs)?, token)?, own.task());
     data.change_since_saving().into_iter().for_each(warn);
-    data.without_effect(&common.flags.0, &task).into_iter().for_each(warn_of_no_effect);
+    data.without_effect(&common.flags.0, &task).iter().for_each(|(name, why)| no_effect(name, why));
     // A project may come from a stranger: only the user names a new host.
     let mut tiles = data.project().tiles.clone();
     if common.tiles.is_none() && tiles.host().is_some() {
@@ -34,7 +34,7 @@ pub(super) fn run<Own: Runnable>(
         }
         tiles = TileSource::None;
     } else if common.tiles.is_some() && task != Task::Figure {
-        warn("--tiles has no effect on this analysis. It belongs to figures and the window.");
+        no_effect("tiles", "it is for figures and the window");
     }
     let data = data.with_tile_options(TileOptions::new(tiles, common.offline));
     if Own::NAME != Info::NAME {
@@ -55,12 +55,8 @@ pub(super) fn run<Own: Runnable>(
     Ok(fields)
 }
 
-fn warn_of_no_effect(Parameter { name, read_by, .. }: &Parameter) {
-    let readers: Vec<_> = read_by.iter().map(ToString::to_string).collect();
-    warn(format!(
-        "--{name} has no effect on this analysis. It belongs to {}.",
-        listed(&readers, "and")
-    ));
+pub(super) fn no_effect(flag: &str, why: &str) {
+    warn(format!("--{flag} has no effect here: {why}."));
 }
 
 pub(super) fn save<T: Tabular>(outcome: &Outcome<T>, path: &Option<PathBuf>) -> Result<()> {

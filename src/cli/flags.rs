@@ -8,12 +8,10 @@ use crate::core::parameters::{GROUPS, ValueKind};
 use crate::core::scene::View;
 use crate::core::{Options, Parameter, Settings};
 
-/// The flags of `command`, or of the window if that is empty.
+/// The flags of `command`, or of the window if that is empty. Its own come first.
 pub(super) fn of(command: &'static str) -> impl Iterator<Item = Arg> {
-    let own = GROUPS
-        .iter()
-        .filter(move |group| group.commands.is_empty() || group.commands.contains(&command));
-    own.flat_map(|group| {
+    let own = GROUPS.iter().filter(move |group| group.commands.contains(&command));
+    own.chain(GROUPS.iter().filter(|group| group.commands.is_empty())).flat_map(|group| {
         group.parameters.iter().map(|parameter| flag(parameter).help_heading(group.title))
     })
 }

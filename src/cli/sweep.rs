@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::args::{Over, Sweep};
-use super::commands::{Runnable, save};
+use super::commands::{Runnable, no_effect, save};
 use super::predict::{advise, summary};
-use super::{next_place, places, warn};
+use super::{next_place, places};
 use crate::core::{
     Data, Model, Predictor, Result, Search, SearchKind, Swept, Tabular, Task, Variant,
 };
@@ -28,7 +28,7 @@ impl Runnable for Sweep {
     fn run(&self, data: &Data) -> Result<Value> {
         data.check_outputs(&[(&self.out, Search::FORMATS)])?;
         if self.models.is_some() && !matches!(self.over, Over::Window) {
-            warn("--models has no effect on this analysis. It belongs to --over window.");
+            no_effect("models", "it is for --over window");
         }
         let search = match self.task() {
             Task::PlaceSweep(swept) => return places::sweep(data, swept, &self.out),

@@ -78,8 +78,8 @@ impl Data {
         parameter.texts(&self.project.settings, &self.project.view)
     }
 
-    /// Those of the `options` that change nothing in the result of `task`.
-    pub fn without_effect(&self, options: &Options, task: &Task) -> Vec<&'static Parameter> {
+    /// The names of those `options` that change nothing in the result of `task`, each with the reason.
+    pub fn without_effect(&self, options: &Options, task: &Task) -> Vec<(&'static str, String)> {
         options.without_effect(task, &self.project.settings, &self.project.view)
     }
 

@@ -60,12 +60,7 @@ impl SourceData {
                 import::from_batches("the table", batches.clone(), options, token)
             }
         })?;
-        log::info!(
-            "{}: {} files, {} tracks",
-            loaded.title,
-            loaded.files.len(),
-            loaded.tracks.len()
-        );
+        log::info!("{} has {} tracks", loaded.title, loaded.tracks.len());
         let [general, of_fixes] = [CACHE_BYTES, FIX_CACHE_BYTES].map(Cache::new);
         let caches = Arc::new(Caches { general, of_fixes, turn: <_>::default() });
         Ok(Self {

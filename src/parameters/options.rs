@@ -49,14 +49,14 @@ impl Options {
         })
     }
 
-    /// Those that are set here but change nothing in the result of `task`.
+    /// Those that are set here but change nothing in the result of `task`, each with the reason.
     pub(crate) fn without_effect(
         &self,
         task: &Task,
         settings: &Settings,
         view: &View,
-    ) -> Vec<&'static Parameter> {
-        let given = self.given().map(|(parameter, _)| parameter);
-        given.filter(|parameter| !task.reads(parameter, settings, view)).collect()
+    ) -> Vec<(&'static str, String)> {
+        let unread = |one: &Parameter| Some((one.name, task.why_unread(one, settings, view)?));
+        self.given().filter_map(|(parameter, _)| unread(parameter)).collect()
     }
 }

@@ -8,6 +8,7 @@ use crate::analysis::next_place::Model;
 use crate::analysis::places::{PlaceMethod, Swept};
 use crate::analysis::predict::{ModelKind, Predictor};
 use crate::engine::Settings;
+use crate::numbers::listed;
 use crate::scene::View;
 use crate::scene::figure::{Kind, MapOf};
 
@@ -46,12 +47,27 @@ pub enum Reader {
 impl Task {
     #[doc(hidden)]
     pub fn reads(&self, parameter: &Parameter, settings: &Settings, view: &View) -> bool {
-        let (readers, overruled) = self.readers(settings, view);
-        let is_read = |reader: &Reader| *reader == Reader::Preparation || readers.contains(reader);
-        let is_sampled = *self != Self::Fixes && parameter.read_by == [Reader::Samples];
-        (is_sampled || parameter.read_by.iter().any(is_read))
-            && !overruled.contains(&parameter.name)
-            && (parameter.only_if)(settings, view)
+        self.why_unread(parameter, settings, view).is_none()
+    }
+
+    pub(super) fn why_unread(
+        &self,
+        parameter: &Parameter,
+        settings: &Settings,
+        view: &View,
+    ) -> Option<String> {
+        let (mut readers, overruled) = self.readers(settings, view);
+        readers.push(Reader::Preparation);
+        readers.extend((*self != Self::Fixes).then_some(Reader::Samples));
+        if !parameter.read_by.iter().any(|reader| readers.contains(reader)) {
+            let own: Vec<_> = parameter.read_by.iter().map(Reader::to_string).collect();
+            Some(format!("it is for {}", listed(&own, "and")))
+        } else if overruled.contains(&parameter.name) {
+            Some("this analysis has values of its own for it".into())
+        } else {
+            (!(parameter.only_if)(settings, view))
+                .then(|| "the other options leave it unused".into())
+        }
     }
 
     /// What runs, and the parameters that the task sets itself.
