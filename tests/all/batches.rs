@@ -129,7 +129,9 @@ fn a_geoarrow_column_names_its_system() {
 fn bad_batches_are_refused_with_their_title_and_no_flag() {
     let unnamed = walk(&[]).project(&[0, 1]).unwrap();
     let nowhere = walk(&[("lat", array(Float64Array::from_value(f64::NAN, 3)))]);
+    let notes = StringArray::from_iter_values(["x".repeat(65 << 20), "".into(), "".into()]);
     for (batches, wanted) in [
+        (vec![walk(&[("note", array(notes))])], "64 MB"),
         (vec![], "no rows"),
         (vec![walk(&[]).slice(0, 0)], "no rows"),
         (vec![walk(&[]), unnamed.clone()], "different columns"),

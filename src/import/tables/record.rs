@@ -97,6 +97,17 @@ impl Record {
         self.text.len() + self.values.len()
     }
 
+    /// Of its text and its binary values.
+    #[inline]
+    pub fn bytes(&self) -> usize {
+        let bytes = |(value, _): &(Value, _)| match value {
+            Value::Text(text) => text.len(),
+            Value::Binary(bytes) => bytes.len(),
+            _ => 0,
+        };
+        self.text.as_slice().len() + self.values.iter().map(bytes).sum::<usize>()
+    }
+
     #[inline]
     pub fn value(&self, column: usize) -> Option<&Value> {
         self.values.get(column).map(|(value, _)| value)

@@ -42,7 +42,7 @@ impl InputTable<'_> {
         let has_words =
             first_name.is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
         while next(&mut record)? {
-            if record.text.as_slice().len() > LONGEST_PIECE_BYTES {
+            if record.bytes() > LONGEST_PIECE_BYTES {
                 return Err(source.fault(record.line, TOO_LONG));
             } else if (columns.width()..record.len()).any(|column| is_filled(record.cell(column))) {
                 report.skip("has more cells than the header", 1);
