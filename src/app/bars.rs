@@ -18,11 +18,8 @@ const TAB_WIDTH: f32 = 84.0;
 
 fn bar(panel: Panel, ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(tokens(ui).bar).inner_margin(Margin::symmetric(GAP_L as i8, 0));
-    panel
-        .exact_size(height)
-        .resizable(false)
-        .frame(frame)
-        .show(ui, |ui| ui.horizontal_centered(contents));
+    let panel = panel.exact_size(height).resizable(false).frame(frame);
+    panel.show(ui, |ui| ui.horizontal_centered(contents));
 }
 
 pub(super) fn top(
@@ -46,15 +43,10 @@ pub(super) fn top(
             ui.scope_builder(UiBuilder::new().max_rect(tabs), |ui| {
                 ui.spacing_mut().item_spacing.x = GAP_XS;
                 for workspace in Workspace::ALL {
-                    let tab = Button::selectable(
-                        session.document.project.view.workspace == workspace,
-                        workspace.title(),
-                    );
-                    if ui
-                        .add_sized([TAB_WIDTH, tabs.height()], tab)
-                        .on_hover_text(workspace.question())
-                        .clicked()
-                    {
+                    let is_open = session.document.project.view.workspace == workspace;
+                    let tab = Button::selectable(is_open, workspace.title());
+                    let tab = ui.add_sized([TAB_WIDTH, tabs.height()], tab);
+                    if tab.on_hover_text(workspace.question()).clicked() {
                         actions.push(Action::Switch(workspace));
                     }
                 }
@@ -62,26 +54,21 @@ pub(super) fn top(
         }
 
         let right = ui.max_rect().with_min_x(tabs.right() + GAP_L);
-        ui.scope_builder(
-            UiBuilder::new().max_rect(right).layout(Layout::right_to_left(Align::Center)),
-            |ui| {
-                let (icon, name) = match ui.visuals().dark_mode {
-                    true => (icon::SUN, "Light theme"),
-                    false => (icon::MOON, "Dark theme"),
-                };
-                actions
-                    .extend(icon_button(ui, icon, name).clicked().then_some(Action::SwitchTheme));
-                let Some(session) = session else { return };
-                let help = icon_button(ui, icon::QUESTION, "Explain this workspace");
-                actions.extend(help.clicked().then_some(Action::Show(Page::Method)));
-                if let Some(sample) =
-                    session.source.samples.iter().find(|sample| sample.is_simulated())
-                {
-                    badge(ui, "Simulated", t.warning).on_hover_text(sample.provenance());
-                }
-                ui.add(Label::new(RichText::new(session.title()).color(t.weak)).truncate());
-            },
-        );
+        let right = UiBuilder::new().max_rect(right).layout(Layout::right_to_left(Align::Center));
+        ui.scope_builder(right, |ui| {
+            let (icon, name) = match ui.visuals().dark_mode {
+                true => (icon::SUN, "Light theme"),
+                false => (icon::MOON, "Dark theme"),
+            };
+            actions.extend(icon_button(ui, icon, name).clicked().then_some(Action::SwitchTheme));
+            let Some(session) = session else { return };
+            let help = icon_button(ui, icon::QUESTION, "Explain this workspace");
+            actions.extend(help.clicked().then_some(Action::Show(Page::Method)));
+            if let Some(sample) = session.source.samples.iter().find(|one| one.is_simulated()) {
+                badge(ui, "Simulated", t.warning).on_hover_text(sample.provenance());
+            }
+            ui.add(Label::new(RichText::new(session.title()).color(t.weak)).truncate());
+        });
     });
 }
 
@@ -96,12 +83,9 @@ pub(super) fn status(
         let t = tokens(ui);
         let small = |text: String| RichText::new(text).size(SMALL_TEXT).color(t.weak);
         // A job that is over in a blink would only make the bar flicker.
-        let slow: Vec<_> = worker
-            .jobs()
-            .into_iter()
-            .filter(|job| job.token.check().is_ok())
-            .filter(|job| job.lane != Lane::Drawing && job.started.elapsed().as_millis() > 250)
-            .collect();
+        let mut slow = worker.jobs();
+        slow.retain(|job| job.lane != Lane::Drawing && job.token.check().is_ok());
+        slow.retain(|job| job.started.elapsed().as_millis() > 250);
         if let Some(job) = slow.iter().max_by_key(|job| {
             (matches!(job.lane, Lane::Foreground(_)), job.token.progress().1.is_some())
         }) {
@@ -111,13 +95,8 @@ pub(super) fn status(
             }
             ui.label(small(format!("{activity}…")).color(t.text));
             if let Some(share) = share {
-                ui.add(
-                    ProgressBar::new(share)
-                        .desired_width(160.0)
-                        .desired_height(GAP_XS)
-                        .fill(t.accent),
-                )
-                .accessible_name(activity);
+                let bar = ProgressBar::new(share).desired_width(160.0).desired_height(GAP_XS);
+                ui.add(bar.fill(t.accent)).accessible_name(activity);
             }
             ui.label(small(format!("{} s", job.started.elapsed().as_secs())));
         } else if let Some((name, took)) = worker.last_finished() {

@@ -40,22 +40,20 @@ pub(super) enum Page {
     About,
 }
 
+type Shortcut = Option<KeyboardShortcut>;
+
 pub(super) struct Command {
     pub name: &'static str,
-    shortcut: Option<KeyboardShortcut>,
+    shortcut: Shortcut,
     action: Action,
     needs_data: bool,
 }
 
-const fn always(name: &'static str, shortcut: Option<KeyboardShortcut>, action: Action) -> Command {
+const fn always(name: &'static str, shortcut: Shortcut, action: Action) -> Command {
     Command { name, shortcut, action, needs_data: false }
 }
 
-const fn with_data(
-    name: &'static str,
-    shortcut: Option<KeyboardShortcut>,
-    action: Action,
-) -> Command {
+const fn with_data(name: &'static str, shortcut: Shortcut, action: Action) -> Command {
     Command { name, shortcut, action, needs_data: true }
 }
 
@@ -64,13 +62,15 @@ const fn workspace(workspace: Workspace, key: Key) -> Command {
 }
 
 /// Cmd on a Mac.
-const fn control(key: Key) -> Option<KeyboardShortcut> {
+const fn control(key: Key) -> Shortcut {
     Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
 }
 
-const fn shifted(key: Key) -> Option<KeyboardShortcut> {
+const fn shifted(key: Key) -> Shortcut {
     Some(KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key))
 }
+
+const F1: Shortcut = Some(KeyboardShortcut::new(Modifiers::NONE, Key::F1));
 
 /// Each menu's groups of commands.
 pub(super) static MENUS: [(&str, &[&[Command]]); 4] = [
@@ -128,11 +128,7 @@ pub(super) static MENUS: [(&str, &[&[Command]]); 4] = [
     (
         "Help",
         &[&[
-            with_data(
-                "About this workspace",
-                Some(KeyboardShortcut::new(Modifiers::NONE, Key::F1)),
-                Action::Show(Page::Method),
-            ),
+            with_data("About this workspace", F1, Action::Show(Page::Method)),
             always("Keys", control(Key::Slash), Action::Show(Page::Keys)),
             always("About whither", None, Action::Show(Page::About)),
         ]],
@@ -165,11 +161,8 @@ pub(super) fn menus(
                 for command in *group {
                     let entry =
                         Button::new(command.name).shortcut_text(command.keys().unwrap_or_default());
-                    if ui
-                        .add_enabled(has_data || !command.needs_data, entry)
-                        .accessible_name(command.name)
-                        .clicked()
-                    {
+                    let entry = ui.add_enabled(has_data || !command.needs_data, entry);
+                    if entry.accessible_name(command.name).clicked() {
                         actions.push(command.action.clone());
                     }
                     if command.action == Action::AskForPath {
@@ -194,10 +187,8 @@ fn recent(ui: &mut Ui, preferences: &Preferences, actions: &mut Vec<Action>) {
         actions.extend(ui.button("Clear this list").clicked().then_some(Action::ForgetRecent));
     };
     let button = Button::new("Open recent").right_text(super::theme::icon::RIGHT);
-    egui::containers::menu::SubMenuButton::from_button(button)
-        .ui(ui, list)
-        .0
-        .accessible_name("Open recent");
+    let (button, _) = egui::containers::menu::SubMenuButton::from_button(button).ui(ui, list);
+    button.accessible_name("Open recent");
 }
 
 /// What the keyboard and dropped files ask for.
@@ -214,10 +205,8 @@ pub(super) fn asked(ctx: &Context) -> Vec<Action> {
         let dropped: Vec<_> =
             input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect();
         let pressed = commands.into_iter().filter(|(shortcut, _)| input.consume_shortcut(shortcut));
-        pressed
-            .map(|(_, action)| action.clone())
-            .chain((!dropped.is_empty()).then_some(Action::Open(dropped)))
-            .collect()
+        let actions = pressed.map(|(_, action)| action.clone());
+        actions.chain((!dropped.is_empty()).then_some(Action::Open(dropped))).collect()
     })
 }
 

@@ -44,11 +44,8 @@ impl<'a> ViewContext<'a> {
 
     /// Gives a job the data under the settings of this frame, even while older data is on show.
     pub fn data(&self) -> impl FnOnce(&CancelToken) -> Result<Data> + use<> {
-        let project = Project {
-            settings: self.settings.clone(),
-            view: self.view.clone(),
-            ..Project::default()
-        };
+        let (settings, view) = (self.settings.clone(), self.view.clone());
+        let project = Project { settings, view, ..Project::default() };
         let (source, tiles) = (self.analysis.source().clone(), self.base.options.clone());
         move |token| Ok(Data::of_source(&source, project, token)?.with_tile_options(tiles))
     }

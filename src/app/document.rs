@@ -63,11 +63,8 @@ impl Document {
 
     pub fn trouble(&self) -> Option<String> {
         let drafting = self.drafting.failure().filter(|_| self.draft.is_some());
-        self.saving_trouble
-            .as_ref()
-            .or(self.drafting_trouble.as_ref())
-            .or(drafting)
-            .map(|error| format!("Not saved: {error}"))
+        let error = self.saving_trouble.as_ref().or(self.drafting_trouble.as_ref()).or(drafting)?;
+        Some(format!("Not saved: {error}"))
     }
 
     /// To the project's file; if it has none, or that fails, the user is asked for one.
@@ -140,9 +137,8 @@ impl Document {
         if !self.is_unsaved() {
             return self.discard_draft();
         }
-        if let Some(home) =
-            self.drafts.as_ref().filter(|_| self.draft.is_none() && self.drafting_trouble.is_none())
-        {
+        let needs_draft = self.draft.is_none() && self.drafting_trouble.is_none();
+        if let Some(home) = self.drafts.as_ref().filter(|_| needs_draft) {
             match Draft::new(home, self.project.file.as_deref()) {
                 Ok(draft) => self.draft = Some(draft),
                 Err(error) => self.drafting_trouble = Some(error),

@@ -142,16 +142,14 @@ pub(super) fn show(ctx: &Context, page: Page, workspace: Workspace) -> bool {
     };
     wide_dialog(ctx, &title, if page == Page::Keys { 720.0 } else { 560.0 }, |ui| {
         let room = ctx.content_rect().height() - 8.0 * GAP_XL;
-        ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(
-            ui,
-            |ui| match page {
-                Page::Method => method(workspace)
-                    .iter()
-                    .for_each(|(title, text)| paragraph(ui, title, text, |_| {})),
-                Page::Keys => keys(ui),
-                Page::About => about(ui),
-            },
-        );
+        let area = ScrollArea::vertical().max_height(room).min_scrolled_height(room);
+        area.show(ui, |ui| match page {
+            Page::Method => method(workspace)
+                .iter()
+                .for_each(|(title, text)| paragraph(ui, title, text, |_| {})),
+            Page::Keys => keys(ui),
+            Page::About => about(ui),
+        });
         answers::<()>(ui, "Close", &[]);
     })
 }
@@ -167,10 +165,8 @@ fn paragraph(ui: &mut Ui, title: &str, text: &str, more: impl FnOnce(&mut Ui)) {
 
 fn keys(ui: &mut Ui) {
     let others = OTHER_KEYS.map(|(name, keys)| (name, keys.to_owned()));
-    let all: Vec<_> = commands::all()
-        .filter_map(|command| Some((command.name, command.keys()?)))
-        .chain(others)
-        .collect();
+    let commands = commands::all().filter_map(|command| Some((command.name, command.keys()?)));
+    let all: Vec<_> = commands.chain(others).collect();
     ui.spacing_mut().item_spacing = egui::vec2(2.0 * GAP_XL, GAP_XS);
     ui.columns_const(|columns: &mut [Ui; 2]| {
         for (ui, half) in columns.iter_mut().zip(all.chunks(all.len().div_ceil(2))) {

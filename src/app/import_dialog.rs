@@ -95,13 +95,8 @@ impl ImportDialog {
                     None => drop(note(left, "This format has no columns to choose from.")),
                 }
                 combo(middle, "Dates", &mut options.date_order, &ORDERS);
-                named_combo(
-                    middle,
-                    "Encoding",
-                    &mut options.encoding,
-                    "As the file shows",
-                    &ENCODINGS.map(String::from),
-                );
+                let names = ENCODINGS.map(String::from);
+                named_combo(middle, "Encoding", &mut options.encoding, "As the file shows", &names);
                 let typed = [("input-time-zone", "Where the data lies"), ("crs", "EPSG:4326")];
                 for (field, text) in typed.into_iter().zip(&mut self.typed) {
                     are_typed_right &= text_field(middle, field, text, options);
@@ -139,19 +134,13 @@ fn first_rows(ui: &mut Ui, table: &FirstRows) {
         ui.spacing_mut().interact_size.y = GAP_L;
         Grid::new("first rows").spacing([GAP_L, GAP_XS]).show(ui, |ui| {
             for (number, row) in [&table.names].into_iter().chain(&table.rows).enumerate() {
-                for cell in row
-                    .iter()
-                    .take(MOST_COLUMNS)
-                    .map(|cell| RichText::new(cell.chars().take(40).collect::<String>()))
-                {
-                    ui.add(
-                        Label::new(if number == 0 {
-                            cell.font(bold(SMALL_TEXT)).color(tokens(ui).strong)
-                        } else {
-                            cell.size(SMALL_TEXT)
-                        })
-                        .extend(),
-                    );
+                for cell in row.iter().take(MOST_COLUMNS) {
+                    let text = RichText::new(cell.chars().take(40).collect::<String>());
+                    let text = match number {
+                        0 => text.font(bold(SMALL_TEXT)).color(tokens(ui).strong),
+                        _ => text.size(SMALL_TEXT),
+                    };
+                    ui.add(Label::new(text).extend());
                 }
                 ui.end_row();
             }
@@ -183,13 +172,8 @@ fn text_field(
     let parameter @ &Parameter { title: name, .. } = Parameter::known(name);
     ui.horizontal(|ui| {
         ui.label(name);
-        from_right(ui, |ui| {
-            ui.add_sized(
-                [140.0, theme::ROW],
-                TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER),
-            )
-            .accessible_name(name)
-        });
+        let field = TextEdit::singleline(text).hint_text(hint).align(egui::Align2::LEFT_CENTER);
+        from_right(ui, |ui| ui.add_sized([140.0, theme::ROW], field).accessible_name(name));
     });
     let (mut settings, view) =
         (Settings { reading: options.clone(), ..Settings::default() }, &mut View::default());
@@ -206,10 +190,8 @@ fn map(
     (maps, camera): (&mut Maps, &mut Option<Camera>),
     base: &mut BaseMap,
 ) {
-    let (t, (rect, _)) = (
-        tokens(ui),
-        ui.allocate_exact_size(vec2(ui.available_width(), MAP_HEIGHT), Sense::hover()),
-    );
+    let t = tokens(ui);
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), MAP_HEIGHT), Sense::hover());
     let Some(preview) = preview else {
         ui.painter().rect_filled(rect, 0, t.raised);
         return;

@@ -7,6 +7,7 @@ use egui::{IconData, ViewportBuilder};
 use resvg::{tiny_skia, usvg};
 
 use super::{App, Start};
+use crate::core::scene::assets::ICON_SVG;
 use crate::core::{Error, Preferences, Result};
 
 /// A Full HD screen at 200% has this much room.
@@ -15,12 +16,8 @@ const ICON_PIXELS: u32 = 128;
 
 /// Opens the window, and returns when it is closed.
 pub fn run(start: Start) -> Result<()> {
-    let shape = start
-        .preferences
-        .as_deref()
-        .and_then(|path| Preferences::read(path).ok())
-        .unwrap_or_default()
-        .window;
+    let preferences = start.preferences.as_deref().and_then(|path| Preferences::read(path).ok());
+    let shape = preferences.unwrap_or_default().window;
     let viewport = ViewportBuilder::default()
         .with_app_id("whither")
         .with_icon(icon().unwrap_or_default())
@@ -33,10 +30,11 @@ pub fn run(start: Start) -> Result<()> {
         has_opened.set(true);
         Ok(Box::new(App::new(&context.egui_ctx, start)) as Box<dyn eframe::App>)
     });
+    let run = AssertUnwindSafe(|| eframe::run_native("whither", options, create));
+    let is_unset = |name| std::env::var_os(name).is_none();
+    let has_no_display = is_unset("DISPLAY") && is_unset("WAYLAND_DISPLAY");
     // The windowing libraries panic where one of the system's is missing.
-    let cause = match panic::catch_unwind(AssertUnwindSafe(|| {
-        eframe::run_native("whither", options, create)
-    })) {
+    let cause = match panic::catch_unwind(run) {
         Ok(Ok(())) => return Ok(()),
         Err(panic) if has_opened.get() => panic::resume_unwind(panic),
         Ok(Err(error)) if has_opened.get() => {
@@ -48,12 +46,7 @@ pub fn run(start: Start) -> Result<()> {
                 "no graphics driver was found ({error}). On Linux, Mesa's Vulkan drivers also work without a graphics card"
             )
         }
-        Ok(Err(_))
-            if cfg!(target_os = "linux")
-                && ["DISPLAY", "WAYLAND_DISPLAY"]
-                    .iter()
-                    .all(|name| std::env::var_os(name).is_none()) =>
-        {
+        Ok(Err(_)) if cfg!(target_os = "linux") && has_no_display => {
             "there is no display, as neither DISPLAY nor WAYLAND_DISPLAY is set".to_owned()
         }
         // What comes before names a line of the library's source.
@@ -63,9 +56,7 @@ pub fn run(start: Start) -> Result<()> {
 }
 
 fn icon() -> Option<IconData> {
-    let tree =
-        usvg::Tree::from_str(crate::core::scene::assets::ICON_SVG, &usvg::Options::default())
-            .ok()?;
+    let tree = usvg::Tree::from_str(ICON_SVG, &usvg::Options::default()).ok()?;
     let mut picture = tiny_skia::Pixmap::new(ICON_PIXELS, ICON_PIXELS)?;
     resvg::render(&tree, tiny_skia::Transform::identity(), &mut picture.as_mut());
     Some(IconData { rgba: picture.take_demultiplied(), width: ICON_PIXELS, height: ICON_PIXELS })

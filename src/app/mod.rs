@@ -127,22 +127,13 @@ impl App {
 
         let mut actions = commands::asked(&ctx);
         let pointer = self.base.pointer;
-        self.base.begin(
-            &ctx,
-            theme::tokens(ui).tone,
-            self.session.as_ref().map_or(&[], |session| &session.source.samples),
-        );
-        bars::top(ui, self.session.as_ref(), &self.preferences.current, &mut actions);
-        bars::status(
-            ui,
-            &self.worker,
-            self.preferences.message(&ctx).or(self
-                .session
-                .as_ref()
-                .and_then(|session| session.notice().or(self.base.notice()))),
-            pointer,
-            &mut actions,
-        );
+        let session = self.session.as_ref();
+        let samples = session.map_or(&[][..], |session| &session.source.samples);
+        self.base.begin(&ctx, theme::tokens(ui).tone, samples);
+        bars::top(ui, session, &self.preferences.current, &mut actions);
+        let notice = session.and_then(|session| session.notice().or(self.base.notice()));
+        let notice = self.preferences.message(&ctx).or(notice);
+        bars::status(ui, &self.worker, notice, pointer, &mut actions);
         CentralPanel::no_frame().show(ui, |ui| match &mut self.session {
             Some(session) => session.show(ui, &mut self.base),
             None => {
@@ -151,16 +142,16 @@ impl App {
         });
         self.opening.dialogs(&ctx, &mut self.base, &mut actions);
         self.base.end(&ctx);
-        let source = self
-            .session
-            .as_mut()
-            .and_then(|session| self.tiles.show(&ctx, &mut session.document.project));
-        source.into_iter().for_each(|source| self.base.switch(source, &ctx));
+        if let Some(session) = &mut self.session
+            && let Some(source) = self.tiles.show(&ctx, &mut session.document.project)
+        {
+            self.base.switch(source, &ctx);
+        }
         let project = self.session.as_ref().map(|session| &session.document.project);
         let workspace = project.map(|project| project.view.workspace).unwrap_or_default();
         self.page.take_if(|page| !help::show(&ctx, *page, workspace));
         self.preferences.observe(&ctx, project);
-        self.entitle(&ctx);
+        self.update_title(&ctx);
         widgets::ring_focus(ui);
 
         if !actions.is_empty() || pointer != self.base.pointer {
@@ -254,11 +245,9 @@ impl App {
         }
     }
 
-    fn entitle(&mut self, ctx: &Context) {
-        let title = self
-            .session
-            .as_ref()
-            .map_or("whither".into(), |session| format!("{} – whither", session.title()));
+    fn update_title(&mut self, ctx: &Context) {
+        let name = self.session.as_ref().map(Session::title);
+        let title = name.map_or("whither".into(), |name| format!("{name} – whither"));
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
@@ -272,13 +261,9 @@ impl eframe::App for App {
         let Some(Session { document, .. }) = &mut self.session else { return };
         match (ctx.input(|input| input.viewport().close_requested()), document.is_unsaved()) {
             (true, true) => {
-                [
-                    ViewportCommand::CancelClose,
-                    ViewportCommand::Minimized(false),
-                    ViewportCommand::Focus,
-                ]
-                .into_iter()
-                .for_each(|command| ctx.send_viewport_cmd(command));
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+                ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+                ctx.send_viewport_cmd(ViewportCommand::Focus);
                 self.next = Some(Next::Nothing);
             }
             (true, false) => document.discard_draft(),

@@ -37,6 +37,11 @@ enum Step {
     Asking(Project, Box<ImportDialog>),
     Failed(Error),
 }
+impl Step {
+    fn asking(project: &Project, failure: Option<Error>) -> Self {
+        Self::Asking(project.clone(), ImportDialog::new(failure, &project.settings.reading).into())
+    }
+}
 
 pub(super) struct Opened {
     pub source: SourceData,
@@ -82,10 +87,7 @@ impl Opening {
     /// Asks how the open data is to be read.
     pub fn reconsider(&mut self, project: &Project) {
         self.is_reread = true;
-        self.step = Step::Asking(
-            project.clone(),
-            ImportDialog::new(None, &project.settings.reading).into(),
-        );
+        self.step = Step::asking(project, None);
     }
 
     fn begin(&mut self, project: Result<Project>) {
@@ -121,32 +123,22 @@ impl Opening {
         };
         let project = project.clone();
         let request = (project.inputs.clone(), project.settings.reading.clone());
-        self.reading.ask(
-            (worker, Lane::Foreground("Reading")),
-            request,
-            |(inputs, options), _, token| {
-                let source = SourceData::read(Input::Paths(inputs.clone()), options, token)?;
-                // The session needs it, and must not hold up the window for it.
-                source.sum_up(token)?;
-                Ok(source)
-            },
-        );
-        let source = self.reading.take_outcome()?.map_err(|error| match error {
-            Error::Cancelled => Step::Idle,
-            error => Step::Asking(
-                project.clone(),
-                ImportDialog::new(Some(error), &project.settings.reading).into(),
-            ),
+        let job = (worker, Lane::Foreground("Reading"));
+        self.reading.ask(job, request, |(inputs, options), _, token| {
+            let source = SourceData::read(Input::Paths(inputs.clone()), options, token)?;
+            // The session needs it, and must not hold up the window for it.
+            source.sum_up(token)?;
+            Ok(source)
         });
-        let source = source.map_err(|step| self.step = step).ok()?;
-        (self.step, self.first) = (Step::Idle, None);
-        Some(Opened {
-            source,
-            project,
-            draft: self.draft.take(),
-            was_located: self.was_located,
-            is_reread: self.is_reread,
-        })
+        let outcome = self.reading.take_outcome()?;
+        self.step = match &outcome {
+            Ok(_) | Err(Error::Cancelled) => Step::Idle,
+            Err(error) => Step::asking(&project, Some(error.clone())),
+        };
+        let source = outcome.ok()?;
+        self.first = None;
+        let Self { was_located, is_reread, .. } = *self;
+        Some(Opened { source, project, draft: self.draft.take(), was_located, is_reread })
     }
 
     pub fn dialogs(&mut self, ctx: &Context, base: &mut BaseMap, actions: &mut Vec<Action>) {
@@ -235,11 +227,6 @@ fn invite_drop(ctx: &Context) {
     let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop")));
     let (visuals, whole) = (ctx.global_style().visuals.clone(), ctx.content_rect());
     painter.rect_filled(whole, 0, visuals.panel_fill.gamma_multiply(0.85));
-    painter.text(
-        whole.center(),
-        Align2::CENTER_CENTER,
-        "Drop to open",
-        bold(24.0),
-        visuals.hyperlink_color,
-    );
+    let ink = visuals.hyperlink_color;
+    painter.text(whole.center(), Align2::CENTER_CENTER, "Drop to open", bold(24.0), ink);
 }

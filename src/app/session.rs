@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::Ui;
+use egui::{Align, Layout, Rect, Ui, UiBuilder, vec2};
 
 use super::context::{SessionAction, ViewContext};
 use super::document::Document;
@@ -97,22 +97,15 @@ impl Session {
     }
 
     /// The data to show, which may still be that of the preparation before.
-    fn prepare(
-        &mut self,
-        worker: &Worker,
-        Settings { reading, preparation, seed, .. }: Settings,
-    ) -> Option<Prepared> {
-        let (settings, source) =
-            (Settings { reading, preparation, seed, ..Settings::default() }, self.source.clone());
-        let answer = self.preparing.ask(
-            (worker, Lane::Foreground("Preparing")),
-            settings,
-            move |settings, _, token| {
-                let analysis = source.prepare(settings.clone(), token)?;
-                // The job's token ends with the job, and the analysis outlives it.
-                Ok((analysis.with_token(&<_>::default()), ProjectedData::of(&analysis)?))
-            },
-        );
+    fn prepare(&mut self, worker: &Worker, settings: Settings) -> Option<Prepared> {
+        let Settings { reading, preparation, seed, .. } = settings;
+        let settings = Settings { reading, preparation, seed, ..Settings::default() };
+        let (job, source) = ((worker, Lane::Foreground("Preparing")), self.source.clone());
+        let answer = self.preparing.ask(job, settings, move |settings, _, token| {
+            let analysis = source.prepare(settings.clone(), token)?;
+            // The job's token ends with the job, and the analysis outlives it.
+            Ok((analysis.with_token(&<_>::default()), ProjectedData::of(&analysis)?))
+        });
         let prepared = answer.shown()?.clone();
         if self.analyses.of.as_ref() != Some(&prepared.0) {
             self.analyses = Analyses { of: Some(prepared.0.clone()), ..Analyses::default() };
@@ -157,20 +150,13 @@ impl Session {
 
     fn nothing_prepared(&mut self, ui: &mut Ui) {
         self.exporting.close();
-        ui.painter().rect_filled(ui.available_rect_before_wrap(), 0, tokens(ui).panel);
-
-        let rect = egui::Rect::from_center_size(
-            ui.available_rect_before_wrap().center(),
-            egui::vec2(420.0, 80.0),
-        );
-        ui.scope_builder(
-            egui::UiBuilder::new()
-                .max_rect(rect)
-                .layout(egui::Layout::top_down(egui::Align::Center)),
-            |ui| match self.preparing.answer() {
-                Answer::Failed(error) => widgets::failure(ui, Some(error)),
-                _ => drop(ui.label("Preparing trips…")),
-            },
-        );
+        let whole = ui.available_rect_before_wrap();
+        ui.painter().rect_filled(whole, 0, tokens(ui).panel);
+        let middle = Rect::from_center_size(whole.center(), vec2(420.0, 80.0));
+        let middle = UiBuilder::new().max_rect(middle).layout(Layout::top_down(Align::Center));
+        ui.scope_builder(middle, |ui| match self.preparing.answer() {
+            Answer::Failed(error) => widgets::failure(ui, Some(error)),
+            _ => drop(ui.label("Preparing trips…")),
+        });
     }
 }

@@ -19,19 +19,15 @@ pub(super) fn show(
     let t = tokens(ui);
     ui.painter().rect_filled(ui.max_rect(), 0, t.panel);
     if opening.is_reading() {
-        ui.centered_and_justified(|ui| {
-            ui.label(RichText::new("Reading…").size(16.0).color(t.weak))
-        });
+        let text = RichText::new("Reading…").size(16.0).color(t.weak);
+        ui.centered_and_justified(|ui| ui.label(text));
         return;
     }
     // As many as the window has room for, under their title.
     let fitting = ((ui.max_rect().height() - SIZE.y) / (ROW + GAP_XS)) as usize;
     let recent = &recent[..recent.len().min(MOST_RECENT).min(fitting.saturating_sub(3))];
-    let size = SIZE
-        + vec2(
-            0.0,
-            if recent.is_empty() { 0.0 } else { (recent.len() + 2) as f32 * (ROW + GAP_XS) },
-        );
+    let rows = if recent.is_empty() { 0 } else { recent.len() + 2 };
+    let size = SIZE + vec2(0.0, rows as f32 * (ROW + GAP_XS));
     ui.scope_builder(UiBuilder::new().max_rect(Rect::from_center_size(ui.max_rect().center(), size)), |ui| {
         ui.spacing_mut().item_spacing = vec2(GAP_M, GAP_S);
         ui.label(RichText::new("whither").font(bold(40.0)).color(t.strong));
@@ -88,43 +84,25 @@ fn sample_card(ui: &mut Ui, sample: Sample) -> egui::Response {
             "Taxis leaving a station, and four commuters over four weeks, on real streets.",
         ),
     };
-    let card = ui.scope_builder(
-        UiBuilder::new().sense(Sense::click()).layout(Layout::top_down(Align::Min)),
-        |ui| {
-            let edge = if ui.response().hovered() || ui.response().has_focus() {
-                t.accent
-            } else {
-                t.line
-            };
-            Frame::new()
-                .fill(t.bar)
-                .stroke((1.0, edge))
-                .corner_radius(2 * RADIUS)
-                .inner_margin(GAP_L)
-                .show(ui, |ui| {
-                    ui.take_available_width();
-                    ui.horizontal(|ui| {
-                        ui.label(RichText::new(icon).size(32.0).color(t.accent));
-                        let (kind, colour) = if sample.is_simulated() {
-                            ("Simulated", t.warning)
-                        } else {
-                            ("Real", t.weak)
-                        };
-                        ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
-                            badge(ui, kind, colour)
-                        });
-                    });
-                    ui.label(RichText::new(sample.title()).font(bold(15.0)).color(t.strong));
-                    ui.label(RichText::new(text).color(t.weak));
-                });
-        },
-    );
-    card.response.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::accesskit::Role::Button,
-            true,
-            format!("Open {}", sample.title()),
-        )
+    let (kind, colour) =
+        if sample.is_simulated() { ("Simulated", t.warning) } else { ("Real", t.weak) };
+    let card = UiBuilder::new().sense(Sense::click()).layout(Layout::top_down(Align::Min));
+    let card = ui.scope_builder(card, |ui| {
+        let is_pointed_at = ui.response().hovered() || ui.response().has_focus();
+        let edge = if is_pointed_at { t.accent } else { t.line };
+        let frame = Frame::new().fill(t.bar).stroke((1.0, edge)).corner_radius(2 * RADIUS);
+        frame.inner_margin(GAP_L).show(ui, |ui| {
+            ui.take_available_width();
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(icon).size(32.0).color(t.accent));
+                ui.with_layout(Layout::right_to_left(Align::Min), |ui| badge(ui, kind, colour));
+            });
+            ui.label(RichText::new(sample.title()).font(bold(15.0)).color(t.strong));
+            ui.label(RichText::new(text).color(t.weak));
+        });
     });
+    let name = format!("Open {}", sample.title());
+    card.response
+        .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &name));
     card.response.on_hover_cursor(egui::CursorIcon::PointingHand)
 }

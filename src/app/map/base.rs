@@ -150,13 +150,11 @@ impl BaseMap {
         if self.aspect != Aspect::Normal && self.options.source != TileSource::None {
             return Some("Tiles end at 85°, so polar data has the built-in map".into());
         }
-        match self.store.trouble() {
-            Some(reason) => {
-                Some(format!("Map tiles are unavailable: {reason}. Trying again later."))
-            }
-            None => (self.options.offline && self.options.source.is_served())
-                .then(|| "Offline: cached tiles and the built-in map".into()),
+        if let Some(reason) = self.store.trouble() {
+            return Some(format!("Map tiles are unavailable: {reason}. Trying again later."));
         }
+        let is_cut_off = self.options.offline && self.options.source.is_served();
+        is_cut_off.then(|| "Offline: cached tiles and the built-in map".into())
     }
 
     fn fetched_piece(&mut self, tile: TileId) -> Option<TilePiece> {
@@ -207,10 +205,8 @@ impl Tiles for BaseMap {
 fn piece(texture: &TextureHandle, tile: TileId, zoom: u8) -> TilePiece {
     let parts = 1u32 << (tile.zoom - zoom);
     let corner = pos2((tile.x % parts) as f32, (tile.y % parts) as f32) / parts as f32;
-    TilePiece::new(
-        Tile::Raster(texture.clone()),
-        Rect::from_min_size(corner, vec2(1.0, 1.0) / parts as f32),
-    )
+    let part = Rect::from_min_size(corner, vec2(1.0, 1.0) / parts as f32);
+    TilePiece::new(Tile::Raster(texture.clone()), part)
 }
 
 fn picture(image: &RgbaImage) -> ColorImage {

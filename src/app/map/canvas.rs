@@ -86,10 +86,9 @@ impl MapCanvas {
         points.extend(last.filter(|last| Some(last) != points.last()));
         let near = self.rect.expand(stroke.width);
         let parts = self.camera.split_at_seam(points.into_iter().map(Into::into));
-        for [from, to] in parts
-            .iter()
-            .flat_map(|part| part.array_windows().map(|ends| ends.map(Pos2::from)))
-            .filter(|&[from, to]| near.intersects(Rect::from_two_pos(from, to)))
+        let steps =
+            parts.iter().flat_map(|part| part.array_windows().map(|ends| ends.map(Pos2::from)));
+        for [from, to] in steps.filter(|&[from, to]| near.intersects(Rect::from_two_pos(from, to)))
         {
             self.painter.line_segment([from, to], stroke);
             if stroke.color.is_opaque() && stroke.width > 2.0 {

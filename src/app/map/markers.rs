@@ -35,19 +35,18 @@ impl<'a> Tags<'a> {
         let straight = [At::LEFT_CENTER, At::RIGHT_CENTER, At::CENTER_TOP, At::CENTER_BOTTOM];
         let sides =
             [straight, [At::LEFT_TOP, At::RIGHT_TOP, At::LEFT_BOTTOM, At::RIGHT_BOTTOM]].concat();
-        let places = [gap, gap + GAP_XL].into_iter().flat_map(|gap| {
-            sides
-                .iter()
-                .map(move |&anchor| canvas.tag_rect(at - anchor.to_sign() * gap, anchor, text))
-        });
+        let beside =
+            |anchor: Align2, gap: f32| canvas.tag_rect(at - anchor.to_sign() * gap, anchor, text);
+        let at_distance = |gap| sides.iter().map(move |&anchor| beside(anchor, gap));
+        let places = [gap, gap + GAP_XL].into_iter().flat_map(at_distance);
         let overlap = |a: Rect, b: Rect| {
             Some(a.intersect(b)).filter(Rect::is_positive).map_or(0.0, |shared| shared.area())
         };
         let corner = canvas.covered_corner();
         let hidden = |rect: &Rect| {
-            (taken.iter().chain(&corner).map(|&other| overlap(*rect, other)).sum::<f32>()
-                + rect.area()
-                - overlap(*rect, canvas.rect)) as u32
+            let covered: f32 =
+                taken.iter().chain(&corner).map(|&other| overlap(*rect, other)).sum();
+            (covered + rect.area() - overlap(*rect, canvas.rect)) as u32
         };
         let rect = places.min_by_key(hidden).unwrap_or(Rect::NOTHING);
         taken.push(rect);

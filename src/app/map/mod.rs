@@ -77,25 +77,19 @@ impl Maps {
             self.memory = memory_of(before);
         }
         if !ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) {
-            self.driver = rects
-                .iter()
-                .position(|&rect| ui.rect_contains_pointer(rect))
-                .unwrap_or(self.driver);
+            let hovered = rects.iter().position(|&rect| ui.rect_contains_pointer(rect));
+            self.driver = hovered.unwrap_or(self.driver);
         }
         let driven = one_map(ui, rects[self.driver], self.driver, base, &mut self.memory);
         let mut after = if driven.changed() { camera_of(&self.memory, aspect) } else { before };
         if let Some(steered) = self.focused.and_then(|map| steered(ui, map, after)) {
             (after, self.memory) = (steered, memory_of(steered));
         }
+        let is_off_world = |centre: Position| centre.x().abs() > 180.0 || centre.y().abs() > 85.0;
         if !Camera::ZOOMS.contains(&after.zoom) {
             after = before.zoomed_to(after.zoom);
             self.memory = memory_of(after);
-        } else if self
-            .memory
-            .detached()
-            .is_some_and(|centre| centre.x().abs() > 180.0 || centre.y().abs() > 85.0)
-            && !driven.dragged()
-        {
+        } else if self.memory.detached().is_some_and(is_off_world) && !driven.dragged() {
             self.memory = memory_of(after);
         }
         self.known = Some(after);
@@ -176,11 +170,8 @@ fn zoom_speed(ui: &Ui) -> f64 {
     const LEVELS_PER_POINT: f32 = 0.01;
     ui.input(|input| {
         let seconds = input.stable_dt.clamp(input.predicted_dt * 0.5, input.predicted_dt * 2.0);
-        if input.smooth_scroll_delta.y == 0.0 {
-            1.5
-        } else {
-            f64::from(4.0 * LEVELS_PER_POINT / seconds)
-        }
+        let is_wheel = input.smooth_scroll_delta.y != 0.0;
+        if is_wheel { f64::from(4.0 * LEVELS_PER_POINT / seconds) } else { 1.5 }
     })
 }
 

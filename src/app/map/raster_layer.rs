@@ -34,35 +34,24 @@ impl<Subject: Clone + PartialEq + Send + 'static> RasterLayer<Subject> {
         let pixels = [canvas.rect.width(), canvas.rect.height()]
             .map(|points| ((points * pixels_per_point).round() as usize).max(1));
         let viewport = Viewport { camera: canvas.camera, pixels, pixels_per_point };
-        self.drawing.ask(
-            (&crate::app::worker(&ctx), Lane::Drawing),
-            (projected.clone(), subject, viewport),
-            move |(projected, subject, viewport), _, _| {
-                let mut raster =
-                    Raster::new(&layer(projected, subject), &projected.points, *viewport);
-                let colours = std::mem::take(&mut raster.pixels)
-                    .into_iter()
-                    .map(|[r, g, b, a]| Color32::from_rgba_premultiplied(r, g, b, a));
-                let texture = ctx.load_texture(
-                    "raster layer",
-                    ColorImage::new(pixels, colours.collect()),
-                    TextureOptions::LINEAR,
-                );
-                Ok((raster, texture))
-            },
-        );
+        let job = (&crate::app::worker(&ctx), Lane::Drawing);
+        let request = (projected.clone(), subject, viewport);
+        self.drawing.ask(job, request, move |(projected, subject, viewport), _, _| {
+            let mut raster = Raster::new(&layer(projected, subject), &projected.points, *viewport);
+            let colours = std::mem::take(&mut raster.pixels)
+                .into_iter()
+                .map(|[r, g, b, a]| Color32::from_rgba_premultiplied(r, g, b, a));
+            let image = ColorImage::new(pixels, colours.collect());
+            Ok((raster, ctx.load_texture("raster layer", image, TextureOptions::LINEAR)))
+        });
 
         let Some((Raster { viewport: drawn, .. }, texture)) = self.drawing.value() else { return };
         let growth =
             (canvas.camera.zoom - drawn.camera.zoom).exp2() as f32 / drawn.pixels_per_point;
         let size = vec2(drawn.pixels[0] as f32, drawn.pixels[1] as f32) * growth;
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
-        canvas.painter.image(
-            texture.id(),
-            Rect::from_center_size(canvas.at(drawn.camera.centre), size),
-            whole,
-            Color32::WHITE,
-        );
+        let rect = Rect::from_center_size(canvas.at(drawn.camera.centre), size);
+        canvas.painter.image(texture.id(), rect, whole, Color32::WHITE);
     }
 
     /// The fixes of `projected` that are drawn under the pointer, nearest first.

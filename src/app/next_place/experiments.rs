@@ -2,18 +2,16 @@
 
 use egui::{Ui, vec2};
 
-use super::page;
 use crate::app::context::ViewContext;
 use crate::app::theme::{GAP_L, GAP_S, ROW};
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::app::widgets::{
-    SaveField, combo, fact, failure, heading, inspector, note, plot, segmented,
+    SaveField, combo, fact, failure, heading, inspector, note, page, plot, segmented,
 };
-use crate::core::{Experiment, Group, Histories, Lane, Model, Query, Scores, SeedRange, Staged};
-
 use crate::core::numbers::{count, counted};
 use crate::core::scene::NextPlaceMode;
 use crate::core::scene::next_place::window_plot;
+use crate::core::{Experiment, Group, Histories, Lane, Model, Query, Scores, SeedRange, Staged};
 
 const TABLES: [(&[Model], &str); 3] = [
     (&Model::ALL, "All models"),
@@ -95,27 +93,19 @@ impl Mode {
                 failure(ui, self.running.failure());
             } else if self.running.is_stale() {
                 note(ui, "Training…");
+            } else if is_sweep {
+                note(ui, "Click a window to use it.");
             } else {
-                note(
-                    ui,
-                    if is_sweep {
-                        "Click a window to use it."
-                    } else {
-                        "Objects are grouped by how long they recorded."
-                    },
-                );
+                note(ui, "Objects are grouped by how long they recorded.");
             }
             if !is_sweep {
                 return self.tables(ui, &runs);
             }
-            let clicked = plot::show(
-                ui,
-                &window_plot(&runs, crate::app::theme::tokens(ui).tone),
-                Some(cx.settings.next_place.training.window as f64),
-            );
-            clicked.into_iter().for_each(|[window, _]| {
-                cx.settings.next_place.training.window = window.round().max(1.0) as usize
-            });
+            let plot = window_plot(&runs, crate::app::theme::tokens(ui).tone);
+            let window = &mut cx.settings.next_place.training.window;
+            if let Some([clicked, _]) = plot::show(ui, &plot, Some(*window as f64)) {
+                *window = clicked.round().max(1.0) as usize;
+            }
         });
     }
 
@@ -126,49 +116,33 @@ impl Mode {
         };
         let filled = (0..COLUMNS.len()).filter(|&column| is_filled(column)).count() as f32;
         let empty = (COLUMNS.len() as f32 - filled) * 0.15;
+        let share = (0.85 - empty) / (filled - 1.0);
         let columns: [_; COLUMNS.len()] = std::array::from_fn(|column| Column {
-            share: if column > 0 && is_filled(column) {
-                (0.85 - empty) / (filled - 1.0)
-            } else {
-                0.15
-            },
+            share: if column > 0 && is_filled(column) { share } else { 0.15 },
             ..COLUMNS[column]
         });
+        let titles = ["Mean absolute error, in metres", "Root mean square error, in metres"];
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (number, title) in
-                ["Mean absolute error, in metres", "Root mean square error, in metres"]
-                    .into_iter()
-                    .enumerate()
-            {
+            for (number, title) in titles.into_iter().enumerate() {
                 let spread = |run: usize, column: usize| {
-                    runs[run]
-                        .of_group(GROUPS[column - 1])
-                        .map(|score| [score.mae_m, score.rmse_m][number])
+                    let score = runs[run].of_group(GROUPS[column - 1])?;
+                    Some([score.mae_m, score.rmse_m][number])
                 };
-                let (mut items, order): (Vec<_>, _) = ((0..runs.len()).collect(), self.order);
-                let key = |run: usize| {
-                    if order.column == 0 {
-                        run as f64
-                    } else {
-                        spread(run, order.column).map_or(0.0, |spread| spread.mean)
-                    }
+                let key = |run: usize| match self.order.column {
+                    0 => run as f64,
+                    column => spread(run, column).map_or(0.0, |spread| spread.mean),
                 };
-                items.sort_by(|&a, &b| order.directed(key(a).total_cmp(&key(b))));
+                let items = self.order.sorted(runs.len(), |a, b| key(a).total_cmp(&key(b)));
                 let cell = |run: usize, column| match column {
                     0 => runs[run].model.name().into(),
                     _ => spread(run, column).map_or("–".into(), with_spread),
                 };
                 heading(ui, title);
-                ui.allocate_ui(
-                    vec2(ui.available_width(), (runs.len() + 1) as f32 * ROW + GAP_L),
-                    |ui| {
-                        let rows =
-                            Rows { items: &items, selected: None, scrolls_to_selected: false };
-                        ui.push_id(title, |ui| {
-                            table::show(ui, &columns, &mut self.order, rows, cell)
-                        });
-                    },
-                );
+                let size = vec2(ui.available_width(), (runs.len() + 1) as f32 * ROW + GAP_L);
+                let rows = Rows { items: &items, selected: None, scrolls_to_selected: false };
+                ui.allocate_ui(size, |ui| {
+                    ui.push_id(title, |ui| table::show(ui, &columns, &mut self.order, rows, cell));
+                });
             }
         });
     }
@@ -183,11 +157,11 @@ fn inspect(ui: &mut Ui, histories: &Histories, runs: &[Scores], seeds: usize) {
     heading(ui, "Scored");
     fact(ui, "Objects", count(histories.usable.len()));
     fact(ui, "Windows", count(histories.usable.iter().map(|history| history.scored().len()).sum()));
+    let seeds = counted(seeds, "seed");
     note(
         ui,
         format!(
-            "Each object has models of its own, scored on its last fifth. A range is over {}: where two ranges overlap, the gain may be noise.",
-            counted(seeds, "seed")
+            "Each object has models of its own, scored on its last fifth. A range is over {seeds}: where two ranges overlap, the gain may be noise."
         ),
     );
     let Some(auto) = runs.iter().find(|run| run.model == Model::Auto) else { return };

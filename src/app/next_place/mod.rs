@@ -5,11 +5,11 @@ mod replay;
 mod sliders;
 mod step_map;
 
-use egui::{CentralPanel, Frame, Ui};
+use egui::Ui;
 
 use super::context::ViewContext;
-use super::theme::{GAP_L, GAP_M, tokens};
-use super::widgets::{failure, segmented, settings_panel};
+use super::theme::GAP_M;
+use super::widgets::{failure, page, segmented, settings_panel};
 use crate::core::scene::NextPlaceMode;
 use crate::core::{Answer, Histories, Lane, NextPlaceSettings, PlaceSettings, Query, Staged};
 
@@ -53,11 +53,4 @@ impl Workspace {
             }),
         });
     }
-}
-
-/// The middle of the window, where there is no map.
-fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    CentralPanel::no_frame()
-        .frame(Frame::new().fill(tokens(ui).panel).inner_margin(GAP_L))
-        .show(ui, contents);
 }

@@ -98,10 +98,8 @@ impl Mode {
         step_map::draw(&canvas, history, (window, &self.turns), &models);
         let detail = "Discs grow with the turn coefficient. The flag is the true next place.";
         canvas.title(ui, &history.object, detail, self.training.is_stale());
-        canvas.failure(
-            ui,
-            self.training.failure().or(self.baselines.failure()).or(self.auto.failure()),
-        );
+        let failure = self.training.failure().or(self.baselines.failure()).or(self.auto.failure());
+        canvas.failure(ui, failure);
         canvas.furnish(ui, cx.base, &mut self.camera);
     }
 
@@ -124,14 +122,11 @@ impl Mode {
                     Arc::new(Trained { history: history.clone(), forecast, guesses })
                 };
                 let so_far = |epochs: &[_]| {
-                    post(trained(
-                        VisitForecast { epochs: epochs.to_vec(), ..<_>::default() }.into(),
-                        None,
-                    ));
+                    let forecast = VisitForecast { epochs: epochs.to_vec(), ..<_>::default() };
+                    post(trained(forecast.into(), None));
                 };
-                let forecast = analysis
-                    .forecast((histories, number), (design, training, seed), &so_far)?
-                    .shared();
+                let run = (design as &dyn Forecaster, training, seed);
+                let forecast = analysis.forecast((histories, number), run, &so_far)?.shared();
                 let guesses = ModelGuesses::new(Model::AttentionRnn, history, forecast.clone());
                 Ok(trained(forecast, Some(ModelGuesses { name: design.name(), ..guesses })))
             },
@@ -154,18 +149,11 @@ impl Mode {
         let is_ours = |asked: &TrainingRequest| (&asked.0, asked.1) == (&request.0, request.1);
         let trained =
             trained.filter(|trained| Arc::ptr_eq(&trained.history, &request.0.usable[request.1]));
-        let baselines = self
-            .baselines
-            .last()
-            .filter(|(asked, _)| is_ours(asked))
-            .into_iter()
-            .flat_map(|(_, both)| both);
+        let baselines = self.baselines.last().filter(|(asked, _)| is_ours(asked));
+        let baselines = baselines.into_iter().flat_map(|(_, both)| both);
         let auto = self.auto.last().filter(|(asked, _)| asked == request).map(|(_, auto)| auto);
-        let models = baselines
-            .chain(trained.iter().flat_map(|trained| &trained.guesses))
-            .chain(auto)
-            .cloned()
-            .collect();
+        let network = trained.iter().flat_map(|trained| &trained.guesses);
+        let models = baselines.chain(network).chain(auto).cloned().collect();
         (trained, models)
     }
 
@@ -178,14 +166,8 @@ impl Mode {
             toggles |= play_button(ui, self.due.is_some());
             from_right(ui, |ui| {
                 on |= icon_button(ui, icon::NEXT, "Next visit").clicked();
-                ui.label(
-                    RichText::new(format!(
-                        "Unseen visit {} of {}",
-                        count(*step + 1),
-                        count(last + 1)
-                    ))
-                    .color(tokens(ui).weak),
-                );
+                let text = format!("Unseen visit {} of {}", count(*step + 1), count(last + 1));
+                ui.label(RichText::new(text).color(tokens(ui).weak));
                 back |= icon_button(ui, icon::PREVIOUS, "Previous visit").clicked();
             });
         });
@@ -228,14 +210,9 @@ fn inspect(
         });
     }
     ui.add_space(GAP_S);
-    let chosen = models
-        .iter()
-        .find_map(|one| one.forecast.chosen)
-        .map(|name| format!(" auto chose {name}."));
-    note(
-        ui,
-        format!("MAE is over all unseen visits, with one seed.{}", chosen.unwrap_or_default()),
-    );
+    let chosen = models.iter().find_map(|one| one.forecast.chosen);
+    let chosen = chosen.map(|name| format!(" auto chose {name}.")).unwrap_or_default();
+    note(ui, format!("MAE is over all unseen visits, with one seed.{chosen}"));
 
     heading(ui, "Training");
     if let Some(Trained { forecast, guesses, .. }) = trained {

@@ -39,11 +39,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, histories: Option<&Histori
 
     let settings = &mut cx.settings.next_place;
     heading(ui, "What a step is");
-    segmented(
-        ui,
-        &mut settings.sequence,
-        &[(Sequence::Visits, "A change of place"), (Sequence::Fixes, "Every fix")],
-    );
+    let sequences = [(Sequence::Visits, "A change of place"), (Sequence::Fixes, "Every fix")];
+    segmented(ui, &mut settings.sequence, &sequences);
     if settings.sequence == Sequence::Fixes {
         note(ui, "Most fixes are where the one before was, so staying put scores well.");
     }
@@ -55,16 +52,13 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, histories: Option<&Histori
     if !left_out.is_empty() {
         const MOST_NAMED: usize = 200;
         ui.add_space(GAP_S);
-        CollapsingHeader::new(format!("{} left out", counted(left_out.len(), "object")))
-            .id_salt("left out")
-            .show_unindented(ui, |ui| {
-                left_out
-                    .iter()
-                    .take(MOST_NAMED)
-                    .for_each(|short| drop(note(ui, short.to_string())));
-                if left_out.len() > MOST_NAMED {
-                    note(ui, format!("and {} more", count(left_out.len() - MOST_NAMED)));
-                }
-            });
+        let header =
+            CollapsingHeader::new(format!("{} left out", counted(left_out.len(), "object")));
+        header.id_salt("left out").show_unindented(ui, |ui| {
+            left_out.iter().take(MOST_NAMED).for_each(|short| drop(note(ui, short.to_string())));
+            if left_out.len() > MOST_NAMED {
+                note(ui, format!("and {} more", count(left_out.len() - MOST_NAMED)));
+            }
+        });
     }
 }

@@ -74,25 +74,22 @@ fn regions(ui: &mut Ui, comparison: &Comparison, names: [&str; 2], fixes: usize)
     let [left, right] = &comparison.regions;
     heading(ui, "Kept in each speed region");
     columns_titles(ui, COLUMN, "Up to", &names);
-    for ((left, right), lead) in
-        left.iter().zip(right).zip(&comparison.regions[comparison.lead]).take(MOST_REGIONS)
-    {
+    let lead = &comparison.regions[comparison.lead];
+    for ((left, right), lead) in left.iter().zip(right).zip(lead).take(MOST_REGIONS) {
         let name = RichText::new(format!("{} m/s", significant(right.max_speed_mps, 3)))
             .color(tokens(ui).weak);
         let radius =
             lead.eps_m.map(|eps_m| format!(", with a radius of {} under D-DBSCAN", length(eps_m)));
         let tip = format!("{} fixes{}.", count(right.fixes), radius.unwrap_or_default());
-        columns_row(ui, COLUMN, &[left, right].map(|region| count(region.kept).into()), |ui| {
-            drop(ui.label(name).on_hover_text(tip))
-        });
+        let kept = [left, right].map(|region| count(region.kept).into());
+        columns_row(ui, COLUMN, &kept, |ui| drop(ui.label(name).on_hover_text(tip)));
     }
     if right.len() > MOST_REGIONS {
         let kept = [left, right].map(|regions| {
             count(regions[MOST_REGIONS..].iter().map(|region| region.kept).sum()).into()
         });
-        columns_row(ui, COLUMN, &kept, |ui| {
-            drop(ui.label(RichText::new("faster").color(tokens(ui).weak)))
-        });
+        let name = RichText::new("faster").color(tokens(ui).weak);
+        columns_row(ui, COLUMN, &kept, |ui| drop(ui.label(name)));
     }
     let largest = right.iter().map(|region| region.fixes).max().unwrap_or(0) as f64 / fixes as f64;
     if largest >= 0.99 {

@@ -53,8 +53,7 @@ impl List {
         self.sorted.analyse(job, (found.clone(), self.order), |analysis, (found, order), _| {
             let visits = analysis.visits(found)?;
             let value = |place| values(found, &visits, place)[order.column];
-            let mut places: Vec<_> = (0..visits.len()).collect();
-            places.sort_by(|&a, &b| order.directed(value(a).total_cmp(&value(b))));
+            let places = order.sorted(visits.len(), |a, b| value(a).total_cmp(&value(b)));
             Ok(Sorted { visits, places })
         });
         failure(ui, self.sorted.failure());

@@ -85,19 +85,15 @@ impl Workspace {
                 }
                 _ => {}
             }
+            let speeds = self.comparison.value().map(|comparison| &comparison.speeds);
             let plots = [
-                self.comparison.value().map(|comparison| &comparison.speeds),
-                self.k_distances.value(),
+                (speeds, self.comparison.failure()),
+                (self.k_distances.value(), self.k_distances.failure()),
             ];
             ui.columns_const(|columns: &mut [Ui; 2]| {
-                for ((ui, plot), failure) in columns
-                    .iter_mut()
-                    .zip(plots)
-                    .zip([self.comparison.failure(), self.k_distances.failure()])
-                {
-                    if failure.is_some() {
-                        widgets::failure(ui, failure);
-                    } else if let Some(plot) = plot {
+                for (ui, (plot, failure)) in columns.iter_mut().zip(plots) {
+                    widgets::failure(ui, failure);
+                    if let Some(plot) = plot.filter(|_| failure.is_none()) {
                         plot::show(ui, plot, None);
                     }
                 }
@@ -113,10 +109,8 @@ impl Workspace {
         let pointer = canvases.iter().find_map(|canvas| canvas.pointer());
         for (number, (side, canvas)) in self.sides.iter_mut().zip(&canvases).enumerate() {
             side.draw(ui, canvas, cx.projected, &mut self.selected_fix);
-            let centre =
-                pointer
-                    .or((resized == Some(cx.view.sides[number].method))
-                        .then_some(canvas.camera.centre));
+            let is_resized = resized == Some(cx.view.sides[number].method);
+            let centre = pointer.or(is_resized.then_some(canvas.camera.centre));
             if let Some((centre, comparison)) = centre.zip(self.comparison.value()) {
                 side::draw_radii(canvas, centre, &comparison.regions[number]);
             }
@@ -131,9 +125,8 @@ impl Workspace {
 
     fn request(&mut self, cx: &ViewContext, tone: Tone) {
         let (job, settings) = (cx.job(Lane::Foreground("First values")), cx.settings.places);
-        let first = self
-            .first
-            .analyse(job, settings.rule, |analysis, &rule, _| analysis.first_values(rule));
+        let rule = settings.rule;
+        let first = self.first.analyse(job, rule, |analysis, &rule, _| analysis.first_values(rule));
         let Some(first) = first.fresh() else { return };
         for (map, side) in self.sides.iter_mut().zip(cx.view.sides) {
             map.request(cx, side.pinned.unwrap_or_else(|| side.method.with(&settings, first)));

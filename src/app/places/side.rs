@@ -54,12 +54,8 @@ impl SideMap {
         for (fix, colour) in [(hovered, t.strong), (*selected_fix, t.accent)] {
             if let Some(place) = fix.and_then(place_of) {
                 let rect = Rect::from_points(&canvas.outline(map.found.places[place].bounds));
-                canvas.painter.rect_stroke(
-                    rect.expand(GAP_S),
-                    RADIUS,
-                    (1.5, colour),
-                    StrokeKind::Middle,
-                );
+                let edge = (1.5, colour);
+                canvas.painter.rect_stroke(rect.expand(GAP_S), RADIUS, edge, StrokeKind::Middle);
             }
         }
         if let Some(place) = hovered.and_then(place_of) {
@@ -82,12 +78,8 @@ impl SideMap {
             let detail = format!("{} at {values}", counted(map.found.places.len(), "place"));
             canvas.title(ui, map.found.method.label(), &detail, self.finding.is_stale());
         }
-        if let Some((map, first)) = self
-            .finding
-            .fresh()
-            .filter(|map| map.found.places.is_empty() && failure.is_none())
-            .zip(first)
-        {
+        let empty = self.finding.fresh().filter(|map| map.found.places.is_empty());
+        if let (Some(map), Some(first), None) = (empty, first, failure) {
             no_places(ui, canvas, cx, map.found.method, first);
         }
         canvas.failure(ui, failure)
@@ -126,12 +118,8 @@ fn no_places(
 
 fn place_name(number: usize, place: &Place) -> String {
     let kind = if place.is_strip() { ", a strip" } else { "" };
-    format!(
-        "Place {}{kind}\n{}, {} across",
-        number + 1,
-        counted(place.fixes, "fix"),
-        length(place.bounds.diagonal_m())
-    )
+    let (fixes, across) = (counted(place.fixes, "fix"), length(place.bounds.diagonal_m()));
+    format!("Place {}{kind}\n{fixes}, {across} across", number + 1)
 }
 
 /// The radii of the slowest regions, to scale around `centre`.
@@ -142,12 +130,8 @@ pub(super) fn draw_radii(canvas: &MapCanvas, centre: WorldPoint, regions: &[Regi
         let ink = t.strong.gamma_multiply(if number == 0 { 1.0 } else { 0.5 });
         canvas.painter.circle_stroke(at, radius, (1.2, ink));
         if number == 0 && radius > GAP_XS {
-            canvas.tag(
-                at - vec2(0.0, radius + GAP_XS),
-                Align2::CENTER_BOTTOM,
-                &length(eps_m),
-                t.line,
-            );
+            let above = at - vec2(0.0, radius + GAP_XS);
+            canvas.tag(above, Align2::CENTER_BOTTOM, &length(eps_m), t.line);
         }
     }
 }

@@ -49,10 +49,9 @@ impl Sliders {
         ui.add_space(GAP_S);
         heading(ui, "D-DBSCAN");
         let epsilon = slider("epsilon", cx, first).edit(ui, cx.settings, cx.view);
-        let (omega, [least, most]) = (
-            slider("omega", cx, first),
-            [1.0 / 300.0, 10.0].map(|times| significant(first.omega_mps * times, 1)),
-        );
+        let omega = slider("omega", cx, first);
+        let [least, most] =
+            [1.0 / 300.0, 10.0].map(|times| significant(first.omega_mps * times, 1));
         let (omega, rule) = match cx.settings.places.rule {
             RegionRule::Bands => (
                 omega,

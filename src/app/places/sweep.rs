@@ -64,11 +64,8 @@ fn curves<'a>(
 ) -> Option<&'a SweepRun> {
     let plots = omega_plots(sweep, tokens(ui).tone);
     let [omega, _] = ui.columns_const(|columns: &mut [Ui; 3]| {
-        columns
-            .iter_mut()
-            .zip(&plots)
-            .filter_map(|(ui, one)| plot::show(ui, one, settings.omega_mps))
-            .last()
+        let panels = columns.iter_mut().zip(&plots);
+        panels.filter_map(|(ui, one)| plot::show(ui, one, settings.omega_mps)).last()
     })?;
     let away = |run: &SweepRun| (run.omega_mps - omega).abs();
     sweep.runs.iter().min_by(|a, b| away(a).total_cmp(&away(b)))
@@ -86,11 +83,8 @@ fn heat_maps<'a>(
         ("Strip share", &|run| run.measures.strip_share.map(|share| (percent(share), share))),
     ];
     ui.columns_const(|columns: &mut [Ui; 3]| {
-        columns
-            .iter_mut()
-            .zip(measures)
-            .filter_map(|(ui, measure)| heat_map(ui, sweep, settings, measure))
-            .last()
+        let panels = columns.iter_mut().zip(measures);
+        panels.filter_map(|(ui, measure)| heat_map(ui, sweep, settings, measure)).last()
     })
 }
 
@@ -121,19 +115,15 @@ fn heat_map<'a>(
     for (number, run) in sweep.runs.iter().enumerate() {
         let (rect, (value, strength)) =
             (cell(number / rows, number % rows), measure(run).unwrap_or(("–".into(), 0.0)));
-        painter.rect_filled(
-            rect,
-            0,
-            t.raised.lerp_to_gamma(t.accent, 0.65 * strength.clamp(0.0, 1.0) as f32),
-        );
+        let fill = t.raised.lerp_to_gamma(t.accent, 0.65 * strength.clamp(0.0, 1.0) as f32);
+        painter.rect_filled(rect, 0, fill);
         let name = format!("{title} {value} at ε {} and ω {}", run.epsilon_m2ps, run.omega_mps);
         let button = ui.interact(rect, id.with(number), Sense::click());
         button
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &name));
         text(rect.center(), Align2::CENTER_CENTER, value, t.strong);
-        if (settings.epsilon_m2ps, settings.omega_mps)
-            == (Some(run.epsilon_m2ps), Some(run.omega_mps))
-        {
+        let chosen = settings.epsilon_m2ps.zip(settings.omega_mps);
+        if chosen == Some((run.epsilon_m2ps, run.omega_mps)) {
             painter.rect_stroke(rect, 0, (1.5, t.strong), StrokeKind::Inside);
         }
         if button.clicked() {

@@ -64,10 +64,9 @@ impl Mode {
         ui.add_space(GAP_XS);
         ui.add_enabled_ui(!self.sketch.points.is_empty(), |ui| {
             ui.columns_const(|columns: &mut [Ui; 2]| {
-                for (ui, (name, kept)) in columns.iter_mut().zip([
-                    ("Undo a point", self.sketch.points.len().saturating_sub(1)),
-                    ("Clear", 0),
-                ]) {
+                let all_but_last = self.sketch.points.len().saturating_sub(1);
+                let buttons = [("Undo a point", all_but_last), ("Clear", 0)];
+                for (ui, (name, kept)) in columns.iter_mut().zip(buttons) {
                     if full_width(ui, Button::new(name)).clicked() {
                         self.sketch.points.truncate(kept);
                     }
@@ -88,11 +87,9 @@ impl Mode {
             warning(ui, worded(&error.message()));
         } else if let Some(trips) = self.reading.value() {
             ui.add_space(GAP_S);
-            ui.horizontal(|ui| {
-                from_right(ui, |ui| {
-                    *current = stepper(ui, *current, trips.trip_count()).unwrap_or(*current)
-                })
-            });
+            let picked =
+                ui.horizontal(|ui| from_right(ui, |ui| stepper(ui, *current, trips.trip_count())));
+            *current = picked.inner.inner.unwrap_or(*current);
             let predictor = cx.view.explained;
             note(ui, format!("Save what {} says of all of them:", predictor.name()));
             self.saving.show(ui, "Predictions' file", || {
@@ -126,10 +123,8 @@ impl Mode {
         let (settings, models) = self.training.last()?.clone();
         let (job, request) = (cx.job(Lane::Drawing), (settings, question?));
         self.answering.analyse(job, request, move |analysis, (settings, question), _| {
-            let neighbours = models
-                .neighbours
-                .as_ref()
-                .ok_or(Error::Bug("neighbours were not trained".into()))?;
+            let untrained = Error::Bug("neighbours were not trained".into());
+            let neighbours = models.neighbours.as_ref().ok_or(untrained)?;
             let (data, trip) = match question {
                 Question::Drawn(sketch) => {
                     (Staged::unique(sketch.trip(neighbours.usual_pace())), 0)
@@ -151,20 +146,13 @@ impl Mode {
             let Some((replay, playhead)) = moment else {
                 return drop(note(ui, "Click the map where a trip starts, then along its way."));
             };
-            let guess = |predictor: Predictor| {
-                replay.guess(playhead.fix(), predictor).map(|guess| guess.destination)
-            };
             facts::predictors(ui, cx, ["Latitude", "Longitude"], |predictor| {
-                [
-                    guess(predictor).map(|at| format!("{:.3}", at.lat)),
-                    guess(predictor).map(|at| format!("{:.3}", at.lon)),
-                ]
+                let at = replay.guess(playhead.fix(), predictor).map(|guess| guess.destination);
+                [at.map(|at| format!("{:.3}", at.lat)), at.map(|at| format!("{:.3}", at.lon))]
             });
-            note(
-                ui,
-                format!("After training on all {} trips.", count(cx.projected.data.trip_count())),
-            );
-            facts::advice(ui, cx, cx.projected.data.trip_count());
+            let trips = cx.projected.data.trip_count();
+            note(ui, format!("After training on all {} trips.", count(trips)));
+            facts::advice(ui, cx, trips);
             facts::reasons(ui, cx, (replay, playhead), explanation.as_deref());
         });
 
@@ -188,31 +176,17 @@ impl Mode {
         for &point in self.sketch.points.iter().filter(|_| self.file.is_none()) {
             canvas.painter.circle_filled(canvas.at(point), 3.5, tokens(ui).strong);
         }
-        match moment {
-            Some((replay, _)) => {
-                let name = if self.file.is_some() {
-                    trip_name(&replay.trip().leg.label)
-                } else {
-                    "Your trip".into()
-                };
-                canvas.title(
-                    ui,
-                    &name,
-                    &format!("{} so far", length(replay.trip().length_m())),
-                    self.training.is_stale(),
-                );
+        let (title, detail) = match moment.map(|(replay, _)| replay.trip()) {
+            Some(trip) => {
+                let name =
+                    self.file.as_ref().map_or("Your trip".into(), |_| trip_name(&trip.leg.label));
+                (name, format!("{} so far", length(trip.length_m())))
             }
-            None => canvas.title(
-                ui,
-                "Click where a trip starts",
-                "Then click along its way.",
-                self.training.is_stale(),
-            ),
-        }
-        canvas.failure(
-            ui,
-            self.training.failure().or(prefetch.failure()).or(self.answering.failure()),
-        );
+            None => ("Click where a trip starts".into(), "Then click along its way.".into()),
+        };
+        canvas.title(ui, &title, &detail, self.training.is_stale());
+        let failure = self.training.failure().or(prefetch.failure()).or(self.answering.failure());
+        canvas.failure(ui, failure);
         canvas.furnish(ui, cx.base, &mut camera);
         *(if listed.is_some() { &mut cx.view.replay_camera } else { &mut cx.view.camera }) = camera;
     }

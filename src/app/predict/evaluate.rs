@@ -66,10 +66,8 @@ impl Mode {
             .then(|| cx.job(Lane::Background("Evaluating")))?;
         self.evaluating.analyse(job, cx.settings.predict.clone(), |analysis, settings, post| {
             let so_far = |evaluation| post(Staged::unique(evaluation));
-            analysis
-                .with_predict(settings)
-                .evaluate(&Predictor::ALL, Some(&so_far))
-                .map(Staged::unique)
+            let analysis = analysis.with_predict(settings);
+            analysis.evaluate(&Predictor::ALL, Some(&so_far)).map(Staged::unique)
         });
         self.evaluating.value().cloned()
     }
@@ -82,15 +80,11 @@ impl Mode {
         evaluation: &Staged<Evaluation>,
     ) -> Option<Example> {
         let (t, projected, predictor) = (tokens(ui), cx.projected, cx.view.explained);
-        self.raster.show(
-            canvas,
-            projected,
-            (evaluation.clone(), predictor, t.tone),
-            |projected, (evaluation, predictor, tone)| {
-                ErrorMap::new(evaluation, *predictor)
-                    .map_or(Layer::Stack(Vec::new()), |map| map.layer(projected, *tone))
-            },
-        );
+        let subject = (evaluation.clone(), predictor, t.tone);
+        self.raster.show(canvas, projected, subject, |projected, (evaluation, predictor, tone)| {
+            let map = ErrorMap::new(evaluation, *predictor);
+            map.map_or(Layer::Stack(Vec::new()), |map| map.layer(projected, *tone))
+        });
         let map = ErrorMap::new(evaluation, predictor)?;
         canvas.legend(ui, &map.legend(t.tone));
         let ended_at = |fix: usize| {
@@ -101,10 +95,8 @@ impl Mode {
             ended.find_map(|trip| evaluation.trips.iter().find(|scored| scored.trip == trip))?;
         canvas.trip(projected.trip_points(scored.trip), t.strong);
         let name = trip_name(&projected.data.trip(scored.trip).leg.label);
-        canvas.tooltip(format!(
-            "{name}\nMean error {}. Click to replay it.",
-            length(map.error_m(scored))
-        ));
+        let error = length(map.error_m(scored));
+        canvas.tooltip(format!("{name}\nMean error {error}. Click to replay it."));
         canvas.response.clicked().then_some(Example { trip: scored.trip, completion: 0.0 })
     }
 }
@@ -116,30 +108,22 @@ fn curves(ui: &mut Ui, cx: &mut ViewContext, evaluation: &Evaluation) -> Option<
         |curves: &&Curves| curves.predictor == Predictor::Stay || shown.contains(&curves.predictor);
     let curves: Vec<_> = evaluation.curves.iter().filter(is_shown).collect();
     let [on_errors, on_accuracy] = ui.columns_const(|[left, right]| {
-        [
-            plot::show(left, &error_plot(&curves, tone), None),
-            plot::show(right, &accuracy_plot(&curves, tone), None),
-        ]
+        let on_errors = plot::show(left, &error_plot(&curves, tone), None);
+        [on_errors, plot::show(right, &accuracy_plot(&curves, tone), None)]
     });
     let [percent, y] = on_errors.or(on_accuracy)?;
     let step = (percent / percent_of(1) as f64).round() as usize;
-    let height = |curves: &Curves| {
-        if on_errors.is_some() {
-            Some(curves.error_m[step].value)
-        } else {
-            Some(curves.accuracy.as_ref()?[step].value * 100.0)
-        }
+    let height = |curves: &Curves| match on_errors {
+        Some(_) => Some(curves.error_m[step].value),
+        None => Some(curves.accuracy.as_ref()?[step].value * 100.0),
     };
     let by_nearness =
         curves.iter().filter_map(|&curves| Some((curves, (height(curves)? - y).abs())));
     let (nearest, _) = by_nearness.min_by(|a, b| a.1.total_cmp(&b.1))?;
     let place =
         evaluation.curves.iter().position(|curves| curves.predictor == nearest.predictor)?;
-    let scored = evaluation.trip_like(
-        place,
-        step,
-        if on_errors.is_some() { y } else { nearest.error_m[step].value },
-    )?;
+    let error_m = if on_errors.is_some() { y } else { nearest.error_m[step].value };
+    let scored = evaluation.trip_like(place, step, error_m)?;
     cx.view.explained = nearest.predictor;
     Some(Example { trip: scored.trip, completion: percent_of(step) as f64 / 100.0 })
 }
@@ -149,36 +133,23 @@ fn inspect(ui: &mut Ui, cx: &mut ViewContext, evaluation: Option<&Evaluation>) {
     let Some(evaluation) = evaluation else { return drop(note(ui, "None yet.")) };
     let of = |predictor| evaluation.curves.iter().find(|curves| curves.predictor == predictor);
     facts::predictors(ui, cx, ["0–95%", "0–40%"], |predictor| {
-        [
-            of(predictor).map(|curves| length(curves.mean_error_m.value)),
-            of(predictor).map(|curves| length(curves.early_error_m.value)),
-        ]
+        let errors = of(predictor).map(|curves| [curves.mean_error_m, curves.early_error_m]);
+        [0, 1].map(|column| Some(length(errors?[column].value)))
     });
     let (split, trips) = (evaluation.split, counted(evaluation.trips.len(), "unseen trip"));
-    let done = if evaluation.folds_done < split.fold_count() {
-        format!(", {} done", evaluation.folds_done)
-    } else {
-        String::new()
-    };
-    note(
-        ui,
-        format!(
-            "Over {trips}: {split}{done}. Bands and intervals hold 95% of bootstrap resamples."
-        ),
+    let folds = evaluation.folds_done;
+    let done = if folds < split.fold_count() { format!(", {folds} done") } else { String::new() };
+    let text = format!(
+        "Over {trips}: {split}{done}. Bands and intervals hold 95% of bootstrap resamples."
     );
-    facts::advice(
-        ui,
-        cx,
-        cx.projected.data.trip_count() - evaluation.trips.len() / evaluation.folds_done,
-    );
+    note(ui, text);
+    facts::advice(ui, cx, cx.projected.data.trip_count() - evaluation.trips.len() / folds);
 
     if evaluation.curves.iter().any(|curves| curves.above_bdp_m.is_some()) {
         heading(ui, "Minus BDP, trip by trip");
     }
-    for (curves, above_bdp_m) in
-        evaluation.curves.iter().filter_map(|curves| Some((curves, curves.above_bdp_m?)))
-    {
-        fact(ui, curves.predictor.name(), facts::difference(above_bdp_m));
+    for Curves { predictor, above_bdp_m, .. } in &evaluation.curves {
+        above_bdp_m.map(|above_m| fact(ui, predictor.name(), facts::difference(above_m)));
     }
     if let Some([half, most]) = of(Predictor::Neighbours).and_then(|curves| curves.held) {
         heading(ui, "The circles of neighbours");

@@ -43,16 +43,11 @@ fn switch(ui: &mut Ui, predictor: Predictor, hidden: &mut Vec<Predictor>) {
         .and_then(|value| Some(value.get_help()?.to_string()))
         .unwrap_or_default();
     ui.spacing_mut().button_padding = Vec2::ZERO;
-    let name =
-        Button::new(RichText::new(predictor.name()).color(if is_shown { t.text } else { t.weak }))
-            .frame(false);
+    let name = RichText::new(predictor.name()).color(if is_shown { t.text } else { t.weak });
     let verb = if is_shown { "Hide" } else { "Show" };
-    if ui
-        .add(name)
-        .accessible_name(format!("{verb} {}", predictor.name()))
-        .on_hover_text(format!("{tip}. Click to {} it.", verb.to_lowercase()))
-        .clicked()
-    {
+    let button = ui.add(Button::new(name).frame(false));
+    let button = button.accessible_name(format!("{verb} {}", predictor.name()));
+    if button.on_hover_text(format!("{tip}. Click to {} it.", verb.to_lowercase())).clicked() {
         hidden.retain(|&other| other != predictor);
         hidden.extend(is_shown.then_some(predictor));
     }
@@ -65,8 +60,7 @@ pub(super) fn advice(ui: &mut Ui, cx: &ViewContext, trips: usize) {
 
 /// Chooses the predictor that the map is about.
 pub(super) fn explained(ui: &mut Ui, cx: &mut ViewContext) {
-    let choices: Vec<_> =
-        Predictor::ALL.into_iter().map(|predictor| (predictor, predictor.name())).collect();
+    let choices = Predictor::ALL.map(|predictor| (predictor, predictor.name()));
     heading(ui, "On the map");
     combo(ui, "Predictor", &mut cx.view.explained, &choices);
     ui.add_space(GAP_XS);
@@ -102,22 +96,11 @@ pub(super) fn reasons(
     }
     let evidence = &replay.evidence[playhead.fix()];
     if let Some(bdp) = evidence.bdp.filter(|_| cx.view.explained == Predictor::Dpts) {
-        fact(
-            ui,
-            "DPTS confidence",
-            evidence
-                .dpts
-                .map_or("none without a time".into(), |dpts| format!("{:.3}", dpts.confidence)),
-        );
+        let confidence = evidence.dpts.map(|dpts| format!("{:.3}", dpts.confidence));
+        fact(ui, "DPTS confidence", confidence.unwrap_or("none without a time".into()));
         fact(ui, "Threshold", format!("{:.3}", replay.threshold.bar(bdp.confidence)));
-        note(
-            ui,
-            if explanation.answerer == Predictor::Dpts {
-                "DPTS answers."
-            } else {
-                "DPTS falls back to BDP."
-            },
-        );
+        let answers = explanation.answerer == Predictor::Dpts;
+        note(ui, if answers { "DPTS answers." } else { "DPTS falls back to BDP." });
     }
 }
 

@@ -6,10 +6,10 @@ use rand::{RngExt, SeedableRng};
 use crate::app::context::ViewContext;
 use crate::app::theme::{GAP_S, GAP_XS, icon, tokens};
 use crate::app::widgets::{from_right, icon_button, play_button, take_key};
+use crate::core::FoldResult;
 use crate::core::numbers::{count, percent};
 use crate::core::scene::Playhead;
 use crate::core::scene::replay::{Replay, typical};
-use crate::core::{FoldResult, Score};
 
 /// Any trip takes this long to play.
 const SECONDS_PER_TRIP: f64 = 14.0;
@@ -25,7 +25,7 @@ pub(super) struct Player {
 }
 
 impl Player {
-    /// The trip to replay, which is always one that the scored_fold's models never saw.
+    /// The trip to replay, which is always one that the fold's models never saw.
     pub fn trip_of(&mut self, cx: &mut ViewContext, scored_fold: &FoldResult) -> usize {
         let unseen = &scored_fold.fold.unseen;
         cx.view.replayed.filter(|trip| unseen.binary_search(trip).is_ok()).unwrap_or_else(|| {
@@ -45,19 +45,17 @@ impl Player {
     }
 
     pub fn playhead(&self, replay: &Replay) -> Playhead {
-        self.place
-            .filter(|&(trip, _)| trip == replay.number)
-            .map_or(Playhead::default(), |(_, playhead)| playhead)
+        let place = self.place.filter(|&(trip, _)| trip == replay.number);
+        place.map_or(Playhead::default(), |(_, playhead)| playhead)
     }
 
     /// Moves on by this frame's time and keys.
     pub fn advance(&mut self, ui: &Ui, cx: &ViewContext, replay: &Replay) {
         let (mut playhead, last) = (self.playhead(replay), replay.last_fix());
         if let Some(completion) = self.goal.take_if(|_| cx.view.replayed == Some(replay.number)) {
-            playhead = if completion == 0.0 {
-                Playhead::default()
-            } else {
-                Playhead::seek(&replay.completion, completion)
+            playhead = match completion {
+                0.0 => Playhead::default(),
+                _ => Playhead::seek(&replay.completion, completion),
             };
         }
         if take_key(ui, Key::Space) {
@@ -106,35 +104,25 @@ impl Player {
             let (done, fix) =
                 (percent(playhead.read(&replay.completion)), count(playhead.fix() + 1));
             let [has_room, has_some] = [460.0, 340.0].map(|needed| ui.available_width() > needed);
-            let detail = if has_room {
-                format!(" · fix {fix} of {}", count(replay.last_fix() + 1))
-            } else {
-                String::new()
-            };
-            has_some.then(|| ui.label(RichText::new(done + &detail).color(t.weak)));
+            let detail =
+                has_room.then(|| format!(" · fix {fix} of {}", count(replay.last_fix() + 1)));
+            let text = RichText::new(done + &detail.unwrap_or_default()).color(t.weak);
+            has_some.then(|| ui.label(text));
 
             from_right(ui, |ui| {
                 let judge = cx.view.explained;
                 for (name, which, sign) in [("Worst", "highest", 1.0), ("Best", "lowest", -1.0)] {
-                    if ui
-                        .button(name)
-                        .on_hover_text(format!(
-                            "The unseen trip with the {which} mean error of {}.",
-                            judge.name()
-                        ))
-                        .clicked()
-                    {
-                        let errors_m =
-                            scored_fold.scores(judge).map(Score::mean_error_m).enumerate();
-                        picked = errors_m
-                            .max_by(|a, b| (sign * a.1).total_cmp(&(sign * b.1)))
-                            .map(|(place, _)| place);
+                    let tip =
+                        format!("The unseen trip with the {which} mean error of {}.", judge.name());
+                    if ui.button(name).on_hover_text(tip).clicked() {
+                        let signed = scored_fold.scores(judge).map(|one| sign * one.mean_error_m());
+                        let furthest = signed.enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
+                        picked = furthest.map(|(place, _)| place);
                     }
                 }
                 if ui.button("Random").on_hover_text("Any other unseen trip.").clicked() {
-                    let random = self
-                        .random
-                        .get_or_insert_with(|| SeedableRng::seed_from_u64(cx.settings.seed));
+                    let seeded = || SeedableRng::seed_from_u64(cx.settings.seed);
+                    let random = self.random.get_or_insert_with(seeded);
                     picked = Some((current + random.random_range(1..trips.max(2))) % trips);
                 }
                 ui.add_space(GAP_S);
@@ -153,11 +141,8 @@ impl Player {
 /// Buttons for the trip before and after, in a layout from the right. Returns the one that was picked.
 pub(super) fn stepper(ui: &mut Ui, current: usize, trips: usize) -> Option<usize> {
     let next = icon_button(ui, icon::NEXT, "Next trip").clicked().then_some((current + 1) % trips);
-    ui.label(
-        RichText::new(format!("{} of {}", count(current + 1), count(trips))).color(tokens(ui).weak),
-    );
-    icon_button(ui, icon::PREVIOUS, "Previous trip")
-        .clicked()
-        .then_some((current + trips - 1) % trips)
-        .or(next)
+    let text = format!("{} of {}", count(current + 1), count(trips));
+    ui.label(RichText::new(text).color(tokens(ui).weak));
+    let goes_back = icon_button(ui, icon::PREVIOUS, "Previous trip").clicked();
+    goes_back.then_some((current + trips - 1) % trips).or(next)
 }

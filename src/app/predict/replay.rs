@@ -46,11 +46,8 @@ impl Mode {
         self.request(cx, prefetch);
         let failure =
             self.training.failure().or(prefetch.failure()).or(self.replaying.failure()).cloned();
-        let replayed = self
-            .replaying
-            .last()
-            .filter(|_| failure.is_none())
-            .map(|((scored_fold, _), replay)| (scored_fold.clone(), replay.clone()));
+        let replayed = self.replaying.last().filter(|_| failure.is_none());
+        let replayed = replayed.map(|((fold, _), replay)| (fold.clone(), replay.clone()));
         let (shown, tone) = (cx.view.shown_predictors(), tokens(ui).tone);
         if let Some((_, replay)) = &replayed {
             self.player.advance(ui, cx, replay);
@@ -64,10 +61,8 @@ impl Mode {
                 return drop(note(ui, "None yet."));
             };
             facts::predictors(ui, cx, ["Now", "All trips"], |predictor| {
-                [
-                    replay.error_m(playhead.fix(), predictor).map(length),
-                    scored_fold.mean_error_m(predictor).map(length),
-                ]
+                let now_m = replay.error_m(playhead.fix(), predictor);
+                [now_m, scored_fold.mean_error_m(predictor)].map(|metres| metres.map(length))
             });
             let (unseen, seen) =
                 (counted(scored_fold.trips.len(), "unseen trip"), scored_fold.fold.training.len());
@@ -93,11 +88,10 @@ impl Mode {
             self.player.controls(ui, cx, scored_fold, replay);
             let plots =
                 [replay.error_plot(&shown, tone), replay.confidence_plot(cx.view.explained, tone)];
+            let cursor = Some(playhead.read(&replay.completion) * 100.0);
             ui.columns_const(|columns: &mut [Ui; 2]| {
                 for (ui, plot) in columns.iter_mut().zip(&plots) {
-                    if let Some([percent, _]) =
-                        plot::show(ui, plot, Some(playhead.read(&replay.completion) * 100.0))
-                    {
+                    if let Some([percent, _]) = plot::show(ui, plot, cursor) {
                         self.player.seek(percent / 100.0);
                         ui.request_repaint();
                     }
@@ -111,12 +105,8 @@ impl Mode {
         self.replay_map.draw(ui, &canvas, cx, moment);
         if let Some((replay, _)) = moment {
             let is_stale = self.training.is_stale() || self.replaying.is_stale();
-            canvas.title(
-                ui,
-                &trip_name(&replay.trip().leg.label),
-                "The models never saw this trip.",
-                is_stale,
-            );
+            let name = trip_name(&replay.trip().leg.label);
+            canvas.title(ui, &name, "The models never saw this trip.", is_stale);
         } else if failure.is_none() {
             canvas.message(ui, "Training without the trips that will be replayed…", None);
         }
@@ -142,16 +132,12 @@ impl Mode {
         if (settings.split, *trained) == (cx.settings.predict.split, fold) {
             let (request, settings) =
                 ((scored_fold.clone(), self.player.trip_of(cx, scored_fold)), settings.clone());
-            self.replaying.analyse(
-                cx.job(Lane::Drawing),
-                request,
-                move |analysis, (scored_fold, trip), _| {
-                    let analysis = analysis.with_predict(&settings);
-                    let replay =
-                        Replay::unfinished(&analysis, &scored_fold.models, analysis.data(), *trip)?;
-                    Ok(Staged::unique(replay.finished()))
-                },
-            );
+            let job = cx.job(Lane::Drawing);
+            self.replaying.analyse(job, request, move |analysis, (fold, trip), _| {
+                let analysis = analysis.with_predict(&settings);
+                let replay = Replay::unfinished(&analysis, &fold.models, analysis.data(), *trip)?;
+                Ok(Staged::unique(replay.finished()))
+            });
         }
     }
 }

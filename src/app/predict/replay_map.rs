@@ -31,13 +31,10 @@ impl ReplayMap {
         moment: Option<Moment>,
     ) -> Option<Staged<Explanation>> {
         let (replay, playhead) = moment?;
-        self.explanation.ask(
-            (cx.worker, Lane::Drawing),
-            (replay.clone(), playhead.fix(), cx.view.explained),
-            |(replay, fix, predictor), _, _| {
-                Ok(Explanation::new(replay, *fix, *predictor).map(Staged::unique))
-            },
-        );
+        let request = (replay.clone(), playhead.fix(), cx.view.explained);
+        self.explanation.ask((cx.worker, Lane::Drawing), request, |(replay, fix, of), _, _| {
+            Ok(Explanation::new(replay, *fix, *of).map(Staged::unique))
+        });
         self.explanation.value().cloned().flatten()
     }
 
@@ -45,24 +42,13 @@ impl ReplayMap {
         let tone = tokens(ui).tone;
         self.context.show(canvas, cx.projected, tone, |projected, &tone| in_grey(projected, tone));
         let explanation = self.explanation(cx, moment);
-        self.reasons.show(
-            canvas,
-            cx.projected,
-            (explanation.clone(), tone),
-            |projected, (explanation, tone)| {
-                explanation.as_ref().map_or(Layer::Stack(Vec::new()), |explanation| {
-                    explanation.layer(projected, *tone)
-                })
-            },
-        );
+        let subject = (explanation.clone(), tone);
+        self.reasons.show(canvas, cx.projected, subject, |projected, (reasons, tone)| {
+            reasons.as_ref().map_or(Layer::Stack(Vec::new()), |one| one.layer(projected, *tone))
+        });
         if let Some(moment) = moment {
-            self.markers.draw(
-                ui,
-                canvas,
-                moment,
-                &cx.view.shown_predictors(),
-                explanation.as_deref(),
-            );
+            let shown = cx.view.shown_predictors();
+            self.markers.draw(ui, canvas, moment, &shown, explanation.as_deref());
         }
     }
 }

@@ -137,10 +137,8 @@ fn draw_trail(
     colour: Color32,
 ) {
     let fixes = (0..playhead.fix()).step_by(replay.last_fix() / 300 + 1);
-    let mut trail: Vec<_> = fixes
-        .filter_map(|fix| replay.guess(fix, predictor))
-        .map(|guess| canvas.at(guess.destination))
-        .collect();
+    let guesses = fixes.filter_map(|fix| replay.guess(fix, predictor));
+    let mut trail: Vec<_> = guesses.map(|guess| canvas.at(guess.destination)).collect();
     trail.dedup_by(|next, kept| next.distance(*kept) < GAP_L);
     let mut newer = marker;
     for (age, &at) in trail.iter().rev().take(MOST_TRAIL_MARKS).enumerate() {

@@ -3,13 +3,13 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use egui::{Button, CentralPanel, Frame, Ui};
+use egui::{Button, Ui};
 
 use super::facts;
 use crate::app::context::ViewContext;
-use crate::app::theme::{GAP_L, GAP_S, tokens};
+use crate::app::theme::GAP_S;
 use crate::app::widgets::table::{self, Column, Order, Rows};
-use crate::app::widgets::{fact, failure, full_width, heading, inspector, note, stale_note};
+use crate::app::widgets::{fact, failure, full_width, heading, inspector, note, page, stale_note};
 use crate::core::numbers::{count, length, percent};
 use crate::core::{Lane, PredictSettings, Query, Search, SearchKind, SearchRun};
 
@@ -59,10 +59,8 @@ impl Mode {
         if let Some(request) = self.started.clone() {
             let job = cx.job(Lane::Background("Searching"));
             self.searching.analyse(job, request, |analysis, (settings, kind), post| {
-                analysis
-                    .with_predict(settings)
-                    .search(*kind, &|so_far| post(Arc::new(so_far)))
-                    .map(Arc::new)
+                let so_far = |search| post(Arc::new(search));
+                analysis.with_predict(settings).search(*kind, &so_far).map(Arc::new)
             });
         }
         let search = self.searching.value().cloned();
@@ -70,51 +68,41 @@ impl Mode {
             stale_note(ui, self.searching.is_outdated());
             inspect(ui, search.as_deref());
         });
-        CentralPanel::no_frame()
-            .frame(Frame::new().fill(tokens(ui).panel).inner_margin(GAP_L))
-            .show(ui, |ui| {
-                failure(ui, self.searching.failure());
-                match &search {
-                    Some(search) => self.table(ui, cx, &search.runs),
-                    None if self.searching.failure().is_some() => {}
-                    None if self.started.is_some() => drop(ui.label("Training the first run…")),
-                    None => drop(ui.label(
-                        "Choose Steps or Threshold on the left. All else stays as it is set there.",
-                    )),
-                }
-            });
+        page(ui, |ui| {
+            failure(ui, self.searching.failure());
+            match &search {
+                Some(search) => self.table(ui, cx, &search.runs),
+                None if self.searching.failure().is_some() => {}
+                None if self.started.is_some() => drop(ui.label("Training the first run…")),
+                None => drop(ui.label(
+                    "Choose Steps or Threshold on the left. All else stays as it is set there.",
+                )),
+            }
+        });
     }
 
     fn table(&mut self, ui: &mut Ui, cx: &mut ViewContext, runs: &[SearchRun]) {
-        let (mut items, order): (Vec<_>, _) = ((0..runs.len()).collect(), self.order);
-        items.sort_by(|&a, &b| order.directed(compare(&runs[a], &runs[b], order.column)));
+        let column = self.order.column;
+        let items = self.order.sorted(runs.len(), |a, b| compare(&runs[a], &runs[b], column));
         let current = cx.predicting().variant();
-        let rows = Rows {
-            items: &items,
-            selected: runs.iter().position(|run| run.variant == current),
-            scrolls_to_selected: false,
-        };
-        if let Some(run) = table::show(ui, &COLUMNS, &mut self.order, rows, |run, column| {
-            std::mem::take(&mut cells(&runs[run])[column])
-        }) {
+        let selected = runs.iter().position(|run| run.variant == current);
+        let rows = Rows { items: &items, selected, scrolls_to_selected: false };
+        let cell = |run: usize, column: usize| std::mem::take(&mut cells(&runs[run])[column]);
+        if let Some(run) = table::show(ui, &COLUMNS, &mut self.order, rows, cell) {
             cx.settings.predict = cx.settings.predict.with(&runs[run].variant);
         }
     }
 }
 
-fn cells(
-    SearchRun { variant, clusters, mean_error_m, early_error_m, accuracy }: &SearchRun,
-) -> [String; COLUMNS.len()] {
-    let [steps, features, threshold] =
-        [variant.steps.to_string(), variant.features.name().into(), variant.threshold.to_string()];
+fn cells(run: &SearchRun) -> [String; COLUMNS.len()] {
     [
-        steps.replace(',', ", "),
-        features.replace(',', ", "),
-        threshold,
-        count(*clusters),
-        length(*mean_error_m),
-        length(*early_error_m),
-        percent(*accuracy),
+        run.variant.steps.to_string().replace(',', ", "),
+        run.variant.features.name().replace(',', ", "),
+        run.variant.threshold.to_string(),
+        count(run.clusters),
+        length(run.mean_error_m),
+        length(run.early_error_m),
+        percent(run.accuracy),
     ]
 }
 
@@ -152,10 +140,7 @@ fn inspect(ui: &mut Ui, search: Option<&Search>) {
     for curves in [&winner.dpts, &winner.bdp, &winner.stay] {
         fact(ui, curves.predictor.name(), length(curves.mean_error_m.value));
     }
-    winner
-        .dpts
-        .above_bdp_m
-        .map(|above_bdp_m| fact(ui, "Minus BDP", facts::difference(above_bdp_m)));
+    winner.dpts.above_bdp_m.map(|above_m| fact(ui, "Minus BDP", facts::difference(above_m)));
     note(
         ui,
         format!(

@@ -25,11 +25,8 @@ pub(super) fn show(
     let bdp = trained.and_then(|(_, result)| result.models.bdp.as_ref());
     let first = bdp.map_or(Criterion::SSPD.usual_value(), |bdp| bdp.routes.first_values[0]);
     let most = cx.projected.data.trip_count().clamp(2, 100) as f64;
-    NumberSlider::of("bdp-clusters", Some(first)).reaching(1.0..=most).edit(
-        ui,
-        cx.settings,
-        cx.view,
-    );
+    let clusters = NumberSlider::of("bdp-clusters", Some(first)).reaching(1.0..=most);
+    clusters.edit(ui, cx.settings, cx.view);
 
     heading(ui, "DPTS");
     threshold(ui, &mut cx.settings.predict.threshold);
@@ -67,12 +64,8 @@ fn threshold(ui: &mut Ui, threshold: &mut Threshold) {
 
 fn mixtures(ui: &mut Ui, cx: &mut ViewContext) {
     heading(ui, "Mixtures");
-    let sets = Features::ALL.into_iter().map(Some).zip([
-        "Position alone",
-        "With hour",
-        "With weekday",
-        "With both",
-    ]);
+    let names = ["Position alone", "With hour", "With weekday", "With both"];
+    let sets = Features::ALL.into_iter().map(Some).zip(names);
     let choices: Vec<_> = [(None, "As the steps")].into_iter().chain(sets).collect();
     let Parameter { title, help, .. } = Parameter::known("features");
     combo(ui, title, &mut cx.settings.predict.features, &choices).on_hover_text(*help);

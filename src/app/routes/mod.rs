@@ -67,35 +67,21 @@ impl Workspace {
 
         let canvas = self.maps.fill(ui, cx.base, &mut cx.view.camera, projected.extent);
         if let Some(((steps, _), map)) = self.clustering.last().zip(map.as_ref()) {
-            self.raster.show(
-                &canvas,
-                projected,
-                (map.clone(), before, tone),
-                |projected, (map, focus, tone)| map.layer(projected, *focus, *tone),
-            );
-            let trip = self
-                .raster
-                .hovered(&canvas, projected)
-                .first()
-                .and_then(|&fix| projected.data.trip_of(fix));
+            let subject = (map.clone(), before, tone);
+            self.raster.show(&canvas, projected, subject, |projected, (map, focus, tone)| {
+                map.layer(projected, *focus, *tone)
+            });
+            let hovered = self.raster.hovered(&canvas, projected);
+            let trip = hovered.first().and_then(|&fix| projected.data.trip_of(fix));
             for ellipse in &ellipses {
-                canvas.painter.line(
-                    ellipse.iter().map(|&corner| canvas.at(corner)).collect(),
-                    (1.2, tokens(ui).strong),
-                );
+                let corners = ellipse.iter().map(|&corner| canvas.at(corner)).collect();
+                canvas.painter.line(corners, (1.2, tokens(ui).strong));
             }
             draw_marks(&canvas, cx, map, trip, &mut focus);
-            let detail = format!(
-                "{} by {}",
-                counted(map.labels.len(), "trip"),
-                steps.to_string().replace(',', ", ")
-            );
-            canvas.title(
-                ui,
-                &counted(map.routes.clusters().len(), "cluster"),
-                &detail,
-                self.clustering.is_stale(),
-            );
+            let title = counted(map.routes.clusters().len(), "cluster");
+            let steps = steps.to_string().replace(',', ", ");
+            let detail = format!("{} by {steps}", counted(map.labels.len(), "trip"));
+            canvas.title(ui, &title, &detail, self.clustering.is_stale());
             if focus != before {
                 self.selected = focus.map(|node| (node.level, map.cluster(node).trips[0]));
                 ui.request_repaint();
@@ -112,10 +98,8 @@ impl Workspace {
     fn request(&mut self, cx: &ViewContext, prefetch: &mut RoutePrefetch) {
         let steps = cx.predicting().steps();
         if prefetch.prepare(cx, None, vec![steps.clone()]) {
-            let (job, last) = (
-                cx.job(Lane::Foreground("Clustering")),
-                self.clustering.newest(cx.worker).cloned(),
-            );
+            let job = cx.job(Lane::Foreground("Clustering"));
+            let last = self.clustering.newest(cx.worker).cloned();
             self.clustering.analyse(job, steps, move |analysis, steps, _| {
                 let trips = analysis.data().all_trips();
                 let routes = analysis.routes_of(&trips, steps)?;
@@ -133,9 +117,8 @@ impl Workspace {
         let Some(map) = map else { return };
         let job = cx.job(Lane::Background("Measuring clusters"));
         self.spreads.analyse(job, map.clone(), |analysis, map, _| analysis.spreads_m(&map.routes));
-        let (Some(node), job) = (focus, cx.job(Lane::Background("Fitting a mixture"))) else {
-            return;
-        };
+        let Some(node) = focus else { return };
+        let job = cx.job(Lane::Background("Fitting a mixture"));
         let request = (map.clone(), node, cx.settings.predict.clone());
         self.ellipses.analyse(job, request, |analysis, (map, node, settings), _| {
             let (analysis, trips) = (analysis.with_predict(settings), &map.cluster(*node).trips);
@@ -155,18 +138,15 @@ impl Workspace {
         self.plots.ask((cx.worker, Lane::Drawing), request, move |(map, focus, tone), _, _| {
             let all: Vec<_> = (0..map.labels.len()).collect();
             let mut sets = vec![("all", &all[..], palette::grey(*tone))];
-            sets.extend(
-                focus
-                    .map(|node| ("selected", &map.cluster(node).trips[..], palette::hue(0, *tone))),
-            );
+            let selected = focus.map(|node| &map.cluster(node).trips[..]);
+            sets.extend(selected.map(|trips| ("selected", trips, palette::hue(0, *tone))));
             Ok([map.sizes_plot(*focus, *tone), starts_plot(&projected, &sets)])
         });
         let Some([sizes, starts]) = self.plots.value() else { return };
         ui.columns_const(|[left, right]| {
             if let Some([number, _]) = plot::show(left, sizes, None) {
-                *focus = Some(
-                    map.leaf((number.round() as usize).clamp(1, map.routes.clusters().len()) - 1),
-                );
+                let number = (number.round() as usize).clamp(1, map.routes.clusters().len());
+                *focus = Some(map.leaf(number - 1));
             }
             plot::show(right, starts, None);
         });
@@ -196,15 +176,10 @@ fn draw_marks(
         canvas.trip(cx.projected.trip_points(trip), t.strong);
     }
     if let Some(number) = hovered {
-        let name = trip
-            .map(|trip| trip_name(&cx.projected.data.trip(trip).leg.label) + "\n")
-            .unwrap_or_default();
-        let text = format!(
-            "{name}{}, {}",
-            map.name(map.leaf(number)),
-            counted(clusters[number].trips.len(), "trip")
-        );
-        canvas.tooltip(text);
+        let name = trip.map(|trip| trip_name(&cx.projected.data.trip(trip).leg.label) + "\n");
+        let cluster = map.name(map.leaf(number));
+        let trips = counted(clusters[number].trips.len(), "trip");
+        canvas.tooltip(format!("{}{cluster}, {trips}", name.unwrap_or_default()));
     }
     if let Some(node) = focus.filter(|node| *node == map.leaf(node.number)) {
         let above = canvas.at(map.cluster(node).destination) - vec2(0.0, GAP_M + 4.0);

@@ -32,12 +32,9 @@ impl RoutePrefetch {
         let is_used = |by: &&Criterion| by.compares_paths() && lists.iter().any(|all| all.uses(by));
         let used = Steps(Criterion::all().filter(is_used).map(|by| Step::new(by, None)).collect());
         let job = cx.job(Lane::Foreground("Comparing trips"));
-        if self
-            .distances
-            .analyse(job, used, |analysis, used, _| analysis.distances(used))
-            .fresh()
-            .is_none()
-        {
+        let distances =
+            self.distances.analyse(job, used, |analysis, used, _| analysis.distances(used));
+        if distances.fresh().is_none() {
             return false;
         }
         // The last step's value only cuts the trees that this builds.

@@ -21,11 +21,8 @@ pub(super) fn show(
     heading(ui, &map.zip(*focus).map_or("All clusters".into(), |(map, node)| map.name(node)));
     let Some(map) = map else { return drop(note(ui, "None yet.")) };
     let trips = focus.map_or(map.labels.len(), |node| map.cluster(node).trips.len());
-    fact(
-        ui,
-        "Trips",
-        format!("{} ({})", count(trips), percent(trips as f64 / map.labels.len() as f64)),
-    );
+    let share = percent(trips as f64 / map.labels.len() as f64);
+    fact(ui, "Trips", format!("{} ({share})", count(trips)));
     match focus.map(|node| map.cluster(node).destination) {
         Some(end) => fact(ui, "Destination", format!("{:.5}, {:.5}", end.lat, end.lon)),
         None => fact(ui, "Clusters", count(map.routes.clusters().len())),
@@ -92,9 +89,8 @@ fn row(
     let mut ui = ui.new_child(UiBuilder::new().max_rect(rect).id_salt(node));
     let clicked =
         ui.put(rect, Button::selectable(is_selected, "")).accessible_name(map.name(node)).clicked();
-    let inside = rect
-        .with_min_x(rect.left() + node.level as f32 * GAP_M)
-        .shrink2(vec2(GAP_XS, GAP_XS / 2.0));
+    let indented = rect.with_min_x(rect.left() + node.level as f32 * GAP_M);
+    let inside = indented.shrink2(vec2(GAP_XS, GAP_XS / 2.0));
     let cells = [count(cluster.trips.len()), spread_m.map(length).unwrap_or_default()]
         .map(|text| RichText::new(text).color(t.weak));
     columns_row(&mut ui.new_child(UiBuilder::new().max_rect(inside)), COLUMN, &cells, |ui| {
@@ -102,9 +98,8 @@ fn row(
         if is_leaf {
             swatch(ui, theme::colour(map.colour(node.number, t.tone)));
         } else {
-            ui.label(
-                RichText::new(if is_unfolded { icon::DOWN } else { icon::RIGHT }).color(t.weak),
-            );
+            let arrow = if is_unfolded { icon::DOWN } else { icon::RIGHT };
+            ui.label(RichText::new(arrow).color(t.weak));
         }
         let number =
             || format!("{} {}", if is_leaf { "Cluster" } else { "Group" }, node.number + 1);

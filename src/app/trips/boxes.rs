@@ -41,11 +41,8 @@ impl Boxes {
             for (role, ((name, _), area)) in ROLES.into_iter().zip(areas(how)).enumerate() {
                 let &Parameter { title: name, help: tip, .. } = Parameter::known(name);
                 let is_on = area.is_some() || self.armed == Some(role);
-                if ui
-                    .add_sized(size, Button::new(name).selected(is_on))
-                    .on_hover_text(format!("{tip} Click again to remove it."))
-                    .clicked()
-                {
+                let button = ui.add_sized(size, Button::new(name).selected(is_on));
+                if button.on_hover_text(format!("{tip} Click again to remove it.")).clicked() {
                     (self.armed, *area) = ((!is_on).then_some(role), None);
                 }
             }
@@ -78,10 +75,8 @@ impl Boxes {
             .accessible_name("Draw the box")
             .on_hover_cursor(CursorIcon::Crosshair);
         self.corner = ui.input(|input| input.pointer.press_origin()).or(self.corner);
-        let drawn = self
-            .corner
-            .zip(drag.interact_pointer_pos())
-            .map(|(from, to)| Rect::from_two_pos(from, to));
+        let corners = self.corner.zip(drag.interact_pointer_pos());
+        let drawn = corners.map(|(from, to)| Rect::from_two_pos(from, to));
         let whole = std::mem::take(&mut self.takes_view).then_some(canvas.rect);
         let Some(rect) = whole.or(drawn) else { return };
         outline(rect);

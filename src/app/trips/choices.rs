@@ -1,10 +1,13 @@
 //! The settings of the Trips workspace: colouring and preparation.
 
+use std::collections::BTreeSet;
+
 use egui::{CollapsingHeader, ComboBox, Ui};
 
 use super::selection::Selection;
 use crate::app::theme::GAP_XS;
 use crate::app::widgets::{NumberSlider, checkbox, combo, heading, named_combo, segmented};
+use crate::core::geo::zone_at;
 use crate::core::numbers::significant;
 use crate::core::scene::View;
 use crate::core::scene::trips::Colouring;
@@ -24,15 +27,10 @@ pub struct Choices {
 
 impl Choices {
     pub fn new(loaded: &SourceData) -> Self {
-        let firsts = loaded
-            .tracks
-            .iter()
-            .step_by(loaded.tracks.len() / 50 + 1)
-            .map(|track| crate::core::geo::zone_at(track.fixes[0].position));
-        let zones: std::collections::BTreeSet<_> = firsts
-            .filter_map(|zone| zone.iana_name().map(String::from))
-            .chain(["UTC".into()])
-            .collect();
+        let some = loaded.tracks.iter().step_by(loaded.tracks.len() / 50 + 1);
+        let names =
+            some.filter_map(|track| zone_at(track.fixes[0].position).iana_name().map(String::from));
+        let zones: BTreeSet<_> = names.chain(["UTC".into()]).collect();
         Self {
             selection: Selection::new(loaded),
             columns: loaded.attributes.names.clone(),
@@ -78,13 +76,8 @@ impl Choices {
             scale(ui, (settings, view), "cut-radius", in_use.stay_radius_m, usual.stay_radius_m);
         }
         if !self.columns.is_empty() {
-            named_combo(
-                ui,
-                "Cut by column",
-                &mut settings.preparation.cut_by,
-                "None",
-                &self.columns,
-            );
+            let cut_by = &mut settings.preparation.cut_by;
+            named_combo(ui, "Cut by column", cut_by, "None", &self.columns);
         }
         ui.add_space(GAP_XS);
         CollapsingHeader::new("Smoothing, speeds and zone").show_unindented(ui, |ui| {
@@ -117,10 +110,8 @@ impl Choices {
             let (mut name, mut unit) =
                 how.speed.take().map_or((None, None), |speed| (Some(speed.name), speed.unit));
             named_combo(ui, "Speeds", &mut name, "Computed", &self.columns);
-            let units: Vec<_> = [(None, "By its name")]
-                .into_iter()
-                .chain(SpeedUnit::ALL.map(|(unit, symbol, ..)| (Some(unit), symbol)))
-                .collect();
+            let units = SpeedUnit::ALL.map(|(unit, symbol, ..)| (Some(unit), symbol));
+            let units = [&[(None, "By its name")], &units[..]].concat();
             name.is_some().then(|| combo(ui, "Their unit", &mut unit, &units));
             how.speed = name.map(|name| SpeedColumn { name, unit });
         }
@@ -139,25 +130,18 @@ fn switch(ui: &mut Ui, name: &str, is_on: &mut bool) {
 fn preset(ui: &mut Ui, how: &mut Preparation) -> bool {
     let in_zone = |preparation| Preparation { time_zone: how.time_zone.clone(), ..preparation };
     let own = [("Standard", Preparation::default()), ("Raw", Preparation::raw())];
-    let all: Vec<_> = own
-        .into_iter()
-        .chain(Preset::ALL.map(|p| (p.title(), p.preparation())))
-        .map(|(name, p)| (name, in_zone(p)))
-        .collect();
+    let all = own.into_iter().chain(Preset::ALL.map(|one| (one.title(), one.preparation())));
+    let all: Vec<_> = all.map(|(name, preparation)| (name, in_zone(preparation))).collect();
     let current =
         all.iter().find(|(_, preparation)| preparation == how).map_or("Custom", |&(name, _)| name);
-    let combo = ComboBox::from_id_salt("preset")
-        .selected_text(current)
-        .width(ui.available_width())
-        .show_ui(ui, |ui| {
-            all.into_iter().fold(false, |picked, (name, preparation)| {
-                ui.selectable_value(how, preparation, name).clicked() || picked
-            })
-        });
-    combo
-        .response
-        .accessible_name("Preset")
-        .on_hover_text("A set of all these settings. The named ones select the papers' data.");
+    let combo = ComboBox::from_id_salt("preset").selected_text(current).width(ui.available_width());
+    let combo = combo.show_ui(ui, |ui| {
+        all.into_iter().fold(false, |picked, (name, preparation)| {
+            ui.selectable_value(how, preparation, name).clicked() || picked
+        })
+    });
+    let tip = "A set of all these settings. The named ones select the papers' data.";
+    combo.response.accessible_name("Preset").on_hover_text(tip);
     combo.inner == Some(true)
 }
 

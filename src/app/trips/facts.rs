@@ -37,11 +37,8 @@ pub(super) fn show(
     heading(ui, "Skipped");
     for (&reason, &skipped) in &report.skipped {
         let text = egui::RichText::new(format!("{}: {reason}", count(skipped))).size(SMALL_TEXT);
-        if ui
-            .add(egui::Button::selectable(*shown == Some(reason), text).wrap())
-            .on_hover_text("Shows them on the map.")
-            .clicked()
-        {
+        let button = ui.add(egui::Button::selectable(*shown == Some(reason), text).wrap());
+        if button.on_hover_text("Shows them on the map.").clicked() {
             *shown = Some(reason).filter(|_| *shown != Some(reason));
         }
     }

@@ -30,38 +30,26 @@ impl Layers {
     ) -> Option<usize> {
         let (projected, tone) = (cx.projected, tokens(ui).tone);
         let colours = cx.view.colour_column.clone().and_then(|column| {
-            let request = (projected.clone(), column, tone);
-            let answer = self.colours.ask(
-                (cx.worker, Lane::Drawing),
-                request,
-                |(projected, column, tone), _, _| {
-                    ColumnColours::new(projected, column, *tone).map(Staged::unique)
-                },
-            );
+            let (job, request) = ((cx.worker, Lane::Drawing), (projected.clone(), column, tone));
+            let answer = self.colours.ask(job, request, |(projected, column, tone), _, _| {
+                ColumnColours::new(projected, column, *tone).map(Staged::unique)
+            });
             answer.fresh().cloned()
         });
-        self.trips.show(
-            canvas,
-            projected,
-            (cx.view.colouring, colours.clone(), reason.is_some(), tone),
-            |projected, (plain, by_column, is_context, tone)| match by_column {
-                _ if *is_context => in_grey(projected, *tone),
-                Some(colours) => colours.layer.clone(),
-                None => plain.layer(projected, *tone),
-            },
-        );
-        match (reason, &colours) {
+        let subject = (cx.view.colouring, colours.clone(), reason.is_some(), tone);
+        self.trips.show(canvas, projected, subject, |projected, subject| match *subject {
+            (.., true, tone) => in_grey(projected, tone),
+            (_, Some(ref by_column), ..) => by_column.layer.clone(),
+            (plain, None, _, tone) => plain.layer(projected, tone),
+        });
+        match (reason, colours.as_deref()) {
             (Some(reason), _) => self.show_dropped(ui, canvas, cx, reason),
-            (None, Some(colours)) if colours.ramp.is_none() => canvas.keys(ui, &colours.keys),
-            (None, Some(colours)) => {
-                colours.ramp.iter().for_each(|legend| canvas.legend(ui, legend))
+            (None, Some(ColumnColours { ramp: Some(legend), .. })) => canvas.legend(ui, legend),
+            (None, Some(colours)) => canvas.keys(ui, &colours.keys),
+            (None, None) => {
+                let legend = cx.view.colouring.legend(projected, tone);
+                legend.iter().for_each(|legend| canvas.legend(ui, legend));
             }
-            (None, None) => cx
-                .view
-                .colouring
-                .legend(projected, tone)
-                .iter()
-                .for_each(|legend| canvas.legend(ui, legend)),
         }
         self.trips.hovered(canvas, projected).first().copied()
     }
@@ -77,10 +65,8 @@ impl Layers {
             (cx.job(Lane::Foreground("Finding what was dropped")), (reason, cx.projected.aspect));
         let found = self.finding.analyse(job, request, |analysis, &(reason, aspect), _| {
             let data = Some(analysis.dropped(reason)?).filter(|data| !data.is_empty());
-            data.map(|data| {
-                ProjectedData::in_aspect(data, aspect, analysis.token()).map(Staged::unique)
-            })
-            .transpose()
+            let project = |data| ProjectedData::in_aspect(data, aspect, analysis.token());
+            Ok(data.map(project).transpose()?.map(Staged::unique))
         });
         let found = found.fresh();
         if let Some(Some(projected)) = found {
@@ -89,10 +75,9 @@ impl Layers {
                 palette: vec![palette::hue(4, tone); 2],
             });
         }
-        let detail = if matches!(found, Some(None)) {
-            "These rows could not be read, so they are nowhere on the map."
-        } else {
-            reason
+        let detail = match found {
+            Some(None) => "These rows could not be read, so they are nowhere on the map.",
+            _ => reason,
         };
         canvas.title(ui, "Dropped fixes", detail, self.finding.is_stale());
         canvas.failure(ui, self.finding.failure());

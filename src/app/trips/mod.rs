@@ -41,23 +41,18 @@ impl Workspace {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, choices: &mut Choices) {
         let (projected, t) = (cx.projected, tokens(ui));
-        self.starts.ask(
-            (cx.worker, Lane::Drawing),
-            (projected.clone(), t.tone),
-            |(projected, tone), _, _| {
-                let all = projected.data.all_trips();
-                Ok(starts_plot(projected, &[("", &all, palette::hue(0, *tone))]))
-            },
-        );
+        let job = (cx.worker, Lane::Drawing);
+        self.starts.ask(job, (projected.clone(), t.tone), |(projected, tone), _, _| {
+            let all = projected.data.all_trips();
+            Ok(starts_plot(projected, &[("", &all, palette::hue(0, *tone))]))
+        });
         inspector(ui, |ui| facts::show(ui, projected, self.selected, &mut self.dropped));
         plots_panel(ui, "trips", 0.0, |ui| {
             ui.horizontal_top(|ui| {
                 let has_room =
                     ui.available_width() > 760.0 && projected.summary.start.ms().is_some();
-                let table_size = vec2(
-                    ui.available_width() * if has_room { 0.7 } else { 1.0 },
-                    ui.available_height(),
-                );
+                let width = ui.available_width() * if has_room { 0.7 } else { 1.0 };
+                let table_size = vec2(width, ui.available_height());
                 ui.allocate_ui_with_layout(table_size, egui::Layout::default(), |ui| {
                     self.table.show(ui, projected, &mut self.selected)
                 });

@@ -11,7 +11,7 @@ use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
 use crate::app::widgets::{NumberSlider, checkbox, heading, icon_button, note, warning};
 use crate::core::numbers::{count, significant};
 use crate::core::scene::View;
-use crate::core::{Condition, Loaded, Parameter, Settings, TripSelection, WEEKDAYS};
+use crate::core::{Condition, Label, Loaded, Parameter, Settings, TripSelection, WEEKDAYS};
 
 pub struct Selection {
     objects: Vec<Arc<str>>,
@@ -26,10 +26,8 @@ pub struct Selection {
 impl Selection {
     pub fn new(loaded: &Loaded) -> Self {
         let (mut objects, mut modes) = (BTreeSet::new(), BTreeSet::new());
-        for run in loaded
-            .tracks
-            .chunk_by(|a, b| a.label.object == b.label.object && a.label.mode == b.label.mode)
-        {
+        let is_alike = |a: &Label, b: &Label| a.object == b.object && a.mode == b.mode;
+        for run in loaded.tracks.chunk_by(|a, b| is_alike(&a.label, &b.label)) {
             objects.insert(run[0].label.object.clone());
             modes.extend(run[0].label.mode.clone());
         }
@@ -79,20 +77,14 @@ impl Selection {
         let by_time = fixes.from.or(fixes.to).is_some()
             || trips.hours.is_some()
             || !trips.weekdays.is_empty();
-        CollapsingHeader::new("By date, hour and weekday").default_open(by_time).show_unindented(
-            ui,
-            |ui| {
-                ui.columns_const(|sides: &mut [Ui; 2]| {
-                    let dates = [("First day", &mut fixes.from), ("Last day", &mut fixes.to)];
-                    sides
-                        .iter_mut()
-                        .zip(dates)
-                        .zip(&mut self.typed_dates)
-                        .for_each(|((ui, (name, day)), typed)| date(ui, name, day, typed));
-                });
-                start_times(ui, trips);
-            },
-        );
+        let header = CollapsingHeader::new("By date, hour and weekday").default_open(by_time);
+        header.show_unindented(ui, |ui| {
+            ui.columns_const(|[left, right]| {
+                date(left, "First day", &mut fixes.from, &mut self.typed_dates[0]);
+                date(right, "Last day", &mut fixes.to, &mut self.typed_dates[1]);
+            });
+            start_times(ui, trips);
+        });
         let by_size =
             trips.max_length_m.or(trips.max_speed_mps).is_some() || trips.max_fixes.is_some();
         CollapsingHeader::new("By upper limits").default_open(by_size).show_unindented(ui, |ui| {
@@ -128,22 +120,19 @@ impl Selection {
                 conditions.push(condition);
                 self.typed_condition.clear();
             }
-            _ => drop(note(
-                ui,
-                format!(
-                    "Type a condition such as speed < 30 or route = 14, 15 and press Enter. The columns: {}.",
-                    columns[..columns.len().min(30)].join(", ")
-                ),
-            )),
+            _ => {
+                let names = columns[..columns.len().min(30)].join(", ");
+                let advice =
+                    "Type a condition such as speed < 30 or route = 14, 15 and press Enter.";
+                note(ui, format!("{advice} The columns: {names}."));
+            }
         }
     }
 }
 
 fn date(ui: &mut Ui, name: &str, day: &mut Option<Date>, typed: &mut String) {
-    let field = ui
-        .add(TextEdit::singleline(typed).hint_text(name))
-        .accessible_name(name)
-        .on_hover_text("Such as 2024-06-15.");
+    let field = ui.add(TextEdit::singleline(typed).hint_text(name));
+    let field = field.accessible_name(name).on_hover_text("Such as 2024-06-15.");
     let parsed = Some(typed.trim()).filter(|text| !text.is_empty()).map(str::parse).transpose();
     match parsed {
         Ok(parsed) if field.changed() => *day = parsed,
@@ -165,11 +154,8 @@ fn start_times(ui: &mut Ui, trips: &mut TripSelection) {
         let width = (ui.available_width() / 7.0).floor();
         for (day, name) in (0..).zip(WEEKDAYS) {
             let is_on = trips.weekdays.contains(&day);
-            if ui
-                .add_sized([width, ROW], Button::selectable(is_on, name))
-                .on_hover_text("With no day chosen, all are kept.")
-                .clicked()
-            {
+            let button = ui.add_sized([width, ROW], Button::selectable(is_on, name));
+            if button.on_hover_text("With no day chosen, all are kept.").clicked() {
                 trips.weekdays.retain(|&other| other != day);
                 trips.weekdays.extend((!is_on).then_some(day));
             }
@@ -179,10 +165,9 @@ fn start_times(ui: &mut Ui, trips: &mut TripSelection) {
 
 /// A list to tick. With nothing ticked, all are kept.
 fn any_of(ui: &mut Ui, noun: &str, all: &[Arc<str>], chosen: &mut Vec<String>) {
-    let text = if chosen.is_empty() {
-        format!("All {} {noun}", count(all.len()))
-    } else {
-        chosen.join(", ")
+    let text = match chosen[..] {
+        [] => format!("All {} {noun}", count(all.len())),
+        _ => chosen.join(", "),
     };
     let combo =
         ComboBox::from_id_salt(noun).selected_text(text).width(ui.available_width()).truncate();
@@ -191,21 +176,17 @@ fn any_of(ui: &mut Ui, noun: &str, all: &[Arc<str>], chosen: &mut Vec<String>) {
             if ui.selectable_label(chosen.is_empty(), "All").clicked() {
                 chosen.clear();
             }
-            ScrollArea::vertical().max_height(12.0 * ROW).auto_shrink([false, true]).show_rows(
-                ui,
-                ROW,
-                all.len(),
-                |ui, rows| {
-                    for name in &all[rows] {
-                        let place = chosen.iter().position(|known| **known == **name);
-                        match (checkbox(ui, &mut place.is_some(), name).changed(), place) {
-                            (true, Some(place)) => drop(chosen.remove(place)),
-                            (true, None) => chosen.push(name.to_string()),
-                            (false, _) => {}
-                        }
+            let list = ScrollArea::vertical().max_height(12.0 * ROW).auto_shrink([false, true]);
+            list.show_rows(ui, ROW, all.len(), |ui, rows| {
+                for name in &all[rows] {
+                    let place = chosen.iter().position(|known| **known == **name);
+                    match (checkbox(ui, &mut place.is_some(), name).changed(), place) {
+                        (true, Some(place)) => drop(chosen.remove(place)),
+                        (true, None) => chosen.push(name.to_string()),
+                        (false, _) => {}
                     }
-                },
-            );
+                }
+            });
         });
     shown.response.accessible_name(format!("Selected {noun}"));
 }

@@ -43,15 +43,14 @@ fn compare(projected: &ProjectedData, column: usize, first: usize, second: usize
     fn natural(id: &str) -> (&str, usize, &str) {
         (id.trim_end_matches(|c: char| c.is_ascii_digit()), id.len(), id)
     }
-    let comparisons: [&dyn Fn() -> Ordering; COLUMNS.len()] = [
-        &|| natural(&a.leg.label.object).cmp(&natural(&b.leg.label.object)),
-        &|| natural(&a.leg.label.trip).cmp(&natural(&b.leg.label.trip)),
-        &|| a.times[0].cmp(&b.times[0]),
-        &|| a.duration_s().unwrap_or(-1.0).total_cmp(&b.duration_s().unwrap_or(-1.0)),
-        &|| projected.summary.lengths_m[first].total_cmp(&projected.summary.lengths_m[second]),
-        &|| a.positions.len().cmp(&b.positions.len()),
-    ];
-    comparisons[column]()
+    match column {
+        0 => natural(&a.leg.label.object).cmp(&natural(&b.leg.label.object)),
+        1 => natural(&a.leg.label.trip).cmp(&natural(&b.leg.label.trip)),
+        START => a.times[0].cmp(&b.times[0]),
+        3 => a.duration_s().unwrap_or(-1.0).total_cmp(&b.duration_s().unwrap_or(-1.0)),
+        4 => projected.summary.lengths_m[first].total_cmp(&projected.summary.lengths_m[second]),
+        _ => a.positions.len().cmp(&b.positions.len()),
+    }
 }
 
 pub(super) struct Table {
@@ -93,14 +92,10 @@ impl Table {
             );
             return;
         }
-        let rows = Rows {
-            items,
-            selected: *selected,
-            scrolls_to_selected: std::mem::take(&mut self.reveals_selection),
-        };
-        let clicked = table::show(ui, &COLUMNS, &mut self.order, rows, |trip, column| {
-            std::mem::take(&mut cells(listed, trip)[column])
-        });
+        let scrolls_to_selected = std::mem::take(&mut self.reveals_selection);
+        let rows = Rows { items, selected: *selected, scrolls_to_selected };
+        let cell = |trip, column: usize| std::mem::take(&mut cells(listed, trip)[column]);
+        let clicked = table::show(ui, &COLUMNS, &mut self.order, rows, cell);
         *selected = clicked.filter(|_| listed == projected).or(*selected);
     }
 }

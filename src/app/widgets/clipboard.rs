@@ -14,24 +14,19 @@ pub fn entry(ui: &mut Ui, rect: Rect) {
 
 pub fn request(ctx: &Context, rect: Rect) {
     let due = ctx.input(|input| input.time) + WAIT_S;
-    ctx.data_mut(|data| {
-        data.insert_temp(Id::unique("to copy"), Some((rect, due)));
-    });
+    ctx.data_mut(|data| data.insert_temp(Id::unique("to copy"), (rect, due)));
     ctx.request_repaint();
 }
 
 /// Call it on every frame.
 pub fn serve(ctx: &Context) {
     let id = Id::unique("to copy");
-    let Some((rect, due)) = ctx.data(|data| data.get_temp::<Option<(Rect, f64)>>(id)).flatten()
-    else {
-        return;
-    };
+    let Some((rect, due)) = ctx.data(|data| data.get_temp::<(Rect, f64)>(id)) else { return };
     ctx.request_repaint();
     if ctx.input(|input| input.time) < due {
         return;
     }
-    ctx.data_mut(|data| data.remove::<Option<(Rect, f64)>>(id));
+    ctx.data_mut(|data| data.remove::<(Rect, f64)>(id));
     let (pixels, later) = (rect * ctx.pixels_per_point(), ctx.clone());
     ctx.request_screenshot(move |image| {
         // The window may have shrunk meanwhile.

@@ -63,9 +63,9 @@ pub fn combo<T: Copy + PartialEq>(
         let combo =
             egui::ComboBox::from_id_salt(name).selected_text(current).width(152.0).truncate();
         let list = |ui: &mut Ui| {
-            choices
-                .iter()
-                .for_each(|&(choice, text)| drop(ui.selectable_value(value, choice, text)))
+            for &(choice, text) in choices {
+                ui.selectable_value(value, choice, text);
+            }
         };
         let right = |ui: &mut Ui| {
             ui.allocate_ui(vec2(152.0, ROW), |ui| combo.show_ui(ui, list).response).inner
@@ -86,10 +86,8 @@ pub fn named_combo(
     let mut shown: Vec<&str> = names.iter().map(|name| &**name).collect();
     let own = value.clone();
     shown.extend(own.as_deref().filter(|own| !shown.contains(own)));
-    let choices: Vec<_> = [(None, none)]
-        .into_iter()
-        .chain(shown.into_iter().map(|name| (Some(name), name)))
-        .collect();
+    let named = shown.into_iter().map(|name| (Some(name), name));
+    let choices: Vec<_> = [(None, none)].into_iter().chain(named).collect();
     let mut chosen = own.as_deref();
     combo(ui, name, &mut chosen, &choices);
     *value = chosen.map(Into::into);

@@ -11,16 +11,9 @@ fn focused(ui: &Ui) -> Option<Response> {
 /// Call it at the end of every frame.
 pub fn ring_focus(ui: &Ui) {
     if let Some(control) = focused(ui).filter(|control| control.interact_rect.is_positive()) {
-        let painter = ui.ctx().layer_painter(LayerId::new(
-            control.layer_id.order.max(Order::Middle),
-            control.layer_id.id,
-        ));
-        painter.rect_stroke(
-            control.interact_rect,
-            RADIUS - 1,
-            (1.5, tokens(ui).accent),
-            StrokeKind::Inside,
-        );
+        let layer = LayerId::new(control.layer_id.order.max(Order::Middle), control.layer_id.id);
+        let (painter, ring) = (ui.ctx().layer_painter(layer), (1.5, tokens(ui).accent));
+        painter.rect_stroke(control.interact_rect, RADIUS - 1, ring, StrokeKind::Inside);
     }
 }
 

@@ -1,8 +1,8 @@
 //! The panels of a workspace, and the text that fills them.
 
 use egui::{
-    Align, Color32, Frame, InnerResponse, Label, Layout, Margin, Panel, Response, RichText,
-    ScrollArea, Ui, vec2,
+    Align, CentralPanel, Color32, Frame, InnerResponse, Label, Layout, Margin, Panel, Response,
+    RichText, ScrollArea, Ui, vec2,
 };
 
 use crate::app::theme::{
@@ -18,31 +18,32 @@ pub fn inspector(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn side(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    panel.exact_size(SIDE_PANEL).resizable(false).frame(Frame::new().fill(tokens(ui).panel)).show(
-        ui,
-        |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                let margin = Margin { top: 0, ..Margin::same(GAP_L as i8) };
-                Frame::new().inner_margin(margin).show(ui, |ui| {
-                    ui.set_width(SIDE_PANEL - 2.0 * GAP_L - 1.0);
-                    contents(ui);
-                });
-                super::focus::follow_focus(ui);
+    let frame = Frame::new().fill(tokens(ui).panel);
+    panel.exact_size(SIDE_PANEL).resizable(false).frame(frame).show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let margin = Margin { top: 0, ..Margin::same(GAP_L as i8) };
+            Frame::new().inner_margin(margin).show(ui, |ui| {
+                ui.set_width(SIDE_PANEL - 2.0 * GAP_L - 1.0);
+                contents(ui);
             });
-        },
-    );
+            super::focus::follow_focus(ui);
+        });
+    });
+}
+
+/// The middle of the window, where there is no map.
+pub fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(tokens(ui).panel).inner_margin(GAP_L);
+    CentralPanel::no_frame().frame(frame).show(ui, contents);
 }
 
 /// Under the map.
 pub fn plots_panel(ui: &mut Ui, id: &str, extra_height: f32, contents: impl FnOnce(&mut Ui)) {
-    let frame = Frame::new()
-        .fill(tokens(ui).panel)
-        .inner_margin(Margin::symmetric(GAP_L as i8, GAP_S as i8));
+    let margin = Margin::symmetric(GAP_L as i8, GAP_S as i8);
+    let frame = Frame::new().fill(tokens(ui).panel).inner_margin(margin);
     let height = (ui.available_height() * 0.27).clamp(170.0, 300.0) + extra_height;
-    let panel = Panel::bottom(id)
-        .resizable(true)
-        .default_size(height)
-        .size_range(140.0..=(ui.available_height() * 0.6).max(140.0));
+    let heights = 140.0..=(ui.available_height() * 0.6).max(140.0);
+    let panel = Panel::bottom(id).resizable(true).default_size(height).size_range(heights);
     panel.frame(frame).show(ui, |ui| {
         ui.take_available_space();
         ui.spacing_mut().item_spacing.x = GAP_XL;
@@ -114,25 +115,19 @@ pub fn columns_row(ui: &mut Ui, width: f32, cells: &[RichText], first: impl FnOn
     row_from_right(ui, height, |ui| {
         ui.spacing_mut().interact_size.y = height;
         for cell in cells.iter().rev() {
-            ui.allocate_ui_with_layout(
-                vec2(width - GAP_S, height),
-                Layout::right_to_left(Align::Center),
-                |ui| {
-                    ui.set_min_width(width - GAP_S);
-                    ui.add(Label::new(cell.clone()).extend());
-                },
-            );
+            let size = vec2(width - GAP_S, height);
+            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+                ui.set_min_width(size.x);
+                ui.add(Label::new(cell.clone()).extend());
+            });
         }
         ui.with_layout(Layout::left_to_right(Align::Center), first);
     });
 }
 
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let frame = Frame::new()
-        .stroke((1.0, tokens(ui).line))
-        .corner_radius(RADIUS)
-        .inner_margin(Margin::symmetric(GAP_M as i8, GAP_S as i8));
-    let shown = frame.show(ui, |ui| {
+    let frame = Frame::new().stroke((1.0, tokens(ui).line)).corner_radius(RADIUS);
+    let shown = frame.inner_margin(Margin::symmetric(GAP_M as i8, GAP_S as i8)).show(ui, |ui| {
         ui.take_available_width();
         contents(ui)
     });

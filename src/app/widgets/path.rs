@@ -38,10 +38,8 @@ impl Chooser {
     /// What the user picked, once; no paths if the system has no dialog.
     pub fn poll(&mut self) -> Option<Vec<PathBuf>> {
         let chosen = self.open.as_ref()?.1.try_recv().ok()?;
-        self.is_missing = self
-            .open
-            .take()
-            .is_some_and(|(since, _)| chosen.is_none() && since.elapsed() < INSTANTLY);
+        let (since, _) = self.open.take()?;
+        self.is_missing = chosen.is_none() && since.elapsed() < INSTANTLY;
         chosen.or(self.is_missing.then(Vec::new))
     }
 
@@ -88,20 +86,15 @@ impl PathEntry {
         let row = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP_XS;
             let browse = ui.add_sized([ROW + GAP_XS; 2], Button::new(icon::FOLDER));
-            if browse
-                .accessible_name(format!("Browse: {}", names.0))
-                .on_hover_text("Browse")
-                .clicked()
-            {
+            let browse = browse.accessible_name(format!("Browse: {}", names.0));
+            if browse.on_hover_text("Browse").clicked() {
                 let typed = typed_path(&self.typed);
                 self.chooser.start(ui.ctx(), move |dialog| Some(vec![pick(dialog, &typed)?]));
             }
             let (field, entered) = path_field(ui, names, &mut self.typed);
             // In a dialog it is ready for typing.
-            if ui.memory(|memory| {
-                memory.top_modal_layer() == Some(ui.layer_id()) && memory.focused().is_none()
-            }) && !self.was_focused
-            {
+            let is_in_dialog = ui.memory(|memory| memory.top_modal_layer() == Some(ui.layer_id()));
+            if is_in_dialog && !self.was_focused && ui.memory(|memory| memory.focused().is_none()) {
                 field.request_focus();
             }
             self.was_focused |= field.has_focus();

@@ -25,6 +25,8 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
     ui.visuals_mut().override_text_color = Some(t.weak);
 
     let unscaled = |y| plot.y.unscaled(y);
+    let x_axis = egui_plot::AxisHints::new_x().label_spacing(1.0..=2.0);
+    let y_axis = egui_plot::AxisHints::new_y().label_spacing(1.0..=2.0).min_thickness(44.0);
     let ground = ui.painter().add(egui::Shape::Noop);
     let shown = egui_plot::Plot::new(ui.next_auto_id())
         .allow_zoom(false)
@@ -41,17 +43,8 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
         .grid_spacing(1.0..=2.0)
         .x_grid_spacer(|input| ticks(&plot.x, &input, 30.0 + 10.0 * plot.x.unit.len() as f64))
         .y_grid_spacer(|input| ticks(&plot.y, &input, 22.0))
-        .custom_x_axes(vec![
-            egui_plot::AxisHints::new_x()
-                .label_spacing(1.0..=2.0)
-                .formatter(|mark, _| with_unit(mark.value, &plot.x)),
-        ])
-        .custom_y_axes(vec![
-            egui_plot::AxisHints::new_y()
-                .label_spacing(1.0..=2.0)
-                .min_thickness(44.0)
-                .formatter(|mark, _| with_unit(unscaled(mark.value), &plot.y)),
-        ])
+        .custom_x_axes(vec![x_axis.formatter(|mark, _| with_unit(mark.value, &plot.x))])
+        .custom_y_axes(vec![y_axis.formatter(|mark, _| with_unit(unscaled(mark.value), &plot.y))])
         .label_formatter(|hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } => {
                 let [x, y] =
@@ -77,12 +70,8 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
                     Shape::Ribbon(highs) => {
                         let (xs, lows): (Vec<_>, Vec<_>) =
                             points.clone().map(|[x, y]| (x, y)).unzip();
-                        canvas.add(
-                            egui_plot::FilledArea::new("", &xs, &lows, highs)
-                                .fill_color(colour)
-                                .id(id)
-                                .allow_hover(false),
-                        );
+                        let area = egui_plot::FilledArea::new("", &xs, &lows, highs);
+                        canvas.add(area.fill_color(colour).id(id).allow_hover(false));
                     }
                     Shape::Line => canvas.line(line()),
                     Shape::Dashes => canvas.line(line().style(LineStyle::Dashed { length: 5.0 })),
@@ -110,9 +99,7 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
     super::context_menu(&response, |ui| {
         super::clipboard::entry(ui, whole.expand(GAP_XS));
         if super::export_button(ui, "Save this plot…") {
-            ui.data_mut(|data| {
-                data.insert_temp(egui::Id::unique(TO_SAVE), Some(plot.clone()));
-            });
+            ui.data_mut(|data| data.insert_temp(egui::Id::unique(TO_SAVE), Some(plot.clone())));
         }
     });
     let is_primary =

@@ -4,18 +4,15 @@ use egui::Ui;
 
 use crate::app::worker;
 use crate::core::parameters::GROUPS;
-use crate::core::{Error, Message, Parameter};
+use crate::core::{Error, Message, Parameter, Remedy};
 
 /// With each remedy as the control that gives it.
 pub fn worded(message: &Message) -> String {
-    message.worded(|remedy| {
-        match GROUPS[0].parameters.iter().any(|one| one.name == remedy.parameter) {
-            true => "in the dialog “How the data is read”".into(),
-            false => format!(
-                "with “{}”",
-                Parameter::named(remedy.parameter).map_or(remedy.parameter, |one| one.title)
-            ),
+    message.worded(|Remedy { parameter: name, .. }| {
+        if GROUPS[0].parameters.iter().any(|one| one.name == *name) {
+            return "in the dialog “How the data is read”".into();
         }
+        format!("with “{}”", Parameter::named(name).map_or(*name, |one| one.title))
     })
 }
 

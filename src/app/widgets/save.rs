@@ -20,15 +20,9 @@ pub struct SaveField {
 impl SaveField {
     pub fn new(name: impl AsRef<Path>) -> Self {
         let name = name.as_ref();
-        Self {
-            entry: PathEntry::with(
-                std::path::absolute(name).unwrap_or(name.into()).display().to_string(),
-            ),
-            to_replace: None,
-            to_write: None,
-            writing: Query::default(),
-            outcome: None,
-        }
+        let whole = std::path::absolute(name).unwrap_or(name.into());
+        let entry = PathEntry::with(whole.display().to_string());
+        Self { entry, to_replace: None, to_write: None, writing: Query::default(), outcome: None }
     }
 
     /// A choice of endings for the file's name.

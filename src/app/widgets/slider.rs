@@ -87,34 +87,24 @@ impl<'a> NumberSlider<'a> {
         if reset {
             *chosen = None;
         } else if typed || slider.changed() {
-            let rounded = if typed || slider.has_focus() {
-                significant(value, 4)
-            } else {
-                significant(value, 2)
-            };
-            *chosen = Some(if self.is_whole { value.round() } else { rounded });
+            let digits = if typed || slider.has_focus() { 4 } else { 2 };
+            *chosen = Some(if self.is_whole { value.round() } else { significant(value, digits) });
         }
         slider.dragged()
     }
 
     /// Edits its parameter. Returns whether it is being dragged.
     pub fn edit(self, ui: &mut Ui, settings: &mut Settings, view: &mut View) -> bool {
-        let Some((parameter @ &Parameter { kind: ValueKind::Number(_, range, _), .. }, first)) =
-            self.parameter
-        else {
-            return false;
-        };
+        let Some((parameter, first)) = self.parameter else { return false };
+        let ValueKind::Number(_, range, _) = parameter.kind else { return false };
         let (before, off) =
             (parameter.number(settings, view).map(|value| significant(value, 9)), self.off);
         let mut chosen = before;
         let is_dragged = self.show(ui, &mut chosen, first);
         if chosen != before {
             let allowed = |value| range.nearest(value, before.unwrap_or(first));
-            parameter.set_number(
-                settings,
-                view,
-                chosen.filter(|&value| Some(value) != off).map(allowed),
-            );
+            let value = chosen.filter(|&value| Some(value) != off).map(allowed);
+            parameter.set_number(settings, view, value);
         }
         is_dragged
     }
@@ -154,14 +144,11 @@ impl<'a> NumberSlider<'a> {
             (ui.available_width(), GAP_L);
         let visuals = ui.visuals_mut();
         (visuals.selection.bg_fill, visuals.widgets.inactive.bg_fill) = (t.accent, t.hovered);
-        for widget in [
-            &mut visuals.widgets.inactive,
-            &mut visuals.widgets.hovered,
-            &mut visuals.widgets.active,
-        ] {
+        let widgets = &mut visuals.widgets;
+        for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
             widget.fg_stroke = Stroke::new(2.0, t.accent);
         }
-        (visuals.widgets.hovered.bg_fill, visuals.widgets.active.bg_fill) = (t.accent, t.accent);
+        (widgets.hovered.bg_fill, widgets.active.bg_fill) = (t.accent, t.accent);
         let slider = Slider::new(value, self.range.clone())
             .show_value(false)
             .logarithmic(self.is_logarithmic)

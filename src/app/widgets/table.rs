@@ -1,5 +1,7 @@
 //! A table whose titles sort it and whose rows can be clicked.
 
+use std::cmp::Ordering;
+
 use egui::{Align, Button, Label, Layout, RichText, Sense, Ui, vec2};
 use egui_extras::TableBuilder;
 
@@ -36,11 +38,8 @@ impl Column {
     }
 
     fn layout(&self) -> Layout {
-        if self.is_number {
-            Layout::right_to_left(Align::Center)
-        } else {
-            Layout::left_to_right(Align::Center)
-        }
+        let direction = if self.is_number { Layout::right_to_left } else { Layout::left_to_right };
+        direction(Align::Center)
     }
 }
 
@@ -49,8 +48,15 @@ impl Order {
         Self { column, is_falling: false }
     }
 
-    pub fn directed(self, rising: std::cmp::Ordering) -> std::cmp::Ordering {
+    pub fn directed(self, rising: Ordering) -> Ordering {
         if self.is_falling { rising.reverse() } else { rising }
+    }
+
+    /// The numbers of `count` items in this order.
+    pub fn sorted(self, count: usize, rising: impl Fn(usize, usize) -> Ordering) -> Vec<usize> {
+        let mut items: Vec<_> = (0..count).collect();
+        items.sort_by(|&a, &b| self.directed(rising(a, b)));
+        items
     }
 }
 
@@ -78,13 +84,9 @@ pub fn show(
     let table = table.header(ROW, |mut header| {
         for (number, column) in columns.iter().enumerate() {
             let arrow = if order.is_falling { icon::DOWN } else { icon::UP };
-            let title = if order.column == number {
-                format!("{} {arrow}", column.title)
-            } else {
-                column.title.into()
-            };
-            let button = Button::new(RichText::new(title).font(bold(SMALL_TEXT)).color(t.strong))
-                .frame(false);
+            let arrow = if order.column == number { format!(" {arrow}") } else { String::new() };
+            let title = RichText::new(format!("{}{arrow}", column.title)).font(bold(SMALL_TEXT));
+            let button = Button::new(title.color(t.strong)).frame(false);
             header.col(|ui| {
                 let button = ui.with_layout(column.layout(), |ui| ui.add(button)).inner;
                 if button.accessible_name(format!("Sort by {}", column.title)).clicked() {
@@ -109,9 +111,8 @@ pub fn show(
                         is_pressed =
                             keyboard_stop(ui, format!("{} {}", cell(item, 0), cell(item, 1)));
                     }
-                    ui.with_layout(column.layout(), |ui| {
-                        ui.add(Label::new(cell(item, number)).truncate())
-                    });
+                    let label = Label::new(cell(item, number)).truncate();
+                    ui.with_layout(column.layout(), |ui| ui.add(label));
                 });
             }
             if is_pressed || row.response().clicked() {
