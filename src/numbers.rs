@@ -1,5 +1,23 @@
 //! Numbers as people read them: quantiles, rounding, and text with units.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Numbers names from 0, in the order in which they first appear.
+#[derive(Default)]
+pub struct Numbering(HashMap<Arc<str>, usize>);
+
+impl Numbering {
+    pub fn add(&mut self, name: &Arc<str>) -> usize {
+        let next = self.0.len();
+        *self.0.entry(name.clone()).or_insert(next)
+    }
+
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.0.get(name).copied()
+    }
+}
+
 /// The value below which `share` of the values lie, or `None` if there are none.
 pub fn quantile<T: Copy + PartialOrd>(values: &mut [T], share: f64) -> Option<T> {
     let rank = (values.len().checked_sub(1)? as f64 * share).round() as usize;

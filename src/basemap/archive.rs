@@ -32,11 +32,8 @@ impl Archive {
         let words: String =
             html.split('<').map(|part| part.rsplit('>').next().unwrap_or(part)).collect();
         let credit = Some(words.trim().replace("&copy;", "©")).filter(|words| !words.is_empty());
-        Ok(Self {
-            is_vector: file.header.tile_type == TileType::Mvt,
-            credit,
-            file: Mutex::new(file),
-        })
+        let is_vector = file.header.tile_type == TileType::Mvt;
+        Ok(Self { is_vector, credit, file: Mutex::new(file) })
     }
 
     /// The tile, made from the deepest one of the file that covers it, and that one's zoom.

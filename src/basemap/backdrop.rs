@@ -88,30 +88,19 @@ impl Backdrop {
                     Some(archive) => archive.image(tile, 1),
                     None => Some((self.retries.tile(&self.fetcher, tile, token)?, tile.zoom)),
                 };
-                let zooms = (deepest.saturating_sub(COARSER_LEVELS)..=deepest).rev();
-                zooms
-                    .into_iter()
-                    .find_map(|zoom| window.mosaic(zoom, token, get))
-                    .map(|(image, zoom)| tiled(image, f64::from(zoom)))
+                let mut zooms = (deepest.saturating_sub(COARSER_LEVELS)..=deepest).rev();
+                let mosaic = zooms.find_map(|zoom| window.mosaic(zoom, token, get));
+                mosaic.map(|(image, zoom)| tiled(image, f64::from(zoom)))
             }
         };
         let built_in = || {
             let outlines = self.outlines.in_aspect(window.aspect);
-            let (image, _) = window.mosaic(drawn_zoom, token, |tile| {
-                Some((outlines.draw(tile, Tone::Light, scale), 0))
-            })?;
-            Some(Picture {
-                image,
-                credits: window
-                    .aspect
-                    .name()
-                    .iter()
-                    .chain(outlines.credits())
-                    .map(ToString::to_string)
-                    .collect(),
-                fineness: 1.0,
-                lacks_tiles: has_tiles,
-            })
+            let draw = |tile| Some((outlines.draw(tile, Tone::Light, scale), 0));
+            let (image, _) = window.mosaic(drawn_zoom, token, draw)?;
+            let credits =
+                window.aspect.name().into_iter().chain(outlines.credits().iter().copied());
+            let credits = credits.map(String::from).collect();
+            Some(Picture { image, credits, fineness: 1.0, lacks_tiles: has_tiles })
         };
         let picture = found.or_else(built_in);
         token.check()?;
@@ -153,12 +142,8 @@ impl Window {
         };
         // In two halves, so that a server never has more connections than the window gives it.
         let half = (numbers.end as usize / 2).max(2);
-        let tiles: Vec<_> = numbers
-            .collect::<Vec<_>>()
-            .into_par_iter()
-            .with_min_len(half)
-            .map(tile)
-            .collect::<Option<_>>()?;
+        let numbers = Vec::from_iter(numbers).into_par_iter().with_min_len(half);
+        let tiles: Vec<_> = numbers.map(tile).collect::<Option<_>>()?;
         let pixel = |x: u32, y: u32| {
             let [across, down] = [place(0, x) - left as f64, place(1, y) - top as f64];
             let (image, _) = &tiles[down as usize * columns as usize + across as usize];

@@ -119,11 +119,8 @@ impl Cache {
     fn shrink_to(&self, most_bytes: u64) {
         let measured = |entry: walkdir::DirEntry| {
             let file = entry.metadata().ok().filter(fs::Metadata::is_file)?;
-            Some((
-                file.modified().ok()?,
-                file.len().next_multiple_of(BLOCK_BYTES),
-                entry.into_path(),
-            ))
+            let size_bytes = file.len().next_multiple_of(BLOCK_BYTES);
+            Some((file.modified().ok()?, size_bytes, entry.into_path()))
         };
         let mut files: Vec<_> =
             walkdir::WalkDir::new(&self.root).into_iter().flatten().filter_map(measured).collect();

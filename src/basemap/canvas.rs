@@ -71,13 +71,9 @@ impl TileCanvas {
             for axis in 0..2 {
                 points = clip(&clip(&points, axis, low, 1.0), axis, high, -1.0);
             }
-            for (number, [x, y]) in points.into_iter().enumerate() {
-                if number == 0 {
-                    path.move_to(x as f32, y as f32)
-                } else {
-                    path.line_to(x as f32, y as f32)
-                }
-            }
+            let mut points = points.into_iter().map(|point| point.map(|pixels| pixels as f32));
+            points.next().inspect(|&[x, y]| path.move_to(x, y));
+            points.for_each(|[x, y]| path.line_to(x, y));
         }
         path.finish()
     }
@@ -95,12 +91,8 @@ impl TileCanvas {
     }
 
     pub fn stroke(&mut self, lines: &[Line], ink: [u8; 3], width: f32) {
-        let stroke = Stroke {
-            width,
-            line_cap: LineCap::Round,
-            line_join: LineJoin::Round,
-            ..Stroke::default()
-        };
+        let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+        let stroke = Stroke { width, line_cap, line_join, ..Stroke::default() };
         if let Some(path) = self.path(lines) {
             self.pixmap.stroke_path(&path, &paint(ink), &stroke, self.transform(), None);
         }

@@ -17,6 +17,8 @@ use super::cache::{Cache, CachedTile, Freshness};
 use super::{TileId, TileOptions, TileSource};
 
 const LARGEST_TILE_PIXELS: u32 = 2048;
+const USER_AGENT: &str =
+    concat!("whither/", env!("CARGO_PKG_VERSION"), " (desktop trajectory analysis)");
 
 /// Why the server gave no tile.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,11 +46,7 @@ impl Fetcher {
         )]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
         let config = Agent::config_builder()
-            .user_agent(concat!(
-                "whither/",
-                env!("CARGO_PKG_VERSION"),
-                " (desktop trajectory analysis)"
-            ))
+            .user_agent(USER_AGENT)
             .timeout_global(Some(options.timeout))
             .http_status_as_error(false)
             .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).build());
@@ -110,9 +108,9 @@ impl Fetcher {
 
         let (old, mut request) = (self.kept(tile), agent.get(&url));
         if let Some((_, CachedTile { terms, .. })) = &old {
-            for (name, value) in
-                [(IF_NONE_MATCH, &terms.etag), (IF_MODIFIED_SINCE, &terms.last_modified)]
-            {
+            let validators =
+                [(IF_NONE_MATCH, &terms.etag), (IF_MODIFIED_SINCE, &terms.last_modified)];
+            for (name, value) in validators {
                 if let Some(value) = value {
                     request = request.header(name, value);
                 }

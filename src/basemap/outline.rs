@@ -82,9 +82,8 @@ impl Outlines {
         let detail = detail.filter(|_| tile.zoom >= FIRST_DETAILED_ZOOM).filter(covers);
         let (inks, street_width) = (tone.inks(), canvas.street_width());
         if detail.is_none() && tile.zoom > LAST_WORLD_ZOOM {
-            return TileCanvas::new(tile, 1, inks.land)
-                .map(TileCanvas::into_image)
-                .unwrap_or_default();
+            let plain = TileCanvas::new(tile, 1, inks.land);
+            return plain.map(TileCanvas::into_image).unwrap_or_default();
         }
         let turned = match self {
             Self::Polar(aspect) => Some(Arc::clone(

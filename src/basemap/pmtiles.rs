@@ -95,11 +95,8 @@ impl Reader {
         self.file.seek(SeekFrom::Start(offset))?;
         let (mut packed, mut bytes) = ((&self.file).take(length), Vec::new());
         util::decompress(packing, &mut packed)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > MOST_BYTES {
-            Err(io::ErrorKind::InvalidData.into())
-        } else {
-            Ok(bytes)
-        }
+        let fits = bytes.len() as u64 <= MOST_BYTES;
+        if fits { Ok(bytes) } else { Err(io::ErrorKind::InvalidData.into()) }
     }
 }
 

@@ -19,9 +19,8 @@ const HARMLESS_WORDS: &str = "\
 /// `template` with [`KEY`] for its password, for random labels of its `host`, and for all in its path
 /// and its query that is not known to choose the map.
 pub(super) fn hidden(template: &str, host: &str) -> String {
-    let (address, query) = template
-        .split_once('?')
-        .map_or((template, None), |(address, query)| (address, Some(query)));
+    let (address, query) = template.split_once('?').unzip();
+    let address = address.unwrap_or(template);
     let parts = address.split('/').enumerate().map(|(number, part)| match number {
         0 | 1 => part.to_owned(),
         2 => {
@@ -61,9 +60,8 @@ fn has_unknown_word(text: &str) -> bool {
         [b'v', digits @ ..] => digits.len() <= 2 && digits.iter().all(u8::is_ascii_digit),
         digits => digits.len() <= 1 && digits.iter().all(u8::is_ascii_digit),
     };
-    !text
-        .split(['-', '_', '.', '@', ':'])
-        .all(|word| is_version(word) || is_among(word, HARMLESS_WORDS))
+    let mut words = text.split(['-', '_', '.', '@', ':']);
+    !words.all(|word| is_version(word) || is_among(word, HARMLESS_WORDS))
 }
 
 /// The user must be told which host a project names, so only a long label can be taken for a key.

@@ -80,9 +80,8 @@ impl TileStore {
     pub fn want(&self, tiles: Vec<TileId>) {
         let mut state = self.0.state.lock();
         if state.wanted != tiles {
-            state
-                .progress
-                .retain(|tile, progress| *progress == Progress::Busy || tiles.contains(tile));
+            let progress = &mut state.progress;
+            progress.retain(|tile, step| *step == Progress::Busy || tiles.contains(tile));
             state.wanted = tiles;
             self.0.changed.notify_all();
         }
@@ -124,11 +123,8 @@ impl Shared {
                 if from_server { self.ask_server(tile) } else { self.ask_disk(tile) };
             let is_news = from_server || image.is_some();
             let mut state = self.state.lock();
-            state.arrived.extend(image.map(|image| Arrival {
-                tile,
-                image,
-                is_final: next == Progress::Done,
-            }));
+            let is_final = next == Progress::Done;
+            state.arrived.extend(image.map(|image| Arrival { tile, image, is_final }));
             state.progress.remove(&tile);
             if state.wanted.contains(&tile) {
                 state.progress.insert(tile, next);
@@ -145,18 +141,14 @@ impl Shared {
     fn next_task(&self) -> Option<(TileId, bool)> {
         let mut state = self.state.lock();
         while !state.closed {
-            let paused_until = state
-                .trouble
-                .as_ref()
-                .map(|trouble| trouble.until)
-                .filter(|&until| until > Instant::now());
+            let until = state.trouble.as_ref().map(|trouble| trouble.until);
+            let paused_until = until.filter(|&until| until > Instant::now());
             let at = |step: Option<Progress>| {
                 state.wanted.iter().copied().find(|tile| state.progress.get(tile).copied() == step)
             };
             let from_server = || at(Some(Progress::NeedsServer)).filter(|_| paused_until.is_none());
-            if let Some(task) =
-                at(None).map(|tile| (tile, false)).or_else(|| Some((from_server()?, true)))
-            {
+            let from_disk = at(None).map(|tile| (tile, false));
+            if let Some(task) = from_disk.or_else(|| Some((from_server()?, true))) {
                 state.progress.insert(task.0, Progress::Busy);
                 return Some(task);
             }

@@ -32,39 +32,27 @@ pub(super) fn draw(bytes: Vec<u8>, stored: TileId, tile: TileId, scale: u32) -> 
     for (rank, names) in LAYERS.into_iter().enumerate() {
         for layer in layers.iter().filter(|layer| names.contains(&&*layer.name)) {
             let (extent, tiles) = (f64::from(layer.extent), f64::from(stored.zoom).exp2());
+            let unit =
+                |place: u32, inside: f32| (f64::from(place) + f64::from(inside) / extent) / tiles;
             let line = |points: &LineString<f32>| {
-                let unit = |place: u32, inside: f32| {
-                    (f64::from(place) + f64::from(inside) / extent) / tiles
-                };
-                Line::new(
-                    points
-                        .coords()
-                        .map(|point| [unit(stored.x, point.x), unit(stored.y, point.y)])
-                        .collect(),
-                )
+                let units = points.coords().map(|at| [unit(stored.x, at.x), unit(stored.y, at.y)]);
+                Line::new(units.collect())
+            };
+            let rings = |area: &geo_types::Polygon<f32>| -> Vec<_> {
+                [area.exterior()].into_iter().chain(area.interiors()).map(line).collect()
             };
             for feature in reader.get_features(layer.layer_index).unwrap_or_default() {
                 let Some((ink, weight)) = style(rank, kind(&feature)) else { continue };
-                let rings = |area: &geo_types::Polygon<f32>| {
-                    [area.exterior()]
-                        .into_iter()
-                        .chain(area.interiors())
-                        .map(line)
-                        .collect::<Vec<_>>()
-                };
+                let width = weight * width;
                 match &feature.geometry {
                     Geometry::Polygon(area) => canvas.area(&rings(area), ink),
                     Geometry::MultiPolygon(areas) => {
                         areas.iter().for_each(|area| canvas.area(&rings(area), ink))
                     }
-                    Geometry::LineString(points) => {
-                        canvas.stroke(&[line(points)], ink, weight * width)
+                    Geometry::LineString(points) => canvas.stroke(&[line(points)], ink, width),
+                    Geometry::MultiLineString(lines) => {
+                        canvas.stroke(&lines.iter().map(line).collect::<Vec<_>>(), ink, width)
                     }
-                    Geometry::MultiLineString(lines) => canvas.stroke(
-                        &lines.iter().map(line).collect::<Vec<_>>(),
-                        ink,
-                        weight * width,
-                    ),
                     _ => {}
                 }
             }

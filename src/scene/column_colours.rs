@@ -22,11 +22,8 @@ pub struct ColumnColours {
 impl ColumnColours {
     pub fn new(projected: &ProjectedData, column: &str, tone: Tone) -> Result<Self> {
         let (cells, fixes) = (projected.data.cells(column)?, projected.data.len());
-        let sample: Vec<_> = (0..fixes)
-            .step_by(fixes / SAMPLE + 1)
-            .map(&cells)
-            .filter(|cell| !cell.is_empty())
-            .collect();
+        let cells_seen = (0..fixes).step_by(fixes / SAMPLE + 1).map(&cells);
+        let sample: Vec<_> = cells_seen.filter(|cell| !cell.is_empty()).collect();
         let mut counts = HashMap::<&str, usize>::new();
         sample.iter().for_each(|cell| *counts.entry(cell).or_default() += 1);
         let mut numbers: Vec<_> = sample.iter().filter_map(|cell| parse_number(cell)).collect();
@@ -35,10 +32,8 @@ impl ColumnColours {
             quantile(&mut numbers, 0.01).zip(quantile(&mut numbers, 0.99)).filter(|_| are_numbers);
         // Shade 0 is for what has no value, or a rare one.
         let layer = |shade: &(dyn Fn(&str) -> Option<u8> + Sync), colours: Vec<Colour>| {
-            let shades = (0..fixes)
-                .into_par_iter()
-                .map(|fix| shade(cells(fix)).map_or(0, |shade| shade + 1))
-                .collect();
+            let of_fix = |fix| shade(cells(fix)).map_or(0, |shade| shade + 1);
+            let shades = (0..fixes).into_par_iter().map(of_fix).collect();
             let palette = [palette::faint(tone)].into_iter().chain(colours).collect();
             let mut layer = shaded_lines(projected, shades, palette, |_| None, tone);
             // Trips without a value would hide those that have one.
@@ -52,13 +47,9 @@ impl ColumnColours {
             let shade = |cell: &str| {
                 Some((((parse_number(cell)? - low) / span).clamp(0.0, 1.0) * 254.0) as u8)
             };
-            let legend =
-                Legend { ramp, ends: [low, high].map(|end| significant(end, 4).to_string()) };
-            return Ok(Self {
-                layer: layer(&shade, ramp.shades()[1..].into()),
-                ramp: Some(legend),
-                keys: Vec::new(),
-            });
+            let ends = [low, high].map(|end| significant(end, 4).to_string());
+            let layer = layer(&shade, ramp.shades()[1..].into());
+            return Ok(Self { layer, ramp: Some(Legend { ramp, ends }), keys: Vec::new() });
         }
         let mut values: Vec<_> = counts.into_iter().collect();
         values.sort_by_key(|&(value, count)| (std::cmp::Reverse(count), value));
@@ -66,10 +57,8 @@ impl ColumnColours {
         values.truncate(HUES);
         let colours: Vec<_> = (0..HUES).map(|hue| palette::hue(hue, tone)).collect();
         let names = values.iter().map(|(value, _)| value.chars().take(32).collect());
-        let keys = names
-            .zip(colours.clone())
-            .chain(has_others.then(|| ("other, or none".into(), palette::faint(tone))))
-            .collect();
+        let others = has_others.then(|| ("other, or none".into(), palette::faint(tone)));
+        let keys = names.zip(colours.clone()).chain(others).collect();
         let shade = |cell: &str| {
             values.iter().position(|&(value, _)| value == cell).map(|number| number as u8)
         };

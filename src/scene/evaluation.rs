@@ -16,23 +16,15 @@ fn banded(
     tone: Tone,
 ) -> Vec<Series> {
     let (mut bands, mut lines) = (Vec::new(), Vec::new());
-    for (predictor, estimates) in
-        curves.iter().filter_map(|&curves| Some((curves.predictor, estimates(curves)?)))
-    {
-        let colour = marks::colour(predictor, tone);
+    for &curves in curves {
+        let (predictor, Some(estimates)) = (curves.predictor, estimates(curves)) else { continue };
+        let (colour, shape) = (marks::colour(predictor, tone), marks::line(predictor));
         let points = |read: fn(&Estimate) -> f64| {
-            (0..)
-                .zip(estimates)
-                .map(|(step, e)| [percent_of(step) as f64, scale * read(e)])
-                .collect()
+            let point = |(step, estimate)| [percent_of(step) as f64, scale * read(estimate)];
+            estimates.iter().enumerate().map(point).collect()
         };
         bands.push(Series::ribbon(colour, points(|e| e.low), points(|e| e.high)));
-        lines.push(Series::new(
-            predictor.name(),
-            colour,
-            marks::line(predictor),
-            points(|e| e.value),
-        ));
+        lines.push(Series::new(predictor.name(), colour, shape, points(|e| e.value)));
     }
     bands.into_iter().chain(lines).collect()
 }
@@ -55,10 +47,8 @@ pub struct ErrorMap<'a> {
 
 impl<'a> ErrorMap<'a> {
     pub fn new(evaluation: &'a Evaluation, predictor: Predictor) -> Option<Self> {
-        Some(Self {
-            trips: &evaluation.trips,
-            place: evaluation.curves.iter().position(|c| c.predictor == predictor)?,
-        })
+        let place = evaluation.curves.iter().position(|curves| curves.predictor == predictor)?;
+        Some(Self { trips: &evaluation.trips, place })
     }
 
     pub fn error_m(&self, trip: &TripScore) -> f64 {
@@ -66,12 +56,8 @@ impl<'a> ErrorMap<'a> {
     }
 
     fn top_m(&self) -> f64 {
-        let mut errors_m: Vec<_> = self
-            .trips
-            .iter()
-            .step_by(self.trips.len() / 2000 + 1)
-            .map(|trip| self.error_m(trip))
-            .collect();
+        let some = self.trips.iter().step_by(self.trips.len() / 2000 + 1);
+        let mut errors_m: Vec<_> = some.map(|trip| self.error_m(trip)).collect();
         significant(quantile(&mut errors_m, 0.95).unwrap_or(0.0).max(1.0), 2)
     }
 

@@ -43,10 +43,8 @@ impl Explanation {
         let (classifier, verdict) = match explanation.answerer.about().models.first() {
             None => return Some(explanation),
             Some(ModelKind::Neighbours) => {
-                let (trips, likeliest) = (
-                    cloud.leaned_on(LEANED_ON),
-                    cloud.likeliest(LIKELIEST, explanation.spot_radius_m),
-                );
+                let trips = cloud.leaned_on(LEANED_ON);
+                let likeliest = cloud.likeliest(LIKELIEST, explanation.spot_radius_m);
                 return Some(Self { trips, likeliest, cloud: Some(cloud), ..explanation });
             }
             Some(ModelKind::Dpts) => (&replay.models.dpts, replay.evidence[fix].dpts?),
@@ -54,10 +52,8 @@ impl Explanation {
         };
         let routes = &classifier.as_ref()?.routes;
         explanation.trips.clone_from(&routes.clusters()[verdict.cluster].trips);
-        Some(Self {
-            cluster: Some(routes.name(routes.levels.len() - 1, verdict.cluster)),
-            ..explanation
-        })
+        explanation.cluster = Some(routes.name(routes.levels.len() - 1, verdict.cluster));
+        Some(explanation)
     }
 
     /// `projected` is of the training data.
@@ -66,11 +62,9 @@ impl Explanation {
         let opacity = if self.cloud.is_some() { 0.3 } else { 0.5 };
         let lines =
             lit_over_grey(projected, &[], &self.trips, |_| colour.with_opacity(opacity), tone);
+        let project = |(position, weight)| (projected.aspect.project(position), weight);
         let glow = self.cloud.as_ref().map(|cloud| Layer::Cloud {
-            points: cloud
-                .points()
-                .map(|(position, weight)| (projected.aspect.project(position), weight))
-                .collect(),
+            points: cloud.points().map(project).collect(),
             blur_m: self.circles.half_m / 6.0,
             colour: colour.with_opacity(0.8),
         });

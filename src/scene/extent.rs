@@ -39,12 +39,8 @@ impl Extent {
         let both = |[low, high]: [[u32; 2]; 2], [other_low, other_high]: [[u32; 2]; 2]| {
             [[0, 1].map(|i| low[i].min(other_low[i])), [0, 1].map(|i| high[i].max(other_high[i]))]
         };
-        let [low, high] = points
-            .par_iter()
-            .with_min_len(1 << 16)
-            .map(alone)
-            .reduce_with(both)
-            .unwrap_or_default();
+        let each = points.par_iter().with_min_len(1 << 16).map(alone);
+        let [low, high] = each.reduce_with(both).unwrap_or_default();
         let corner = WorldPoint { x: low[0].wrapping_add(seam), y: low[1] };
         Self { aspect, corner, size: [0, 1].map(|axis| f64::from(high[axis] - low[axis])) }
     }
@@ -76,10 +72,8 @@ impl Extent {
             let [least, low, high, most] = [0.0, stray, 1.0 - stray, 1.0]
                 .map(|share| quantile(&mut offsets, share).unwrap_or(0.0));
             let room = (high - low) / 4.0;
-            [
-                if least >= low - room { least } else { low },
-                if most <= high + room { most } else { high },
-            ]
+            let first = if least >= low - room { least } else { low };
+            [first, if most <= high + room { most } else { high }]
         });
         let size = [across[1] - across[0], down[1] - down[0]];
         Self { corner: self.corner.shifted([across[0], down[0]]), size, ..*self }
@@ -101,12 +95,9 @@ impl Extent {
         };
         let radius = (2.0 * median(&distance)).max(LEAST_RADIUS_M / middle.unit_m());
         let near: Vec<_> = sample(points).filter(|&point| distance(point) <= radius).collect();
-        let bulk = self.without_strays(points, stray);
-        if 2.0 * radius < SPECK_SHARE * bulk.longer_side() {
-            self.without_strays(&near, stray)
-        } else {
-            bulk
-        }
+        let most = self.without_strays(points, stray);
+        let is_speck = 2.0 * radius < SPECK_SHARE * most.longer_side();
+        if is_speck { self.without_strays(&near, stray) } else { most }
     }
 }
 

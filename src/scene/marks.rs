@@ -32,9 +32,8 @@ pub fn marker(predictor: Predictor) -> Marker {
 }
 
 pub fn colour(predictor: Predictor, tone: Tone) -> Colour {
-    let hue = LOOKS
-        .get(predictor as usize)
-        .map_or(Some(predictor as usize % palette::HUES), |look| look.2);
+    let number = predictor as usize;
+    let hue = LOOKS.get(number).map_or(Some(number % palette::HUES), |look| look.2);
     hue.map_or(palette::grey(tone), |hue| palette::hue(hue, tone))
 }
 

@@ -37,12 +37,8 @@ pub fn errors_plot(models: impl Iterator<Item = (&'static str, Colour, Vec<f64>)
             let count = errors_m.len() as f64;
             [(number * stretch) as f64 + (count + 1.0) / 2.0, errors_m.iter().sum::<f64>() / count]
         };
-        Series::new(
-            name,
-            colour,
-            Shape::Line,
-            errors_m.chunks(stretch).enumerate().map(point).collect(),
-        )
+        let points = errors_m.chunks(stretch).enumerate().map(point).collect();
+        Series::new(name, colour, Shape::Line, points)
     };
     let series = models.map(line).collect();
     let x = Axis::new("Unseen visit", "", Some(1.0..visits as f64));
@@ -55,9 +51,8 @@ pub fn window_plot(runs: &[Scores], tone: Tone) -> Plot {
     for own in runs.chunk_by(|a, b| a.model == b.model) {
         let (model, colour) = (own[0].model, colour(own[0].model, tone));
         let points = |read: fn(ErrorSummary) -> f64| -> Vec<_> {
-            own.iter()
-                .filter_map(|run| Some([run.window as f64, read(run.of_group(None)?)]))
-                .collect()
+            let point = |run: &Scores| Some([run.window as f64, read(run.of_group(None)?)]);
+            own.iter().filter_map(point).collect()
         };
         let is_baseline = Model::BASELINES.contains(&model);
         let (low, high) = (points(|score| score.mae_m.low), points(|score| score.mae_m.high));

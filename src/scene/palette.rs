@@ -14,15 +14,11 @@ impl Colour {
     /// The light theme's counterpart of a colour of the dark theme.
     pub fn on_paper(self) -> Self {
         let palette = |tone| {
-            (0..=u8::MAX).map(move |number| tinted_hue(number, tone)).chain([
-                faint(tone),
-                grey(tone),
-                ink(tone),
-            ])
+            let greys = [faint(tone), grey(tone), ink(tone)];
+            (0..=u8::MAX).map(move |number| tinted_hue(number, tone)).chain(greys)
         };
-        let pair = palette(Tone::Dark)
-            .zip(palette(Tone::Light))
-            .find(|(dark, _)| dark.0[..3] == self.0[..3]);
+        let mut pairs = palette(Tone::Dark).zip(palette(Tone::Light));
+        let pair = pairs.find(|(dark, _)| dark.0[..3] == self.0[..3]);
         pair.map_or(self, |(_, Self([red, green, blue, _]))| Self([red, green, blue, self.0[3]]))
     }
 

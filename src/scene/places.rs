@@ -22,10 +22,8 @@ impl PlaceMap {
     /// `before` must be of the same fixes.
     pub fn new(found: Staged<FoundPlaces>, before: Option<&Self>) -> Self {
         let old_labels = before.map_or(&[][..], |before| &before.found.clustering.labels);
-        let pairs = old_labels
-            .iter()
-            .zip(&found.clustering.labels)
-            .filter(|&(&old, &new)| old != NOISE && new != NOISE);
+        let pairs = old_labels.iter().zip(&found.clustering.labels);
+        let pairs = pairs.filter(|&(&old, &new)| old != NOISE && new != NOISE);
         let moves = pairs.map(|(&old, &new)| (old as usize, new as usize));
         let hues =
             before.map_or(&Hues::default(), |before| &before.hues).after(found.places.len(), moves);
@@ -35,13 +33,9 @@ impl PlaceMap {
     pub fn layer(&self, tone: Tone) -> Layer {
         let shade = |&label: &u32| self.hues.0.get(label as usize).map_or(0, |hue| hue + 1);
         let noise = palette::grey(tone).with_opacity(0.42);
-        Layer::Dots {
-            shades: self.found.clustering.labels.par_iter().map(shade).collect(),
-            palette: [noise]
-                .into_iter()
-                .chain((0..HUES).map(|hue| palette::hue(hue, tone)))
-                .collect(),
-        }
+        let hues = (0..HUES).map(|hue| palette::hue(hue, tone));
+        let shades = self.found.clustering.labels.par_iter().map(shade).collect();
+        Layer::Dots { shades, palette: [noise].into_iter().chain(hues).collect() }
     }
 }
 
@@ -61,15 +55,11 @@ impl Comparison {
             _ => None,
         });
         let lead = usize::from(left.is_none() || right.is_some());
-        let regions = right
-            .or(left)
-            .map(|(rule, omega_mps)| analysis.regions(rule, omega_mps))
-            .transpose()?;
-        let regions = both.map(|found| {
-            regions
-                .as_ref()
-                .map_or(Vec::new(), |all| found.clustering.by_region(&found.method, all))
-        });
+        let regions = right.or(left).map(|(rule, omega_mps)| analysis.regions(rule, omega_mps));
+        let regions = match regions.transpose()? {
+            Some(all) => both.map(|found| found.clustering.by_region(&found.method, &all)),
+            None => Default::default(),
+        };
         let speeds = speed_plot(&*ProjectedData::of(analysis)?, both[lead], &regions[lead], tone);
         let measures = [analysis.measures(both[0])?, analysis.measures(both[1])?];
         Ok(Self { measures, regions, speeds, lead })
@@ -126,12 +116,8 @@ pub fn k_distance_plot(analysis: &Analysis, tone: Tone) -> Result<Plot> {
         Series::new(name, colour, Shape::Line, (0..STEPS).map_while(point).collect())
     };
     let radius = |metres: f64, colour| {
-        Series::new(
-            "",
-            colour,
-            Shape::Dashes,
-            [0.0, 100.0].map(|x| [x, metres.max(SHORTEST_M)]).into(),
-        )
+        let ends = [0.0, 100.0].map(|x| [x, metres.max(SHORTEST_M)]);
+        Series::new("", colour, Shape::Dashes, ends.into())
     };
     let faster = curves.by_region.iter().enumerate().skip(1).rev().map(|(number, distances)| {
         let colour =

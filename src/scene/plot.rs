@@ -32,19 +32,16 @@ impl Plot {
             if let Shape::Ribbon(highs) = &series.shape { &highs[..] } else { &[] }
         });
         let high = values.clone().chain(tops.copied()).fold(0.0, f64::max);
-        let low = if self.y.is_logarithmic {
-            values.fold(high - 1.0, f64::min).floor()
-        } else {
-            values.fold(0.0, f64::min)
+        let low = match self.y.is_logarithmic {
+            true => values.fold(high - 1.0, f64::min).floor(),
+            false => values.fold(0.0, f64::min),
         };
         let span = if high > low { high - low } else { 1.0 };
         let x = self.x.range.clone().unwrap_or(0.0..1.0);
         let pad = (x.end - x.start) * 0.01;
         // Bands carry their labels along the top.
-        [
-            (x.start - pad, x.end + pad),
-            (low - span * 0.03, low + span * if self.bands.is_empty() { 1.08 } else { 1.2 }),
-        ]
+        let headroom = if self.bands.is_empty() { 1.08 } else { 1.2 };
+        [(x.start - pad, x.end + pad), (low - span * 0.03, low + span * headroom)]
     }
 }
 
@@ -70,11 +67,8 @@ impl Axis {
 
     /// Such as `Speed (m/s)`.
     pub fn title(&self) -> String {
-        if self.unit.is_empty() {
-            self.name.into()
-        } else {
-            format!("{} ({})", self.name, self.unit)
-        }
+        let Self { name, unit, .. } = *self;
+        if unit.is_empty() { name.into() } else { format!("{name} ({unit})") }
     }
 
     /// From a value to its place along the axis, and back.
@@ -90,18 +84,10 @@ impl Axis {
     pub fn ticks(&self, (low, high): (f64, f64), least: f64) -> (Vec<f64>, f64) {
         let wanted = if self.is_logarithmic { least.max(1.0) } else { least };
         let power = 10f64.powf(wanted.log10().floor());
-        let step = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|n| n * power)
-            .find(|&step| step >= wanted)
-            .unwrap_or(10.0 * power);
-        (
-            ((low / step).ceil() as i64..=(high / step).floor() as i64)
-                .take(100)
-                .map(|n| n as f64 * step)
-                .collect(),
-            step,
-        )
+        let mut steps = [1.0, 2.0, 5.0].into_iter().map(|n| n * power);
+        let step = steps.find(|&step| step >= wanted).unwrap_or(10.0 * power);
+        let multiples = (low / step).ceil() as i64..=(high / step).floor() as i64;
+        (multiples.take(100).map(|n| n as f64 * step).collect(), step)
     }
 }
 

@@ -27,16 +27,10 @@ impl Preview {
             first.position.lon,
             zone.iana_name().unwrap_or("UTC")
         );
-        let skipped = report
-            .skipped
-            .iter()
-            .map(|(reason, &rows)| format!("Skipped {}: {reason}.", count(rows)));
-        let assumed = report
-            .assumed
-            .iter()
-            .filter(|sentence| !sentence.starts_with("Columns"))
-            .take(5)
-            .cloned();
+        let skipped =
+            report.skipped.iter().map(|(why, &rows)| format!("Skipped {}: {why}.", count(rows)));
+        let assumed = report.assumed.iter().filter(|sentence| !sentence.starts_with("Columns"));
+        let assumed = assumed.take(5).cloned();
         Self {
             points: fixes().step_by(total / MOST_POINTS + 1).map(|fix| fix.position).collect(),
             notes: [start].into_iter().chain(skipped).map(Message::from).chain(assumed).collect(),

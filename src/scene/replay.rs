@@ -71,10 +71,8 @@ impl Replay {
         let guesses = fixes.flat_map(|fix| {
             predictors.iter().filter_map(move |&predictor| self.guess(fix, predictor))
         });
-        Extent::around(
-            aspect,
-            positions.iter().copied().chain(guesses.map(|guess| guess.destination)),
-        )
+        let guessed = guesses.map(|guess| guess.destination);
+        Extent::around(aspect, positions.iter().copied().chain(guessed))
     }
 
     /// A value that holds from each fix until the next, against completion.
@@ -86,10 +84,8 @@ impl Replay {
         value: impl Fn(usize) -> Option<f64>,
     ) -> Series {
         const MOST_STEPS: usize = 400;
-        let mut points: Vec<[f64; 2]> = Vec::new();
-        for fix in
-            (0..self.last_fix()).step_by(self.last_fix() / MOST_STEPS + 1).chain([self.last_fix()])
-        {
+        let (mut points, last) = (Vec::<[f64; 2]>::new(), self.last_fix());
+        for fix in (0..last).step_by(last / MOST_STEPS + 1).chain([last]) {
             let percent = self.completion[fix] * 100.0;
             points.extend(points.last().map(|&[_, held]| [percent, held]));
             points.extend(value(fix).map(|value| [percent, value]));
@@ -99,32 +95,24 @@ impl Replay {
 
     pub fn error_plot(&self, predictors: &[Predictor], tone: Tone) -> Plot {
         let series = |&predictor: &Predictor| {
-            self.steps(predictor.name(), colour(predictor, tone), marks::line(predictor), |fix| {
-                self.error_m(fix, predictor)
-            })
+            let error_m = |fix| self.error_m(fix, predictor);
+            self.steps(predictor.name(), colour(predictor, tone), marks::line(predictor), error_m)
         };
-        Plot::by_completion(
-            "Error by completion",
-            Axis::new("Error", "m", None),
-            predictors.iter().map(series).collect(),
-        )
+        let series = predictors.iter().map(series).collect();
+        Plot::by_completion("Error by completion", Axis::new("Error", "m", None), series)
     }
 
     /// How sure a predictor is: the circles of `neighbours`, or the confidences that DPTS compares.
     pub fn confidence_plot(&self, predictor: Predictor, tone: Tone) -> Plot {
         if !predictor.needs_bdp() {
-            let (colour, circles) = (colour(Predictor::Neighbours, tone), |fix: usize| {
-                Some(self.evidence[fix].neighbours?.circles)
-            });
+            let colour = colour(Predictor::Neighbours, tone);
+            let circles = |fix: usize| Some(self.evidence[fix].neighbours?.circles);
             let series = vec![
                 self.steps("50%", colour, Shape::Line, |fix| Some(circles(fix)?.half_m)),
                 self.steps("90%", colour, Shape::Dashes, |fix| Some(circles(fix)?.most_m)),
             ];
-            return Plot::by_completion(
-                "Confidence: radii of neighbours",
-                Axis::new("Radius", "m", None),
-                series,
-            );
+            let radius = Axis::new("Radius", "m", None);
+            return Plot::by_completion("Confidence: radii of neighbours", radius, series);
         }
         let confidence =
             |of: Predictor, fix: usize| Some(of.verdict(&self.evidence[fix])?.confidence);

@@ -30,9 +30,8 @@ impl RouteMap {
     pub fn new(routes: Staged<Routes>, trip_count: usize, before: Option<&Self>) -> Self {
         let labels: Vec<_> =
             routes.labels(routes.levels.len() - 1, trip_count).into_iter().flatten().collect();
-        let moves = before
-            .into_iter()
-            .flat_map(|before| before.labels.iter().copied().zip(labels.iter().copied()));
+        let old_labels = before.map_or(&[][..], |before| &before.labels);
+        let moves = old_labels.iter().copied().zip(labels.iter().copied());
         let old_hues = before.map(|before| before.hues.clone()).unwrap_or_default();
         let hues = distinct_hues(&routes, old_hues.inherited(routes.clusters().len(), moves));
         Self { routes, hues, labels }
@@ -80,15 +79,10 @@ impl RouteMap {
             .filter(|&number| self.is_within(number, focus))
             .collect();
         shown.sort_by_key(|&number| std::cmp::Reverse(trips(number)));
-        let (most, largest) = (
-            shown.first().map_or(1, |&first| trips(first)) as f32,
-            if shown.len() > 60 { 9.0 } else { 12.0 },
-        );
-        shown
-            .into_iter()
-            .take(MOST)
-            .map(|number| (number, (largest * (trips(number) as f32 / most).sqrt()).max(3.0)))
-            .collect()
+        let most = shown.first().map_or(1, |&first| trips(first)) as f32;
+        let largest = if shown.len() > 60 { 9.0 } else { 12.0 };
+        let radius = |number| (largest * (trips(number) as f32 / most).sqrt()).max(3.0);
+        shown.into_iter().take(MOST).map(|number| (number, radius(number))).collect()
     }
 
     /// A bar for each cluster, in the order of the tree.

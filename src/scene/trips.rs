@@ -1,14 +1,12 @@
 //! The map and the plots of the trips themselves.
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::palette::{self, Ramp};
 use super::{Axis, Colour, Histogram, Layer, Line, Plot, ProjectedData};
 use crate::basemap::Tone;
-use crate::numbers::significant;
+use crate::numbers::{Numbering, significant};
 use crate::trajectory::{Leg, Summary, Time};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -41,13 +39,10 @@ impl Colouring {
         let (shades, ramp) = match self {
             Self::Density => return Layer::Density(Ramp::density(tone)),
             Self::Object => (Vec::new(), Ramp::time(tone)),
-            Self::Speed => (
-                data.speeds_mps
-                    .par_iter()
-                    .map(|speed| shade(speed / projected.top_speed_mps))
-                    .collect(),
-                Ramp::speed(tone),
-            ),
+            Self::Speed => {
+                let of_speed = |speed| shade(speed / projected.top_speed_mps);
+                (data.speeds_mps.par_iter().map(of_speed).collect(), Ramp::speed(tone))
+            }
             Self::Time => {
                 let span_s = summary.end.seconds_since(summary.start).unwrap_or(0.0).max(1e-3);
                 let since =
@@ -55,12 +50,9 @@ impl Colouring {
                 (data.times.par_iter().map(since).collect(), Ramp::time(tone))
             }
         };
-        let mut objects = HashMap::new();
+        let mut objects = Numbering::default();
         let of_object = |leg: &Leg| {
-            let next = objects.len();
-            (self == Self::Object).then(|| {
-                palette::hue(*objects.entry(leg.label.object.clone()).or_insert(next), tone)
-            })
+            (self == Self::Object).then(|| palette::hue(objects.add(&leg.label.object), tone))
         };
         shaded_lines(projected, shades, ramp.shades(), of_object, tone)
     }
@@ -69,10 +61,8 @@ impl Colouring {
         let ProjectedData { summary: Summary { start, end, time_zone, .. }, top_speed_mps, .. } =
             projected;
         let is_one_day = end.seconds_since(*start).is_some_and(|seconds| seconds < 86_400.0);
-        let (zone, format) = (
-            jiff::tz::TimeZone::get(time_zone).ok()?,
-            if is_one_day { "%H:%M" } else { "%-d %b %Y" },
-        );
+        let zone = jiff::tz::TimeZone::get(time_zone).ok()?;
+        let format = if is_one_day { "%H:%M" } else { "%-d %b %Y" };
         let day = |time: &Time| Some(time.in_zone(&zone)?.strftime(format).to_string());
         let top = format!("{} m/s", significant(*top_speed_mps, 2));
         let (ramp, ends) = match self {
@@ -96,11 +86,8 @@ pub(super) fn shaded_lines(
     let (width_points, opacity) = Line::weight(projected.data.trip_count());
     let line = |leg: &Leg| {
         let colour = if leg.label.is_trip() { own(leg) } else { Some(palette::faint(tone)) };
-        Line {
-            fixes: leg.fixes.clone(),
-            colour: colour.map(|colour| colour.with_opacity(opacity)),
-            width_points,
-        }
+        let colour = colour.map(|colour| colour.with_opacity(opacity));
+        Line { fixes: leg.fixes.clone(), colour, width_points }
     };
     let (trips, pauses): (Vec<_>, Vec<_>) =
         projected.data.legs.iter().partition(|leg| leg.label.is_trip());
@@ -111,11 +98,8 @@ pub(super) fn shaded_lines(
 /// How many of each named set of trips start in each local hour.
 pub fn starts_plot(projected: &ProjectedData, sets: &[(&str, &[usize], Colour)]) -> Plot {
     let series = |&(name, trips, colour): &(&str, &[usize], Colour)| {
-        let hours = trips
-            .iter()
-            .filter_map(|&trip| projected.data.trip(trip).clock())
-            .map(|clock| f64::from(clock.hour));
-        Histogram::new(hours, 24.0, 24).series(name, colour)
+        let clocks = trips.iter().filter_map(|&trip| projected.data.trip(trip).clock());
+        Histogram::new(clocks.map(|clock| clock.hour.into()), 24.0, 24).series(name, colour)
     };
     let axes = [Axis::new("Local hour", "h", Some(0.0..24.0)), Axis::new("Trips", "", None)];
     Plot::new("Trips by starting hour", axes, sets.iter().map(series).collect())
@@ -136,10 +120,8 @@ pub fn lit_over_grey(
     };
     let grey = palette::faint(tone).with_opacity(0.7);
     let under = context.iter().map(|&trip| line(trip, grey, Line::weight(context.len())));
-    let lines = under
-        .chain(lit.iter().map(|&trip| line(trip, colour(trip), Line::weight(lit.len()))))
-        .collect();
-    Layer::Lines { lines, shades: Vec::new(), palette: Vec::new() }
+    let over = lit.iter().map(|&trip| line(trip, colour(trip), Line::weight(lit.len())));
+    Layer::Lines { lines: under.chain(over).collect(), shades: Vec::new(), palette: Vec::new() }
 }
 
 /// All trips, as the ground for something else.

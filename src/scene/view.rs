@@ -182,9 +182,6 @@ impl View {
 
     /// The predictors that the user has not hidden.
     pub fn shown_predictors(&self) -> Vec<Predictor> {
-        Predictor::ALL
-            .into_iter()
-            .filter(|predictor| !self.hidden_predictors.contains(predictor))
-            .collect()
+        Predictor::ALL.into_iter().filter(|one| !self.hidden_predictors.contains(one)).collect()
     }
 }

@@ -188,14 +188,10 @@ impl Attributes {
                 };
                 Error::unsuitable(format!("There is no column \"{name}\" beside those of positions, times, ids and modes. {others}."))
             })?;
-        Ok(Lookup(
-            self.blocks
-                .iter()
-                .map(|(first, block)| {
-                    (*first, block.columns.iter().find(|column| column.name == *name))
-                })
-                .collect(),
-        ))
+        let blocks = self.blocks.iter().map(|(first, block)| {
+            (*first, block.columns.iter().find(|column| column.name == *name))
+        });
+        Ok(Lookup(blocks.collect()))
     }
 }
 
@@ -213,10 +209,7 @@ impl<'a> Lookup<'a> {
 
     /// Every value, some of them more than once.
     pub fn values(&self) -> impl Iterator<Item = &'a str> {
-        self.0
-            .iter()
-            .filter_map(|&(_, column)| column)
-            .flat_map(Column::values)
-            .filter(|value| !value.is_empty())
+        let columns = self.0.iter().filter_map(|&(_, column)| column);
+        columns.flat_map(Column::values).filter(|value| !value.is_empty())
     }
 }

@@ -44,11 +44,8 @@ impl FromStr for Condition {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let advice = "give a column, one of = != < <= > >=, and a value, such as accuracy<=20";
-        let (place, sign) = SIGNS
-            .iter()
-            .filter_map(|&sign| Some((text.find(sign)?, sign)))
-            .min_by_key(|&(place, _)| place)
-            .ok_or(advice)?;
+        let signs = SIGNS.iter().filter_map(|&sign| Some((text.find(sign)?, sign)));
+        let (place, sign) = signs.min_by_key(|&(place, _)| place).ok_or(advice)?;
         let (column, value) =
             (text[..place].trim(), text[place + sign.len()..].trim_start_matches('=').trim());
         if sign.contains(['<', '>']) && parse_number(value).is_none() {

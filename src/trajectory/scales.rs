@@ -57,14 +57,9 @@ impl From<Motion> for Scales {
         let leap_mps = top_mps.map_or(BEYOND_GROUND_MPS, |top_mps| {
             (3.0 * top_mps).min(IMPOSSIBLE_MPS.max(2.0 * top_mps))
         });
-        Self {
-            leap_mps: significant(leap_mps.max(1.0), 2),
-            gap_s: stay_s.max(GAP_STEPS * interval_s),
-            stay_s,
-            stay_radius_m,
-            noise_m,
-            step_s,
-        }
+        let (leap_mps, gap_s) =
+            (significant(leap_mps.max(1.0), 2), stay_s.max(GAP_STEPS * interval_s));
+        Self { leap_mps, gap_s, stay_s, stay_radius_m, noise_m, step_s }
     }
 }
 

@@ -1,13 +1,12 @@
 //! Which trips are kept from the models.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::seeded_deal;
 use crate::error::{Error, Result};
-use crate::numbers::counted;
+use crate::numbers::{Numbering, counted};
 use crate::trajectory::{Dataset, Time};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum)]
@@ -79,15 +78,11 @@ impl Split {
 impl SplitBy {
     /// For each trip the number of what stays together: the trip itself, or its object.
     pub fn units(self, data: &Dataset) -> Vec<usize> {
-        let mut objects = HashMap::new();
-        let mut object = |name| {
-            let next = objects.len();
-            *objects.entry(name).or_insert(next)
-        };
-        let unit = |(number, trip): (usize, crate::trajectory::Trip<'_>)| {
-            if self == Self::Objects { object(trip.leg.label.object.clone()) } else { number }
-        };
-        data.trips().enumerate().map(unit).collect()
+        if self != Self::Objects {
+            return data.all_trips();
+        }
+        let mut objects = Numbering::default();
+        data.trips().map(|trip| objects.add(&trip.leg.label.object)).collect()
     }
 
     /// Each trip's part, of `count` that all hold a trip. By date, part 0 is the latest.

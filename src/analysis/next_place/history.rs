@@ -207,12 +207,8 @@ impl History {
                 sequence == Sequence::Fixes || visits.last().is_none_or(|last| last.place != place)
             };
             if let Some(place) = place_at(at).filter(is_step) {
-                visits.push(Visit {
-                    place,
-                    time,
-                    clock: time.in_zone(&leg.zone).map(Clock::from),
-                    heading,
-                });
+                let clock = time.in_zone(&leg.zone).map(Clock::from);
+                visits.push(Visit { place, time, clock, heading });
                 first_scored += usize::from(number < training_fixes(fixes.len()));
             }
         }

@@ -152,10 +152,7 @@ pub struct VisitForecast {
 impl VisitForecast {
     /// `guess` gets the visits to predict, and may learn from those before them.
     pub(super) fn by(history: &History, guess: impl Fn(Range<usize>) -> Vec<LatLon>) -> Self {
-        Self {
-            validation: guess(history.validation()),
-            scored: guess(history.scored()),
-            ..Self::default()
-        }
+        let [validation, scored] = [history.validation(), history.scored()].map(guess);
+        Self { validation, scored, ..Self::default() }
     }
 }

@@ -59,11 +59,8 @@ impl Forecaster for Precedents {
             part.map(|visit| token.check().map(|()| memory.guess(visit - 1, &weights)))
                 .collect::<Result<_>>()
         };
-        Ok(VisitForecast {
-            validation: guesses(history.validation())?,
-            scored: guesses(history.scored())?,
-            ..VisitForecast::default()
-        })
+        let (validation, scored) = (guesses(history.validation())?, guesses(history.scored())?);
+        Ok(VisitForecast { validation, scored, ..VisitForecast::default() })
     }
 }
 
@@ -84,11 +81,8 @@ impl<'a> PrecedentIndex<'a> {
             FADING_STEPS * history.usual_step_m(known),
         );
         let nearest = |&centre: &Xyz| {
-            let mut places: Vec<_> = centres
-                .iter()
-                .map(|&other| squared_chord_m2(centre, other) as f32)
-                .enumerate()
-                .collect();
+            let squares = centres.iter().map(|&other| squared_chord_m2(centre, other) as f32);
+            let mut places: Vec<_> = squares.enumerate().collect();
             let count = NEARBY_PLACES.min(places.len());
             places.select_nth_unstable_by(count - 1, |a, b| a.1.total_cmp(&b.1));
             places[..count]
@@ -132,20 +126,14 @@ impl<'a> PrecedentIndex<'a> {
         let (visits, stretch) = (&self.history.visits, |visit| visit * STRETCHES / known);
         let example = |now: usize| -> Example {
             let others = self.of(now).filter(|&then| stretch(then) != stretch(now));
-            others
-                .map(|then| {
-                    (self.likeness(now, then), visits[then + 1].place == visits[now + 1].place)
-                })
-                .collect()
+            let goes_alike = |then: usize| visits[then + 1].place == visits[now + 1].place;
+            others.map(|then| (self.likeness(now, then), goes_alike(then))).collect()
         };
         let teaches = |example: &Example| {
             [true, false].iter().all(|kind| example.iter().any(|(_, right)| right == kind))
         };
-        seeded_sample(known - 1, MOST_EXAMPLES, 0)
-            .into_iter()
-            .map(example)
-            .filter(teaches)
-            .collect()
+        let sample = seeded_sample(known - 1, MOST_EXAMPLES, 0);
+        sample.into_iter().map(example).filter(teaches).collect()
     }
 
     /// The place after the visit `now`.
@@ -178,13 +166,8 @@ impl<'a> PrecedentIndex<'a> {
 }
 
 fn strength(likeness: &Similarity, weights: &[f32]) -> f32 {
-    likeness
-        .iter()
-        .zip(weights)
-        .map(|(like, weight)| like * weight)
-        .sum::<f32>()
-        .clamp(-35.0, 35.0)
-        .exp()
+    let sum: f32 = likeness.iter().zip(weights).map(|(like, weight)| like * weight).sum();
+    sum.clamp(-35.0, 35.0).exp()
 }
 
 fn learn(examples: &[Example], token: &CancelToken) -> Result<Similarity> {

@@ -16,11 +16,8 @@ pub struct Errors {
 impl Errors {
     /// Of `guesses`, the first of which is for the visit `first`.
     pub fn new(history: &History, first: usize, guesses: &[LatLon]) -> Self {
-        Self::pooled(history.errors_m(first, guesses).map(|m| Self {
-            windows: 1.0,
-            sum_m: m,
-            squares_m2: m * m,
-        }))
+        let one = |metres| Self { windows: 1.0, sum_m: metres, squares_m2: metres * metres };
+        Self::pooled(history.errors_m(first, guesses).map(one))
     }
 
     fn pooled(parts: impl Iterator<Item = Self>) -> Self {
@@ -52,11 +49,8 @@ impl SeedRange {
     fn of(values: impl ExactSizeIterator<Item = f64> + Clone) -> Self {
         let (low, high) =
             (values.clone().fold(f64::INFINITY, f64::min), values.clone().fold(0.0, f64::max));
-        Self {
-            mean: (values.clone().sum::<f64>() / values.len() as f64).clamp(low, high),
-            low,
-            high,
-        }
+        let mean = (values.clone().sum::<f64>() / values.len() as f64).clamp(low, high);
+        Self { mean, low, high }
     }
 }
 
@@ -93,16 +87,10 @@ impl Scores {
                 Errors::new(history, history.validation().start, &forecast.validation),
             ]
         };
-        Self {
-            model,
-            window,
-            histories: histories.to_vec(),
-            errors: forecasts
-                .chunks(histories.len())
-                .map(|seed| histories.iter().zip(seed).map(both).collect())
-                .collect(),
-            chosen: forecasts[..histories.len()].iter().map(|forecast| forecast.chosen).collect(),
-        }
+        let seeds = forecasts.chunks(histories.len());
+        let errors = seeds.map(|seed| histories.iter().zip(seed).map(both).collect()).collect();
+        let chosen = forecasts[..histories.len()].iter().map(|forecast| forecast.chosen).collect();
+        Self { model, window, histories: histories.to_vec(), errors, chosen }
     }
 
     /// Over all windows of the histories that `count`, if there are any.
@@ -110,13 +98,9 @@ impl Scores {
         self.histories.iter().find(|history| counts(history))?;
         let pooled = |part: usize| -> Vec<_> {
             let of_seed = |seed: &Vec<[Errors; 2]>| {
-                Errors::pooled(
-                    self.histories
-                        .iter()
-                        .zip(seed)
-                        .filter(|(history, _)| counts(history))
-                        .map(|(_, both)| both[part]),
-                )
+                let counted =
+                    self.histories.iter().zip(seed).filter(|(history, _)| counts(history));
+                Errors::pooled(counted.map(|(_, both)| both[part]))
             };
             self.errors.iter().map(of_seed).collect()
         };

@@ -44,11 +44,8 @@ impl Grid {
             token.check()?;
             Ok(Batch::new(&ruler, first..count.min(first + BATCH_POINTS), &fences))
         };
-        let batches = (0..count)
-            .into_par_iter()
-            .step_by(BATCH_POINTS)
-            .map(deal)
-            .collect::<Result<Vec<_>>>()?;
+        let starts = (0..count).into_par_iter().step_by(BATCH_POINTS);
+        let batches = starts.map(deal).collect::<Result<Vec<_>>>()?;
 
         let zeros = |count| token.filled(count, || 0);
         let (mut axes, mut members) = (

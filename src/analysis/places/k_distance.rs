@@ -41,11 +41,8 @@ impl KDistances {
             token.check()?;
             let points: Vec<_> = (first..subset.len()).step_by(trees).map(point).collect();
             // No probe needs more than k copies of a point, and no tree can part them.
-            let points: Vec<_> = points
-                .chunk_by(|a, b| a == b)
-                .flat_map(|same| same.iter().take(k.get()))
-                .copied()
-                .collect();
+            let runs = points.chunk_by(|a, b| a == b);
+            let points: Vec<_> = runs.flat_map(|same| same.iter().take(k.get())).copied().collect();
             let tree = ImmutableKdTree::new_from_slice(&points)
                 .map_err(|error| Error::Bug(error.to_string()))?;
             for (probe, nearest_m2) in &probes {
@@ -91,15 +88,10 @@ impl FirstValues {
         // A receiver that repeats its position while parked makes the median 0, or one step
         // of its rounding.
         let radius_m = |median_m: Option<f64>| median_m.unwrap_or(20.0).max(2.0);
-        Self {
-            eps_m: significant(radius_m(all.median_m()), 2),
-            epsilon_m2ps: significant(
-                radius_m(slowest.median_m().or(all.median_m())) * region.divisor_mps(),
-                2,
-            ),
-            omega_mps,
-            min_pts: Self::MIN_PTS,
-        }
+        let eps_m = significant(radius_m(all.median_m()), 2);
+        let slowest_m = radius_m(slowest.median_m().or(all.median_m()));
+        let epsilon_m2ps = significant(slowest_m * region.divisor_mps(), 2);
+        Self { eps_m, epsilon_m2ps, omega_mps, min_pts: Self::MIN_PTS }
     }
 }
 

@@ -99,11 +99,8 @@ impl Regions {
             }
             token.check().map(|()| parts)
         };
-        let batches = (0..count)
-            .into_par_iter()
-            .step_by(BATCH_FIXES)
-            .map(batch)
-            .collect::<Result<Vec<_>>>()?;
+        let starts = (0..count).into_par_iter().step_by(BATCH_FIXES);
+        let batches = starts.map(batch).collect::<Result<Vec<_>>>()?;
         let mut parts = BTreeMap::<usize, (Vec<_>, f64)>::new();
         for (number, (fixes, sum_mps)) in batches.into_iter().flatten() {
             let region = parts.entry(number).or_default();

@@ -119,12 +119,8 @@ impl Rests {
             let leaves_ways =
                 |&radius: &usize| above(&apart, &|counts| counts.of_all[radius]) <= min_pts;
             let plain = (radius..RADII_M.len()).find(leaves_ways).unwrap_or(RADII_M.len() - 1);
-            FirstValues {
-                eps_m: RADII_M[plain],
-                epsilon_m2ps: significant(RADII_M[radius] * regions.0[0].divisor_mps(), 2),
-                omega_mps,
-                min_pts,
-            }
+            let epsilon_m2ps = significant(RADII_M[radius] * regions.0[0].divisor_mps(), 2);
+            FirstValues { eps_m: RADII_M[plain], epsilon_m2ps, omega_mps, min_pts }
         }))
     }
 }

@@ -47,13 +47,10 @@ impl PlaceSweep {
             factors.iter().map(|factor| significant(value * factor, 2)).collect()
         };
         let (epsilons_m2ps, omegas_mps) = match swept {
-            Swept::Omega => (
-                vec![epsilon_m2ps],
-                around(
-                    first.omega_mps / 3.0,
-                    &[0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0],
-                ),
-            ),
+            Swept::Omega => {
+                let factors = [0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0];
+                (vec![epsilon_m2ps], around(first.omega_mps / 3.0, &factors))
+            }
             Swept::EpsilonAndOmega => (
                 around(first.epsilon_m2ps, &[0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0]),
                 around(first.omega_mps / 3.0, &[1.0, 2.0, 3.0, 4.0, 6.0, 9.0]),
@@ -83,14 +80,9 @@ impl PlaceSweep {
             .max_by(|a, b| a.1.total_cmp(&b.1));
         let (run, silhouette, strips) =
             spotty.or_else(|| fair.min_by(|a, b| a.2.total_cmp(&b.2)))?;
-        let (rule, limit) = (
-            format!(
-                "keep {} fixes or more ({} of what the first values keep)",
-                count(least),
-                percent(LEAST_KEPT)
-            ),
-            percent(MOST_STRIP_SHARE),
-        );
+        let (fixes, share) = (count(least), percent(LEAST_KEPT));
+        let rule = format!("keep {fixes} fixes or more ({share} of what the first values keep)");
+        let limit = percent(MOST_STRIP_SHARE);
         let why = match spotty {
             Some(_) => format!(
                 "has the best silhouette, {silhouette:.2}, of the runs that {rule} with at most {limit} in strips"

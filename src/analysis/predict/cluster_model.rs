@@ -68,12 +68,8 @@ impl ClusterModel {
         let corners =
             (0..=CORNERS).map(|corner| (f64::from(corner) / f64::from(CORNERS) * TAU).sin_cos());
         let ellipse = |component: &super::mixture::Component| {
-            corners
-                .clone()
-                .map(|(sin, cos)| {
-                    self.frame.position(component.off_the_mean([2.0 * cos, 2.0 * sin]))
-                })
-                .collect()
+            let offsets = corners.clone().map(|(sin, cos)| [2.0 * cos, 2.0 * sin]);
+            offsets.map(|offset| self.frame.position(component.off_the_mean(offset))).collect()
         };
         self.mixture.components.iter().map(ellipse).collect()
     }

@@ -19,17 +19,14 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
     let evaluated = |plot: fn(&[&Curves], _) -> Plot| {
         let evaluation = analysis.evaluate(&view.figure_predictors(), None)?;
         let note = format!("{} Bands hold 95% of bootstrap resamples.", over(&evaluation));
-        Ok(Figure {
-            note,
-            ..Figure::of_plots([plot(&evaluation.curves.iter().collect::<Vec<_>>(), TONE)])
-        })
+        let curves: Vec<_> = evaluation.curves.iter().collect();
+        Ok(Figure { note, ..Figure::of_plots([plot(&curves, TONE)]) })
     };
     match view.figure.kind {
         Kind::KDistance => {
             let note =
-                "Dashes mark the radii of DBSCAN (black) and of D-DBSCAN's slowest region (blue)."
-                    .into();
-            Ok(Figure { note, ..Figure::of_plots([k_distance_plot(analysis, TONE)?]) })
+                "Dashes mark the radii of DBSCAN (black) and of D-DBSCAN's slowest region (blue).";
+            Ok(Figure { note: note.into(), ..Figure::of_plots([k_distance_plot(analysis, TONE)?]) })
         }
         Kind::Omega => {
             let sweep = analysis.sweep_places(Swept::Omega, &|_| {})?;
@@ -43,10 +40,8 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             let (histories, settings) = (analysis.histories()?, analysis.settings());
             let plan = Experiment::over_windows(&[Model::AttentionRnn], settings);
             let runs = analysis.experiment(&histories, &plan, &|_| {})?;
-            let (objects, seeds) = (
-                counted(histories.usable.len(), "object"),
-                counted(settings.next_place.seeds, "seed"),
-            );
+            let objects = counted(histories.usable.len(), "object");
+            let seeds = counted(settings.next_place.seeds, "seed");
             let note =
                 format!("Over the last fifth of the history of {objects}. The band spans {seeds}.");
             Ok(Figure { note, ..Figure::of_plots([window_plot(&runs, TONE)]) })
@@ -61,9 +56,8 @@ fn over(evaluation: &Evaluation) -> String {
 }
 
 /// A panel for static thresholds and one for dynamic ones, each beside BDP.
-fn thresholds(sources: &Sources) -> Result<Figure> {
-    let (Sources { analysis, view, .. }, mut note, mut plots) =
-        (sources, String::new(), Vec::new());
+fn thresholds(Sources { analysis, view, .. }: &Sources) -> Result<Figure> {
+    let (mut note, mut plots) = (String::new(), Vec::new());
     let kinds = [
         ("Static threshold", [0.0, 0.05, 0.1, 0.2].map(Threshold::Static)),
         ("Dynamic threshold", [0.4, 0.6, 0.8, 1.0].map(Threshold::Dynamic)),
@@ -82,16 +76,10 @@ fn thresholds(sources: &Sources) -> Result<Figure> {
                     .iter_mut()
                     .for_each(|bdp| (bdp.shape, bdp.colour) = (Shape::Dashes, palette::ink(TONE)));
             }
-            let (name, colour) = (
-                format!("α {}", threshold.alpha()),
-                Ramp::speed(TONE).at(0.15 + number as f32 * 0.27),
-            );
-            plot.series.extend(line(1).series.pop().map(|series| Series {
-                name,
-                colour,
-                shape: Shape::Line,
-                ..series
-            }));
+            let name = format!("α {}", threshold.alpha());
+            let colour = Ramp::speed(TONE).at(0.15 + number as f32 * 0.27);
+            let dpts = line(1).series.pop();
+            plot.series.extend(dpts.map(|own| Series::new(&name, colour, Shape::Line, own.points)));
             note = format!("DPTS with the steps {}. {}", analysis.steps(), over(&evaluation));
         }
         plots.push(plot);

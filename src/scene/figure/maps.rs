@@ -19,12 +19,9 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
         (&projected.data, sources.extent(|| extent_of_trips(projected)), Figure::default());
     let panel = match view.figure.map_of {
         MapOf::Trips => {
-            let detail = format!(
-                "{} of {}, {} fixes",
-                counted(data.trip_count(), "trip"),
-                counted(projected.summary.objects, "object"),
-                count(data.len())
-            );
+            let trips = counted(data.trip_count(), "trip");
+            let objects = counted(projected.summary.objects, "object");
+            let detail = format!("{trips} of {objects}, {} fixes", count(data.len()));
             let (by, layer) = match &view.colour_column {
                 Some(column) => {
                     let ColumnColours { layer, ramp, keys } =
@@ -35,62 +32,40 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
                 }
                 None => {
                     figure.ramp = view.colouring.legend(projected, TONE);
-                    (
-                        format!("{:?}", view.colouring).to_lowercase(),
-                        view.colouring.layer(projected, TONE),
-                    )
+                    let by = format!("{:?}", view.colouring).to_lowercase();
+                    (by, view.colouring.layer(projected, TONE))
                 }
             };
             MapPanel::new(format!("Trips by {by}"), detail, extent, layer)
         }
         MapOf::Places => {
             figure.keys = strips::keys();
-            strips::panel(
-                sources,
-                analysis.places(view.sides[1].values(analysis)?)?,
-                sources.extent(|| projected.main_region),
-            )?
+            let found = analysis.places(view.sides[1].values(analysis)?)?;
+            strips::panel(sources, found, sources.extent(|| projected.main_region))?
         }
         MapOf::Routes => {
             let map = RouteMap::new(analysis.routes()?, data.trip_count(), None);
             let disc = |(number, radius): (usize, f32)| {
                 let at = projected.aspect.project(map.routes.clusters()[number].destination);
-                Mark::Marker {
-                    at,
-                    symbol: Symbol::Shape(&[]),
-                    radius,
-                    colour: map.colour(number, TONE),
-                }
+                Mark::Marker { at, symbol: Symbol::DISC, radius, colour: map.colour(number, TONE) }
             };
-            figure.keys = vec![Key::dot(
-                "the mean destination of a cluster, its area by its trips",
-                palette::hue(0, TONE),
-            )];
-            let (title, detail) = (
-                counted(map.routes.clusters().len(), "cluster"),
-                format!("{} by {}", counted(data.trip_count(), "trip"), analysis.steps()),
-            );
-            MapPanel {
-                marks: map.discs(None).into_iter().map(disc).collect(),
-                ..MapPanel::new(title, detail, extent, map.layer(projected, None, TONE))
-            }
+            let key = "the mean destination of a cluster, its area by its trips";
+            figure.keys = vec![Key::dot(key, palette::hue(0, TONE))];
+            let title = counted(map.routes.clusters().len(), "cluster");
+            let detail = format!("{} by {}", counted(data.trip_count(), "trip"), analysis.steps());
+            let marks = map.discs(None).into_iter().map(disc).collect();
+            let layer = map.layer(projected, None, TONE);
+            MapPanel { marks, ..MapPanel::new(title, detail, extent, layer) }
         }
         MapOf::Errors => {
             let evaluation = analysis.evaluate(&[view.explained], None)?;
             let map = ErrorMap::new(&evaluation, view.explained)
                 .ok_or(Error::Bug("a predictor was not scored".into()))?;
             figure.ramp = Some(map.legend(TONE));
-            let detail = format!(
-                "Where {} ended; {}",
-                counted(evaluation.trips.len(), "unseen trip"),
-                evaluation.split
-            );
-            MapPanel::new(
-                format!("Mean error of {}", view.explained.name()),
-                detail,
-                extent,
-                map.layer(projected, TONE),
-            )
+            let title = format!("Mean error of {}", view.explained.name());
+            let trips = counted(evaluation.trips.len(), "unseen trip");
+            let detail = format!("Where {trips} ended; {}", evaluation.split);
+            MapPanel::new(title, detail, extent, map.layer(projected, TONE))
         }
     };
     Ok(Figure { panels: vec![Panel::Map(panel)], ..figure })
@@ -114,9 +89,8 @@ pub struct ReplayFilm {
 }
 
 impl ReplayFilm {
-    pub fn new(sources: &Sources) -> Result<Self> {
-        let (Sources { analysis, projected, view }, shown) =
-            (sources, sources.view.shown_predictors());
+    pub fn new(Sources { analysis, projected, view }: &Sources) -> Result<Self> {
+        let shown = view.shown_predictors();
         let (data, fold) = (analysis.data(), analysis.fold(analysis.fold_of(view.replayed))?);
         let trip = view.replayed.filter(|trip| fold.unseen.contains(trip));
         let trip = trip.unwrap_or_else(|| typical(data, &fold.unseen));
@@ -137,16 +111,10 @@ impl ReplayFilm {
             symbol: Symbol::Shape(marks::marker(predictor).corners),
             colour: marks::colour(predictor, TONE),
         };
-        let flag = Key {
-            text: "true destination".into(),
-            symbol: Symbol::Flag,
-            colour: palette::ink(TONE),
-        };
+        let flag = Key { symbol: Symbol::Flag, ..Key::dot("true destination", palette::ink(TONE)) };
+        let panels = completions.iter().map(|&completion| Panel::Map(self.panel(completion)));
         Figure {
-            panels: completions
-                .iter()
-                .map(|&completion| Panel::Map(self.panel(completion)))
-                .collect(),
+            panels: panels.collect(),
             least_panel_mm: 40.0,
             keys: self.shown.iter().map(key).chain([flag]).collect(),
             ramp: None,
@@ -162,9 +130,8 @@ impl ReplayFilm {
         let (aspect, points) = (self.projected.aspect, self.projected.trip_points(replay.number));
         let (fix, end) = (fix_at(&replay.completion, completion), points[replay.last_fix()]);
         let explanation = Explanation::new(replay, fix, self.explained);
-        let layers = [in_grey(&self.projected, TONE)].into_iter().chain(
-            explanation.as_ref().map(|explanation| explanation.layer(&self.projected, TONE)),
-        );
+        let reasons = explanation.as_ref().map(|reasons| reasons.layer(&self.projected, TONE));
+        let layers = [in_grey(&self.projected, TONE)].into_iter().chain(reasons);
 
         let path = |points: &[WorldPoint], colour, width, is_dashed| Mark::Path {
             points: points.into(),
@@ -179,55 +146,32 @@ impl ReplayFilm {
                 colour: marks::colour(o.answerer, TONE),
             })
         });
-        let mut drawn: Vec<_> = circles
-            .chain([
-                path(&points[fix..], ink.with_opacity(0.4), 1.6, false),
-                path(&points[..=fix], ink, 2.6, false),
-            ])
-            .collect();
-        let mut guesses: Vec<_> = self
-            .shown
-            .iter()
-            .filter_map(|&p| {
-                Some((p, marks::marker(p), aspect.project(replay.guess(fix, p)?.destination)))
-            })
-            .collect();
-        let errors: Vec<_> = guesses
-            .iter()
-            .filter_map(|&(p, ..)| {
-                Some(format!(
-                    "{}\u{a0}{}",
-                    p.name(),
-                    length(replay.error_m(fix, p)?).replace(' ', "\u{a0}")
-                ))
-            })
-            .collect();
-        drawn.extend(guesses.iter().map(|&(predictor, _, at)| {
-            path(&[at, end], marks::colour(predictor, TONE), 1.0, true)
-        }));
+        let mut drawn: Vec<_> = circles.collect();
+        drawn.push(path(&points[fix..], ink.with_opacity(0.4), 1.6, false));
+        drawn.push(path(&points[..=fix], ink, 2.6, false));
+        let (mut guesses, mut errors) = (Vec::new(), Vec::new());
+        for &predictor in &self.shown {
+            let Some(guess) = replay.guess(fix, predictor) else { continue };
+            let (at, colour) = (aspect.project(guess.destination), marks::colour(predictor, TONE));
+            drawn.push(path(&[at, end], colour, 1.0, true));
+            guesses.push((colour, marks::marker(predictor), at));
+            if let Some(error) = replay.error_m(fix, predictor).map(length) {
+                errors.push(format!("{} {error}", predictor.name()).replace(' ', "\u{a0}"));
+            }
+        }
         drawn.push(Mark::Marker {
             at: points[fix],
-            symbol: Symbol::Shape(&[]),
+            symbol: Symbol::DISC,
             radius: 4.5,
             colour: ink,
         });
         guesses.sort_by(|a, b| b.1.radius.total_cmp(&a.1.radius));
-        drawn.extend(guesses.iter().map(|&(p, marker, at)| Mark::Marker {
-            at,
-            symbol: Symbol::Shape(marker.corners),
-            radius: marker.radius * 0.75,
-            colour: marks::colour(p, TONE),
+        drawn.extend(guesses.into_iter().map(|(colour, marks::Marker { corners, radius }, at)| {
+            Mark::Marker { at, symbol: Symbol::Shape(corners), radius: radius * 0.75, colour }
         }));
         drawn.push(Mark::Marker { at: end, symbol: Symbol::Flag, radius: 8.0, colour: ink });
         let title = format!("{} of the way", percent(completion));
-        MapPanel {
-            marks: drawn,
-            ..MapPanel::new(
-                title,
-                errors.join(", "),
-                replay.extent(aspect, &self.shown),
-                Layer::Stack(layers.collect()),
-            )
-        }
+        let (extent, layer) = (replay.extent(aspect, &self.shown), Layer::Stack(layers.collect()));
+        MapPanel { marks: drawn, ..MapPanel::new(title, errors.join(", "), extent, layer) }
     }
 }

@@ -139,6 +139,10 @@ pub enum Symbol {
     Flag,
 }
 
+impl Symbol {
+    const DISC: Self = Self::Shape(&[]);
+}
+
 /// An entry of the legend.
 pub struct Key {
     pub text: String,
@@ -148,7 +152,7 @@ pub struct Key {
 
 impl Key {
     fn dot(text: &str, colour: Colour) -> Self {
-        Self { text: text.into(), symbol: Symbol::Shape(&[]), colour }
+        Self { text: text.into(), symbol: Symbol::DISC, colour }
     }
 }
 
@@ -176,11 +180,8 @@ impl Figure {
     }
 
     pub fn of_plots(plots: impl IntoIterator<Item = Plot>) -> Self {
-        Self {
-            panels: plots.into_iter().map(Panel::Plot).collect(),
-            least_panel_mm: 55.0,
-            ..Self::default()
-        }
+        let panels = plots.into_iter().map(Panel::Plot).collect();
+        Self { panels, least_panel_mm: 55.0, ..Self::default() }
     }
 }
 
@@ -188,16 +189,8 @@ impl MapPanel {
     fn new(title: String, detail: String, extent: Extent, layer: Layer) -> Self {
         let [width, height] = extent.size.map(|span| span.max(1.0));
         let aspect = ((height / width) as f32).clamp(0.65, 1.05);
-        Self {
-            title,
-            detail,
-            extent,
-            aspect,
-            layer,
-            marks: Vec::new(),
-            insets: Vec::new(),
-            inset_side: 0.0,
-        }
+        let (marks, insets) = (Vec::new(), Vec::new());
+        Self { title, detail, extent, aspect, layer, marks, insets, inset_side: 0.0 }
     }
 }
 

@@ -20,12 +20,9 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
         .filter(|&fix| left.clustering.place_of(fix).is_some())
         .map(|fix| projected.points[fix])
         .collect();
-    let extent = sources.extent(|| {
-        if kept.len() < 1000 {
-            projected.main_region
-        } else {
-            projected.whole.main_region(&kept, 0.04)
-        }
+    let extent = sources.extent(|| match kept.len() {
+        ..1000 => projected.main_region,
+        _ => projected.whole.main_region(&kept, 0.04),
     });
     let inset_side = extent.longer_side().max(10_000.0) * INSET_SHARE;
     let mut insets = sources.view.figure.callouts_in(projected.aspect);
@@ -33,18 +30,11 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
         insets = largest_strips(projected, &left, extent, inset_side);
     }
     let panel = |found| {
-        Ok(Panel::Map(MapPanel {
-            insets: insets.clone(),
-            inset_side,
-            ..panel(sources, found, extent)?
-        }))
+        let plain = panel(sources, found, extent)?;
+        Ok(Panel::Map(MapPanel { insets: insets.clone(), inset_side, ..plain }))
     };
-    Ok(Figure {
-        panels: vec![panel(left)?, panel(right)?],
-        least_panel_mm: 70.0,
-        keys: keys(),
-        ..Figure::default()
-    })
+    let panels = vec![panel(left)?, panel(right)?];
+    Ok(Figure { panels, least_panel_mm: 70.0, keys: keys(), ..Figure::default() })
 }
 
 pub(super) fn panel(
@@ -53,37 +43,21 @@ pub(super) fn panel(
     extent: Extent,
 ) -> Result<MapPanel> {
     let measures = sources.analysis.measures(&found)?;
-    let facts = [
-        Some(format!(
-            "{} of {} fixes",
-            counted(found.places.len(), "place"),
-            count(found.clustering.kept())
-        )),
-        measures
-            .silhouette
-            .map(|silhouette| format!("silhouette {silhouette:.2}").replace('-', "−")),
-        measures.strip_share.map(|share| format!("{} in strips", percent(share))),
-    ];
-    let detail = format!(
-        "{}\n{}",
-        found.method.values(),
-        facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-    );
-    Ok(MapPanel::new(
-        found.method.label().into(),
-        detail,
-        extent,
-        PlaceMap::new(found, None).layer(TONE),
-    ))
+    let (places, kept) = (counted(found.places.len(), "place"), count(found.clustering.kept()));
+    let mut detail = format!("{}\n{places} of {kept} fixes", found.method.values());
+    if let Some(silhouette) = measures.silhouette {
+        detail += &format!(", silhouette {silhouette:.2}").replace('-', "−");
+    }
+    if let Some(share) = measures.strip_share {
+        detail += &format!(", {} in strips", percent(share));
+    }
+    let title = found.method.label().into();
+    Ok(MapPanel::new(title, detail, extent, PlaceMap::new(found, None).layer(TONE)))
 }
 
 pub(super) fn keys() -> Vec<Key> {
-    let hues = (0..3).map(|hue| {
-        Key::dot(
-            if hue == 2 { "fixes in a place, coloured by place" } else { "" },
-            palette::hue(hue, TONE),
-        )
-    });
+    let texts = ["", "", "fixes in a place, coloured by place"];
+    let hues = (0..).zip(texts).map(|(hue, text)| Key::dot(text, palette::hue(hue, TONE)));
     hues.chain([Key::dot("other fixes", palette::grey(TONE))]).collect()
 }
 
@@ -95,12 +69,8 @@ fn largest_strips(
     side: f64,
 ) -> Vec<WorldPoint> {
     let mut middles = vec![(f64::INFINITY, WorldPoint::default()); found.places.len().min(200)];
-    let centres: Vec<_> = found
-        .places
-        .iter()
-        .take(middles.len())
-        .map(|place| projected.aspect.project(place.centre))
-        .collect();
+    let largest = &found.places[..middles.len()];
+    let centres: Vec<_> = largest.iter().map(|one| projected.aspect.project(one.centre)).collect();
     let apart = |a: WorldPoint, b: WorldPoint| {
         a.offset_from(b).map(i64::abs).into_iter().max().unwrap_or(0) as f64
     };

@@ -37,10 +37,9 @@ pub(super) fn draw(raster: &mut Raster, points: &[(WorldPoint, f32)], blur_m: f6
 
     let (mut grid, to_pixels) = (vec![0.0; columns * rows], viewport.to_pixels());
     for &(point, weight) in points {
-        corners(to_pixels(point))
-            .into_iter()
-            .flatten()
-            .for_each(|(cell, share)| grid[cell] += weight * share);
+        for (cell, share) in corners(to_pixels(point)).into_iter().flatten() {
+            grid[cell] += weight * share;
+        }
     }
     for step in [1, columns].repeat(PASSES) {
         grid = blurred(&grid, step, columns);
@@ -49,11 +48,8 @@ pub(super) fn draw(raster: &mut Raster, points: &[(WorldPoint, f32)], blur_m: f6
     let top = grid.iter().copied().fold(0.01 / (std::f32::consts::TAU * 4.0), f32::max);
     raster.pixels.par_chunks_mut(viewport.pixels[0]).enumerate().for_each(|(y, row)| {
         for (x, pixel) in row.iter_mut().enumerate() {
-            let density: f32 = corners([x as f64, y as f64])
-                .into_iter()
-                .flatten()
-                .map(|(cell, share)| grid[cell] * share)
-                .sum();
+            let around = corners([x as f64, y as f64]).into_iter().flatten();
+            let density: f32 = around.map(|(cell, share)| grid[cell] * share).sum();
             if density > top / 1000.0 {
                 blend(pixel, colour, ((density / top).powf(0.7) * 256.0) as u32);
             }

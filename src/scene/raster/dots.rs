@@ -78,13 +78,8 @@ fn stamp(radius: f32) -> (usize, Vec<(isize, isize, u32)>) {
     let coverage = |right: isize, down: isize| {
         ((radius + 0.5 - (right as f32).hypot(down as f32)).min(1.0) * 256.0) as u32
     };
-    (
-        reach as usize,
-        offsets
-            .map(|(right, down)| (right, down, coverage(right, down)))
-            .filter(|pixel| pixel.2 > 0)
-            .collect(),
-    )
+    let pixels = offsets.map(|(right, down)| (right, down, coverage(right, down)));
+    (reach as usize, pixels.filter(|pixel| pixel.2 > 0).collect())
 }
 
 pub(super) fn draw_density(raster: &mut Raster, points: &[WorldPoint], ramp: &Ramp) {

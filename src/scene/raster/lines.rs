@@ -22,11 +22,8 @@ pub(super) fn draw(
     let (mut pixels, mut fixes) = (&mut raster.pixels[..], &mut raster.fixes[..]);
     let band = |&[top, bottom]: &[usize; 2]| {
         let own = ..(bottom - top) * width;
-        Some(Band {
-            spans: [0..width, top..bottom],
-            pixels: pixels.split_off_mut(own)?,
-            fixes: fixes.split_off_mut(own)?,
-        })
+        let (pixels, fixes) = (pixels.split_off_mut(own)?, fixes.split_off_mut(own)?);
+        Some(Band { spans: [0..width, top..bottom], pixels, fixes })
     };
     let bands: Vec<_> = edges(points, &viewport).array_windows().filter_map(band).collect();
     bands.into_par_iter().for_each(|mut band| {
@@ -55,11 +52,8 @@ pub(super) fn draw(
             }
             if !has_moved {
                 let reach = width.max(1.5);
-                band.segment(
-                    [from[0] - reach, from[1]],
-                    [from[0] + reach, from[1]],
-                    Pen { width: 2.0 * reach, ..pen(line.fixes.start) },
-                );
+                let dot = Pen { width: 2.0 * reach, ..pen(line.fixes.start) };
+                band.segment([from[0] - reach, from[1]], [from[0] + reach, from[1]], dot);
             }
         }
     });

@@ -44,18 +44,15 @@ impl Raster {
     /// The fixes drawn within `reach_points` of a point, nearest first.
     pub fn fixes_near(&self, point: WorldPoint, reach_points: f32) -> Vec<usize> {
         let [x, y] = self.viewport.to_pixels()(point).map(|pixel| pixel.floor() as i64);
-        let ([width, height], reach) = (
-            self.viewport.pixels.map(|side| side as i64),
-            (reach_points * self.viewport.pixels_per_point) as i64,
-        );
+        let [width, height] = self.viewport.pixels.map(|side| side as i64);
+        let reach = (reach_points * self.viewport.pixels_per_point) as i64;
         let mut found = Vec::new();
         for row in (y - reach).max(0)..(y + reach + 1).min(height) {
             for column in (x - reach).max(0)..(x + reach + 1).min(width) {
                 let fix = self.fixes[(row * width + column) as usize];
-                found.extend(
-                    (fix != NO_FIX)
-                        .then_some(((row - y).pow(2) + (column - x).pow(2), fix as usize)),
-                );
+                if fix != NO_FIX {
+                    found.push(((row - y).pow(2) + (column - x).pow(2), fix as usize));
+                }
             }
         }
         found.sort_unstable();

@@ -61,13 +61,8 @@ impl Network {
             let (before, mut rest) = states.view_mut().split_at(Axis(0), start);
             let mut now = rest.slice_mut(s![..windows, ..]);
             if start > 0 {
-                general_mat_mul(
-                    1.0,
-                    &before.slice(s![start - windows.., ..]),
-                    &self.recurrent.of(weights),
-                    1.0,
-                    &mut now,
-                );
+                let previous = before.slice(s![start - windows.., ..]);
+                general_mat_mul(1.0, &previous, &self.recurrent.of(weights), 1.0, &mut now);
             }
             now.mapv_inplace(tanh);
         }
@@ -115,11 +110,8 @@ impl Network {
                 at_state = slopes.slice(rows).dot(&self.recurrent.of(weights).t());
             }
         }
-        self.recurrent.learn(
-            &mut gradient,
-            states.slice(s![..states.nrows() - windows, ..]),
-            slopes.slice(s![windows.., ..]),
-        );
+        let previous = states.slice(s![..states.nrows() - windows, ..]);
+        self.recurrent.learn(&mut gradient, previous, slopes.slice(s![windows.., ..]));
         self.bias.of_mut(&mut gradient).assign(&slopes.sum_axis(Axis(0)));
         self.encoder.backward(weights, batch, &pass.kept, slopes.view(), &mut gradient);
         gradient

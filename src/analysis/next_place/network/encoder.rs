@@ -84,11 +84,8 @@ impl Encoder {
                         .select(Axis(0), &batch.steps.iter().map(one.row).collect::<Vec<_>>())
                 };
                 let embedded: Vec<_> = embeddings.iter().map(look_up).collect();
-                let parts: Vec<_> = embedded
-                    .iter()
-                    .chain(sees_features.then_some(&batch.features))
-                    .map(|part| part.view())
-                    .collect();
+                let parts = embedded.iter().chain(sees_features.then_some(&batch.features));
+                let parts: Vec<_> = parts.map(|part| part.view()).collect();
                 let x: Array2<f32> =
                     concatenate(Axis(1), &parts).expect("each part has a row for each step");
                 let mut fed = x.dot(&input.of(weights));

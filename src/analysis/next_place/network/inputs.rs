@@ -96,16 +96,11 @@ impl<'a> Inputs<'a> {
                 offset,
             }
         };
-        Self {
-            history,
-            steps: history.turns().into_iter().enumerate().map(step).collect(),
-            places,
-            usual_step_m,
-            plane,
-            columns_m: [0, 1].map(|axis| {
-                padded(history.places.iter().map(|at| project(at)[axis] * usual_step_m).collect())
-            }),
-        }
+        let steps = history.turns().into_iter().enumerate().map(step).collect();
+        let columns_m = [0, 1].map(|axis| {
+            padded(history.places.iter().map(|at| project(at)[axis] * usual_step_m).collect())
+        });
+        Self { history, steps, places, usual_step_m, plane, columns_m }
     }
 
     /// The windows that end before each of `targets`. One that starts before the history repeats its first visit.
@@ -135,11 +130,8 @@ impl<'a> Inputs<'a> {
             ]));
             steps.push(step);
         }
-        Batch {
-            steps,
-            features,
-            answers: targets.iter().map(|&target| self.steps[target]).collect(),
-        }
+        let answers = targets.iter().map(|&target| self.steps[target]).collect();
+        Batch { steps, features, answers }
     }
 
     /// The guess with the least expected error, given each place's probability. The likeliest

@@ -47,17 +47,15 @@ impl PlaceFinder for DDbscan {
     }
 
     fn sentence(&self) -> String {
-        let (values, regions) = (
-            self.values(),
-            match self.rule {
-                RegionRule::Bands => {
-                    "Departing from that paper, the speed regions are bands of width ω rather than bounded by gaps,"
-                }
-                RegionRule::Gaps => {
-                    "The speed regions were bounded by gaps. Departing from that paper,"
-                }
-            },
-        );
+        let values = self.values();
+        let regions = match self.rule {
+            RegionRule::Bands => {
+                "Departing from that paper, the speed regions are bands of width ω rather than bounded by gaps,"
+            }
+            RegionRule::Gaps => {
+                "The speed regions were bounded by gaps. Departing from that paper,"
+            }
+        };
         format!(
             "Places were found by D-DBSCAN (Pan, Li and Chong 2020; {values}). {regions} ε is in m²/s, and a region's speed counts as at least 0.5 m/s."
         )

@@ -41,12 +41,8 @@ impl Calibration {
                 token.check()?;
                 let trip = moment / MOMENTS;
                 let place = memory.moments[trip][moment % MOMENTS] as usize;
-                let cloud = Cloud::gather(
-                    memory,
-                    trees.iter().skip(groups[trip]).step_by(GROUPS),
-                    &memory.situations[place],
-                    reach,
-                );
+                let blind = trees.iter().skip(groups[trip]).step_by(GROUPS);
+                let cloud = Cloud::gather(memory, blind, &memory.situations[place], reach);
                 let guess = cloud.median();
                 let error_m =
                     guess.distance_m(LatLon::from_xyz(memory.outcomes[place].destination));
@@ -76,10 +72,7 @@ impl Calibration {
             .into_iter()
             .map(|(carry, turns)| CloudSettings { carry, turns, ..first.1.reach })
             .try_fold(first, better)?;
-        Ok(LEAST
-            .into_iter()
-            .map(|least| CloudSettings { least, ..best.1.reach })
-            .try_fold(best, better)?
-            .1)
+        let mut rivals = LEAST.into_iter().map(|least| CloudSettings { least, ..best.1.reach });
+        Ok(rivals.try_fold(best, better)?.1)
     }
 }

@@ -99,11 +99,8 @@ impl Cloud {
 
     /// The geometric median, which has the least mean distance to the cloud; the mean does not.
     pub fn median(&self) -> LatLon {
-        self.position(weiszfeld(
-            [&self.east_m, &self.north_m, &self.weights],
-            self.grain_m,
-            MEDIAN_ROUNDS,
-        ))
+        let columns = [&self.east_m[..], &self.north_m, &self.weights];
+        self.position(weiszfeld(columns, self.grain_m, MEDIAN_ROUNDS))
     }
 
     pub(super) fn point(&self, position: LatLon) -> [f32; 2] {

@@ -63,11 +63,9 @@ impl TrainingSet {
                 }
             };
             let outcomes: Vec<_> = situations.iter().map(outcome).collect();
-            Ok((
-                situations,
-                outcomes,
-                at_moment.map(|fix| fixes.partition_point(|&earlier| earlier < fix) as u32),
-            ))
+            let moments =
+                at_moment.map(|fix| fixes.partition_point(|&earlier| earlier < fix) as u32);
+            Ok((situations, outcomes, moments))
         };
         let remembered = numbers.par_iter().map(remember).collect::<Result<Vec<_>>>()?;
 

@@ -61,12 +61,8 @@ impl Neighbours {
         let groups = seeded_deal(trips.len(), GROUPS, seed);
         let grow = |number: usize| {
             let is_seen = |trip: usize| trips.len() < GROUPS || groups[trip] != number % GROUPS;
-            let tree = Tree::grow(
-                &memory,
-                is_seen,
-                seed.wrapping_mul(1000).wrapping_add(number as u64),
-                token,
-            );
+            let own_seed = seed.wrapping_mul(1000).wrapping_add(number as u64);
+            let tree = Tree::grow(&memory, is_seen, own_seed, token);
             token.advance(1).and(tree)
         };
         let trees = (0..TREES).into_par_iter().map(grow).collect::<Result<Vec<_>>>()?;

@@ -1,11 +1,9 @@
 //! What is known of a trip at one of its fixes.
 
-use std::collections::HashMap;
 use std::f64::consts::TAU;
-use std::sync::Arc;
 
 use crate::geo::{LatLon, Plane, Xyz};
-use crate::numbers::quantile;
+use crate::numbers::{Numbering, quantile};
 use crate::trajectory::Trip;
 
 pub(super) const VECTORS: usize = 7;
@@ -19,28 +17,22 @@ pub(super) struct Scales {
     pub speed_mps: f64,
     pub step_m: f64,
     /// Empty if objects make too few trips to have habits.
-    objects: HashMap<Arc<str>, u32>,
+    objects: Numbering,
 }
 
 impl Scales {
     pub fn of(trips: &[Trip]) -> Self {
-        let some: Vec<_> = trips
-            .iter()
-            .step_by(trips.len() / 5000 + 1)
-            .map(|trip| (trip, trip.length_m()))
-            .collect();
+        let some = trips.iter().step_by(trips.len() / 5000 + 1);
+        let some: Vec<_> = some.map(|trip| (trip, trip.length_m())).collect();
         let median = |value: fn(&Trip, f64) -> Option<f64>, otherwise: f64| {
             let values = some.iter().filter_map(|&(trip, length_m)| value(trip, length_m));
             quantile(&mut values.filter(|value| value.is_normal()).collect::<Vec<_>>(), 0.5)
                 .unwrap_or(otherwise)
         };
-        let mut objects = HashMap::new();
-        for trip in trips {
-            let next = objects.len() as u32;
-            objects.entry(trip.leg.label.object.clone()).or_insert(next);
-        }
-        if objects.len() < 2 || objects.len() * 3 > trips.len() {
-            objects.clear();
+        let mut objects = Numbering::default();
+        let count = trips.iter().map(|trip| objects.add(&trip.leg.label.object) + 1).max();
+        if count.is_none_or(|count| count < 2 || count * 3 > trips.len()) {
+            objects = Numbering::default();
         }
         Self {
             plane: Plane::at(LatLon::mean(some.iter().map(|(trip, _)| trip.origin()))),
@@ -136,7 +128,7 @@ impl<'a> TripSituations<'a> {
             position,
             vectors: vectors.map(|vector| vector.map(|value| value as f32)),
             scalars: scalars.map(|value| value as f32),
-            object: scales.objects.get(&trip.leg.label.object).copied(),
+            object: scales.objects.get(&trip.leg.label.object).map(|number| number as u32),
         }
     }
 }
