@@ -7,7 +7,7 @@ use egui::Context;
 use super::context::ViewContext;
 use super::widgets::{SaveField, answers, combo, dialog, note, plot};
 use crate::core::scene::Plot;
-use crate::core::{Data, Evaluation, Result, Tabular};
+use crate::core::{Data, Evaluation, Fixes, FoundPlaces, Result, Routes, Tabular};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Subject {
@@ -76,6 +76,13 @@ impl Exporting {
 }
 
 fn write(data: &Data, subject: Subject, path: &Path) -> Result<()> {
+    let formats = match subject {
+        Subject::Fixes | Subject::Labels => Fixes::FORMATS,
+        Subject::Places => FoundPlaces::FORMATS,
+        Subject::Routes => Routes::FORMATS,
+        Subject::Evaluation => Evaluation::FORMATS,
+    };
+    data.check_outputs(&[(&Some(path.into()), formats)])?;
     let view = &data.project().view;
     let places = || data.find_places(view.sides[1].values(data.analysis())?);
     match subject {
@@ -83,9 +90,6 @@ fn write(data: &Data, subject: Subject, path: &Path) -> Result<()> {
         Subject::Labels => places()?.labels().save(path),
         Subject::Places => places()?.save(path),
         Subject::Routes => data.cluster_trips()?.save(path),
-        Subject::Evaluation => {
-            data.check_outputs(&[(&Some(path.into()), Evaluation::FORMATS)])?;
-            data.evaluate(&view.shown_predictors())?.save(path)
-        }
+        Subject::Evaluation => data.evaluate(&view.shown_predictors())?.save(path),
     }
 }

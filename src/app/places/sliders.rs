@@ -70,7 +70,11 @@ impl Sliders {
 
         ui.add_space(GAP_S);
         heading(ui, "Both");
-        slider("min-pts", cx, first).edit(ui, cx.settings, cx.view);
+        // A radius that was given without MinPts runs with the usual one, not with the data's.
+        let PlaceSettings { min_pts, eps_m, epsilon_m2ps, .. } = cx.settings.places;
+        let in_use = cx.settings.places.min_pts_for(epsilon_m2ps.or(eps_m), first);
+        let usual = if min_pts.is_some() { first.min_pts } else { in_use };
+        slider("min-pts", cx, first).with_first(usual as f64).edit(ui, cx.settings, cx.view);
         let whose = [(Per::All, "All together"), (Per::Object, "Each object")];
         segmented(ui, &mut cx.settings.places.per, &whose);
         sides(ui, cx, first);

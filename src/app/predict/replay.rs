@@ -104,7 +104,8 @@ impl Mode {
         let canvas = self.maps.fill(ui, cx.base, &mut cx.view.replay_camera, extent);
         self.replay_map.draw(ui, &canvas, cx, moment);
         if let Some((replay, _)) = moment {
-            let is_stale = self.training.is_stale() || self.replaying.is_stale();
+            let is_stale =
+                prefetch.is_stale() || self.training.is_stale() || self.replaying.is_stale();
             let name = trip_name(&replay.trip().leg.label);
             canvas.title(ui, &name, "The models never saw this trip.", is_stale);
         } else if failure.is_none() {

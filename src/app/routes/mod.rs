@@ -81,7 +81,7 @@ impl Workspace {
             let title = counted(map.routes.clusters().len(), "cluster");
             let steps = steps.to_string().replace(',', ", ");
             let detail = format!("{} by {steps}", counted(map.labels.len(), "trip"));
-            canvas.title(ui, &title, &detail, self.clustering.is_stale());
+            canvas.title(ui, &title, &detail, prefetch.is_stale() || self.clustering.is_stale());
             if focus != before {
                 self.selected = focus.map(|node| (node.level, map.cluster(node).trips[0]));
                 ui.request_repaint();

@@ -59,6 +59,11 @@ impl RoutePrefetch {
         }
     }
 
+    /// Whether the distances are under way, so that nothing after them has been asked yet.
+    pub fn is_stale(&self) -> bool {
+        self.distances.is_stale()
+    }
+
     pub fn failure(&self) -> Option<&Error> {
         self.distances.failure()
     }

@@ -56,6 +56,11 @@ impl<'a> NumberSlider<'a> {
         Self { range, ..self }
     }
 
+    /// With another value to show while its parameter is not set, and the same range.
+    pub fn with_first(self, first: f64) -> Self {
+        Self { parameter: self.parameter.map(|(parameter, _)| (parameter, first)), ..self }
+    }
+
     pub fn with_tip(self, tip: &'a str) -> Self {
         Self { tip, ..self }
     }
