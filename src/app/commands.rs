@@ -15,7 +15,7 @@ pub(super) enum Action {
     ChooseFiles,
     ChooseFolder,
     ForgetRecent,
-    Reconsider,
+    ChangeReading,
     SaveProject,
     SaveProjectAs,
     Export,
@@ -83,7 +83,7 @@ pub(super) static MENUS: [(&str, &[&[Command]]); 4] = [
                 always("Open a path…", control(Key::L), Action::AskForPath),
             ],
             &[
-                with_data("How the data is read…", control(Key::R), Action::Reconsider),
+                with_data("How the data is read…", control(Key::R), Action::ChangeReading),
                 with_data("Save project", control(Key::S), Action::SaveProject),
                 with_data("Save project as…", shifted(Key::S), Action::SaveProjectAs),
                 with_data("Export…", control(Key::E), Action::Export),

@@ -89,7 +89,7 @@ impl Document {
     }
 
     /// Call it on every frame, after the workspace.
-    pub fn keep_up(&mut self, ui: &Ui) {
+    pub fn update(&mut self, ui: &Ui) {
         let is_pressed = ui.input(|input| input.pointer.any_down());
         // A whole drag is one step, and so is a whole text.
         if !is_pressed && !ui.ctx().text_edit_focused() {

@@ -122,7 +122,7 @@ impl App {
                 self.next = opened.map(|opened| Next::Data(opened.into())).or(self.next.take());
             }
         }
-        self.move_on(&ctx);
+        self.leave_for_next(&ctx);
         clipboard::serve(&ctx);
 
         let mut actions = commands::asked(&ctx);
@@ -200,8 +200,8 @@ impl App {
             }
             (Action::CopyView, _) => clipboard::request(ctx, ctx.content_rect()),
             (Action::ChooseBaseMap, _) => self.tiles.open(&self.base.options.source),
-            (Action::Reconsider, Some(session)) => {
-                self.opening.reconsider(&session.document.project)
+            (Action::ChangeReading, Some(session)) => {
+                self.opening.ask_how_to_read(&session.document.project)
             }
             (Action::Close, _) => self.next = Some(Next::Welcome),
             (Action::Switch(workspace), Some(session)) => {
@@ -211,7 +211,7 @@ impl App {
     }
 
     /// Leaves the open data for what is next, unless the user holds on to unsaved work.
-    fn move_on(&mut self, ctx: &Context) {
+    fn leave_for_next(&mut self, ctx: &Context) {
         let Some(mut next) = self.next.take() else { return };
         if let Some(Session { document, .. }) = &mut self.session {
             match document.ask_to_close(ctx) {

@@ -85,7 +85,7 @@ impl Opening {
     }
 
     /// Asks how the open data is to be read.
-    pub fn reconsider(&mut self, project: &Project) {
+    pub fn ask_how_to_read(&mut self, project: &Project) {
         self.is_reread = true;
         self.step = Step::asking(project, None);
     }

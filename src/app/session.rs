@@ -90,7 +90,7 @@ impl Session {
             Some(prepared) => self.workspace(ui, worker, prepared, base),
             None => self.nothing_prepared(ui),
         }
-        self.document.keep_up(ui);
+        self.document.update(ui);
         if self.document.project != before {
             ui.request_repaint();
         }

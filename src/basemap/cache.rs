@@ -20,7 +20,7 @@ use super::{TileId, TileOptions};
 /// Where the server does not say. OpenStreetMap's tile policy asks for at least seven days.
 const USUAL_FRESH_S: u64 = 30 * 24 * 3600;
 /// A server's mistake must not shut it out for good.
-const LONGEST_REST: Duration = Duration::from_secs(24 * 3600);
+const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 3600);
 /// A file takes whole blocks of the disk.
 const BLOCK_BYTES: u64 = 4096;
 
@@ -136,16 +136,16 @@ impl Cache {
     }
 
     /// Notes that the server wants no request for a while, for the next figure or window too.
-    pub fn rest(&self, wait: Duration) {
-        if let Ok(until) = Timestamp::now().checked_add(wait.min(LONGEST_REST)) {
+    pub fn pause(&self, wait: Duration) {
+        if let Ok(until) = Timestamp::now().checked_add(wait.min(LONGEST_PAUSE)) {
             let _ = write(&self.folder.join("retry-after"), until.to_string().as_bytes());
         }
     }
 
-    pub fn remaining_rest(&self) -> Option<Duration> {
+    pub fn remaining_pause(&self) -> Option<Duration> {
         let until = fs::read_to_string(self.folder.join("retry-after")).ok()?.parse().ok()?;
         let wait = Duration::try_from(Timestamp::now().duration_until(until)).ok();
-        wait.filter(|&wait| wait <= LONGEST_REST)
+        wait.filter(|&wait| wait <= LONGEST_PAUSE)
     }
 }
 

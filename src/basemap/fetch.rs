@@ -94,7 +94,7 @@ impl Fetcher {
         let url = self.options.source.url(tile).filter(|_| !self.options.offline);
         let url = url.ok_or(Refusal::Missing)?;
         let agent = self.agent.as_ref().map_err(|reason| unavailable(reason, None))?;
-        if let Some(wait) = self.cache.as_ref().and_then(Cache::remaining_rest) {
+        if let Some(wait) = self.cache.as_ref().and_then(Cache::remaining_pause) {
             return Err(unavailable("the server has asked for a pause", Some(wait)));
         }
         // The error's own text may quote the address, and with it the user's key.
@@ -128,7 +128,7 @@ impl Fetcher {
             (204 | 404 | 410, _) => return Err(Refusal::Missing),
             (status, _) => {
                 let wait = retry_after(response.headers());
-                self.cache.iter().zip(wait).for_each(|(cache, wait)| cache.rest(wait));
+                self.cache.iter().zip(wait).for_each(|(cache, wait)| cache.pause(wait));
                 return Err(unavailable(&format!("the server answers with status {status}"), wait));
             }
         };

@@ -15,7 +15,7 @@ use crate::cancel::CancelToken;
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 const MOST_PAUSES: usize = 3;
 /// How soon a wait notices that it was cancelled.
-const NAP: Duration = Duration::from_millis(100);
+const CANCEL_POLL: Duration = Duration::from_millis(100);
 /// As many as one picture can have.
 const MOST_REMEMBERED: NonZero<usize> = NonZero::new(300).unwrap();
 
@@ -60,7 +60,7 @@ impl Retries {
                 }
             };
             if !wait.is_zero() {
-                std::thread::sleep(wait.min(NAP));
+                std::thread::sleep(wait.min(CANCEL_POLL));
                 continue;
             }
             let answer = fetcher.download(tile);

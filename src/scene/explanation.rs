@@ -7,7 +7,7 @@ use crate::analysis::predict::{Circles, Cloud, LikelySpot, ModelKind, Predictor}
 use crate::basemap::Tone;
 use crate::geo::LatLon;
 
-const LEANED_ON: usize = 25;
+const HEAVIEST_TRIPS: usize = 25;
 const LIKELIEST: usize = 3;
 
 pub struct Explanation {
@@ -43,7 +43,7 @@ impl Explanation {
         let (classifier, verdict) = match explanation.answerer.about().models.first() {
             None => return Some(explanation),
             Some(ModelKind::Neighbours) => {
-                let trips = cloud.leaned_on(LEANED_ON);
+                let trips = cloud.heaviest_trips(HEAVIEST_TRIPS);
                 let likeliest = cloud.likeliest(LIKELIEST, explanation.spot_radius_m);
                 return Some(Self { trips, likeliest, cloud: Some(cloud), ..explanation });
             }

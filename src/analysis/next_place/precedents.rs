@@ -129,11 +129,11 @@ impl<'a> PrecedentIndex<'a> {
             let goes_alike = |then: usize| visits[then + 1].place == visits[now + 1].place;
             others.map(|then| (self.likeness(now, then), goes_alike(then))).collect()
         };
-        let teaches = |example: &Example| {
+        let is_informative = |example: &Example| {
             [true, false].iter().all(|kind| example.iter().any(|(_, right)| right == kind))
         };
         let sample = seeded_sample(known - 1, MOST_EXAMPLES, 0);
-        sample.into_iter().map(example).filter(teaches).collect()
+        sample.into_iter().map(example).filter(is_informative).collect()
     }
 
     /// The place after the visit `now`.

@@ -76,7 +76,7 @@ struct Dialog {
     own: PathEntry,
     refusal: Option<&'static str>,
     /// A host that a project names, and the user has not.
-    stranger: Option<String>,
+    unconfirmed_host: Option<String>,
     overlay: PathEntry,
     /// What the user has just chosen.
     chosen: Option<TileSource>,
@@ -91,12 +91,12 @@ impl Dialog {
             TileSource::File(path) => (Sort::Own, path.display().to_string()),
         };
         let (own, overlay) = (PathEntry::with(typed), PathEntry::default());
-        Self { sort, own, refusal: None, stranger: None, overlay, chosen: None }
+        Self { sort, own, refusal: None, unconfirmed_host: None, overlay, chosen: None }
     }
 
     /// Asks before the server of a project is contacted.
     fn asking(source: &TileSource) -> Self {
-        Self { stranger: source.host().map(str::to_owned), ..Self::new(source) }
+        Self { unconfirmed_host: source.host().map(str::to_owned), ..Self::new(source) }
     }
 
     /// Returns whether it stays open.
@@ -117,7 +117,7 @@ impl Dialog {
             let overlay = &mut project.view.overlay;
             *overlay = self.overlay.open(ui, ("Overlay's file", "Open")).or(overlay.take());
             let removal = overlay.as_ref().map(|_| ((), "Remove overlay"));
-            let close = if self.stranger.is_some() { "Not now" } else { "Done" };
+            let close = if self.unconfirmed_host.is_some() { "Not now" } else { "Done" };
             if answers(ui, close, removal.as_slice()).is_some() {
                 *overlay = None;
             }
@@ -125,7 +125,7 @@ impl Dialog {
     }
 
     fn source(&mut self, ui: &mut Ui) {
-        if let Some(host) = &self.stranger {
+        if let Some(host) = &self.unconfirmed_host {
             warning(
                 ui,
                 format!(
@@ -141,7 +141,7 @@ impl Dialog {
             Sort::Own => self.own(ui),
         };
         if self.chosen.is_some() {
-            (self.stranger, self.refusal) = (None, None);
+            (self.unconfirmed_host, self.refusal) = (None, None);
         }
     }
 

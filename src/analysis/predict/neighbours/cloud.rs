@@ -162,7 +162,7 @@ impl Cloud {
     }
 
     /// The training trips with the most weight, heaviest first.
-    pub fn leaned_on(&self, count: usize) -> Vec<usize> {
+    pub fn heaviest_trips(&self, count: usize) -> Vec<usize> {
         let mut weights = HashMap::<u32, f32>::new();
         self.trips
             .iter()
@@ -207,7 +207,7 @@ mod tests {
     #[test]
     fn the_median_goes_with_the_majority() {
         assert!(cloud().median().distance_m(cloud().position([1000.0, 0.0])) < 2.0);
-        assert_eq!(cloud().leaned_on(2), [4, 7]);
+        assert_eq!(cloud().heaviest_trips(2), [4, 7]);
     }
 
     #[test]
