@@ -42,7 +42,7 @@ const MOVES: usize = 9;
 fn main() {
     let mut words: Vec<_> = std::env::args().filter(|word| word != "--bench").collect();
     if words.len() == 1 {
-        words.extend(["sliders", "Places,Routes", "sample:harbour"].map(String::from));
+        words.extend(["sliders", "Places,Routes", "sample:city"].map(String::from));
     }
     let (trial, workspaces) = (words.remove(1), words.remove(1));
     let workspaces: Vec<_> = workspaces.split(',').collect();

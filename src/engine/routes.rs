@@ -12,7 +12,7 @@ use crate::error::{Error, Message, Result};
 impl Analysis {
     /// Those of the routes, and of DPTS.
     pub fn steps(&self) -> Steps {
-        self.settings.predict.steps.clone().unwrap_or_else(|| Steps::first(self.data.has_times()))
+        self.settings.predict.steps.clone().unwrap_or_else(|| Steps::first(&self.data))
     }
 
     pub fn bdp_steps(&self) -> Steps {

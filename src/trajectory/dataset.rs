@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use jiff::{ZonedDateTime, tz::TimeZone};
 use rayon::prelude::*;
 
-use super::{Attributes, Clock, Fix, Label, Report, ScalesInUse, Time, Track, track};
+use super::traffic::Traffic;
+use super::{Attributes, Clock, Fix, Label, Preset, Report, ScalesInUse, Time, Track, track};
 use crate::error::Result;
 use crate::geo::{LatLon, zone_at};
 
@@ -34,6 +35,9 @@ pub struct Dataset {
     trip_legs: Vec<usize>,
     pub report: Report,
     pub scales: ScalesInUse,
+    /// The one that selected it.
+    pub preset: Option<Preset>,
+    traffic: OnceLock<Traffic>,
 }
 
 /// A view of one leg's fixes.
@@ -172,6 +176,10 @@ impl Dataset {
     /// Whether any trip has times.
     pub fn has_times(&self) -> bool {
         self.trips().any(|trip| trip.times[0] != Time::UNKNOWN)
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        *self.traffic.get_or_init(|| Traffic::of(self))
     }
 
     /// Each object's fixes, in order of time.

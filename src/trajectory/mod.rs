@@ -27,6 +27,7 @@ mod stays;
 mod summary;
 mod time;
 mod track;
+mod traffic;
 
 pub use attributes::{Attributes, Block, Column, Lookup};
 pub use condition::Condition;

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{Outcome, Plan, total};
 use super::{
-    Attributes, Cutting, Dataset, Fix, FixSelection, Kind, Label, Report, SpeedColumn, Track,
-    TripSelection,
+    Attributes, Cutting, Dataset, Fix, FixSelection, Kind, Label, Preset, Report, SpeedColumn,
+    Track, TripSelection,
 };
 use super::{MOST_FIXES, resample, smooth};
 use crate::cancel::CancelToken;
@@ -108,7 +108,7 @@ pub fn prepare(
     if data.is_empty() {
         return Err(data.report.nothing_selected());
     }
-    data.scales = scales;
+    (data.scales, data.preset) = (scales, Preset::of(how));
     scales.sentences().for_each(|sentence| data.report.assume(sentence));
     if how.from_gcj02 {
         data.report.assume("Positions in China are in GCJ-02, and were shifted to WGS 84.");

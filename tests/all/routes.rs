@@ -1,6 +1,14 @@
-//! Every kind of step reaches the commands, projects and the methods text.
+//! The steps that cluster trips: every distance in the commands, and the first steps of some data.
 
-use whither::analysis::routes::Criterion;
+use jiff::tz::TimeZone;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use whither::analysis::routes::{Criterion, Steps};
+use whither::cancel::CancelToken;
+use whither::engine::{Engine, Staged};
+use whither::geo::LatLon;
+use whither::import::ReadOptions;
+use whither::trajectory::{Dataset, Fix, Kind, Label, Preparation, Time, Track};
 
 use crate::program::{Scratch, forking_trips};
 
@@ -23,4 +31,83 @@ fn every_distance_is_in_the_commands_and_the_methods_text() {
         let methods = scratch.json(&format!("{figure} --steps {name}:2"))["methods"].to_string();
         assert!(methods.contains(&format!("{name}:2 (Ward's linkage of {words})")), "{methods}");
     }
+}
+
+const AIRPORTS: [LatLon; 6] = [
+    LatLon::new(51.47, -0.45),
+    LatLon::new(40.64, -73.78),
+    LatLon::new(49.01, 2.55),
+    LatLon::new(40.47, -3.56),
+    LatLon::new(25.25, 55.36),
+    LatLon::new(41.8, 12.25),
+];
+
+const ONE_WAY: [[usize; 2]; 6] = [[0, 1], [2, 1], [0, 3], [0, 4], [2, 5], [3, 5]];
+
+fn both_ways() -> Vec<[usize; 2]> {
+    [ONE_WAY, ONE_WAY.map(|[from, to]| [to, from])].concat()
+}
+
+/// Simulated flights at any hour. They take the `routes` in turn, each on a curve of its own.
+fn flights(count: usize, routes: &[[usize; 2]]) -> Staged<Dataset> {
+    let mut rng = Pcg64Mcg::seed_from_u64(1);
+    let flight = |number: usize| {
+        let [from, to] = routes[number % routes.len()].map(|airport| AIRPORTS[airport]);
+        let (start_s, fixes) = (rng.random_range(1.7e9..1.71e9), rng.random_range(30..60));
+        let (aside, length_m) = (rng.random_range(-0.02..0.02), from.distance_m(to));
+        let fix = |number: i32| {
+            let share = f64::from(number) / f64::from(fixes);
+            let LatLon { lat, lon } = from.towards(to, share);
+            let lat = lat + aside * length_m / 111e3 * 4.0 * share * (1.0 - share);
+            Fix::new(
+                LatLon::new(lat, lon),
+                Time::from_seconds((start_s + share * length_m / 240.0) as i64),
+            )
+        };
+        Track {
+            label: Label::new(Kind::Trip, "a", number.to_string()),
+            fixes: (0..=fixes).map(fix).collect(),
+        }
+    };
+    Staged::unique(Dataset::new((0..count).map(flight).collect(), Some(&TimeZone::UTC)))
+}
+
+#[test]
+fn the_first_steps_mix_neither_routes_nor_directions_of_few_simulated_flights() {
+    for (count, routes, clusters) in [
+        (120, &ONE_WAY[..], 12),
+        (18, &ONE_WAY, 6),
+        (120, &both_ways(), 12),
+        (36, &both_ways(), 12),
+    ] {
+        let (data, token) = (flights(count, routes), CancelToken::default());
+        let steps = Steps::first(&data);
+        assert_eq!(steps.to_string(), format!("frechet:{clusters}"));
+        let found =
+            Engine::default().routes(&data, &data.all_trips(), (&steps, 0), &token).unwrap();
+        for trips in found.clusters().iter().map(|cluster| &cluster.trips) {
+            assert!(trips.iter().all(|trip| (trip - trips[0]) % routes.len() == 0), "{trips:?}");
+        }
+    }
+}
+
+#[test]
+fn many_trips_keep_the_steps_of_the_paper_unless_they_go_both_ways() {
+    assert_eq!(Steps::first(&flights(1600, &ONE_WAY)).to_string(), "hour,sspd");
+    assert_eq!(Steps::first(&flights(1600, &both_ways())).to_string(), "frechet:25");
+    for (sample, steps) in [("sample:city", "hour,sspd"), ("sample:harbour", "destination,frechet")]
+    {
+        let token = CancelToken::default();
+        let loaded = Engine::load(&[sample.into()], &ReadOptions::default(), &token).unwrap();
+        let data = Engine::default().prepare(&loaded, &Preparation::default(), &token).unwrap();
+        assert_eq!(Steps::first(&data).to_string(), steps);
+    }
+}
+
+#[test]
+fn a_preset_keeps_the_steps_of_the_paper() {
+    let table = "trip,time,lat,lon\n1,1212000000,37.7765,-122.395\n1,1212000060,37.778,-122.395\n1,1212000120,37.78,-122.395\n";
+    let scratch = Scratch::with(&[("a.csv", table)]);
+    assert_eq!(scratch.json("routes a.csv --preset caltrain")["steps"], "hour,sspd");
+    assert_eq!(scratch.json("routes a.csv --raw")["steps"], "destination,frechet");
 }

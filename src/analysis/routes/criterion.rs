@@ -49,6 +49,7 @@ impl Criterion {
     }
 
     pub const SSPD: &Self = &distances::sspd::CRITERION;
+    pub const FRECHET: &Self = &distances::frechet::CRITERION;
 
     pub const HOUR: &Self = &Self {
         name: "hour",

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::Criterion;
+use crate::trajectory::Dataset;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "UncheckedStep", into = "UncheckedStep")]
@@ -44,10 +45,23 @@ impl Step {
 pub struct Steps(pub Vec<Step>);
 
 impl Steps {
-    /// DPTS by default: hours, where the trips have times, then shapes.
-    pub fn first(has_times: bool) -> Self {
-        let hour = has_times.then_some(Step::new(Criterion::HOUR, None));
-        Self(hour.into_iter().chain([Step::new(Criterion::SSPD, None)]).collect())
+    /// The DPTS paper's steps, unless they would mix this data's routes or their two directions.
+    pub fn first(data: &Dataset) -> Self {
+        let (traffic, trips, open) = (data.traffic(), data.trip_count(), |by| Step::new(by, None));
+        // A cluster gets ten trips, and a route in a block of hours should get two clusters. From
+        // 1,500 trips on, six blocks have all the 25 that they can get.
+        let are_few = trips < (20 * traffic.routes_by_hour).min(1500);
+        Self(if data.preset.is_some() || !(are_few || traffic.opposite_share > 0.1) {
+            let hour = data.has_times().then(|| open(Criterion::HOUR));
+            hour.into_iter().chain([open(Criterion::SSPD)]).collect()
+        } else if traffic.routes <= (trips / 2).min(100) {
+            // Routes that share their ends count as one, so the usual number is the least.
+            let clusters = (Criterion::FRECHET.first_value)(trips, 0.0).max(traffic.routes as f64);
+            vec![Step::new(Criterion::FRECHET, Some(clusters))]
+        } else {
+            // Among so many routes, Ward's linkage alone would merge the short ones.
+            vec![open(Criterion::DESTINATION), open(Criterion::FRECHET)]
+        })
     }
 
     /// BDP is the single step `sspd`.
@@ -93,9 +107,8 @@ impl Steps {
 impl TryFrom<UncheckedStep> for Step {
     type Error = String;
 
-    fn try_from(
-        UncheckedStep { criterion: name, column, value }: UncheckedStep,
-    ) -> Result<Self, String> {
+    fn try_from(step: UncheckedStep) -> Result<Self, String> {
+        let UncheckedStep { criterion: name, column, value } = step;
         let criterion = Criterion::named(&name)?;
         match value {
             _ if criterion == Criterion::COLUMN && column.is_empty() => {

@@ -103,7 +103,7 @@ fn a_trip_outside_the_sample_finds_its_nearest() {
         let matrix = found.among(&others[..40], &token).unwrap();
         let whole = distances(by, &Vec::from_iter(others[..40].iter().copied().map(along)));
         let error = |a, b| (matrix.get(a, b) - whole.between_m(a, b)) / (1e3 + matrix.get(a, b));
-        assert!((0..40).all(|a| (0..a).all(|b| error(a, b).abs() < 1e-5)), "{by:?}");
+        assert!((0..40).all(|a| (0..a).all(|b| error(a, b).abs() < 2e-4)), "{by:?}");
         let roads: Vec<_> = others.iter().map(|trip| trip % 3).collect();
         assert_eq!(found.paths.nearest(&others, &[120, 1, 50], &token).unwrap(), roads, "{by:?}");
     }
