@@ -7,7 +7,7 @@ use egui::Context;
 use super::context::ViewContext;
 use super::widgets::{SaveField, answers, combo, dialog, note, plot};
 use crate::core::scene::Plot;
-use crate::core::{Data, Evaluation, Fixes, FoundPlaces, Result, Routes, Tabular};
+use crate::core::{Data, Evaluation, Fixes, FoundPlaces, Result, RouteTree, Tabular};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Subject {
@@ -79,7 +79,7 @@ fn write(data: &Data, subject: Subject, path: &Path) -> Result<()> {
     let formats = match subject {
         Subject::Fixes | Subject::Labels => Fixes::FORMATS,
         Subject::Places => FoundPlaces::FORMATS,
-        Subject::Routes => Routes::FORMATS,
+        Subject::Routes => RouteTree::FORMATS,
         Subject::Evaluation => Evaluation::FORMATS,
     };
     data.check_outputs(&[(&Some(path.into()), formats)])?;

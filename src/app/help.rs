@@ -51,7 +51,7 @@ fn method(workspace: Workspace) -> Text {
             ),
             (
                 "Paths",
-                "SSPD is the mean distance from each trip's fixes to the other's path. Ward's linkage merges the most alike trips first, and the slider says at how many clusters to stop.",
+                "SSPD is the mean distance from each trip's fixes to the other's path, and is blind to direction. The Fréchet distance and DTW compare the fixes in order, so they tell the two ways apart. Ward's linkage merges the most alike trips first, and the slider says at how many clusters to stop.",
             ),
             (
                 "Reading the map",

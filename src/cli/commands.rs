@@ -9,7 +9,7 @@ use super::args::{Convert, Figure, Info, Invocation, Routes};
 use super::{warn, worded};
 use crate::core::basemap::{TileOptions, TileSource};
 
-use crate::core::{self, CancelToken, Data, Outcome, Result, Tabular, Task, Time};
+use crate::core::{CancelToken, Data, Outcome, Result, RouteTree, Tabular, Task, Time};
 
 /// A command's own flags.
 pub trait Runnable: Args {
@@ -56,7 +56,7 @@ pub(super) fn run<Own: Runnable>(
 }
 
 pub(super) fn no_effect(flag: &str, why: &str) {
-    warn(format!("--{flag} has no effect here: {why}."));
+    warn(format!("--{flag} has no effect on the analysis: {why}."));
 }
 
 pub(super) fn save<T: Tabular>(outcome: &Outcome<T>, path: &Option<PathBuf>) -> Result<()> {
@@ -110,7 +110,7 @@ impl Runnable for Routes {
     }
 
     fn run(&self, data: &Data) -> Result<Value> {
-        data.check_outputs(&[(&self.labels, core::Routes::FORMATS)])?;
+        data.check_outputs(&[(&self.labels, RouteTree::FORMATS)])?;
         let (steps, trips) = (data.analysis().steps(), data.trips().len());
         steps.too_many_clusters(trips).into_iter().for_each(warn);
         let routes = data.cluster_trips()?;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use arrow_array::RecordBatch;
+use clap::builder::{FalseyValueParser, TypedValueParser};
 
 use super::{
     Analysis, CancelToken, Error, Input, Message, Options, Output, Parameter, Project, Result,
@@ -62,7 +63,9 @@ impl Data {
     /// PMTiles file. Without this, or under `WHITHER_OFFLINE=1`, no figure uses the network.
     pub fn with_tiles(&self, tiles: &str) -> Result<Self> {
         let source = tiles.parse().map_err(Error::unsuitable)?;
-        let is_offline = std::env::var_os("WHITHER_OFFLINE").is_some_and(|value| value != "0");
+        let (command, value) =
+            (clap::Command::new(""), std::env::var_os("WHITHER_OFFLINE").unwrap_or_default());
+        let is_offline = FalseyValueParser::new().parse_ref(&command, None, &value).unwrap_or(true);
         Ok(self.clone().with_tile_options(TileOptions::new(source, is_offline)))
     }
 

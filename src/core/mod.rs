@@ -34,7 +34,7 @@ pub use crate::analysis::places::{
     RegionResult, RegionRule, STRIP_DIAGONAL_M, SweepRun, Swept, Visits,
 };
 pub use crate::analysis::predict::{Features, Predictor, Sketch, Threshold};
-pub use crate::analysis::routes::{Criterion, Routes, Step, Steps, TripDistances};
+pub use crate::analysis::routes::{Criterion, RouteTree, Step, Steps, TripDistances};
 pub use crate::cancel::CancelToken;
 pub use crate::engine::{
     Analysis, Experiment, FoldResult, FoundPlaces, Input, Models, NextPlaceSettings,

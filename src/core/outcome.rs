@@ -113,7 +113,7 @@ impl Tabular for FoundPlaces {
     }
 }
 
-impl Tabular for Routes {
+impl Tabular for RouteTree {
     const FORMATS: &[&str] = Output::MAP_TABLES;
 
     fn with_table<R>(routes: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {

@@ -52,7 +52,7 @@ impl Data {
     }
 
     /// Clusters the trips by the parameter `steps`.
-    pub fn cluster_trips(&self) -> Result<Outcome<Routes>> {
+    pub fn cluster_trips(&self) -> Result<Outcome<RouteTree>> {
         Ok(Outcome::new(self, self.analysis.routes()?))
     }
 

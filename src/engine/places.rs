@@ -136,9 +136,12 @@ impl Analysis {
 
     /// The Eps at which DBSCAN keeps about as many fixes as `found`, for a fair comparison.
     pub fn eps_keeping(&self, found: &FoundPlaces) -> Result<f64> {
-        let (_turn, like) =
-            (self.take_turn()?, found.method.finder().settings(self.settings.places));
-        let values = (like.min_pts.unwrap_or(FirstValues::MIN_PTS), like.per);
+        let settings = self.settings.places;
+        let values = (
+            settings.min_pts_for(settings.eps_m, &self.first_values(settings.rule)?),
+            settings.per,
+        );
+        let _turn = self.take_turn()?;
         places::eps_keeping(&self.data, found.clustering.kept(), values, &self.token)
     }
 

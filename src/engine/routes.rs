@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Analysis, Staged};
 use crate::analysis::evaluate::Fold;
 use crate::analysis::routes::{
-    Cluster, Criterion, Dendrogram, Dissimilarity, Reads, Routes, Step, Steps, TripDistances,
+    Cluster, Criterion, Dendrogram, Dissimilarity, Reads, RouteTree, Step, Steps, TripDistances,
 };
 use crate::error::{Error, Message, Result};
 
@@ -38,15 +38,15 @@ impl Analysis {
     }
 
     /// The clusters of all trips.
-    pub fn routes(&self) -> Result<Staged<Routes>> {
+    pub fn routes(&self) -> Result<Staged<RouteTree>> {
         self.routes_of(&self.data.all_trips(), &self.steps())
     }
 
     /// Clusters the `trips` with these numbers.
-    pub fn routes_of(&self, trips: &[usize], steps: &Steps) -> Result<Staged<Routes>> {
+    pub fn routes_of(&self, trips: &[usize], steps: &Steps) -> Result<Staged<RouteTree>> {
         need_trips(trips)?;
         let (Self { data, token, .. }, seed) = (self, self.settings.seed);
-        let bytes = |routes: &Routes| {
+        let bytes = |routes: &RouteTree| {
             routes.levels.iter().map(|level| size_of_val(trips) + size_of_val(&level[..])).sum()
         };
         let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| {
@@ -59,7 +59,7 @@ impl Analysis {
                 let measures = self.dissimilarities(steps)?;
                 token.begin("Clustering trips", 0);
                 token.timed("linkage", || {
-                    Routes::new(data, trips, (steps, &measures), &tree, seed, token)
+                    RouteTree::new(data, trips, (steps, &measures), &tree, seed, token)
                 })
             })?;
         routes.approximations.iter().for_each(|sentence| token.admit(sentence));
@@ -82,8 +82,8 @@ impl Analysis {
         self.stage(routes.key("own clusters").and(others), |_| size_of_val(others), find)
     }
 
-    /// For each level, the mean [`Routes::distance`] between the trips of each of its clusters.
-    pub fn spreads_m(&self, routes: &Routes) -> Result<Vec<Vec<f64>>> {
+    /// For each level, the mean [`RouteTree::distance`] between the trips of each of its clusters.
+    pub fn spreads_m(&self, routes: &RouteTree) -> Result<Vec<Vec<f64>>> {
         let by = Dissimilarity::Paths(self.matrix(routes.distance)?.shared());
         let of_level = |level: &Vec<Cluster>| {
             level.par_iter().map(|cluster| by.mean_within(&cluster.trips, &self.token)).collect()

@@ -5,7 +5,7 @@ use crate::analysis::evaluate::{COMPLETIONS, Evaluation, Search, percent_of};
 use crate::analysis::next_place::{Group, Scores};
 use crate::analysis::places::{Place, PlaceSweep, Visits};
 use crate::analysis::predict::{Circles, Guess};
-use crate::analysis::routes::Routes;
+use crate::analysis::routes::RouteTree;
 use crate::scene::{Plot, Shape};
 use crate::trajectory::{Dataset, Time};
 
@@ -33,7 +33,7 @@ pub fn places<'a>(data: &'a Dataset, places: &'a [Place], visits: &'a [Visits]) 
 }
 
 /// A row, and a line, for each trip.
-pub fn clusters<'a>(data: &'a Dataset, routes: &Routes) -> Table<'a> {
+pub fn clusters<'a>(data: &'a Dataset, routes: &RouteTree) -> Table<'a> {
     Table::of(data.trips().zip(routes.labels(routes.levels.len() - 1, data.trip_count())))
         .ids(|(trip, _)| &trip.leg.label)
         .count("cluster", |(_, cluster)| cluster.map(|cluster| cluster + 1))

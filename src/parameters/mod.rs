@@ -31,7 +31,8 @@ pub struct Parameter {
     #[doc(hidden)]
     pub kind: ValueKind,
     /// What its slider reaches, given the first value. Typing may go further.
-    pub(crate) slider: SliderRange,
+    #[doc(hidden)]
+    pub slider: SliderRange,
     /// Its words in the methods text: the start of a sentence that it may share, and its own part,
     /// with `{}` for the value. Those that a method's own sentence gives have none.
     pub(crate) phrase: [&'static str; 2],

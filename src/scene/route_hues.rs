@@ -2,7 +2,7 @@
 
 use super::Hues;
 use super::palette::HUES;
-use crate::analysis::routes::{Cluster, Routes};
+use crate::analysis::routes::{Cluster, RouteTree};
 
 /// All that a hue's number can stand for. More siblings than that repeat them.
 const COLOURS: usize = 1 << u8::BITS;
@@ -10,7 +10,7 @@ const COLOURS: usize = 1 << u8::BITS;
 const MOST_COMPARED: usize = 400;
 
 /// Completes the `inherited` hues, where each is kept by the first sibling that has it.
-pub(super) fn distinct_hues(routes: &Routes, inherited: Vec<Option<u8>>) -> Hues {
+pub(super) fn distinct_hues(routes: &RouteTree, inherited: Vec<Option<u8>>) -> Hues {
     let (clusters, mut hues, mut start) = (routes.clusters(), inherited, 0);
     let families = clusters.chunk_by(|a, b| a.parent == b.parent);
     for siblings in families.flat_map(|family| family.chunks(COLOURS)) {
@@ -74,7 +74,7 @@ mod tests {
     use crate::scene::palette::tinted_hue;
 
     /// From each cluster's parent and the latitude of its destination.
-    fn routes(clusters: impl Iterator<Item = (usize, f64)>) -> Routes {
+    fn routes(clusters: impl Iterator<Item = (usize, f64)>) -> RouteTree {
         let cluster = |(parent, lat)| Cluster {
             trips: Vec::new(),
             parent,
@@ -83,7 +83,7 @@ mod tests {
         };
         let levels = vec![clusters.map(cluster).collect()];
         let distance = crate::analysis::routes::Criterion::SSPD;
-        Routes { levels, first_values: Vec::new(), approximations: Vec::new(), distance }
+        RouteTree { levels, first_values: Vec::new(), approximations: Vec::new(), distance }
     }
 
     proptest! {

@@ -6,13 +6,13 @@ use super::palette;
 use super::route_hues::distinct_hues;
 use super::trips::lit_over_grey;
 use super::{Axis, Colour, Hues, Layer, Plot, ProjectedData, Series, Shape};
-use crate::analysis::routes::{Cluster, Routes};
+use crate::analysis::routes::{Cluster, RouteTree};
 use crate::basemap::Tone;
 use crate::engine::Staged;
 
 /// Clusters of all trips, with their hues.
 pub struct RouteMap {
-    pub routes: Staged<Routes>,
+    pub routes: Staged<RouteTree>,
     pub hues: Hues,
     /// For each trip, its cluster after the last step.
     pub labels: Vec<usize>,
@@ -27,7 +27,7 @@ pub struct Node {
 
 impl RouteMap {
     /// `before` must be of the same trips.
-    pub fn new(routes: Staged<Routes>, trip_count: usize, before: Option<&Self>) -> Self {
+    pub fn new(routes: Staged<RouteTree>, trip_count: usize, before: Option<&Self>) -> Self {
         let labels: Vec<_> =
             routes.labels(routes.levels.len() - 1, trip_count).into_iter().flatten().collect();
         let old_labels = before.map_or(&[][..], |before| &before.labels);

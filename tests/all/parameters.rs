@@ -160,7 +160,7 @@ fn every_parameter_is_found_again_through_flags_a_project_a_command_and_the_meth
         );
 
         let places =
-            [PlaceMethod::Dbscan, PlaceMethod::DDbscan, PlaceMethod::StayPoints].map(Task::Places);
+            [PlaceMethod::DDbscan, PlaceMethod::Dbscan, PlaceMethod::StayPoints].map(Task::Places);
         let others = [Task::Evaluate(vec![Predictor::Dpts]), Task::NextPlace(vec![Model::Rnn])];
         let mut tasks = [Task::Fixes].into_iter().chain(places).chain(others).chain([Task::Figure]);
         let task =

@@ -1,14 +1,9 @@
 //! The steps that cluster trips: every distance in the commands, and the first steps of some data.
 
-use jiff::tz::TimeZone;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use whither::analysis::routes::{Criterion, Steps};
-use whither::cancel::CancelToken;
-use whither::engine::{Engine, Staged};
-use whither::geo::LatLon;
-use whither::import::ReadOptions;
-use whither::trajectory::{Dataset, Fix, Kind, Label, Preparation, Time, Track};
+use whither::core::Criterion;
+use whither::{CancelToken, Data, LatLon, Options};
 
 use crate::program::{Scratch, forking_trips};
 
@@ -49,27 +44,28 @@ fn both_ways() -> Vec<[usize; 2]> {
 }
 
 /// Simulated flights at any hour. They take the `routes` in turn, each on a curve of its own.
-fn flights(count: usize, routes: &[[usize; 2]]) -> Staged<Dataset> {
+fn flights(count: usize, routes: &[[usize; 2]]) -> Data {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
     let flight = |number: usize| {
         let [from, to] = routes[number % routes.len()].map(|airport| AIRPORTS[airport]);
         let (start_s, fixes) = (rng.random_range(1.7e9..1.71e9), rng.random_range(30..60));
         let (aside, length_m) = (rng.random_range(-0.02..0.02), from.distance_m(to));
-        let fix = |number: i32| {
-            let share = f64::from(number) / f64::from(fixes);
+        let fix = |step: i32| {
+            let share = f64::from(step) / f64::from(fixes);
             let LatLon { lat, lon } = from.towards(to, share);
             let lat = lat + aside * length_m / 111e3 * 4.0 * share * (1.0 - share);
-            Fix::new(
-                LatLon::new(lat, lon),
-                Time::from_seconds((start_s + share * length_m / 240.0) as i64),
-            )
+            format!("{number},{},{lat},{lon}\n", (start_s + share * length_m / 240.0) as i64)
         };
-        Track {
-            label: Label::new(Kind::Trip, "a", number.to_string()),
-            fixes: (0..=fixes).map(fix).collect(),
-        }
+        (0..=fixes).map(fix).collect::<String>()
     };
-    Staged::unique(Dataset::new((0..count).map(flight).collect(), Some(&TimeZone::UTC)))
+    let table = format!("trip,time,lat,lon\n{}", (0..count).map(flight).collect::<String>());
+    let (scratch, raw) =
+        (Scratch::with(&[("a.csv", &table)]), Options::new().set("raw", true).unwrap());
+    Data::open_with(&[scratch.path("a.csv")], &raw, &CancelToken::default()).unwrap()
+}
+
+fn first_steps(data: &Data) -> String {
+    data.analysis().steps().to_string()
 }
 
 #[test]
@@ -80,11 +76,9 @@ fn the_first_steps_mix_neither_routes_nor_directions_of_few_simulated_flights() 
         (120, &both_ways(), 12),
         (36, &both_ways(), 12),
     ] {
-        let (data, token) = (flights(count, routes), CancelToken::default());
-        let steps = Steps::first(&data);
-        assert_eq!(steps.to_string(), format!("frechet:{clusters}"));
-        let found =
-            Engine::default().routes(&data, &data.all_trips(), (&steps, 0), &token).unwrap();
+        let data = flights(count, routes);
+        assert_eq!(first_steps(&data), format!("frechet:{clusters}"));
+        let found = data.cluster_trips().unwrap();
         for trips in found.clusters().iter().map(|cluster| &cluster.trips) {
             assert!(trips.iter().all(|trip| (trip - trips[0]) % routes.len() == 0), "{trips:?}");
         }
@@ -93,14 +87,11 @@ fn the_first_steps_mix_neither_routes_nor_directions_of_few_simulated_flights() 
 
 #[test]
 fn many_trips_keep_the_steps_of_the_paper_unless_they_go_both_ways() {
-    assert_eq!(Steps::first(&flights(1600, &ONE_WAY)).to_string(), "hour,sspd");
-    assert_eq!(Steps::first(&flights(1600, &both_ways())).to_string(), "frechet:25");
+    assert_eq!(first_steps(&flights(1600, &ONE_WAY)), "hour,sspd");
+    assert_eq!(first_steps(&flights(1600, &both_ways())), "frechet:25");
     for (sample, steps) in [("sample:city", "hour,sspd"), ("sample:harbour", "destination,frechet")]
     {
-        let token = CancelToken::default();
-        let loaded = Engine::load(&[sample.into()], &ReadOptions::default(), &token).unwrap();
-        let data = Engine::default().prepare(&loaded, &Preparation::default(), &token).unwrap();
-        assert_eq!(Steps::first(&data).to_string(), steps);
+        assert_eq!(first_steps(&Data::open(&[sample]).unwrap()), steps);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{ClusterModel, Features};
-use crate::analysis::routes::Routes;
+use crate::analysis::routes::RouteTree;
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
@@ -12,7 +12,7 @@ use crate::trajectory::Trip;
 /// Clusters with a model for each.
 #[derive(Clone, Debug)]
 pub struct Classifier {
-    pub routes: Arc<Routes>,
+    pub routes: Arc<RouteTree>,
     pub features: Features,
     /// In the order of the routes' clusters.
     pub models: Vec<Arc<ClusterModel>>,

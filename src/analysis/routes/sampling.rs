@@ -50,7 +50,7 @@ pub(super) fn assign(
 mod tests {
     use std::sync::Arc;
 
-    use super::super::{Dendrogram, Reads, Routes, Step, Steps};
+    use super::super::{Dendrogram, Reads, RouteTree, Step, Steps};
     use super::*;
     use crate::geo::LatLon;
     use crate::trajectory::{Dataset, Fix, Kind, Label, Time, Track};
@@ -77,7 +77,7 @@ mod tests {
                     .map(Arc::new)
             };
             let trips: Vec<_> = (3..count).collect();
-            let routes = Routes::new(&data, &trips, (&steps, &by), &tree, 1, &token).unwrap();
+            let routes = RouteTree::new(&data, &trips, (&steps, &by), &tree, 1, &token).unwrap();
             let (labels, roads) =
                 (routes.labels(0, count), routes.own_clusters(&[0, 1, 2], &by, &token).unwrap());
             assert_eq!(routes.clusters().len(), 3);

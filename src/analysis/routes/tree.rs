@@ -31,7 +31,7 @@ pub struct Cluster {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Routes {
+pub struct RouteTree {
     /// The clusters after each step. With no step, one cluster of all trips.
     pub levels: Vec<Vec<Cluster>>,
     /// What each step takes if it has no value; the highest, where that depends on what it splits.
@@ -42,7 +42,7 @@ pub struct Routes {
     pub distance: &'static Criterion,
 }
 
-impl Routes {
+impl RouteTree {
     /// `measures` has the dissimilarity of each step.
     pub fn new(
         data: &Dataset,

@@ -17,7 +17,7 @@ use crate::core::{
 pub(super) struct Sliders {
     /// The result whose fixes are to be matched, while the fair Eps is sought.
     to_match: Option<Staged<FoundPlaces>>,
-    matching: Query<Staged<FoundPlaces>, f64>,
+    matching: Query<(Staged<FoundPlaces>, PlaceSettings), f64>,
 }
 
 impl Sliders {
@@ -85,7 +85,11 @@ impl Sliders {
     fn poll(&mut self, cx: &mut ViewContext) {
         let Some(found) = self.to_match.clone() else { return };
         let job = cx.job(Lane::Foreground("Matching"));
-        self.matching.analyse(job, found, |analysis, found, _| analysis.eps_keeping(found));
+        self.matching.analyse(
+            job,
+            (found, cx.settings.places),
+            |analysis, (found, settings), _| analysis.with_places(*settings).eps_keeping(found),
+        );
         if let Some(outcome) = self.matching.take_outcome() {
             (cx.settings.places.eps_m, self.to_match) =
                 (outcome.ok().or(cx.settings.places.eps_m), None);

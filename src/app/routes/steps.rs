@@ -6,7 +6,7 @@ use crate::app::context::ViewContext;
 use crate::app::theme::{GAP_XS, SMALL_TEXT, TEXT, bold, icon, tokens};
 use crate::app::widgets::{NumberSlider, card, from_right, full_width, icon_button, note, warning};
 use crate::core::numbers::count;
-use crate::core::{Criterion, Routes, Step, Steps};
+use crate::core::{Criterion, RouteTree, Step, Steps};
 
 const MOST_STEPS: usize = 8;
 
@@ -18,7 +18,7 @@ enum Edit {
 }
 
 /// `last` is the newest result, with the steps that gave it.
-pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Routes)>) {
+pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &RouteTree)>) {
     let before = cx.predicting().steps();
     let (mut steps, mut edit, trips) = (before.clone(), None, cx.projected.data.trip_count());
     for number in 0..steps.0.len() {

@@ -37,7 +37,7 @@ pub(super) const CLEANING: &[Parameter] = &[
         .phrase("", "The selection was whither's preset \"{}\"")
         .then(|s, _| s.reading.row_filter = <_>::default()),
     switch("raw", "Raw", is_raw, |s, on| {
-        s.preparation = if on { Preparation::raw() } else { <_>::default() }
+        s.preparation = if on { Preparation::raw() } else { s.preparation.clone() }
     })
     .help("Keeps every valid fix and the file's own trips: no cleaning and no cutting.")
     .then(|s, _| s.reading.row_filter = <_>::default())

@@ -30,8 +30,8 @@ pub(super) const PLACES: &[Parameter] = &[
         .read_by(&[Places(DDbscan)])
         .slider(Logarithmic(|first| [first / 15.0, first * 10.0].map(|end| significant(end, 1)))),
     text("regions", "Speed regions", "RULE", |s, _| &mut s.places.rule)
-        .help("How the speeds are divided into regions.")
-        .read_by(&[Places(DDbscan)]),
+        .help("How the speeds are divided into regions, also for the first values.")
+        .read_by(&[Places(Dbscan), Places(DDbscan)]),
     number("min-pts", "MinPts", "fixes", Whole(1.0, NO_LIMIT), |s, _| &mut s.places.min_pts)
         .help("A core fix has at least this many fixes within its radius, itself included.")
         .first("from the data; 20 if the radius is given")
