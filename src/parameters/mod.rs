@@ -45,18 +45,18 @@ pub struct Parameter {
 }
 
 /// Where a parameter's value is kept.
-type Place<Value> = for<'a> fn(&'a mut Settings, &'a mut View) -> &'a mut Value;
+type Accessor<Value> = for<'a> fn(&'a mut Settings, &'a mut View) -> &'a mut Value;
 
 /// Says what a name should be, if it is not.
 type Check = fn(&str) -> Result<(), &'static str>;
 
 pub enum ValueKind {
     /// With its unit.
-    Number(&'static str, Limits, Place<dyn Number>),
+    Number(&'static str, Limits, Accessor<dyn Number>),
     /// With the form of its text.
-    Text(&'static str, Place<dyn Field>),
+    Text(&'static str, Accessor<dyn Field>),
     /// A name, which the function checks.
-    Name(&'static str, Check, Place<Option<String>>),
+    Name(&'static str, Check, Accessor<Option<String>>),
     Switch(fn(&Settings) -> bool, fn(&mut Settings, bool)),
 }
 
@@ -108,15 +108,15 @@ impl Parameter {
 
     /// In its unit; `None` if it is left to the data, or is no number.
     pub fn number(&self, settings: &Settings, view: &View) -> Option<f64> {
-        let ValueKind::Number(_, _, place) = self.kind else { return None };
-        Some(place(&mut settings.clone(), &mut view.clone()).get()? / self.stored_per_unit())
+        let ValueKind::Number(_, _, at) = self.kind else { return None };
+        Some(at(&mut settings.clone(), &mut view.clone()).get()? / self.stored_per_unit())
     }
 
     /// `None` goes back to the first value.
     pub fn set_number(&self, settings: &mut Settings, view: &mut View, value: Option<f64>) {
-        let ValueKind::Number(_, _, place) = self.kind else { return };
+        let ValueKind::Number(_, _, at) = self.kind else { return };
         let value = value.or_else(|| self.number(&Settings::default(), &View::default()));
-        place(settings, view).set(value.map(|value| value * self.stored_per_unit()));
+        at(settings, view).set(value.map(|value| value * self.stored_per_unit()));
     }
 
     /// What `read` makes of the value of a text.
@@ -128,8 +128,8 @@ impl Parameter {
     ) -> Option<T> {
         let (settings, view) = (&mut settings.clone(), &mut view.clone());
         match self.kind {
-            ValueKind::Text(_, place) => Some(read(place(settings, view))),
-            ValueKind::Name(_, _, place) => Some(read(place(settings, view))),
+            ValueKind::Text(_, at) => Some(read(at(settings, view))),
+            ValueKind::Name(_, _, at) => Some(read(at(settings, view))),
             ValueKind::Number(..) | ValueKind::Switch(..) => None,
         }
     }
@@ -160,9 +160,9 @@ impl Parameter {
                 let value = range.check(last.trim().parse().unwrap_or(f64::NAN))?;
                 self.set_number(settings, view, Some(value));
             }
-            ValueKind::Text(_, place) => place(settings, view).assign(texts)?,
-            ValueKind::Name(_, check, place) => {
-                *place(settings, view) =
+            ValueKind::Text(_, at) => at(settings, view).assign(texts)?,
+            ValueKind::Name(_, check, at) => {
+                *at(settings, view) =
                     texts.last().map(|name| check(name).map(|()| name.clone())).transpose()?
             }
             ValueKind::Switch(_, set) => set(settings, last.parse().or(Err("give true or false"))?),

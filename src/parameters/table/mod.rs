@@ -4,7 +4,7 @@ mod data;
 mod figure;
 mod methods;
 
-use super::{Check, Field, Limits, Number, Parameter, Place, Reader, SliderRange, ValueKind};
+use super::{Accessor, Check, Field, Limits, Number, Parameter, Reader, SliderRange, ValueKind};
 use crate::engine::Settings;
 use crate::scene::View;
 
@@ -65,12 +65,12 @@ const fn number(
     title: Text,
     unit: Text,
     range: Limits,
-    at: Place<dyn Number>,
+    at: Accessor<dyn Number>,
 ) -> Parameter {
     entry(name, title, ValueKind::Number(unit, range, at))
 }
 
-const fn text(name: Text, title: Text, form: Text, at: Place<dyn Field>) -> Parameter {
+const fn text(name: Text, title: Text, form: Text, at: Accessor<dyn Field>) -> Parameter {
     entry(name, title, ValueKind::Text(form, at))
 }
 
@@ -79,7 +79,7 @@ const fn name(
     title: Text,
     form: Text,
     check: Check,
-    at: Place<Option<String>>,
+    at: Accessor<Option<String>>,
 ) -> Parameter {
     entry(name, title, ValueKind::Name(form, check, at))
 }
