@@ -23,6 +23,8 @@ struct Frechet;
 
 /// The cost is a square, since the widest pair has the largest.
 impl Coupling for Frechet {
+/// About a second on two cores. A largest gap gains little from such detail.
+const MOST_FINE_WORK: f64 = 5e10;
     const WHEN_SIMPLIFIED: &str = "A Fréchet distance may be off by twice that.";
 
     #[inline(always)]
@@ -37,6 +39,7 @@ impl Coupling for Frechet {
 
 /// A distance that is the cost of the cheapest coupling.
 pub(super) trait Coupling: 'static {
+const MOST_FINE_WORK: f64 = super::outline::MOST_WORK;
     const WHEN_SIMPLIFIED: &str;
     /// The cost of a coupling with one more pair, whose straight distance has this square.
     fn extend<T: Real, const D: usize>(cost: T, square_m2: T) -> T;
@@ -47,6 +50,7 @@ impl<C: Coupling> PathDistance for C {
     /// Each cell of a coupling's table waits for the one before, so one trip cannot fill the lanes.
     const MOST_FIXES_IN_A_LANE: usize = usize::MAX;
     const WHEN_SIMPLIFIED: &str = <C as Coupling>::WHEN_SIMPLIFIED;
+const MOST_FINE_WORK: f64 = <C as Coupling>::MOST_FINE_WORK;
     /// With each trip's number of fixes.
     type Batch<T: Real, const D: usize> = (PackedFixes<T, D>, Vec<usize>);
 

@@ -35,6 +35,8 @@ trait PathDistance: 'static {
     const MOST_FIXES_IN_A_LANE: usize;
     /// A sentence on what simplifying to within a tolerance does to the distance.
     const WHEN_SIMPLIFIED: &str;
+    /// The most work that it spends on detail within a receiver's error.
+    const MOST_FINE_WORK: f64 = outline::MOST_WORK;
     type Batch<T: Real, const D: usize>: Send + Sync;
 
     /// What the matrix of trips with these numbers of fixes takes, in fixes times segments.
@@ -68,7 +70,8 @@ impl TripDistances {
     fn new<M: PathDistance>(trips: &[&[LatLon]], seed: u64, token: &CancelToken) -> Result<Self> {
         token.begin("Comparing trips", 0);
         let (sample, plane) = (sampling::sample(trips.len(), seed), outline::plane(trips, token));
-        let tolerance_m = outline::tolerance_m(trips, &sample, plane.is_some(), M::work, token)?;
+        let work = (M::work as _, M::MOST_FINE_WORK);
+        let tolerance_m = outline::tolerance_m(trips, &sample, plane.is_some(), work, token)?;
         let paths = if let Some(plane) = plane {
             let flat = |position: LatLon| plane.project(position.xyz()).map(|m| m as f32);
             Batches::<M, _, _>::boxed(trips, flat, tolerance_m, token)?

@@ -13,7 +13,9 @@ const FLAT_RADIUS_M: f64 = 200_000.0;
 /// Trips with no more fixes than this on average are never simplified.
 const LONG_TRIP_FIXES: usize = 200;
 /// In fixes times segments: about a minute on two cores.
-const MOST_WORK: f64 = 1e12;
+pub(super) const MOST_WORK: f64 = 1e12;
+/// About a receiver's own error. A distance may give up finer detail for less work than that.
+const FINE_M: f64 = 20.0;
 /// How many times slower the work is in space.
 const COST_IN_SPACE: f64 = 4.0;
 const TOLERANCES_M: [f64; 10] = [2.0, 5.0, 10.0, 20.0, 50.0, 100.0, 200.0, 500.0, 1000.0, 2000.0];
@@ -36,25 +38,27 @@ pub(super) fn tolerance_m(
     trips: &[&[LatLon]],
     compared: &[usize],
     is_flat: bool,
-    work: fn(&[usize]) -> f64,
+    (work, most_fine_work): (fn(&[usize]) -> f64, f64),
     token: &CancelToken,
 ) -> Result<Option<f64>> {
     let cost = if is_flat { 1.0 } else { COST_IN_SPACE };
-    let is_quick = |lengths: Vec<usize>| {
-        cost * work(&lengths) * (compared.len() as f64 / lengths.len() as f64).powi(2) <= MOST_WORK
+    let is_quick = |lengths: Vec<usize>, tolerance_m: f64| {
+        let most = if tolerance_m < FINE_M { most_fine_work } else { MOST_WORK };
+        cost * work(&lengths) * (compared.len() as f64 / lengths.len() as f64).powi(2) <= most
     };
     let whole: Vec<_> = compared.iter().map(|&trip| trips[trip].len()).collect();
-    if whole.iter().sum::<usize>() <= LONG_TRIP_FIXES * whole.len() || is_quick(whole) {
+    if whole.iter().sum::<usize>() <= LONG_TRIP_FIXES * whole.len() || is_quick(whole, 0.0) {
         let fixes: usize = trips.iter().map(|trip| trip.len()).sum();
         let job = || format!("Comparing trips of {}", counted(fixes, "fix"));
         memory::need(fixes * if is_flat { 60 } else { 160 }, job, memory::FEWER_FIXES)?;
         return Ok(None);
     }
-    for tolerance_m in TOLERANCES_M.map(Some) {
+    for tolerance_m in TOLERANCES_M {
         token.check()?;
         let probes = compared.par_iter().step_by(compared.len().div_ceil(PROBES));
-        if is_quick(probes.map(|&trip| simplified(trips[trip], tolerance_m).count()).collect()) {
-            return Ok(tolerance_m);
+        let lengths = probes.map(|&trip| simplified(trips[trip], Some(tolerance_m)).count());
+        if is_quick(lengths.collect(), tolerance_m) {
+            return Ok(Some(tolerance_m));
         }
     }
     Ok(TOLERANCES_M.last().copied())
