@@ -23,8 +23,8 @@ struct Frechet;
 
 /// The cost is a square, since the widest pair has the largest.
 impl Coupling for Frechet {
-/// About a second on two cores. A largest gap gains little from such detail.
-const MOST_FINE_WORK: f64 = 5e10;
+    /// About a second on two cores. A largest gap gains little from such detail.
+    const MOST_FINE_WORK: f64 = 5e10;
     const WHEN_SIMPLIFIED: &str = "A Fréchet distance may be off by twice that.";
 
     #[inline(always)]
@@ -39,7 +39,7 @@ const MOST_FINE_WORK: f64 = 5e10;
 
 /// A distance that is the cost of the cheapest coupling.
 pub(super) trait Coupling: 'static {
-const MOST_FINE_WORK: f64 = super::outline::MOST_WORK;
+    const MOST_FINE_WORK: f64 = super::outline::MOST_WORK;
     const WHEN_SIMPLIFIED: &str;
     /// The cost of a coupling with one more pair, whose straight distance has this square.
     fn extend<T: Real, const D: usize>(cost: T, square_m2: T) -> T;
@@ -50,7 +50,7 @@ impl<C: Coupling> PathDistance for C {
     /// Each cell of a coupling's table waits for the one before, so one trip cannot fill the lanes.
     const MOST_FIXES_IN_A_LANE: usize = usize::MAX;
     const WHEN_SIMPLIFIED: &str = <C as Coupling>::WHEN_SIMPLIFIED;
-const MOST_FINE_WORK: f64 = <C as Coupling>::MOST_FINE_WORK;
+    const MOST_FINE_WORK: f64 = <C as Coupling>::MOST_FINE_WORK;
     /// With each trip's number of fixes.
     type Batch<T: Real, const D: usize> = (PackedFixes<T, D>, Vec<usize>);
 
