@@ -1,6 +1,7 @@
 //! The one table of all that a user can set. Flags, sliders, a project's checks, the copied command,
 //! the methods text and the manual's tables come from it.
 
+pub mod grid;
 mod items;
 mod options;
 mod table;

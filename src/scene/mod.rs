@@ -22,6 +22,7 @@ pub mod replay;
 mod route_hues;
 pub mod routes;
 pub mod trips;
+mod varied;
 mod view;
 
 pub use camera::{Camera, Viewport};
@@ -35,4 +36,8 @@ pub use playhead::Playhead;
 pub use plot::{Axis, Band, Histogram, Plot, Series, Shape};
 pub use preview::Preview;
 pub use projected::ProjectedData;
-pub use view::{NextPlaceMode, NextPlaceView, PredictMode, Side, View, Workspace};
+pub use varied::Varied;
+pub use view::{
+    Bookmark, NextPlaceMode, NextPlaceView, PlacesMode, PlacesView, PredictMode, RoutesView, Side,
+    View, Workspace,
+};

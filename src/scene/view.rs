@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::Camera;
 use super::figure::{FigureChoice, Kind};
+use super::places::PlaceName;
 use super::trips::Colouring;
+use super::{Camera, Varied};
 use crate::analysis::evaluate::SearchKind;
 use crate::analysis::places::{Method, PlaceMethod};
 use crate::analysis::predict::Predictor;
@@ -100,6 +101,45 @@ impl Side {
     }
 }
 
+/// How the Places workspace sets its two sides against each other.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PlacesMode {
+    #[default]
+    SideBySide,
+    Swipe,
+    Difference,
+    /// Of the right side's method.
+    Grid,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PlacesView {
+    pub mode: PlacesMode,
+    /// Across, then down. With none, the values lie around the first ones.
+    pub grid: Vec<Varied>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RoutesView {
+    pub shows_grid: bool,
+    /// As in [`PlacesView`].
+    pub grid: Vec<Varied>,
+    /// Those of the selected cluster's mixture.
+    pub shows_ellipses: bool,
+}
+
+/// A way of finding places and a camera, under a name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bookmark {
+    pub name: String,
+    /// It is pinned.
+    pub side: Side,
+    pub camera: Option<Camera>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct View {
@@ -113,6 +153,10 @@ pub struct View {
     pub colour_column: Option<String>,
     /// The left and the right map of places.
     pub sides: [Side; 2],
+    pub places: PlacesView,
+    pub place_names: Vec<PlaceName>,
+    pub bookmarks: Vec<Bookmark>,
+    pub routes: RoutesView,
     /// A GeoJSON file that is drawn over every map.
     pub overlay: Option<PathBuf>,
     /// Whom the user credits for the tiles, if anyone.
@@ -140,6 +184,10 @@ impl Default for View {
             colour_column: None,
             sides: [PlaceMethod::Dbscan, PlaceMethod::DDbscan]
                 .map(|method| Side { method, pinned: None }),
+            places: PlacesView::default(),
+            place_names: Vec::new(),
+            bookmarks: Vec::new(),
+            routes: RoutesView::default(),
             overlay: None,
             tiles_credit: String::new(),
             figure: FigureChoice::default(),
@@ -162,6 +210,8 @@ impl View {
             camera: other.camera,
             replay_camera: other.replay_camera,
             replayed: other.replayed,
+            places: PlacesView { mode: other.places.mode, ..self.places.clone() },
+            routes: RoutesView { shows_grid: other.routes.shows_grid, ..self.routes.clone() },
             predict_mode: other.predict_mode,
             search: other.search,
             next_place_mode: other.next_place_mode,

@@ -18,4 +18,4 @@ pub use distances::TripDistances;
 pub use linkage::{Dendrogram, Linkage};
 pub use matrix::Matrix;
 pub use step::{Step, Steps};
-pub use tree::{Cluster, RouteTree, Trees};
+pub use tree::{Cluster, RouteTree, Trees, usual_reach_m};

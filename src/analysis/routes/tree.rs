@@ -165,7 +165,7 @@ fn approximations(is_sampled: bool, measures: &[Dissimilarity]) -> Vec<String> {
 }
 
 /// The median distance from a trip's start to its end.
-fn usual_reach_m(data: &Dataset, trips: &[usize]) -> f64 {
+pub fn usual_reach_m(data: &Dataset, trips: &[usize]) -> f64 {
     let reach_m =
         |&trip: &usize| data.trip(trip).origin().distance_m(data.trip(trip).destination());
     quantile(&mut trips.iter().map(reach_m).collect::<Vec<_>>(), 0.5).unwrap_or(0.0)

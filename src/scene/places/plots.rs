@@ -1,9 +1,5 @@
-//! The maps and the plots of places.
+//! The plots of places, and the measures of two results.
 
-use rayon::prelude::*;
-
-use super::palette::{self, HUES, Ramp};
-use super::{Axis, Band, Histogram, Hues, Layer, Plot, ProjectedData, Series, Shape};
 use crate::analysis::places::{
     KDistances, Measures, Method, NOISE, PlaceSweep, RegionResult, SweepRun, Visits,
 };
@@ -11,33 +7,8 @@ use crate::basemap::Tone;
 use crate::engine::{Analysis, FoundPlaces, Staged};
 use crate::error::Result;
 use crate::numbers::{length, significant};
-
-/// One method's places, with their hues.
-pub struct PlaceMap {
-    pub found: Staged<FoundPlaces>,
-    pub hues: Hues,
-}
-
-impl PlaceMap {
-    /// `before` must be of the same fixes.
-    pub fn new(found: Staged<FoundPlaces>, before: Option<&Self>) -> Self {
-        let old_labels = before.map_or(&[][..], |before| &before.found.clustering.labels);
-        let pairs = old_labels.iter().zip(&found.clustering.labels);
-        let pairs = pairs.filter(|&(&old, &new)| old != NOISE && new != NOISE);
-        let moves = pairs.map(|(&old, &new)| (old as usize, new as usize));
-        let hues =
-            before.map_or(&Hues::default(), |before| &before.hues).after(found.places.len(), moves);
-        Self { found, hues }
-    }
-
-    pub fn layer(&self, tone: Tone) -> Layer {
-        let shade = |&label: &u32| self.hues.0.get(label as usize).map_or(0, |hue| hue + 1);
-        let noise = palette::grey(tone).with_opacity(0.42);
-        let hues = (0..HUES).map(|hue| palette::hue(hue, tone));
-        let shades = self.found.clustering.labels.par_iter().map(shade).collect();
-        Layer::Dots { shades, palette: [noise].into_iter().chain(hues).collect() }
-    }
-}
+use crate::scene::palette::{self, Ramp};
+use crate::scene::{Axis, Band, Histogram, Plot, ProjectedData, Series, Shape};
 
 /// The measures of two results, and what each kept in the speed regions of one of them.
 pub struct Comparison {
