@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use super::{Analysis, Staged};
 use crate::analysis::evaluate::Fold;
 use crate::analysis::routes::{
-    Cluster, Criterion, Dendrogram, Dissimilarity, Reads, RouteTree, Step, Steps, TripDistances,
+    Cluster, ClusterProfile, Criterion, Dendrogram, Dissimilarity, Reads, RouteTree, Step, Steps,
+    TripDistances, TripFacts,
 };
 use crate::error::{Error, Message, Result};
 
@@ -13,6 +14,10 @@ impl Analysis {
     /// Those of the routes, and of DPTS.
     pub fn steps(&self) -> Steps {
         self.settings.predict.steps.clone().unwrap_or_else(|| Steps::first(&self.data))
+    }
+
+    pub fn with_steps(&self, steps: &Steps) -> Self {
+        self.changed(|settings| settings.predict.steps = Some(steps.clone()))
     }
 
     pub fn bdp_steps(&self) -> Steps {
@@ -80,6 +85,22 @@ impl Analysis {
         let (routes, others) = (self.routes_of(&fold.training, steps)?, &fold.unseen[..]);
         let find = || routes.own_clusters(others, &self.dissimilarities(steps)?, &self.token);
         self.stage(routes.key("own clusters").and(others), |_| size_of_val(others), find)
+    }
+
+    /// Of each cluster of [`Self::routes`].
+    pub fn profiles(&self, routes: &RouteTree) -> Result<Vec<ClusterProfile>> {
+        let Self { data, token, .. } = self;
+        let of_trip = |trip| token.check().map(|()| TripFacts::of(data.trip(trip)));
+        let of_all = || (0..data.trip_count()).into_par_iter().map(of_trip).collect();
+        let bytes = |facts: &Vec<TripFacts>| size_of_val(&facts[..]);
+        let facts = self.stage(data.key("trip facts"), bytes, of_all)?;
+        let distances = self.distances(&self.steps())?.pop();
+        let of_cluster = |cluster: &Cluster| {
+            token
+                .check()
+                .map(|()| ClusterProfile::new(&cluster.trips, &facts, distances.as_deref()))
+        };
+        routes.clusters().par_iter().map(of_cluster).collect()
     }
 
     /// For each level, the mean [`RouteTree::distance`] between the trips of each of its clusters.

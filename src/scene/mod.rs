@@ -19,7 +19,7 @@ mod preview;
 mod projected;
 pub mod raster;
 pub mod replay;
-mod route_hues;
+
 pub mod routes;
 pub mod trips;
 mod varied;

@@ -1,6 +1,7 @@
 //! The window, used as a person would.
 
 mod maps;
+mod routes;
 
 use std::path::{Path, PathBuf};
 
@@ -163,14 +164,6 @@ fn a_drawn_trip_or_a_file_of_unfinished_ones_gets_answers() {
     window.click("Open");
     window.click("Next trip");
     assert!(window.shows("Trip 1 of unfinished") && window.shows("2 of 3"));
-}
-
-#[test]
-fn a_selected_cluster_shows_its_mixture() {
-    let (_scratch, mut window) = forks("Routes");
-    window.click("Group 2 (19:00–19:59)");
-    window.click("Cluster 4 (19:00–19:59)");
-    assert!(window.shows("component") && window.shows("47.38"));
 }
 
 #[test]

@@ -142,6 +142,9 @@ impl RouteTree {
 }
 
 impl Cluster {
+    /// A cluster with fewer trips is small: it shows no habit.
+    pub const FEW_TRIPS: usize = 5;
+
     fn new(data: &Dataset, trips: Vec<usize>, parent: usize, block: Option<String>) -> Self {
         let destination = LatLon::mean(trips.iter().map(|&trip| data.trip(trip).destination()));
         Self { trips, parent, block, destination }

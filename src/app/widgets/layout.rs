@@ -31,6 +31,13 @@ fn side(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
+/// A narrower [`inspector`], for a list that scrolls by itself.
+pub fn list_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(tokens(ui).panel).inner_margin(Margin::symmetric(GAP_M as i8, 0));
+    let panel = Panel::right("list").exact_size(SIDE_PANEL - GAP_XL - GAP_L).resizable(false);
+    panel.frame(frame).show(ui, contents);
+}
+
 /// The middle of the window, where there is no map.
 pub fn page(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(tokens(ui).panel).inner_margin(GAP_L);

@@ -19,7 +19,7 @@ pub use dialog::{answers, dialog, wide_dialog};
 pub use focus::{context_menu, ring_focus};
 pub use layout::{
     badge, card, columns_row, columns_titles, fact, from_right, full_width, heading, inspector,
-    note, page, plots_panel, row, row_from_right, settings_panel, stale_note, warning,
+    list_panel, note, page, plots_panel, row, row_from_right, settings_panel, stale_note, warning,
 };
 pub use path::{Chooser, Entered, PathEntry, path_field};
 pub use problems::{NOT_FRESH, export_button, failure, run_again, worded};

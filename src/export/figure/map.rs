@@ -191,6 +191,15 @@ fn draw_mark(svg: &mut Svg, mark: &Mark, frame: MapFrame) {
         Mark::Marker { at, symbol, radius, colour } => {
             svg.symbol(symbol, frame.place(at), radius * PRINTED_POINT, colour)
         }
+        Mark::Arrow(ref arrow) => {
+            let (shape, white) = (arrow.shape(&frame.camera), Colour::hex(0xffffff));
+            for line in shape.lines {
+                let line: Vec<_> = line.into_iter().map(|at| frame.on_page(at)).collect();
+                svg.line(&line, white, (arrow.width + 1.2) * PRINTED_POINT, false);
+                svg.line(&line, arrow.colour, arrow.width * PRINTED_POINT, false);
+            }
+            svg.area(&shape.head.map(|at| frame.on_page(at)), arrow.colour);
+        }
         Mark::Circle { at, radius_m, colour } => {
             let radius = (radius_m / frame.camera.metres_per_point(at)) as f32 * PRINTED_POINT;
             svg.ring(frame.place(at), radius, colour, 0.6);

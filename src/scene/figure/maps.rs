@@ -9,7 +9,7 @@ use crate::geo::WorldPoint;
 use crate::numbers::{count, counted, length, percent};
 use crate::scene::evaluation::ErrorMap;
 use crate::scene::replay::{Replay, typical};
-use crate::scene::routes::RouteMap;
+use crate::scene::routes::{RouteMap, RouteOverview};
 use crate::scene::trips::in_grey;
 use crate::scene::{ColumnColours, Explanation, Extent, Layer, ProjectedData, marks, palette};
 
@@ -44,17 +44,14 @@ pub(super) fn figure(sources: &Sources) -> Result<Figure> {
             strips::panel(sources, found, sources.extent(|| projected.main_region))?
         }
         MapOf::Routes => {
-            let map = RouteMap::new(analysis.routes()?, data.trip_count(), None);
-            let disc = |(number, radius): (usize, f32)| {
-                let at = projected.aspect.project(map.routes.clusters()[number].destination);
-                Mark::Marker { at, symbol: Symbol::DISC, radius, colour: map.colour(number, TONE) }
-            };
-            let key = "the mean destination of a cluster, its area by its trips";
-            figure.keys = vec![Key::dot(key, palette::hue(0, TONE))];
+            let map = RouteMap::new(analysis, None)?;
+            let RouteOverview { layer, arrows } = RouteOverview::new(&map, projected, None, TONE);
+            figure.keys =
+                arrows.iter().map(|(n, arrow)| Key::dot(&map.key(*n), arrow.colour)).collect();
+            figure.note = RouteOverview::NOTE.into();
             let title = counted(map.routes.clusters().len(), "cluster");
             let detail = format!("{} by {}", counted(data.trip_count(), "trip"), analysis.steps());
-            let marks = map.discs(None).into_iter().map(disc).collect();
-            let layer = map.layer(projected, None, TONE);
+            let marks = arrows.into_iter().map(|(_, arrow)| Mark::Arrow(arrow)).collect();
             MapPanel { marks, ..MapPanel::new(title, detail, extent, layer) }
         }
         MapOf::Errors => {

@@ -130,6 +130,7 @@ pub enum Mark {
     Path { points: Vec<WorldPoint>, colour: Colour, width: f32, is_dashed: bool },
     Marker { at: WorldPoint, symbol: Symbol, radius: f32, colour: Colour },
     Circle { at: WorldPoint, radius_m: f64, colour: Colour },
+    Arrow(super::routes::RouteArrow),
 }
 
 #[derive(Clone, Copy, Debug)]

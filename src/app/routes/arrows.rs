@@ -1,0 +1,32 @@
+//! Drawing central trips on a map.
+
+use egui::{Pos2, Shape, Stroke};
+
+use crate::app::map::MapCanvas;
+use crate::app::theme::{self, GAP_XS};
+use crate::core::scene::routes::RouteArrow;
+
+/// Draws them in order, with all heads on top. Returns the place of the one under the pointer.
+pub fn draw_arrows<'a>(
+    canvas: &MapCanvas,
+    arrows: impl IntoIterator<Item = &'a RouteArrow>,
+) -> Option<usize> {
+    let (middle, edge) = (canvas.rect.center(), canvas.tokens.panel);
+    let on_screen = |&offset: &[f32; 2]| -> Pos2 { middle + offset.into() };
+    let pointer = canvas.pointer_position().filter(|_| !canvas.response.dragged());
+    let (mut heads, mut nearest) = (Vec::new(), (f32::INFINITY, None));
+    for (place, arrow) in arrows.into_iter().enumerate() {
+        let (shape, colour) = (arrow.shape(&canvas.camera), theme::colour(arrow.colour));
+        for stroke in [Stroke::new(arrow.width + 1.6, edge), Stroke::new(arrow.width, colour)] {
+            shape.lines.iter().for_each(|line| canvas.path(line.iter().map(on_screen), stroke));
+        }
+        let corners = shape.head.iter().map(on_screen).collect();
+        heads.push(Shape::convex_polygon(corners, colour, (0.8, edge)));
+        let apart = pointer.map_or(f32::INFINITY, |at| shape.distance_to((at - middle).into()));
+        if apart <= nearest.0.min(arrow.width / 2.0 + GAP_XS) {
+            nearest = (apart, Some(place));
+        }
+    }
+    canvas.painter.extend(heads);
+    nearest.1
+}

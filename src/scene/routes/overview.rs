@@ -1,0 +1,93 @@
+//! What a map of routes draws, in the window and in figures.
+
+use super::{Node, RouteArrow, RouteMap};
+use crate::basemap::Tone;
+use crate::scene::palette::{self, HUES};
+use crate::scene::trips::lit_over_grey;
+use crate::scene::{Colour, Layer, Line, ProjectedData};
+
+/// In points: those of the central trips of the smallest and of the largest cluster.
+const WIDTHS: [f32; 2] = [0.7, 7.0];
+/// The grey lines of more clusters would show nothing new, and slow the map.
+const MOST_LINES: usize = 5000;
+
+/// Central trips, wide by their counts. A few are arrows in colour, and the rest lie grey underneath.
+pub struct RouteOverview {
+    pub layer: Layer,
+    /// Each with its cluster, largest first, which is the order to draw them in.
+    pub arrows: Vec<(usize, RouteArrow)>,
+}
+
+impl RouteOverview {
+    /// For a legend.
+    pub const NOTE: &str = "Each line is the central trip of a cluster, wide by its trips. The largest that go different ways are in colour.";
+
+    /// A `focus` on a group keeps its clusters alone, and one on a cluster shows its own trips.
+    pub fn new(map: &RouteMap, projected: &ProjectedData, focus: Option<Node>, tone: Tone) -> Self {
+        let lines = |clusters: &[usize], colour: Colour, widest: f32| {
+            let line = |&number: &usize| Line {
+                fixes: projected.data.trip(map.profiles[number].central_trip).leg.fixes.clone(),
+                colour: Some(colour),
+                width_points: map.width(number, clusters[0]).min(widest),
+            };
+            let lines = clusters.iter().take(MOST_LINES).rev().map(line).collect();
+            Layer::Lines { lines, shades: Vec::new(), palette: Vec::new() }
+        };
+        let within = map.largest_first(focus);
+        let (_, opacity) = Line::weight(within.len());
+        let over = match focus.filter(|&node| map.is_leaf(node)) {
+            Some(node) => {
+                let colour = |_| map.colour(node.number, tone);
+                lit_over_grey(projected, &[], &map.cluster(node).trips, colour, tone)
+            }
+            None => lines(&within, palette::grey(tone).with_opacity(0.7 * opacity), WIDTHS[1]),
+        };
+        let others =
+            focus.map(|_| lines(&map.largest_first, palette::faint(tone).with_opacity(0.5), 1.2));
+        Self {
+            layer: Layer::Stack(others.into_iter().chain([over]).collect()),
+            arrows: map.arrows(projected, focus, tone),
+        }
+    }
+}
+
+impl RouteMap {
+    /// Those of a [`RouteOverview`].
+    pub fn arrows(
+        &self,
+        projected: &ProjectedData,
+        focus: Option<Node>,
+        tone: Tone,
+    ) -> Vec<(usize, RouteArrow)> {
+        if let Some(Node { number, .. }) = focus.filter(|&node| self.is_leaf(node)) {
+            let arrow = self.arrow(projected, number, tone);
+            return vec![(number, RouteArrow { colour: palette::ink(tone), ..arrow })];
+        }
+        let mut leaders = Vec::<usize>::new();
+        for number in self.largest_first(focus) {
+            let is_hidden =
+                |&leader: &usize| self.profiles[leader].goes_with(&self.profiles[number]);
+            if leaders.len() < HUES && !leaders.iter().any(is_hidden) {
+                leaders.push(number);
+            }
+        }
+        let arrow = |&number: &usize| {
+            let (width, arrow) =
+                (self.width(number, leaders[0]), self.arrow(projected, number, tone));
+            (number, RouteArrow { width: width.max(1.5), keeps_right: true, ..arrow })
+        };
+        leaders.iter().map(arrow).collect()
+    }
+
+    /// A cluster's central trip by itself.
+    pub fn arrow(&self, projected: &ProjectedData, cluster: usize, tone: Tone) -> RouteArrow {
+        let points = projected.trip_points(self.profiles[cluster].central_trip);
+        RouteArrow::new(points, self.colour(cluster, tone))
+    }
+
+    /// In proportion to its trips. Where even the `largest` cluster is small, all lines are thin.
+    fn width(&self, cluster: usize, largest: usize) -> f32 {
+        let share = self.trip_count(cluster) as f32 / self.trip_count(largest).max(10) as f32;
+        WIDTHS[0] + (WIDTHS[1] - WIDTHS[0]) * share
+    }
+}
