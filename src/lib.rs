@@ -38,8 +38,9 @@ pub use crate::{
     core::{
         CancelToken, Data, Error, Evaluation, Fault, Fixes, FoundPlaces, Input, Measures, Message,
         Method, Model, NextPlaces, Options, Outcome, Parameter, Per, Place, PlaceMethod,
-        PlaceSweep, Predictions, Predictor, RegionRule, Remedy, Result, RouteTree, SavedFigure,
-        Search, SearchKind, Summary, Swept, Tabular, Task, TrainedModel, TripErrors,
+        PlaceSweep, PlaceVisits, Predictions, Predictor, RegionRule, Remedy, Result, RouteTree,
+        SavedFigure, Search, SearchKind, Summary, Swept, Tabular, Task, TrainedModel, TripErrors,
+        WithDwell,
     },
 };
 

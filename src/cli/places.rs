@@ -7,7 +7,9 @@ use serde_json::{Map, Value, json};
 use super::args::Places;
 use super::commands::{Runnable, save};
 use crate::core::parameters::{Limits, Reader, ValueKind};
-use crate::core::{Data, Fixes, FoundPlaces, Parameter, Result, SweepRun, Swept, Tabular, Task};
+use crate::core::{
+    Data, Fixes, FoundPlaces, Parameter, PlaceVisits, Result, SweepRun, Swept, Tabular, Task,
+};
 
 impl Runnable for Places {
     const NAME: &str = "places";
@@ -17,10 +19,15 @@ impl Runnable for Places {
     }
 
     fn run(&self, data: &Data) -> Result<Value> {
-        data.check_outputs(&[(&self.labels, Fixes::FORMATS), (&self.out, FoundPlaces::FORMATS)])?;
+        data.check_outputs(&[
+            (&self.labels, Fixes::FORMATS),
+            (&self.visits, PlaceVisits::FORMATS),
+            (&self.out, FoundPlaces::FORMATS),
+        ])?;
         let found = data.find_places(data.method(self.finder)?)?;
         let measures = found.measures()?;
         save(&found.labels(), &self.labels)?;
+        save(&found.visits(), &self.visits)?;
         save(&found, &self.out)?;
         let regions = found.regions()?.into_iter().map(|region| {
             json!({

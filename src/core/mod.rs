@@ -11,7 +11,7 @@ mod requests;
 
 pub use data::Data;
 pub use figure::SavedFigure;
-pub use outcome::{Fixes, NextPlaces, Outcome, Predictions, Tabular, TripErrors};
+pub use outcome::{Fixes, NextPlaces, Outcome, PlaceVisits, Predictions, Tabular, TripErrors};
 pub use requests::TrainedModel;
 
 // What is only plain data, or draws it.
@@ -31,7 +31,7 @@ pub use crate::analysis::next_place::{
 };
 pub use crate::analysis::places::{
     FirstValues, Measures, Method, Per, Place, PlaceMethod, PlaceSettings, PlaceSweep,
-    RegionResult, RegionRule, STRIP_DIAGONAL_M, SweepRun, Swept, Visits,
+    RegionResult, RegionRule, STRIP_DIAGONAL_M, SweepRun, Swept, Visits, WithDwell,
 };
 pub use crate::analysis::predict::{Features, Predictor, Sketch, Threshold};
 pub use crate::analysis::routes::{Criterion, RouteTree, Step, Steps, TripDistances};

@@ -6,6 +6,7 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 
 use super::*;
+use crate::analysis::places::list_visits;
 use crate::analysis::predict::{Circles, Guess};
 use crate::export::{Table, fixes_table, results, write_fixes};
 
@@ -17,6 +18,9 @@ pub struct Outcome<T> {
 
 /// The prepared fixes, with or without their places.
 pub struct Fixes(pub(super) Option<Staged<FoundPlaces>>);
+
+/// Every visit to some places: who came, when, and for how long.
+pub struct PlaceVisits(pub(super) Staged<FoundPlaces>);
 
 /// The errors behind an [`Evaluation`].
 pub struct TripErrors(pub(super) Staged<Evaluation>);
@@ -110,6 +114,16 @@ impl Tabular for FoundPlaces {
     fn with_table<R>(found: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
         let analysis = &found.data.analysis;
         then(results::places(analysis.data(), &found.places, &analysis.visits(&found.value)?))
+    }
+}
+
+impl Tabular for PlaceVisits {
+    const FORMATS: &[&str] = Output::MAP_TABLES;
+
+    fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        let (analysis, found) = (&all.data.analysis, &all.0);
+        let visits = list_visits(analysis.data(), &found.clustering, analysis.token())?;
+        then(results::visits(analysis.data(), &found.places, &visits))
     }
 }
 

@@ -115,6 +115,11 @@ impl Outcome<FoundPlaces> {
         Ok(self.clustering.by_region(&self.method, &*analysis.regions(rule, omega_mps)?))
     }
 
+    /// A row for each visit to a place.
+    pub fn visits(&self) -> Outcome<PlaceVisits> {
+        self.data().outcome(PlaceVisits(self.value.clone()))
+    }
+
     /// The fixes with a column `place`.
     pub fn labels(&self) -> Outcome<Fixes> {
         self.data().outcome(Fixes(Some(self.value.clone())))

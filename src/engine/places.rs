@@ -103,11 +103,17 @@ impl Analysis {
 
     pub fn places(&self, method: Method) -> Result<Staged<FoundPlaces>> {
         let Self { data, token, .. } = self;
-        let bytes = |found: &FoundPlaces| 4 * data.len() + size_of_val(&found.places[..]);
+        let bytes = |found: &FoundPlaces| found.clustering.bytes() + size_of_val(&found.places[..]);
         self.source.caches.of_fixes.get(data.key("places").and_value(method), bytes, token, || {
+            // Moving the least dwell only drops places from a result that is known.
+            let plain = Some(method.with_min_dwell(0.0)).filter(|&plain| plain != method);
+            let plain = plain.map(|plain| self.places(plain)).transpose()?;
             token.begin("Finding places", 0);
             let _turn = self.take_turn()?;
-            let clustering = token.timed("cluster", || Clustering::by(method, data, token))?;
+            let clustering = token.timed("cluster", || match plain {
+                Some(plain) => plain.clustering.dwelling(method.min_dwell_s(), data, token),
+                None => Clustering::by(method, data, token),
+            })?;
             let places =
                 token.timed("measure", || places::describe(&data.positions, &clustering, token))?;
             Ok(FoundPlaces { method, clustering, places })
@@ -140,6 +146,7 @@ impl Analysis {
         let values = (
             settings.min_pts_for(settings.eps_m, &self.first_values(settings.rule)?),
             settings.per,
+            settings.min_dwell_s,
         );
         let _turn = self.take_turn()?;
         places::eps_keeping(&self.data, found.clustering.kept(), values, &self.token)
@@ -152,20 +159,22 @@ impl Analysis {
         })
     }
 
-    /// Sweeps D-DBSCAN with all else as in the settings. `so_far` gets the result after each run.
+    /// Sweeps D-DBSCAN around the values of the settings. `so_far` gets the result after each run.
     pub fn sweep_places(&self, swept: Swept, so_far: &dyn Fn(PlaceSweep)) -> Result<PlaceSweep> {
         let (settings, first) =
             (self.settings.places, self.first_values(self.settings.places.rule)?);
-        let held = settings.epsilon_m2ps.filter(|_| swept == Swept::Omega);
-        let min_pts = settings.min_pts_for(held, &first);
+        let min_pts = settings.min_pts_for(settings.epsilon_m2ps, &first);
         let run = |epsilon_m2ps, omega_mps| {
             let values =
                 PlaceSettings { epsilon_m2ps, omega_mps, min_pts: Some(min_pts), ..settings };
             self.places(PlaceMethod::DDbscan.with(&values, &first))
         };
-        let (held, first_kept) =
-            (held.unwrap_or(first.epsilon_m2ps), run(None, None)?.clustering.kept());
-        let mut sweep = PlaceSweep::plan(swept, &first, (held, min_pts), first_kept);
+        let centre = [
+            settings.epsilon_m2ps.unwrap_or(first.epsilon_m2ps),
+            settings.omega_mps.unwrap_or(first.omega_mps),
+        ];
+        let mut sweep =
+            PlaceSweep::plan(swept, centre, min_pts, run(None, None)?.clustering.kept());
         let points = sweep.points();
         for &(epsilon_m2ps, omega_mps) in &points {
             self.token.enter_round("Sweeping", sweep.runs.len(), points.len());

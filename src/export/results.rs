@@ -3,7 +3,7 @@
 use super::Table;
 use crate::analysis::evaluate::{COMPLETIONS, Evaluation, Search, percent_of};
 use crate::analysis::next_place::{Group, Scores};
-use crate::analysis::places::{Place, PlaceSweep, Visits};
+use crate::analysis::places::{Place, PlaceSweep, Visit, Visits};
 use crate::analysis::predict::{Circles, Guess};
 use crate::analysis::routes::RouteTree;
 use crate::scene::{Plot, Shape};
@@ -30,6 +30,22 @@ pub fn places<'a>(data: &'a Dataset, places: &'a [Place], visits: &'a [Visits]) 
         .time("first_seen", move |&n| seen(visits[n].ends, 0))
         .time("last_seen", move |&n| seen(visits[n].ends, 1))
         .with_points(|&n| places[n].centre)
+}
+
+/// A row for each visit, at the centre of its place.
+pub fn visits<'a>(data: &'a Dataset, places: &'a [Place], visits: &'a [Visit]) -> Table<'a> {
+    let timed =
+        |visit: &Visit| (data.times[visit.ends[1]] != Time::UNKNOWN).then_some(visit.spent_s);
+    Table::of(visits.iter())
+        .text("object", |visit| &data.leg_of(visit.ends[0]).label.object)
+        .count("place", |visit| visit.place + 1)
+        .time("arrival", |visit| data.times[visit.ends[0]])
+        .time("departure", |visit| data.times[visit.ends[1]])
+        .number("duration_s", 3, move |visit| timed(visit))
+        .count("fixes", |visit| visit.fixes)
+        .number("lat", 7, |visit| places[visit.place].centre.lat)
+        .number("lon", 7, |visit| places[visit.place].centre.lon)
+        .with_points(|visit| places[visit.place].centre)
 }
 
 /// A row, and a line, for each trip.

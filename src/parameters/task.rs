@@ -82,12 +82,11 @@ impl Task {
             let visits = [Reader::Places(settings.next_place.method), Reader::Visits];
             visits.into_iter().chain(has_networks.then_some(Reader::Networks)).collect()
         };
-        let d_dbscan = || vec![Reader::Places(PlaceMethod::DDbscan)];
+
         match self {
             Self::Fixes => (Vec::new(), &[]),
             Self::Places(method) => (vec![Reader::Places(*method)], &[]),
-            Self::PlaceSweep(Swept::Omega) => (d_dbscan(), &["omega"]),
-            Self::PlaceSweep(Swept::EpsilonAndOmega) => (d_dbscan(), &["epsilon", "omega"]),
+            Self::PlaceSweep(_) => (vec![Reader::Places(PlaceMethod::DDbscan)], &[]),
             Self::Routes => (vec![Reader::Routes], &[]),
             Self::Predict(predictor) => (trained(&[*predictor], &[]), &[]),
             Self::Evaluate(predictors) => (trained(predictors, &[Reader::Evaluation]), &[]),
@@ -117,9 +116,10 @@ impl Task {
             (Kind::Map, MapOf::Trips) => of(Self::Fixes),
             (Kind::Map, MapOf::Places) => (maps(1), &[]),
             (Kind::Map, MapOf::Routes) => of(Self::Routes),
-            (Kind::KDistance, _) => {
-                ([PlaceMethod::Dbscan, PlaceMethod::DDbscan].map(Reader::Places).into(), &["per"])
-            }
+            (Kind::KDistance, _) => (
+                [PlaceMethod::Dbscan, PlaceMethod::DDbscan].map(Reader::Places).into(),
+                &["per", "min-dwell"],
+            ),
             (Kind::Omega, _) => of(Self::PlaceSweep(Swept::Omega)),
             (Kind::Window, _) => of(Self::WindowSweep(vec![Model::AttentionRnn])),
             (Kind::Accuracy | Kind::Threshold, _) => (evaluated().0, &["threshold"]),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use clap::{CommandFactory, FromArgMatches};
+use clap::{CommandFactory, FromArgMatches, ValueEnum};
 use serde_json::Value;
 use whither::cli::{Arguments, Common};
 use whither::core::Project;
@@ -74,6 +74,9 @@ const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("per", "", "object", "each object alone"),
     ("stay-radius", "--method stay-points", "123", "123 m for"),
     ("stay-minutes", "--method stay-points", "7", "for 7 min"),
+    ("place-radius", "--method stay-clusters", "66", "within 66 m"),
+    ("min-stays", "--method stay-clusters", "3", "at least 3 stays"),
+    ("min-dwell", "", "2.5", "median visit lasted under 2.5 min"),
     ("steps", "", "day:2,frechet:3", "steps day:2,frechet:3"),
     ("bdp-clusters", "", "2", "K = 2"),
     ("threshold", "", "static:0.3", "threshold static:0.3"),
@@ -159,8 +162,11 @@ fn every_parameter_is_found_again_through_flags_a_project_a_command_and_the_meth
             "{name} in a command"
         );
 
-        let places =
-            [PlaceMethod::DDbscan, PlaceMethod::Dbscan, PlaceMethod::StayPoints].map(Task::Places);
+        let places = [&PlaceMethod::DDbscan]
+            .into_iter()
+            .chain(PlaceMethod::value_variants())
+            .copied()
+            .map(Task::Places);
         let others = [Task::Evaluate(vec![Predictor::Dpts]), Task::NextPlace(vec![Model::Rnn])];
         let mut tasks = [Task::Fixes].into_iter().chain(places).chain(others).chain([Task::Figure]);
         let task =
@@ -253,7 +259,7 @@ fn an_option_without_effect_is_named_and_changes_nothing() {
         ("places --method stay-points", "--min-pts 3"),
         ("info", "--seed 3"),
         ("info", "--limit-approach"),
-        ("sweep --over omega", "--omega 9"),
+        ("sweep --over omega", "--eps 9"),
         ("evaluate --predictors stay --folds 2", "--kappa 2"),
         ("evaluate --predictors bdp --split date", "--folds 2"),
         ("next-place --models markov", "--hidden 3"),

@@ -19,6 +19,8 @@ pub struct Clustering {
     pub labels: Vec<u32>,
     /// For each place its number of fixes.
     pub sizes: Vec<usize>,
+    /// Where places are made of stays: for each fix the place of its stay, which may reach beyond that place.
+    stays_at: Option<Vec<u32>>,
 }
 
 /// What a method did in one speed region.
@@ -59,7 +61,15 @@ impl Clustering {
     }
 
     /// `labels` must use every number up to its highest.
-    pub fn new(mut labels: Vec<u32>, token: &CancelToken) -> Result<Self> {
+    pub fn new(labels: Vec<u32>, token: &CancelToken) -> Result<Self> {
+        Self::with_stays(labels, None, token)
+    }
+
+    pub(super) fn with_stays(
+        mut labels: Vec<u32>,
+        mut stays_at: Option<Vec<u32>>,
+        token: &CancelToken,
+    ) -> Result<Self> {
         let mut sizes = Vec::new();
         for same in labels.chunk_by(|a, b| a == b).filter(|same| same[0] != NOISE) {
             token.check()?;
@@ -70,9 +80,37 @@ impl Clustering {
         order.sort_by_key(|&place| std::cmp::Reverse(sizes[place]));
         let mut rank = vec![0; sizes.len()];
         (0..).zip(&order).for_each(|(number, &place)| rank[place] = number);
-        let ranked = |label: &mut u32| *label = rank.get(*label as usize).copied().unwrap_or(NOISE);
-        labels.par_iter_mut().with_min_len(1 << 14).for_each(ranked);
-        Ok(Self { labels, sizes: order.iter().map(|&place| sizes[place]).collect() })
+        for labels in [&mut labels].into_iter().chain(&mut stays_at) {
+            renumber(labels, &rank);
+        }
+        Ok(Self { labels, sizes: order.iter().map(|&place| sizes[place]).collect(), stays_at })
+    }
+
+    /// With the fixes of all other places as noise.
+    pub(super) fn only(
+        &self,
+        is_kept: impl Fn(usize) -> bool,
+        token: &CancelToken,
+    ) -> Result<Self> {
+        let kept: Vec<_> = (0..self.sizes.len()).filter(|&place| is_kept(place)).collect();
+        let mut numbers = vec![NOISE; self.sizes.len()];
+        (0..).zip(&kept).for_each(|(number, &place)| numbers[place] = number);
+        let mut only = self.clone();
+        only.sizes = kept.iter().map(|&place| self.sizes[place]).collect();
+        for labels in [&mut only.labels].into_iter().chain(&mut only.stays_at) {
+            token.check()?;
+            renumber(labels, &numbers);
+        }
+        Ok(only)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.labels[..]) * (1 + usize::from(self.stays_at.is_some()))
+    }
+
+    /// For each fix the place that its object is visiting, or [`NOISE`].
+    pub(super) fn visited(&self) -> &[u32] {
+        self.stays_at.as_ref().unwrap_or(&self.labels)
     }
 
     pub fn kept(&self) -> usize {
@@ -93,4 +131,10 @@ impl Clustering {
         };
         regions.0.iter().map(result).collect()
     }
+}
+
+fn renumber(labels: &mut [u32], numbers: &[u32]) {
+    let renumbered =
+        |label: &mut u32| *label = numbers.get(*label as usize).copied().unwrap_or(NOISE);
+    labels.par_iter_mut().with_min_len(1 << 14).for_each(renumbered);
 }

@@ -1,4 +1,4 @@
-//! Places: DBSCAN, and D-DBSCAN of Pan, Li and Chong (2020, doi:10.3390/ijgi9050302).
+//! Places: DBSCAN, D-DBSCAN of Pan, Li and Chong (2020, doi:10.3390/ijgi9050302), and their peers.
 
 mod cells;
 mod clustering;
@@ -6,6 +6,7 @@ mod dbscan;
 mod grid;
 mod k_distance;
 mod lanes;
+mod leaders;
 mod measures;
 mod methods;
 mod regions;
@@ -20,10 +21,10 @@ pub use clustering::{Clustering, RegionResult};
 pub use dbscan::{NOISE, dbscan};
 pub use k_distance::{FirstValues, KDistances, first_omega_mps};
 pub use measures::{Measures, Place, STRIP_DIAGONAL_M, describe};
-pub use methods::{Method, PlaceFinder, PlaceMethod, eps_keeping};
+pub use methods::{Method, PlaceFinder, PlaceMethod, WithDwell, eps_keeping};
 pub use regions::{Region, RegionRule, Regions, SPEED_FLOOR_MPS};
 pub use rests::Rests;
 pub use settings::{Per, PlaceSettings};
 pub use subset::Subset;
 pub use sweep::{PlaceSweep, SweepRun, Swept};
-pub use visits::{Visits, visits};
+pub use visits::{Visit, Visits, list_visits, visits};

@@ -11,7 +11,7 @@ pub enum Per {
     /// All selected objects together
     #[default]
     All,
-    /// Each object alone, with speed regions of its own
+    /// Each object alone, with any speed regions of its own
     Object,
 }
 
@@ -22,6 +22,7 @@ impl Per {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct PlaceSettings {
     pub eps_m: Option<f64>,
     pub epsilon_m2ps: Option<f64>,
@@ -31,6 +32,10 @@ pub struct PlaceSettings {
     pub per: Per,
     pub stay_radius_m: f64,
     pub stay_s: f64,
+    pub place_radius_m: f64,
+    pub min_stays: usize,
+    /// 0 keeps every place.
+    pub min_dwell_s: f64,
 }
 
 impl PlaceSettings {
@@ -72,6 +77,9 @@ impl Default for PlaceSettings {
             per: Per::default(),
             stay_radius_m: 200.0,
             stay_s: 1200.0,
+            place_radius_m: 100.0,
+            min_stays: 1,
+            min_dwell_s: 0.0,
         }
     }
 }

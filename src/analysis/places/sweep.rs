@@ -1,6 +1,6 @@
 //! Sweeping D-DBSCAN's ω, or its ε and ω, and suggesting values.
 
-use super::{FirstValues, Measures};
+use super::{Measures, PlaceSettings};
 use crate::numbers::{count, percent, significant};
 
 /// A suggestion keeps at least this share of what the first values keep. A silhouette is easily
@@ -36,27 +36,42 @@ pub struct PlaceSweep {
 }
 
 impl PlaceSweep {
-    /// Values around the `first` ones. A sweep of ω alone holds `epsilon_m2ps`.
+    /// Values around ε and ω, which are among them. A sweep of ω alone holds ε.
     pub fn plan(
         swept: Swept,
-        first: &FirstValues,
-        (epsilon_m2ps, min_pts): (f64, usize),
+        [epsilon_m2ps, omega_mps]: [f64; 2],
+        min_pts: usize,
         first_kept: usize,
     ) -> Self {
-        let around = |value: f64, factors: &[f64]| {
-            factors.iter().map(|factor| significant(value * factor, 2)).collect()
+        let around = |value: f64, parts: f64, multiples: &[f64]| {
+            let one = |&times: &f64| {
+                if times == parts { value } else { significant(value / parts * times, 2) }
+            };
+            multiples.iter().map(one).collect()
         };
         let (epsilons_m2ps, omegas_mps) = match swept {
             Swept::Omega => {
                 let factors = [0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0];
-                (vec![epsilon_m2ps], around(first.omega_mps / 3.0, &factors))
+                (vec![epsilon_m2ps], around(omega_mps, 3.0, &factors))
             }
             Swept::EpsilonAndOmega => (
-                around(first.epsilon_m2ps, &[0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0]),
-                around(first.omega_mps / 3.0, &[1.0, 2.0, 3.0, 4.0, 6.0, 9.0]),
+                around(epsilon_m2ps, 1.0, &[0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0]),
+                around(omega_mps, 3.0, &[1.0, 2.0, 3.0, 4.0, 6.0, 9.0]),
             ),
         };
         Self { epsilons_m2ps, omegas_mps, min_pts, runs: Vec::new(), first_kept }
+    }
+
+    /// Whether `now` is what it was `asked` with, but for values of its own runs.
+    pub fn covers(&self, asked: &PlaceSettings, now: &PlaceSettings) -> bool {
+        let &PlaceSettings { epsilon_m2ps, omega_mps, min_pts, .. } = asked;
+        let has = |all: &[f64], asked: Option<f64>, now: Option<f64>| {
+            now == asked || now.is_some_and(|value| all.contains(&value))
+        };
+        has(&self.epsilons_m2ps, epsilon_m2ps, now.epsilon_m2ps)
+            && has(&self.omegas_mps, omega_mps, now.omega_mps)
+            && [min_pts, Some(self.min_pts)].contains(&now.min_pts)
+            && *asked == PlaceSettings { epsilon_m2ps, omega_mps, min_pts, ..*now }
     }
 
     pub fn points(&self) -> Vec<(f64, f64)> {
@@ -99,6 +114,23 @@ impl PlaceSweep {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn it_runs_the_given_values_and_covers_a_click_on_any_run() {
+        let sweep = PlaceSweep::plan(Swept::EpsilonAndOmega, [123.0, 0.625], 30, 0);
+        assert!(sweep.points().contains(&(123.0, 0.625)));
+        let at = |epsilon, omega, min_pts| PlaceSettings {
+            epsilon_m2ps: Some(epsilon),
+            omega_mps: Some(omega),
+            min_pts,
+            ..PlaceSettings::default()
+        };
+        let asked = at(123.0, 0.625, None);
+        let covers = |(epsilon, omega)| sweep.covers(&asked, &at(epsilon, omega, Some(30)));
+        assert!(sweep.points().into_iter().all(covers) && !covers((123.0, 0.7)));
+        assert!(!sweep.covers(&asked, &at(123.0, 0.625, Some(31))));
+        assert!(!sweep.covers(&asked, &PlaceSettings { min_dwell_s: 60.0, ..asked }));
+    }
 
     #[test]
     fn neither_keeping_next_to_nothing_nor_strips_win() {

@@ -1,6 +1,6 @@
 //! Who comes to each place, when, and for how long.
 
-use super::Clustering;
+use super::{Clustering, NOISE};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::trajectory::{Clock, Dataset, longest_silence_s};
@@ -21,43 +21,89 @@ pub struct Visits {
     pub by_weekday: [usize; 7],
 }
 
+/// One object's time at one place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Visit {
+    pub place: usize,
+    /// Objects are numbered in the order of the data.
+    pub object: usize,
+    /// Its first fix and its last.
+    pub ends: [usize; 2],
+    pub fixes: usize,
+    pub spent_s: f64,
+}
+
 /// The visits of each place. Without times, every return is a visit.
 pub fn visits(data: &Dataset, clustering: &Clustering, token: &CancelToken) -> Result<Vec<Visits>> {
     let mut all = vec![Visits::default(); clustering.sizes.len()];
-    // For each place: the object that was last there, at which step of its history, and the fix.
-    let mut last = vec![None; all.len()];
+    let mut last_object = vec![None; all.len()];
+    for_each(data, clustering, token, |Visit { place, object, ends, spent_s, .. }| {
+        let (visits, [arrival, departure]) = (&mut all[place], ends);
+        visits.count += 1;
+        visits.objects += usize::from(last_object[place].replace(object) != Some(object));
+        visits.spent_s += spent_s;
+        let [first, last] = visits.ends.get_or_insert(ends);
+        if data.times[arrival] < data.times[*first] {
+            *first = arrival;
+        }
+        if data.times[departure] > data.times[*last] {
+            *last = departure;
+        }
+        if let Some(Clock { hour, weekday }) =
+            data.times[arrival].in_zone(&data.leg_of(arrival).zone).map(Clock::from)
+        {
+            visits.by_hour[usize::from(hour)] += 1;
+            visits.by_weekday[usize::from(weekday)] += 1;
+        }
+    })?;
+    Ok(all)
+}
+
+/// Every visit, object by object in order of arrival.
+pub fn list_visits(
+    data: &Dataset,
+    clustering: &Clustering,
+    token: &CancelToken,
+) -> Result<Vec<Visit>> {
+    let mut all = Vec::new();
+    for_each(data, clustering, token, |visit| all.push(visit))?;
+    Ok(all)
+}
+
+/// Gives `each` the visits of [`list_visits`].
+pub(super) fn for_each(
+    data: &Dataset,
+    clustering: &Clustering,
+    token: &CancelToken,
+    mut each: impl FnMut(Visit),
+) -> Result<()> {
+    let (visited, mut own) = (clustering.visited(), Vec::<Visit>::new());
+    // For each place, the object's latest visit there among its `own`.
+    let mut latest = vec![None; clustering.sizes.len()];
     for (object, history) in data.histories().into_iter().enumerate() {
         let silence_s = longest_silence_s(history.iter().map(|&fix| data.times[fix as usize]));
-        for (step, fix) in history.into_iter().map(|fix| fix as usize).enumerate() {
+        let mut place_before = NOISE;
+        for fix in history.into_iter().map(|fix| fix as usize) {
             token.check()?;
-            let Some(place) = clustering.place_of(fix) else { continue };
-            let (visits, before) = (
-                &mut all[place],
-                last[place].replace((object, step, fix)).filter(|&(who, ..)| who == object),
-            );
-            let [first, last] = visits.ends.get_or_insert([fix; 2]);
-            if data.times[fix] < data.times[*first] {
-                *first = fix;
-            } else if data.times[fix] > data.times[*last] {
-                *last = fix;
+            let never_left = std::mem::replace(&mut place_before, visited[fix]) == visited[fix];
+            let place = visited[fix] as usize;
+            let Some(latest) = latest.get_mut(place) else { continue };
+            if let Some(visit) = latest.map(|number: usize| &mut own[number]) {
+                let since_s = data.times[fix].seconds_since(data.times[visit.ends[1]]);
+                let longest_s = if never_left { silence_s } else { REVISIT_S };
+                if since_s.map_or(never_left, |since_s| since_s <= longest_s) {
+                    (visit.ends[1], visit.fixes) = (fix, visit.fixes + 1);
+                    visit.spent_s += since_s.unwrap_or(0.0);
+                    continue;
+                }
             }
-            let since_s =
-                before.and_then(|(.., earlier)| data.times[fix].seconds_since(data.times[earlier]));
-            let never_left = before.is_some_and(|(_, earlier, _)| earlier + 1 == step)
-                && since_s.is_none_or(|s| s <= silence_s);
-            if never_left || since_s.is_some_and(|s| s <= REVISIT_S) {
-                visits.spent_s += since_s.unwrap_or(0.0);
-                continue;
-            }
-            visits.count += 1;
-            visits.objects += usize::from(before.is_none());
-            if let Some(Clock { hour, weekday }) =
-                data.times[fix].in_zone(&data.leg_of(fix).zone).map(Clock::from)
-            {
-                visits.by_hour[usize::from(hour)] += 1;
-                visits.by_weekday[usize::from(weekday)] += 1;
-            }
+            *latest = Some(own.len());
+            own.push(Visit { place, object, ends: [fix; 2], fixes: 1, spent_s: 0.0 });
+        }
+        for visit in own.drain(..) {
+            latest[visit.place] = None;
+            token.check().map(|()| each(visit))?;
         }
     }
-    Ok(all)
+    Ok(())
 }

@@ -77,6 +77,7 @@ impl Sliders {
         slider("min-pts", cx, first).with_first(usual as f64).edit(ui, cx.settings, cx.view);
         let whose = [(Per::All, "All together"), (Per::Object, "Each object")];
         segmented(ui, &mut cx.settings.places.per, &whose);
+        slider("min-dwell", cx, first).edit(ui, cx.settings, cx.view);
         sides(ui, cx, first);
         other_methods(ui, cx, first);
         eps.then_some(PlaceMethod::Dbscan).or(epsilon.then_some(PlaceMethod::DDbscan))
@@ -128,13 +129,17 @@ fn other_methods(ui: &mut Ui, cx: &mut ViewContext, first: &FirstValues) {
     let is_other = |method: &&PlaceMethod| {
         shown.contains(method) && ![PlaceMethod::Dbscan, PlaceMethod::DDbscan].contains(method)
     };
+    let mut done = vec![Reader::Places(PlaceMethod::Dbscan)];
     for &method in PlaceMethod::value_variants().iter().filter(is_other) {
         heading(ui, method.name());
         let is_own = |one: &&Parameter| {
-            one.read_by == [Reader::Places(method)] && matches!(one.kind, ValueKind::Number(..))
+            one.read_by.contains(&Reader::Places(method))
+                && !done.iter().any(|reader| one.read_by.contains(reader))
+                && matches!(one.kind, ValueKind::Number(..))
         };
         for parameter in Parameter::all().filter(is_own) {
             slider(parameter.name, cx, first).edit(ui, cx.settings, cx.view);
         }
+        done.push(Reader::Places(method));
     }
 }

@@ -16,25 +16,31 @@ const LABELS: f32 = 44.0;
 type Measure<'a> = (&'a str, &'a dyn Fn(&SweepRun) -> Option<(String, f64)>);
 
 #[derive(Default)]
-pub(super) struct Sweeps(Query<(Swept, PlaceSettings), PlaceSweep>);
+pub(super) struct Sweeps {
+    query: Query<(Swept, PlaceSettings), PlaceSweep>,
+    /// The sweep lies around these values, until the user sets one that it does not run.
+    asked: Option<(Swept, PlaceSettings)>,
+}
 
 impl Sweeps {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, swept: Swept) {
         let job = cx.job(Lane::Background("Sweeping"));
         let settings = &mut cx.settings.places;
-        // What is swept is left out, so that applying a run does not start the sweep again.
-        let epsilon_m2ps = settings.epsilon_m2ps.filter(|_| swept == Swept::Omega);
-        let held = PlaceSettings { eps_m: None, omega_mps: None, epsilon_m2ps, ..*settings };
-        self.0.analyse(job, (swept, held), |analysis, &(swept, held), post| {
-            analysis.with_places(held).sweep_places(swept, post)
+        let now = PlaceSettings { eps_m: None, ..*settings };
+        let stays = |(kind, asked): &(Swept, PlaceSettings)| {
+            *kind == swept && self.query.value().is_some_and(|sweep| sweep.covers(asked, &now))
+        };
+        let asked = *self.asked.insert(self.asked.filter(stays).unwrap_or((swept, now)));
+        self.query.analyse(job, asked, |analysis, &(swept, around), post| {
+            analysis.with_places(around).sweep_places(swept, post)
         });
-        failure(ui, self.0.failure());
-        let sweep = self.0.value();
+        failure(ui, self.query.failure());
+        let sweep = self.query.value();
         let is_asked =
             |sweep: &PlaceSweep| (sweep.epsilons_m2ps.len() == 1) == (swept == Swept::Omega);
         let Some(sweep) = sweep.filter(|sweep| is_asked(sweep)) else { return };
 
-        let suggestion = sweep.suggestion().filter(|_| !self.0.is_stale());
+        let suggestion = sweep.suggestion().filter(|_| !self.query.is_stale());
         let mut picked = None;
         ui.horizontal(|ui| {
             if ui.add_enabled(suggestion.is_some(), egui::Button::new("Suggest")).clicked() {

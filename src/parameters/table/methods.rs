@@ -2,7 +2,7 @@
 
 use super::{Limits::*, NO_LIMIT, Parameter, Reader::*, SliderRange::*, number, text};
 use crate::analysis::evaluate::SplitBy;
-use crate::analysis::places::PlaceMethod::{DDbscan, Dbscan, StayPoints};
+use crate::analysis::places::PlaceMethod::{DDbscan, Dbscan, StayClusters, StayPoints};
 use crate::analysis::predict::MixtureLimits;
 use crate::analysis::predict::ModelKind::{Bdp, Dpts};
 use crate::engine::Settings;
@@ -39,15 +39,31 @@ pub(super) const PLACES: &[Parameter] = &[
         .slider(Logarithmic(|first| [1.0, (10.0 * first).max(500.0)])),
     text("per", "Objects", "WHO", |s, _| &mut s.places.per)
         .help("Whose fixes may form a place together.")
-        .read_by(&[Places(Dbscan), Places(DDbscan)]),
+        .read_by(&[Places(Dbscan), Places(DDbscan), Places(StayClusters)]),
     number("stay-radius", "Radius", "m", Positive, |s, _| &mut s.places.stay_radius_m)
         .help("A stay keeps this near to its first fix.")
-        .read_by(&[Places(StayPoints)])
+        .read_by(&[Places(StayPoints), Places(StayClusters)])
         .slider(Logarithmic(|_| [10.0, 2000.0])),
     number("stay-minutes", "Duration", "min", Positive, |s, _| &mut s.places.stay_s)
         .help("A stay lasts at least this long.")
-        .read_by(&[Places(StayPoints)])
+        .read_by(&[Places(StayPoints), Places(StayClusters)])
         .slider(Logarithmic(|_| [1.0, 600.0])),
+    number("place-radius", "Place radius", "m", Positive, |s, _| &mut s.places.place_radius_m)
+        .help("A place gathers the stays that lie this near to its densest one.")
+        .read_by(&[Places(StayClusters)])
+        .slider(Logarithmic(|_| [10.0, 2000.0])),
+    number("min-stays", "Least stays", "stays", Whole(1.0, NO_LIMIT), |s, _| {
+        &mut s.places.min_stays
+    })
+    .help("A place has at least this many stays.")
+    .read_by(&[Places(StayClusters)])
+    .slider(Logarithmic(|_| [1.0, 100.0])),
+    number("min-dwell", "Least dwell", "min", Within(0.0, NO_LIMIT), |s, _| {
+        &mut s.places.min_dwell_s
+    })
+    .help("A place whose median visit is shorter is dropped, such as a traffic light. 0 keeps all.")
+    .read_by(&[Places(Dbscan), Places(DDbscan), Places(StayPoints), Places(StayClusters)])
+    .slider(Linear(0.0, 60.0)),
 ];
 
 pub(super) const ROUTES: &[Parameter] =

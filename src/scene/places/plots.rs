@@ -21,7 +21,7 @@ pub struct Comparison {
 
 impl Comparison {
     pub fn new(analysis: &Analysis, both: [&Staged<FoundPlaces>; 2], tone: Tone) -> Result<Self> {
-        let [left, right] = both.map(|found| match found.method {
+        let [left, right] = both.map(|found| match found.method.with_min_dwell(0.0) {
             Method::DDbscan { omega_mps, rule, .. } => Some((rule, omega_mps)),
             _ => None,
         });

@@ -71,7 +71,7 @@ impl PlaceFinder for Dbscan {
 pub fn eps_keeping(
     data: &Dataset,
     kept: usize,
-    (min_pts, per): (usize, Per),
+    (min_pts, per, min_dwell_s): (usize, Per, f64),
     token: &CancelToken,
 ) -> Result<f64> {
     const HALVINGS: usize = 14;
@@ -80,7 +80,8 @@ pub fn eps_keeping(
     let mut best = (usize::MAX, low_m);
     for _ in 0..HALVINGS {
         let eps_m = significant((low_m * high_m).sqrt(), 3);
-        let found = Clustering::by(Method::Dbscan { eps_m, min_pts, per }, data, token)?.kept();
+        let method = Method::Dbscan { eps_m, min_pts, per }.with_min_dwell(min_dwell_s);
+        let found = Clustering::by(method, data, token)?.kept();
         if found.abs_diff(kept) < best.0 {
             best = (found.abs_diff(kept), eps_m);
         }

@@ -2,17 +2,23 @@
 
 mod d_dbscan;
 mod dbscan;
+mod dwell;
+mod stay_clusters;
 mod stay_points;
 
 use serde::{Deserialize, Serialize};
 
 pub use dbscan::eps_keeping;
+pub use dwell::WithDwell;
 
 use super::{Clustering, FirstValues, Per, PlaceSettings, Region, RegionRule};
 use crate::cancel::CancelToken;
-use crate::error::Result;
-use crate::trajectory::Dataset;
-use {d_dbscan::DDbscan, dbscan::Dbscan, stay_points::StayPoints};
+use crate::error::{Error, Result};
+use crate::trajectory::{Dataset, Time};
+use {
+    d_dbscan::DDbscan, dbscan::Dbscan, dwell::Dwelling, stay_clusters::StayClusters,
+    stay_points::StayPoints,
+};
 
 /// A way of finding places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -24,6 +30,8 @@ pub enum PlaceMethod {
     DDbscan,
     /// Where an object keeps within a radius for long enough
     StayPoints,
+    /// Stays, gathered into places of a fixed radius
+    StayClusters,
 }
 
 /// A way of finding places, with all its values.
@@ -33,6 +41,8 @@ pub enum Method {
     Dbscan { eps_m: f64, min_pts: usize, per: Per },
     DDbscan { epsilon_m2ps: f64, omega_mps: f64, rule: RegionRule, min_pts: usize, per: Per },
     StayPoints { radius_m: f64, least_s: f64 },
+    StayClusters { radius_m: f64, least_s: f64, place_radius_m: f64, min_stays: usize, per: Per },
+    WithDwell(WithDwell),
 }
 
 /// What a method does with its values.
@@ -64,10 +74,15 @@ pub trait PlaceFinder {
 impl PlaceMethod {
     /// With the user's values, and `first` values for the rest.
     pub(crate) fn with(self, settings: &PlaceSettings, first: &FirstValues) -> Method {
+        self.without_dwell(settings, first).with_min_dwell(settings.min_dwell_s)
+    }
+
+    fn without_dwell(self, settings: &PlaceSettings, first: &FirstValues) -> Method {
         match self {
             Self::Dbscan => dbscan::method(settings, first),
             Self::DDbscan => d_dbscan::method(settings, first),
             Self::StayPoints => stay_points::method(settings),
+            Self::StayClusters => stay_clusters::method(settings),
         }
     }
 
@@ -79,12 +94,32 @@ impl PlaceMethod {
 
 impl Method {
     pub(crate) fn finder(self) -> Box<dyn PlaceFinder> {
+        Box::new(Dwelling { plain: self.plain_finder(), min_dwell_s: self.min_dwell_s() })
+    }
+
+    fn plain_finder(self) -> Box<dyn PlaceFinder> {
         match self {
             Self::Dbscan { eps_m, min_pts, per } => Box::new(Dbscan { eps_m, min_pts, per }),
             Self::DDbscan { epsilon_m2ps, omega_mps, rule, min_pts, per } => {
                 Box::new(DDbscan { epsilon_m2ps, omega_mps, rule, min_pts, per })
             }
             Self::StayPoints { radius_m, least_s } => Box::new(StayPoints { radius_m, least_s }),
+            Self::StayClusters { radius_m, least_s, place_radius_m, min_stays, per } => {
+                let stays = StayPoints { radius_m, least_s };
+                Box::new(StayClusters { stays, place_radius_m, min_stays, per })
+            }
+            Self::WithDwell(own) => own.plain().plain_finder(),
+        }
+    }
+
+    /// Which way it is, without its values.
+    pub fn kind(&self) -> PlaceMethod {
+        match self {
+            Self::Dbscan { .. } => PlaceMethod::Dbscan,
+            Self::DDbscan { .. } => PlaceMethod::DDbscan,
+            Self::StayPoints { .. } => PlaceMethod::StayPoints,
+            Self::StayClusters { .. } => PlaceMethod::StayClusters,
+            Self::WithDwell(own) => own.plain().kind(),
         }
     }
 
@@ -110,4 +145,9 @@ impl Method {
 
 fn are_positive(values: &[f64]) -> bool {
     values.iter().all(|value| value.is_finite() && *value > 0.0)
+}
+
+fn need_times(data: &Dataset, refusal: &str) -> Result<()> {
+    let has_times = data.times.iter().any(|&time| time != Time::UNKNOWN);
+    if has_times { Ok(()) } else { Err(Error::unsuitable(refusal)) }
 }

@@ -1,11 +1,13 @@
 //! Stay points (Li et al. 2008): each stay of an object is a place. Fixes without a time are in none.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::{Method, PlaceFinder, are_positive};
+use super::{Method, PlaceFinder, are_positive, need_times};
 use crate::analysis::places::{Clustering, NOISE, PlaceSettings, Region};
 use crate::cancel::CancelToken;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::trajectory::{Dataset, Time, stays_of_object};
 
 pub(super) struct StayPoints {
@@ -47,19 +49,30 @@ impl PlaceFinder for StayPoints {
     }
 
     fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering> {
-        if data.times.iter().all(|&time| time == Time::UNKNOWN) {
-            let cause = "Stay points need times, and these fixes have none. Use DBSCAN.";
-            return Err(Error::unsuitable(cause));
-        }
-        let of_object = |mut fixes: Vec<u32>| {
-            token.check()?;
-            fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
-            let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
-            let stays = stays_of_object(&history, self.radius_m, self.least_s, token);
+        let labelled = |fixes: Vec<u32>, stays: Vec<Range<usize>>| {
             let mut labels = vec![NOISE; fixes.len()];
             (0..).zip(stays).for_each(|(number, stay)| labels[stay].fill(number));
-            token.check().map(|()| (labels, fixes))
+            (labels, fixes)
         };
-        Clustering::pooled(data, data.histories().into_par_iter().map(of_object), token)
+        let objects = of_each_object(self, data, token, labelled)?;
+        Clustering::pooled(data, objects.into_par_iter().map(Ok), token)
     }
+}
+
+/// What `then` makes of each object's timed fixes, and of its stays among them.
+pub(super) fn of_each_object<T: Send>(
+    values: &StayPoints,
+    data: &Dataset,
+    token: &CancelToken,
+    then: impl Fn(Vec<u32>, Vec<Range<usize>>) -> T + Sync,
+) -> Result<Vec<T>> {
+    need_times(data, "Stay points need times, and these fixes have none. Use DBSCAN.")?;
+    let of_object = |mut fixes: Vec<u32>| {
+        token.check()?;
+        fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
+        let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
+        let result = then(fixes, stays_of_object(&history, values.radius_m, values.least_s, token));
+        token.check().map(|()| result)
+    };
+    data.histories().into_par_iter().map(of_object).collect()
 }
