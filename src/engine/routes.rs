@@ -1,12 +1,14 @@
 //! The stages that cluster trips.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::{Analysis, Staged};
-use crate::analysis::evaluate::Fold;
+use crate::analysis::evaluate::{Fold, Split};
 use crate::analysis::routes::{
-    Cluster, ClusterProfile, Criterion, Dendrogram, Dissimilarity, Reads, RouteTree, Step, Steps,
-    TripDistances, TripFacts,
+    Cluster, ClusterProfile, Criterion, Cut, Dendrogram, Dissimilarity, Reads, RouteTree, Step,
+    Steps, TripDistances, TripFacts, cuts,
 };
 use crate::error::{Error, Message, Result};
 
@@ -42,6 +44,12 @@ impl Analysis {
         })
     }
 
+    /// The trips that a fold of a split trains on, or all of them.
+    pub fn trips_outside(&self, fold: Option<(Split, usize)>) -> Result<Vec<usize>> {
+        let Some((split, number)) = fold else { return Ok(self.data.all_trips()) };
+        Ok(self.changed(|settings| settings.predict.split = split).fold(number)?.training)
+    }
+
     /// The clusters of all trips.
     pub fn routes(&self) -> Result<Staged<RouteTree>> {
         self.routes_of(&self.data.all_trips(), &self.steps())
@@ -54,11 +62,7 @@ impl Analysis {
         let bytes = |routes: &RouteTree| {
             routes.levels.iter().map(|level| size_of_val(trips) + size_of_val(&level[..])).sum()
         };
-        let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| {
-            let key = data.key("linkage").and((step.name(), trips, seed));
-            let link = || Dendrogram::new(by.among(trips, token)?, step.criterion.linkage, token);
-            Ok(self.stage(key, Dendrogram::bytes, link)?.shared())
-        };
+        let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| self.linkage(step, by, trips);
         let routes =
             self.stage(data.key("routes").and((trips, seed)).and_value(steps), bytes, || {
                 let measures = self.dissimilarities(steps)?;
@@ -71,13 +75,36 @@ impl Analysis {
         Ok(routes)
     }
 
+    fn linkage(&self, step: &Step, by: &Dissimilarity, trips: &[usize]) -> Result<Arc<Dendrogram>> {
+        let Self { data, token, .. } = self;
+        let key = data.key("linkage").and((step.name(), trips, self.settings.seed));
+        let link = || Dendrogram::new(by.among(trips, token)?, step.criterion.linkage, token);
+        Ok(self.stage(key, Dendrogram::bytes, link)?.shared())
+    }
+
+    /// What `step` gives after the steps `before`, at each of the `values`. None of it is cached.
+    pub fn cuts(
+        &self,
+        trips: &[usize],
+        (before, step): (&Steps, &Step),
+        values: &[f64],
+    ) -> Result<Vec<Cut>> {
+        let (routes, by) = (self.routes_of(trips, before)?, self.dissimilarity(step)?);
+        let parents: Vec<_> = routes.clusters().iter().map(|parent| &parent.trips[..]).collect();
+        let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| self.linkage(step, by, trips);
+        cuts(&parents, (step, &by), values, &tree, self.settings.seed, &self.token)
+    }
+
     /// The dissimilarity of each step.
     fn dissimilarities(&self, steps: &Steps) -> Result<Vec<Dissimilarity<'_>>> {
-        let of_step = |step: &Step| match step.criterion.reads {
+        steps.0.iter().map(|step| self.dissimilarity(step)).collect()
+    }
+
+    fn dissimilarity(&self, step: &Step) -> Result<Dissimilarity<'_>> {
+        match step.criterion.reads {
             Reads::Paths(_) => Ok(Dissimilarity::Paths(self.matrix(step.criterion)?.shared())),
             Reads::Values(read) => read(step, &self.data, &self.token),
-        };
-        steps.0.iter().map(of_step).collect()
+        }
     }
 
     /// For each unseen trip, the cluster of the training trips that it belongs to.

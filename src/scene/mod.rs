@@ -17,6 +17,7 @@ mod playhead;
 mod plot;
 mod preview;
 mod projected;
+pub mod range_curve;
 pub mod raster;
 pub mod replay;
 

@@ -19,13 +19,19 @@ pub enum Lane {
     Foreground(&'static str),
     /// Results that may follow later. They run at a lower priority.
     Background(&'static str),
+    /// Hints that nothing waits for. They run at a lower priority, and make no view stale.
+    Idle(&'static str),
     /// Pictures: redrawn so often that reporting or cancelling them would be noise.
     Drawing,
 }
 
 impl Lane {
     fn name(self) -> &'static str {
-        if let Self::Foreground(name) | Self::Background(name) = self { name } else { "Drawing" }
+        if let Self::Foreground(name) | Self::Background(name) | Self::Idle(name) = self {
+            name
+        } else {
+            "Drawing"
+        }
     }
 }
 

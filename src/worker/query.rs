@@ -95,7 +95,8 @@ where
             None if is_due => self.start((worker, lane), request, work),
             _ => {}
         }
-        if lane != Lane::Drawing && self.is_stale() && self.last.is_some() {
+        if !matches!(lane, Lane::Drawing | Lane::Idle(_)) && self.is_stale() && self.last.is_some()
+        {
             worker.0.shows_stale.store(true, Relaxed);
         }
         self.answer()
@@ -257,7 +258,7 @@ impl<Request, Value> Drop for Running<Request, Value> {
 fn threads(lane: Lane) -> Result<ThreadPool> {
     let pool = ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
     let pool = pool.thread_name(move |_| lane.name().to_owned()).start_handler(move |_| {
-        if matches!(lane, Lane::Background(_))
+        if matches!(lane, Lane::Background(_) | Lane::Idle(_))
             && let Ok(low) = ThreadPriority::try_from(LOW_PRIORITY)
         {
             // Where the system refuses, the jobs still run.

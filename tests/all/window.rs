@@ -1,5 +1,6 @@
 //! The window, used as a person would.
 
+mod curves;
 mod maps;
 mod routes;
 
@@ -48,7 +49,7 @@ fn places_follow_a_slider_while_it_is_held_and_match_the_command() {
 fn steps_can_be_tuned_added_reordered_and_removed() {
     let (_scratch, mut window) = forks("Routes");
     assert!(window.shows("6 clusters") && window.shows("60 trips by hour, sspd"));
-    assert!(window.shows("groups of four hours"));
+
     window.drag("Clusters", 0.0);
     assert!(window.shows("2 clusters") && window.shows("by hour, sspd:1"));
     window.click("Add a step");

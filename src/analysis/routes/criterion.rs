@@ -21,7 +21,7 @@ pub struct Criterion {
     pub slider: &'static str,
     pub unit: &'static str,
     pub tip: &'static str,
-    /// Shown under the slider.
+    /// Follows the tip.
     pub note: Option<&'static str>,
     /// A slider that is not of whole numbers is logarithmic.
     pub is_whole: bool,

@@ -81,6 +81,12 @@ impl Dendrogram {
         self.groups(self.merges_up_to(height))
     }
 
+    /// Under Ward's linkage, the sum of squares within that many clusters.
+    pub fn squares_within(&self, clusters: usize) -> f64 {
+        let merges = &self.merges[..self.items.saturating_sub(clusters.max(1))];
+        merges.iter().map(|merge| f64::from(merge.height).powi(2) / 2.0).sum()
+    }
+
     fn merges_up_to(&self, height: f64) -> usize {
         self.merges.partition_point(|merge| merge.height <= height as f32)
     }
@@ -200,6 +206,15 @@ mod tests {
                 prop_assert_eq!(tree(&points, linkage).cut_into(clusters), plain_clusters(&points, linkage, clusters));
             }
         }
+    }
+
+    #[test]
+    fn wards_heights_add_up_to_the_squares_about_the_centres() {
+        let tree = tree(&[(0.0, 0.0), (2.0, 0.0), (10.0, 0.0)], Linkage::Ward);
+        assert_eq!(
+            [1, 2, 3, 9].map(|clusters| tree.squares_within(clusters).round()),
+            [56.0, 2.0, 0.0, 0.0]
+        );
     }
 
     #[test]

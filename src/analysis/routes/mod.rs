@@ -3,6 +3,7 @@
 
 mod clock_blocks;
 mod criterion;
+mod cuts;
 mod dissimilarity;
 mod distances;
 mod linkage;
@@ -14,6 +15,7 @@ mod step;
 mod tree;
 
 pub use criterion::{Criterion, Reads};
+pub use cuts::{Cut, cuts};
 pub use dissimilarity::Dissimilarity;
 pub use distances::TripDistances;
 pub use linkage::{Dendrogram, Linkage};

@@ -87,10 +87,10 @@ impl ClusterProfile {
         })
     }
 
-    /// Whether the central trips start, pass and end alike, to a tenth of the shorter one's length.
+    /// Whether the central trips start, pass and end alike, to a fifth of the shorter one's length.
     pub fn goes_with(&self, other: &Self) -> bool {
         let [own, other] = [self.central, other.central];
-        own.apart_m(&other) <= own.length_m.min(other.length_m) / 10.0
+        own.apart_m(&other) <= own.length_m.min(other.length_m) / 5.0
     }
 }
 

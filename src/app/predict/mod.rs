@@ -45,7 +45,7 @@ impl Workspace {
                 PredictMode::Ask => self.ask.controls(ui, cx),
                 PredictMode::Replay | PredictMode::Evaluate => {}
             }
-            sliders::show(ui, cx, self.replay.trained());
+            sliders::show(ui, cx, prefetch, self.replay.trained());
         });
         ui.push_id(cx.view.predict_mode as usize, |ui| match cx.view.predict_mode {
             PredictMode::Replay => self.replay.show(ui, cx, prefetch),

@@ -3,18 +3,20 @@
 use egui::Ui;
 
 use crate::app::context::ViewContext;
-use crate::app::routes::edit_steps;
-use crate::app::theme::GAP_XS;
-use crate::app::widgets::{NumberSlider, combo, heading, segmented};
+use crate::app::routes::{RoutePrefetch, edit_steps};
+use crate::app::theme::{GAP_S, GAP_XS};
+use crate::app::widgets::{NumberSlider, combo, curve_legend, heading, segmented};
 use crate::core::scene::PredictMode;
+use crate::core::scene::range_curve::CurveKind;
 use crate::core::{
-    Criterion, Features, FoldResult, Parameter, PredictSettings, SplitBy, Threshold,
+    Criterion, Features, FoldResult, Parameter, PredictSettings, SplitBy, Steps, Threshold,
 };
 
 /// `trained` gives the first values that the data led to, once they are known.
 pub(super) fn show(
     ui: &mut Ui,
     cx: &mut ViewContext,
+    prefetch: &mut RoutePrefetch,
     trained: Option<(&PredictSettings, &FoldResult)>,
 ) {
     if cx.view.predict_mode != PredictMode::Ask {
@@ -26,13 +28,15 @@ pub(super) fn show(
     let first = bdp.map_or(Criterion::SSPD.usual_value(), |bdp| bdp.routes.first_values[0]);
     let most = cx.projected.data.trip_count().clamp(2, 100) as f64;
     let clusters = NumberSlider::of("bdp-clusters", Some(first)).reaching(1.0..=most);
-    clusters.edit(ui, cx.settings, cx.view);
+    prefetch.with_curve(clusters, "bdp", (&Steps::bdp(None), 0)).edit(ui, cx.settings, cx.view);
+    ui.add_space(-GAP_S);
+    curve_legend(ui, CurveKind::Spread);
 
     heading(ui, "DPTS");
     threshold(ui, &mut cx.settings.predict.threshold);
     let steps = trained.map(|(settings, _)| cx.analysis.with_predict(settings).steps());
     let routes = trained.and_then(|(_, result)| Some(&*result.models.dpts.as_ref()?.routes));
-    edit_steps(ui, cx, steps.as_ref().zip(routes));
+    edit_steps(ui, cx, prefetch, steps.as_ref().zip(routes));
     mixtures(ui, cx);
 }
 

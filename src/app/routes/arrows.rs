@@ -10,20 +10,22 @@ use crate::core::scene::routes::RouteArrow;
 pub fn draw_arrows<'a>(
     canvas: &MapCanvas,
     arrows: impl IntoIterator<Item = &'a RouteArrow>,
+    edge: Stroke,
 ) -> Option<usize> {
-    let (middle, edge) = (canvas.rect.center(), canvas.tokens.panel);
+    let middle = canvas.rect.center();
     let on_screen = |&offset: &[f32; 2]| -> Pos2 { middle + offset.into() };
     let pointer = canvas.pointer_position().filter(|_| !canvas.response.dragged());
     let (mut heads, mut nearest) = (Vec::new(), (f32::INFINITY, None));
     for (place, arrow) in arrows.into_iter().enumerate() {
         let (shape, colour) = (arrow.shape(&canvas.camera), theme::colour(arrow.colour));
-        for stroke in [Stroke::new(arrow.width + 1.6, edge), Stroke::new(arrow.width, colour)] {
+        let casing = Stroke::new(shape.width + 2.0 * edge.width, edge.color);
+        for stroke in [casing, Stroke::new(shape.width, colour)] {
             shape.lines.iter().for_each(|line| canvas.path(line.iter().map(on_screen), stroke));
         }
         let corners = shape.head.iter().map(on_screen).collect();
-        heads.push(Shape::convex_polygon(corners, colour, (0.8, edge)));
+        heads.push(Shape::convex_polygon(corners, colour, edge));
         let apart = pointer.map_or(f32::INFINITY, |at| shape.distance_to((at - middle).into()));
-        if apart <= nearest.0.min(arrow.width / 2.0 + GAP_XS) {
+        if apart <= nearest.0.min(shape.width / 2.0 + GAP_XS) {
             nearest = (apart, Some(place));
         }
     }

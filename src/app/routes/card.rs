@@ -9,7 +9,7 @@ use crate::app::theme::{
 };
 use crate::core::numbers::counted;
 use crate::core::scene::routes::RouteMap;
-use crate::core::scene::{Camera, Extent, ProjectedData, palette};
+use crate::core::scene::{Camera, ProjectedData, palette};
 
 pub(super) const HEIGHT: f32 = 72.0;
 /// A small map shows the central trips of this many clusters for context, by this many points each.
@@ -62,8 +62,7 @@ impl Card<'_> {
         let (&Self { map, projected, cluster, listed }, t) = (self, tokens(ui));
         ui.painter().rect_filled(rect, RADIUS - 2, t.bar);
         let arrow = map.arrow(projected, cluster, t.tone);
-        let whole = std::iter::once(0..arrow.points.len());
-        let extent = Extent::of_lines(projected.aspect, &arrow.points, whole);
+        let extent = map.extent_of(projected, map.leaf(cluster));
         let camera = Camera::framing(extent, rect.shrink(GAP_XS).size().into());
         let (painter, response) = (ui.painter_at(rect), response.clone());
         let canvas = MapCanvas { camera, rect, painter, response, tokens: t };
@@ -73,7 +72,7 @@ impl Card<'_> {
             let some = points.iter().step_by(points.len().div_ceil(CONTEXT_POINTS));
             canvas.path(some.chain(points.last()).map(|&point| canvas.at(point)), faint);
         }
-        draw_arrows(&canvas, [&arrow]);
+        draw_arrows(&canvas, [&arrow], Stroke::new(0.8, t.bar));
     }
 
     /// A bar for each hour of the day.

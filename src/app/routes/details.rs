@@ -5,7 +5,7 @@ use egui::{Frame, Label, Margin, Panel, RichText, Ui};
 use super::cards::Cards;
 use super::selection::Selection;
 use crate::app::context::ViewContext;
-use crate::app::theme::{GAP_M, GAP_S, ROW, TEXT, bold, icon, tokens};
+use crate::app::theme::{GAP_M, GAP_S, GAP_XS, ROW, TEXT, bold, icon, tokens};
 use crate::app::widgets::{checkbox, fact, heading, icon_button, note, row_from_right};
 use crate::core::numbers::{count, counted, percent};
 use crate::core::scene::routes::{Node, RouteMap, RouteOverview};
@@ -30,6 +30,8 @@ pub(super) fn show(
         selection.select(map, None);
     }
     map.small_clusters(&listed).map(|sentence| note(ui, sentence));
+
+    ui.add_space(GAP_XS);
 
     let frame = Frame::new().inner_margin(Margin::symmetric(0, GAP_S as i8));
     Panel::bottom("selected route").resizable(false).frame(frame).show(ui, |ui| match selected {

@@ -4,6 +4,7 @@ mod arrows;
 mod card;
 mod cards;
 mod details;
+mod framing;
 mod prefetch;
 mod route_layer;
 mod selection;
@@ -25,6 +26,7 @@ use crate::core::numbers::counted;
 use crate::core::scene::routes::{Node, RouteMap};
 use crate::core::{Lane, PredictSettings, Query, Staged, Steps};
 use cards::Cards;
+use framing::Framing;
 use route_layer::RouteLayer;
 use selection::Selection;
 use tree::Tree;
@@ -32,6 +34,7 @@ use tree::Tree;
 #[derive(Default)]
 pub(super) struct Workspace {
     maps: Maps,
+    framing: Framing,
     clustering: Query<Steps, Staged<RouteMap>>,
     layer: RouteLayer,
     cards: Cards,
@@ -52,7 +55,12 @@ impl Workspace {
                 ui,
                 "Each step splits every cluster of the step before. DPTS predicts with the result.",
             );
-            edit_steps(ui, cx, self.clustering.last().map(|(steps, map)| (steps, &*map.routes)));
+            edit_steps(
+                ui,
+                cx,
+                prefetch,
+                self.clustering.last().map(|(steps, map)| (steps, &*map.routes)),
+            );
             prefetch.show_approximations(ui);
             if let Some(map) = &map {
                 Tree { map, spreads_m: self.spreads.fresh(), selection: &mut self.selection }
@@ -82,10 +90,16 @@ impl Workspace {
         prefetch: &RoutePrefetch,
         ellipses: Option<Vec<Vec<LatLon>>>,
     ) {
-        let canvas = self.maps.fill(ui, cx.base, &mut cx.view.camera, cx.projected.extent);
+        let extent = self.framing.overview(cx.projected);
+        let canvas = self.maps.fill(ui, cx.base, &mut cx.view.camera, extent);
         let failure = self.clustering.failure().or(prefetch.failure());
         if let Some((steps, map)) = self.clustering.last() {
             self.layer.interact(&canvas, (map, cx.projected), &mut self.selection);
+            if self.selection.is_new() {
+                let selected =
+                    self.selection.selected(map).map(|node| map.extent_of(cx.projected, node));
+                self.framing.follow(&canvas, selected, &mut cx.view.camera);
+            }
             for ellipse in ellipses.iter().flatten() {
                 let corners = ellipse.iter().map(|&corner| canvas.at(corner)).collect();
                 canvas.painter.line(corners, (1.2, tokens(ui).strong));

@@ -5,10 +5,9 @@
 
 use crate::app::context::ViewContext;
 use crate::app::theme::GAP_S;
-use crate::app::widgets::warning;
-use crate::core::{
-    Criterion, Error, Lane, PredictSettings, Query, Split, Staged, Step, Steps, TripDistances,
-};
+use crate::app::widgets::{NumberSlider, SliderCurves, warning};
+use crate::core::scene::range_curve::CurveRequest;
+use crate::core::{Criterion, Error, Lane, Query, Split, Staged, Step, Steps, TripDistances};
 
 /// A split, and the number of the fold that is left out.
 type HeldOut = (Split, usize);
@@ -19,6 +18,8 @@ pub struct RoutePrefetch {
     distances: Query<Steps, Vec<Staged<TripDistances>>>,
     /// Its value says how they are not exact.
     trees: Query<(Option<HeldOut>, Vec<Steps>), Vec<String>>,
+    /// They are read from those trees.
+    curves: SliderCurves,
 }
 
 impl RoutePrefetch {
@@ -41,15 +42,29 @@ impl RoutePrefetch {
         lists.iter_mut().filter_map(|steps| steps.0.last_mut()).for_each(|last| last.value = None);
         let job = cx.job(Lane::Background("Clustering trips"));
         self.trees.analyse(job, (fold, lists), |analysis, (fold, lists), _| {
-            let under = |split| analysis.with_predict(&PredictSettings { split, ..<_>::default() });
-            let trips = match *fold {
-                Some((split, number)) => under(split).fold(number)?.training,
-                None => analysis.data().all_trips(),
-            };
+            let trips = analysis.trips_outside(*fold)?;
             lists.iter().try_for_each(|steps| analysis.routes_of(&trips, steps).map(drop))?;
             Ok(analysis.token().approximations())
         });
         true
+    }
+
+    /// Gives the slider of a step its curve, on the trips that were last prepared.
+    pub fn with_curve<'a>(
+        &'a mut self,
+        slider: NumberSlider<'a>,
+        name: &str,
+        step: (&Steps, usize),
+    ) -> NumberSlider<'a> {
+        let fold = self.trees.last().and_then(|((fold, _), _)| *fold);
+        let is_ready = self.distances.fresh().is_some() && self.trees.fresh().is_some();
+        let request = CurveRequest::step(name, slider.scale.clone(), step, fold);
+        slider.with_curve(self.curves.curve(request, is_ready))
+    }
+
+    /// Call it after the sliders.
+    pub fn trace_curves(&mut self, ui: &egui::Ui, cx: &ViewContext) {
+        self.curves.update(ui, cx.worker, cx.analysis);
     }
 
     pub fn show_approximations(&self, ui: &mut egui::Ui) {

@@ -1,6 +1,6 @@
 //! The clusters on one map.
 
-use egui::{Align2, vec2};
+use egui::{Align2, Stroke, vec2};
 
 use super::arrows::draw_arrows;
 use super::card::description;
@@ -11,7 +11,7 @@ use crate::app::trips::trip_name;
 use crate::core::Staged;
 use crate::core::basemap::Tone;
 use crate::core::scene::ProjectedData;
-use crate::core::scene::palette::ink;
+
 use crate::core::scene::routes::{Node, RouteArrow, RouteMap, RouteOverview};
 
 #[derive(Default)]
@@ -35,7 +35,8 @@ impl RouteLayer {
             |projected, (map, focus, tone)| RouteOverview::new(map, projected, *focus, *tone).layer,
         );
         let arrows = map.arrows(projected, focus, tone);
-        let on_arrow = draw_arrows(canvas, arrows.iter().map(|(_, arrow)| arrow));
+        let edge = Stroke::new(0.8, canvas.tokens.panel);
+        let on_arrow = draw_arrows(canvas, arrows.iter().map(|(_, arrow)| arrow), edge);
         let on_line = || projected.data.trip_of(*self.raster.hovered(canvas, projected).first()?);
         on_arrow.map(|place| map.profiles[arrows[place].0].central_trip).or_else(on_line)
     }
@@ -59,36 +60,34 @@ impl RouteLayer {
                 canvas.tooltip(description(map, node.number));
             }
         }
-        match selection.hovered(map).filter(|&node| Some(node) != selected) {
-            Some(node) if map.is_leaf(node) => {
-                let arrow = RouteArrow { width: 4.0, ..map.arrow(projected, node.number, t.tone) };
-                let outline = RouteArrow { width: 7.0, colour: ink(t.tone), ..arrow.clone() };
-                draw_arrows(canvas, [&outline, &arrow]);
-                if pointed.is_none() {
-                    let end = canvas.at(arrow.points[arrow.points.len() - 1]);
-                    let colour = theme::colour(arrow.colour);
-                    canvas.tag(
-                        end - vec2(0.0, GAP_L),
-                        Align2::CENTER_BOTTOM,
-                        &map.name(node),
-                        colour,
-                    );
-                }
-            }
-            Some(group) => {
-                let arrows = map.arrows(projected, Some(group), t.tone).into_iter();
-                let lit = arrows.map(|(_, arrow)| RouteArrow {
-                    colour: ink(t.tone),
-                    width: 2.0,
-                    ..arrow
-                });
-                draw_arrows(canvas, &lit.collect::<Vec<_>>());
-            }
-            None => {}
+        if let Some(node) = selection.hovered(map).filter(|&node| Some(node) != selected) {
+            draw_hovered(canvas, (map, projected), node, pointed.is_none());
         }
         if canvas.response.clicked() {
             let back = selection.group(map).filter(|&group| Some(group) != selected);
             selection.select(map, pointed.or(back));
         }
+    }
+}
+
+/// Its arrows with a bright edge.
+fn draw_hovered(
+    canvas: &MapCanvas,
+    (map, projected): (&RouteMap, &ProjectedData),
+    node: Node,
+    is_named: bool,
+) {
+    let t = canvas.tokens;
+    let lit = |(cluster, arrow): (usize, RouteArrow)| RouteArrow {
+        colour: map.colour(cluster, t.tone),
+        width: map.width(cluster, map.largest()).max(3.0),
+        keeps_right: true,
+        ..arrow
+    };
+    let arrows: Vec<_> = map.arrows(projected, Some(node), t.tone).into_iter().map(lit).collect();
+    draw_arrows(canvas, &arrows, Stroke::new(1.3, t.strong));
+    if let Some(&end) = arrows[0].points.last().filter(|_| is_named && map.is_leaf(node)) {
+        let (above, colour) = (canvas.at(end) - vec2(0.0, GAP_L), theme::colour(arrows[0].colour));
+        canvas.tag(above, Align2::CENTER_BOTTOM, &map.name(node), colour);
     }
 }

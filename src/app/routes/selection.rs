@@ -40,7 +40,7 @@ impl Selection {
         node(map, self.hovered[0])
     }
 
-    /// Whether a list should scroll to the selection.
+    /// Whether the lists and the map should bring the selection into view.
     pub fn is_new(&self) -> bool {
         self.is_new[0]
     }

@@ -2,10 +2,14 @@
 
 use egui::{Button, Popup, RichText, Ui};
 
+use super::RoutePrefetch;
 use crate::app::context::ViewContext;
-use crate::app::theme::{GAP_XS, SMALL_TEXT, TEXT, bold, icon, tokens};
-use crate::app::widgets::{NumberSlider, card, from_right, full_width, icon_button, note, warning};
+use crate::app::theme::{GAP_S, GAP_XS, SMALL_TEXT, TEXT, bold, icon, tokens};
+use crate::app::widgets::{
+    NumberSlider, card, curve_legend, from_right, full_width, icon_button, warning,
+};
 use crate::core::numbers::count;
+use crate::core::scene::range_curve::CurveKind;
 use crate::core::{Criterion, RouteTree, Step, Steps};
 
 const MOST_STEPS: usize = 8;
@@ -18,7 +22,12 @@ enum Edit {
 }
 
 /// `last` is the newest result, with the steps that gave it.
-pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &RouteTree)>) {
+pub fn edit_steps(
+    ui: &mut Ui,
+    cx: &mut ViewContext,
+    prefetch: &mut RoutePrefetch,
+    last: Option<(&Steps, &RouteTree)>,
+) {
     let before = cx.predicting().steps();
     let (mut steps, mut edit, trips) = (before.clone(), None, cx.projected.data.trip_count());
     for number in 0..steps.0.len() {
@@ -34,11 +43,18 @@ pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Rout
                 let first =
                     result.map_or(criterion.usual_value(), |routes| routes.first_values[number]);
                 let range = (criterion.range)(first, trips);
-                let slider =
-                    NumberSlider::new(criterion.slider, criterion.unit, range, criterion.tip);
+                let tip = [Some(criterion.tip), criterion.note]
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>()
+                    .join(" ");
+                let slider = NumberSlider::new(criterion.slider, criterion.unit, range, &tip);
                 let slider = if criterion.is_whole { slider.whole() } else { slider.logarithmic() };
+                let name = format!("{number} {}", steps.0[number].name());
+                let slider = prefetch.with_curve(slider, &name, (&before, number));
                 slider.show(ui, &mut steps.0[number].value, first);
-                criterion.note.map(|text| note(ui, text));
+                ui.add_space(-GAP_S);
+                curve_legend(ui, CurveKind::of_step(criterion));
             });
         });
     }
@@ -67,6 +83,7 @@ pub fn edit_steps(ui: &mut Ui, cx: &mut ViewContext, last: Option<(&Steps, &Rout
         Some(Edit::Add(step)) => steps.0.push(step),
         None => {}
     }
+    prefetch.trace_curves(ui, cx);
     if steps != before {
         cx.settings.predict.steps = Some(steps);
     }

@@ -3,7 +3,7 @@
 use egui::{Button, Label, RichText, ScrollArea, Ui, UiBuilder, vec2};
 
 use super::selection::Selection;
-use crate::app::theme::{self, GAP_L, GAP_M, GAP_S, GAP_XS, RADIUS, ROW, icon, tokens};
+use crate::app::theme::{self, GAP_L, GAP_M, GAP_XS, RADIUS, ROW, icon, tokens};
 use crate::app::widgets::{columns_row, columns_titles, heading, note, swatch};
 use crate::core::numbers::{count, length};
 use crate::core::scene::routes::{Node, RouteMap};
@@ -79,7 +79,7 @@ impl Tree<'_> {
         }
         let indented = rect.with_min_x(rect.left() + node.level as f32 * GAP_M);
         let inside = indented.shrink2(vec2(GAP_XS, GAP_XS / 2.0));
-        let inside = inside.with_max_x(rect.right() - GAP_S);
+
         let spread = self.spreads_m.map(|levels| length(levels[node.level][node.number]));
         let cells = [count(cluster.trips.len()), spread.unwrap_or_default()]
             .map(|text| RichText::new(text).color(t.weak));

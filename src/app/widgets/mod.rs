@@ -10,6 +10,8 @@ pub mod plot;
 mod problems;
 mod save;
 mod slider;
+mod slider_curves;
+mod slider_track;
 pub mod table;
 
 pub use controls::{
@@ -25,3 +27,5 @@ pub use path::{Chooser, Entered, PathEntry, path_field};
 pub use problems::{NOT_FRESH, export_button, failure, run_again, worded};
 pub use save::SaveField;
 pub use slider::NumberSlider;
+pub use slider_curves::SliderCurves;
+pub use slider_track::{curve_legend, tip_beside};

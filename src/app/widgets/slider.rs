@@ -2,13 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{DragValue, Slider, SliderClamping, Stroke, Ui, vec2};
+use egui::style::HandleShape;
+use egui::{DragValue, Response, Slider, SliderClamping, Ui, vec2};
 
-use super::{from_right, icon_button, row};
-use crate::app::theme::{GAP_L, GAP_XS, ROW, icon, tokens};
+use super::slider_curves::ShownCurve;
+use super::slider_track::{HANDLE_RADIUS, Track};
+use super::{from_right, icon_button, row, tip_beside};
+use crate::app::theme::{GAP_XS, ROW, icon};
 use crate::core::numbers::significant;
 use crate::core::parameters::{Limits, SliderRange, ValueKind};
 use crate::core::scene::View;
+use crate::core::scene::range_curve::SliderScale;
 use crate::core::{Parameter, Settings};
 
 pub struct NumberSlider<'a> {
@@ -16,9 +20,8 @@ pub struct NumberSlider<'a> {
     tip: &'a str,
     unit: &'a str,
     /// What the slider reaches. Typing may go higher.
-    range: RangeInclusive<f64>,
-    is_logarithmic: bool,
-    is_whole: bool,
+    pub scale: SliderScale,
+    behind: Option<ShownCurve<'a>>,
     /// The parameter that it edits, and the value that it shows while that is left to the data.
     parameter: Option<(&'static Parameter, f64)>,
     /// The value at which the parameter is not set.
@@ -28,8 +31,8 @@ pub struct NumberSlider<'a> {
 impl<'a> NumberSlider<'a> {
     /// `tip` says in a sentence what it does.
     pub fn new(name: &'a str, unit: &'a str, range: RangeInclusive<f64>, tip: &'a str) -> Self {
-        let (is_logarithmic, is_whole, parameter, off) = Default::default();
-        Self { name, tip, unit, range, is_logarithmic, is_whole, parameter, off }
+        let scale = SliderScale { range, is_logarithmic: false, is_whole: false };
+        Self { name, tip, unit, scale, behind: None, parameter: None, off: None }
     }
 
     /// As the table has it. `first` is what the data gives, if the table has no constant.
@@ -44,7 +47,8 @@ impl<'a> NumberSlider<'a> {
         let is_whole =
             matches!(parameter.kind, ValueKind::Number(_, Limits::Whole(..) | Limits::Odd, _));
         let slider = Self::new(title, parameter.unit(), low..=high, help);
-        Self { is_logarithmic, is_whole, parameter: Some((parameter, first)), ..slider }
+        let scale = SliderScale { is_logarithmic, is_whole, ..slider.scale };
+        Self { scale, parameter: Some((parameter, first)), ..slider }
     }
 
     /// For a limit that is off at `value`, which is an end of the `range`.
@@ -53,7 +57,7 @@ impl<'a> NumberSlider<'a> {
     }
 
     pub fn reaching(self, range: RangeInclusive<f64>) -> Self {
-        Self { range, ..self }
+        Self { scale: SliderScale { range, ..self.scale }, ..self }
     }
 
     /// With another value to show while its parameter is not set, and the same range.
@@ -66,11 +70,15 @@ impl<'a> NumberSlider<'a> {
     }
 
     pub fn logarithmic(self) -> Self {
-        Self { is_logarithmic: true, ..self }
+        Self { scale: SliderScale { is_logarithmic: true, ..self.scale }, ..self }
     }
 
     pub fn whole(self) -> Self {
-        Self { is_whole: true, ..self }
+        Self { scale: SliderScale { is_whole: true, ..self.scale }, ..self }
+    }
+
+    pub fn with_curve(self, curve: ShownCurve<'a>) -> Self {
+        Self { behind: Some(curve), ..self }
     }
 
     /// Edits `chosen`, where `None` stands for the `first` value. Returns whether it is being dragged.
@@ -78,7 +86,8 @@ impl<'a> NumberSlider<'a> {
         let mut value = chosen.unwrap_or(first);
         let (mut typed, mut reset) = (false, false);
         let row = row(ui, ROW, |ui| {
-            ui.label(self.name).on_hover_text(self.tip);
+            let name = ui.label(self.name);
+            self.show_tip(ui, &name);
             from_right(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = GAP_XS;
                 typed = self.field(ui, &mut value);
@@ -92,8 +101,8 @@ impl<'a> NumberSlider<'a> {
         if reset {
             *chosen = None;
         } else if typed || slider.changed() {
-            let digits = if typed || slider.has_focus() { 4 } else { 2 };
-            *chosen = Some(if self.is_whole { value.round() } else { significant(value, digits) });
+            let is_fine = !self.scale.is_whole && (typed || slider.has_focus());
+            *chosen = Some(if is_fine { significant(value, 4) } else { self.scale.rounded(value) });
         }
         slider.dragged()
     }
@@ -122,14 +131,14 @@ impl<'a> NumberSlider<'a> {
     }
 
     fn field(&self, ui: &mut Ui, value: &mut f64) -> bool {
-        let start = *self.range.start();
-        let least = if self.is_whole { start } else { start.min(0.01) };
+        let &SliderScale { ref range, is_logarithmic, is_whole } = &self.scale;
+        let least = if is_whole { *range.start() } else { range.start().min(0.01) };
         let speed =
-            if self.is_logarithmic { *value / 100.0 } else { (self.range.end() - start) / 200.0 };
+            if is_logarithmic { *value / 100.0 } else { (range.end() - range.start()) / 200.0 };
         let field = DragValue::new(value)
             .range(least..=1e9)
             .clamp_existing_to_range(false)
-            .speed(speed.max(if self.is_whole { 0.1 } else { 1e-3 }))
+            .speed(speed.max(if is_whole { 0.1 } else { 1e-3 }))
             .update_while_editing(false)
             .custom_formatter(|value, _| value.to_string())
             .custom_parser(|text| {
@@ -137,35 +146,41 @@ impl<'a> NumberSlider<'a> {
             })
             .suffix(if self.unit.is_empty() { String::new() } else { format!(" {}", self.unit) })
             .min_size(vec2(76.0, ROW));
-        ui.add(field)
-            .accessible_name(format!("{} as a number", self.name))
-            .on_hover_text(self.tip)
-            .changed()
+        let field = ui.add(field).accessible_name(format!("{} as a number", self.name));
+        self.show_tip(ui, &field);
+        field.changed()
     }
 
-    fn slider(&self, ui: &mut Ui, value: &mut f64) -> egui::Response {
-        let t = tokens(ui);
+    fn show_tip(&self, ui: &Ui, control: &Response) {
+        tip_beside(ui, control, |ui| drop(ui.label(self.tip)));
+    }
+
+    fn slider(&self, ui: &mut Ui, value: &mut f64) -> Response {
+        let track = Track { scale: &self.scale, unit: self.unit, behind: self.behind };
         (ui.spacing_mut().slider_width, ui.spacing_mut().interact_size.y) =
-            (ui.available_width(), GAP_L);
-        let visuals = ui.visuals_mut();
-        (visuals.selection.bg_fill, visuals.widgets.inactive.bg_fill) = (t.accent, t.hovered);
-        let widgets = &mut visuals.widgets;
-        for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
-            widget.fg_stroke = Stroke::new(2.0, t.accent);
-        }
-        (widgets.hovered.bg_fill, widgets.active.bg_fill) = (t.accent, t.accent);
-        let slider = Slider::new(value, self.range.clone())
+            (ui.available_width(), track.height());
+        // egui's handle has a radius of two fifths of the height, and keeps that far from the ends.
+        let aspect_ratio = HANDLE_RADIUS / (0.4 * track.height());
+        let slider = Slider::new(value, self.scale.range.clone())
             .show_value(false)
-            .logarithmic(self.is_logarithmic)
-            .smallest_positive(self.range.end() / 1000.0)
+            .logarithmic(self.scale.is_logarithmic)
+            .smallest_positive(self.scale.least_positive())
             .clamping(SliderClamping::Edits)
             .smart_aim(false)
-            .handle_shape(egui::style::HandleShape::Circle)
-            .trailing_fill(true)
-            .step_by(if self.is_whole { 1.0 } else { 0.0 });
-        let slider = ui.add(slider);
+            .handle_shape(HandleShape::Rect { aspect_ratio })
+            .step_by(if self.scale.is_whole { 1.0 } else { 0.0 });
+        // egui moves it unseen, since it would draw the rail through the middle of the curve.
+        let opacity = ui.opacity();
+        ui.set_opacity(0.0);
+        let slider = ui.add(slider).accessible_name(self.name);
+        ui.set_opacity(opacity);
+        track.paint(ui, &slider, *value);
+        if let Some(marks) = track.marks_in_words() {
+            ui.ctx().accesskit_node_builder(slider.id, |node| node.set_description(marks));
+        }
         // A tap can begin and end within one frame, and is then no drag.
         let _ = slider.interact(egui::Sense::click());
-        slider.accessible_name(self.name).on_hover_text(self.tip)
+        tip_beside(ui, &slider, |ui| track.tooltip(ui, &slider, self.tip));
+        slider
     }
 }

@@ -195,8 +195,8 @@ fn draw_mark(svg: &mut Svg, mark: &Mark, frame: MapFrame) {
             let (shape, white) = (arrow.shape(&frame.camera), Colour::hex(0xffffff));
             for line in shape.lines {
                 let line: Vec<_> = line.into_iter().map(|at| frame.on_page(at)).collect();
-                svg.line(&line, white, (arrow.width + 1.2) * PRINTED_POINT, false);
-                svg.line(&line, arrow.colour, arrow.width * PRINTED_POINT, false);
+                svg.line(&line, white, (shape.width + 1.2) * PRINTED_POINT, false);
+                svg.line(&line, arrow.colour, shape.width * PRINTED_POINT, false);
             }
             svg.area(&shape.head.map(|at| frame.on_page(at)), arrow.colour);
         }

@@ -24,6 +24,7 @@ pub struct RouteArrow {
 pub struct ArrowShape {
     /// More than one where it crosses the edge of the world.
     pub lines: Vec<Vec<Point>>,
+    pub width: f32,
     /// The corners of its head, clockwise.
     pub head: [Point; 3],
 }
@@ -38,17 +39,21 @@ impl RouteArrow {
 
     pub fn shape(&self, camera: &Camera) -> ArrowShape {
         let mut lines = camera.split_at_seam(self.points.iter().map(|&at| camera.project(at)));
+        // From far away a wide arrow would be all head.
+        let length: f32 =
+            lines.iter().flat_map(|line| line.array_windows()).map(|&[a, b]| distance(a, b)).sum();
+        let width = self.width.min((length / 8.0).max(1.5));
         for line in &mut lines {
             // From the end, which must stay where it is.
             line.reverse();
-            line.dedup_by(|next, kept| distance(*next, *kept) < LEAST_STEP.max(self.width));
+            line.dedup_by(|next, kept| distance(*next, *kept) < LEAST_STEP.max(width));
             line.reverse();
             if self.keeps_right {
-                *line = shifted_right(line, self.width / 2.0 + 0.5);
+                *line = shifted_right(line, width / 2.0 + 0.5);
             }
         }
-        let head = lines.last_mut().map(|line| cut_head(line, self.width)).unwrap_or_default();
-        ArrowShape { lines, head }
+        let head = lines.last_mut().map(|line| cut_head(line, width)).unwrap_or_default();
+        ArrowShape { lines, width, head }
     }
 }
 
@@ -68,7 +73,7 @@ impl ArrowShape {
 
 /// Takes the end off a line, and gives the head that stands in its place.
 fn cut_head(line: &mut Vec<Point>, width: f32) -> [Point; 3] {
-    let (tip, length) = (line[line.len() - 1], 6.0 + 1.6 * width);
+    let (tip, length) = (line[line.len() - 1], 5.0 + 1.7 * width);
     let outside = line.iter().rposition(|&at| distance(at, tip) >= length).unwrap_or(0);
     let way = direction(line[outside], tip);
     let base = moved(tip, way, -length);

@@ -8,29 +8,29 @@ use crate::scene::palette::HUES;
 
 /// All that a hue's number can stand for. More siblings than that repeat them.
 const COLOURS: usize = 1 << u8::BITS;
-/// The largest clusters, among which one that goes the same way is sought. More would slow the slider.
+/// The first clusters, among which one that goes the same way is sought. More would slow the slider.
 const MOST_COMPARED: usize = 100;
 
-/// Completes the `inherited` hues, of which each is kept by the largest sibling that has it.
+/// Completes the `inherited` hues, of which each is kept by the first sibling in `order` that has it.
 ///
-/// Clusters of different hours or days share roads, so one that `goes_with` a larger one takes its
-/// hue. Any other takes the plainest hue that has the fewest trips so far.
+/// Clusters of different hours or days share roads, so one that `goes_with` an earlier one takes
+/// its hue. Any other takes the plainest hue that has the fewest trips so far.
 pub(super) fn distinct_hues(
     clusters: &[Cluster],
-    largest_first: &[usize],
+    order: &[usize],
     inherited: Vec<Option<u8>>,
     goes_with: impl Fn(usize, usize) -> bool,
 ) -> Hues {
     let (mut hues, mut taken) = (inherited, HashMap::<usize, [bool; COLOURS]>::new());
     let mut trips_of_hue = [0; HUES];
-    for &number in largest_first {
+    for &number in order {
         let taken = taken.entry(clusters[number].parent).or_insert([false; COLOURS]);
         hues[number].take_if(|hue| std::mem::replace(&mut taken[usize::from(*hue)], true));
         if let Some(hue) = hues[number] {
             trips_of_hue[usize::from(hue) % HUES] += clusters[number].trips.len();
         }
     }
-    for (rank, &number) in largest_first.iter().enumerate() {
+    for (rank, &number) in order.iter().enumerate() {
         if hues[number].is_some() {
             continue;
         }
@@ -38,8 +38,8 @@ pub(super) fn distinct_hues(
         if !taken.contains(&false) {
             taken.fill(false);
         }
-        let larger = &largest_first[..rank.min(MOST_COMPARED)];
-        let twins = larger.iter().filter(|&&other| goes_with(number, other));
+        let earlier = &order[..rank.min(MOST_COMPARED)];
+        let twins = earlier.iter().filter(|&&other| goes_with(number, other));
         let of_twin =
             twins.filter_map(|&twin| hues[twin].map(usize::from)).find(|&hue| !taken[hue]);
         let hue = of_twin.unwrap_or_else(|| {

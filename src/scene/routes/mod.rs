@@ -49,7 +49,12 @@ impl RouteMap {
         let old_hues = before.map(|before| before.hues.clone()).unwrap_or_default();
         let inherited = old_hues.inherited(clusters.len(), moves);
         let goes_with = |a: usize, b: usize| profiles[a].goes_with(&profiles[b]);
-        let hues = hues::distinct_hues(clusters, &largest_first, inherited, goes_with);
+        // Those that the overview colours choose first, so that they differ.
+        let mut order = overview::leaders(&profiles, &largest_first);
+        order.extend(
+            largest_first.iter().filter(|number| !order.contains(number)).collect::<Vec<_>>(),
+        );
+        let hues = hues::distinct_hues(clusters, &order, inherited, goes_with);
         Ok(Self { routes, hues, labels, profiles, largest_first })
     }
 
@@ -91,6 +96,10 @@ impl RouteMap {
     /// The trips of a cluster of the last level.
     pub fn trip_count(&self, cluster: usize) -> usize {
         self.routes.clusters()[cluster].trips.len()
+    }
+
+    pub fn largest(&self) -> usize {
+        self.largest_first[0]
     }
 
     /// The clusters of the last level that lie in the `group`, or all of them.

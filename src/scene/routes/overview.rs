@@ -1,10 +1,11 @@
 //! What a map of routes draws, in the window and in figures.
 
 use super::{Node, RouteArrow, RouteMap};
+use crate::analysis::routes::ClusterProfile;
 use crate::basemap::Tone;
 use crate::scene::palette::{self, HUES};
 use crate::scene::trips::lit_over_grey;
-use crate::scene::{Colour, Layer, Line, ProjectedData};
+use crate::scene::{Colour, Extent, Layer, Line, ProjectedData};
 
 /// In points: those of the central trips of the smallest and of the largest cluster.
 const WIDTHS: [f32; 2] = [0.7, 7.0];
@@ -21,6 +22,18 @@ pub struct RouteOverview {
 impl RouteOverview {
     /// For a legend.
     pub const NOTE: &str = "Each line is the central trip of a cluster, wide by its trips. The largest that go different ways are in colour.";
+
+    /// What the map frames: where the bulk of the trips are, if a few long ones would shrink
+    /// that to a speck. It depends on no step, so that a slider does not move the map.
+    pub fn extent(projected: &ProjectedData) -> Extent {
+        let ends = |trip| {
+            let points = projected.trip_points(trip);
+            [points[0], points[points.len() / 2], points[points.len() - 1]]
+        };
+        let ends: Vec<_> = (0..projected.data.trip_count()).flat_map(ends).collect();
+        let (busy, usual) = (projected.whole.without_strays(&ends, 0.05), projected.extent);
+        if (1.0..usual.longer_side() / 2.0).contains(&busy.longer_side()) { busy } else { usual }
+    }
 
     /// A `focus` on a group keeps its clusters alone, and one on a cluster shows its own trips.
     pub fn new(map: &RouteMap, projected: &ProjectedData, focus: Option<Node>, tone: Tone) -> Self {
@@ -51,6 +64,19 @@ impl RouteOverview {
     }
 }
 
+/// The first of the clusters that go different ways, as many as there are hues.
+pub(super) fn leaders(profiles: &[ClusterProfile], largest_first: &[usize]) -> Vec<usize> {
+    let mut leaders = Vec::<usize>::new();
+    for &number in largest_first {
+        if leaders.len() == HUES {
+            break;
+        } else if !leaders.iter().any(|&leader| profiles[leader].goes_with(&profiles[number])) {
+            leaders.push(number);
+        }
+    }
+    leaders
+}
+
 impl RouteMap {
     /// Those of a [`RouteOverview`].
     pub fn arrows(
@@ -63,20 +89,20 @@ impl RouteMap {
             let arrow = self.arrow(projected, number, tone);
             return vec![(number, RouteArrow { colour: palette::ink(tone), ..arrow })];
         }
-        let mut leaders = Vec::<usize>::new();
-        for number in self.largest_first(focus) {
-            let is_hidden =
-                |&leader: &usize| self.profiles[leader].goes_with(&self.profiles[number]);
-            if leaders.len() < HUES && !leaders.iter().any(is_hidden) {
-                leaders.push(number);
-            }
-        }
+        let leaders = leaders(&self.profiles, &self.largest_first(focus));
         let arrow = |&number: &usize| {
             let (width, arrow) =
                 (self.width(number, leaders[0]), self.arrow(projected, number, tone));
             (number, RouteArrow { width: width.max(1.5), keeps_right: true, ..arrow })
         };
         leaders.iter().map(arrow).collect()
+    }
+
+    /// Around the arrows of a cluster or a group.
+    pub fn extent_of(&self, projected: &ProjectedData, node: Node) -> Extent {
+        let arrows = self.arrows(projected, Some(node), Tone::Light);
+        let points: Vec<_> = arrows.into_iter().flat_map(|(_, arrow)| arrow.points).collect();
+        Extent::of_lines(projected.aspect, &points, std::iter::once(0..points.len()))
     }
 
     /// A cluster's central trip by itself.
@@ -86,7 +112,7 @@ impl RouteMap {
     }
 
     /// In proportion to its trips. Where even the `largest` cluster is small, all lines are thin.
-    fn width(&self, cluster: usize, largest: usize) -> f32 {
+    pub fn width(&self, cluster: usize, largest: usize) -> f32 {
         let share = self.trip_count(cluster) as f32 / self.trip_count(largest).max(10) as f32;
         WIDTHS[0] + (WIDTHS[1] - WIDTHS[0]) * share
     }
