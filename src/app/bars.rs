@@ -7,7 +7,7 @@ use egui::{
 
 use super::commands::{self, Page};
 use super::theme::{GAP_L, GAP_M, GAP_S, GAP_XS, ROW, SMALL_TEXT, bold, icon, tokens};
-use super::widgets::{badge, from_right, icon_button};
+use super::widgets::{Fold, badge, fold_button, from_right, icon_button};
 use super::{Action, Session};
 use crate::core::geo::LatLon;
 use crate::core::numbers::duration;
@@ -74,7 +74,7 @@ pub(super) fn top(
 
 pub(super) fn status(
     ui: &mut Ui,
-    worker: &Worker,
+    (worker, has_data): (&Worker, bool),
     notice: Option<String>,
     pointer: Option<LatLon>,
     actions: &mut Vec<Action>,
@@ -103,6 +103,13 @@ pub(super) fn status(
             ui.label(small(format!("{name} took {}", duration(took.as_secs_f64()))));
         }
         from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if has_data {
+                [Fold::Right, Fold::Lower, Fold::Left]
+                    .into_iter()
+                    .for_each(|one| fold_button(ui, one));
+                ui.add_space(GAP_L);
+            }
             ui.spacing_mut().item_spacing.x = 2.0 * GAP_M;
             let position = pointer.map(|LatLon { lat, lon }| format!("{lat:.5}, {lon:.5}"));
             for text in notice.into_iter().chain(position) {

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use egui::{Button, Context, Key, KeyboardShortcut, ModifierNames, Modifiers, Ui};
 
+use super::places::Request;
+use super::widgets::Fold;
 use crate::core::Preferences;
 use crate::core::scene::Workspace;
 
@@ -30,6 +32,9 @@ pub(super) enum Action {
     ChooseBaseMap,
     SwitchTheme,
     Show(Page),
+    /// With no panel, all of them.
+    Fold(Option<Fold>),
+    Places(Request),
 }
 
 /// A page of the help.
@@ -70,7 +75,15 @@ const fn shifted(key: Key) -> Shortcut {
     Some(KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key))
 }
 
-const F1: Shortcut = Some(KeyboardShortcut::new(Modifiers::NONE, Key::F1));
+const fn plain(key: Key) -> Shortcut {
+    Some(KeyboardShortcut::new(Modifiers::NONE, key))
+}
+
+const fn fold(panel: Fold) -> Command {
+    with_data(panel.name(), None, Action::Fold(Some(panel)))
+}
+
+const SHIFT_N: Shortcut = Some(KeyboardShortcut::new(Modifiers::SHIFT, Key::N));
 
 /// Each menu's groups of commands.
 pub(super) static MENUS: [(&str, &[&[Command]]); 4] = [
@@ -120,6 +133,18 @@ pub(super) static MENUS: [(&str, &[&[Command]]); 4] = [
                 workspace(Workspace::Figure, Key::Num6),
             ],
             &[
+                with_data("Find a place", control(Key::F), Action::Places(Request::Find)),
+                with_data("Next strip or change", plain(Key::N), Action::Places(Request::Step(1))),
+                with_data("The one before", SHIFT_N, Action::Places(Request::Step(-1))),
+                with_data("Bookmarks…", control(Key::D), Action::Places(Request::Bookmarks)),
+            ],
+            &[
+                with_data("The map alone", plain(Key::M), Action::Fold(None)),
+                fold(Fold::Left),
+                fold(Fold::Lower),
+                fold(Fold::Right),
+            ],
+            &[
                 with_data("Base map and overlay…", control(Key::B), Action::ChooseBaseMap),
                 always("Light or dark", control(Key::T), Action::SwitchTheme),
             ],
@@ -128,7 +153,7 @@ pub(super) static MENUS: [(&str, &[&[Command]]); 4] = [
     (
         "Help",
         &[&[
-            with_data("About this workspace", F1, Action::Show(Page::Method)),
+            with_data("About this workspace", plain(Key::F1), Action::Show(Page::Method)),
             always("Keys", control(Key::Slash), Action::Show(Page::Keys)),
             always("About whither", None, Action::Show(Page::About)),
         ]],
@@ -195,9 +220,12 @@ fn recent(ui: &mut Ui, preferences: &Preferences, actions: &mut Vec<Action>) {
 pub(super) fn asked(ctx: &Context) -> Vec<Action> {
     // A text field has an undo of its own, and a whole drag is one step.
     let is_editing = ctx.text_edit_focused() || ctx.dragged_id().is_some();
+    let is_typing =
+        ctx.text_edit_focused() || ctx.memory(|memory| memory.top_modal_layer().is_some());
     let mut commands: Vec<_> = all()
         .filter(|command| !(is_editing && matches!(command.action, Action::Undo | Action::Redo)))
         .filter_map(|command| Some((command.shortcut?, &command.action)))
+        .filter(|(keys, _)| !is_typing || keys.modifiers.command || keys.logical_key == Key::F1)
         .collect();
     // A shortcut without Shift also takes the key with it.
     commands.sort_by_key(|(shortcut, _)| !shortcut.modifiers.shift);

@@ -6,6 +6,7 @@ mod context;
 mod document;
 mod exporting;
 mod figure;
+mod grid;
 mod help;
 mod import_dialog;
 mod launch;
@@ -30,6 +31,7 @@ use egui::{CentralPanel, Context, Ui, ViewportCommand};
 pub use launch::run;
 
 use crate::core::basemap::TileOptions;
+use crate::core::scene::showcase;
 use crate::core::{Lane, Project, Worker};
 use commands::{Action, Page};
 use document::{CloseDecision, Document};
@@ -37,7 +39,7 @@ use map::{BaseMap, TileChoice};
 use opening::{Opened, Opening};
 use preferences::PreferenceStore;
 use session::Session;
-use widgets::clipboard;
+use widgets::{Folds, clipboard};
 
 /// What the command line asks the window for.
 pub struct Start {
@@ -130,10 +132,14 @@ impl App {
         let session = self.session.as_ref();
         let samples = session.map_or(&[][..], |session| &session.source.samples);
         self.base.begin(&ctx, theme::tokens(ui).tone, samples);
-        bars::top(ui, session, &self.preferences.current, &mut actions);
+        let is_map_alone = session.is_some() && Folds::of(&ctx).is_map_alone;
+        if !is_map_alone {
+            bars::top(ui, session, &self.preferences.current, &mut actions);
+        }
         let notice = session.and_then(|session| session.notice().or(self.base.notice()));
-        let notice = self.preferences.message(&ctx).or(notice);
-        bars::status(ui, &self.worker, notice, pointer, &mut actions);
+        let way_back = is_map_alone.then(|| "Press M to bring the panels back.".into());
+        let notice = self.preferences.message(&ctx).or(notice).or(way_back);
+        bars::status(ui, (&self.worker, session.is_some()), notice, pointer, &mut actions);
         CentralPanel::no_frame().show(ui, |ui| match &mut self.session {
             Some(session) => session.show(ui, &mut self.base),
             None => {
@@ -203,6 +209,8 @@ impl App {
             (Action::ChangeReading, Some(session)) => {
                 self.opening.ask_how_to_read(&session.document.project)
             }
+            (Action::Fold(panel), _) => Folds::toggle(ctx, panel),
+            (Action::Places(request), Some(session)) => session.ask_places(request),
             (Action::Close, _) => self.next = Some(Next::Welcome),
             (Action::Switch(workspace), Some(session)) => {
                 session.document.project.view.workspace = workspace
@@ -238,6 +246,11 @@ impl App {
             Next::Data(opened) => {
                 let Opened { source, mut project, draft, was_located, .. } = *opened;
                 self.base.switch(self.tiles.adopt(&mut project), ctx);
+                if let ([sample], [_], None, None) =
+                    (&source.samples[..], &project.inputs[..], &project.file, &draft)
+                {
+                    showcase(*sample, &mut project.settings.places, &mut project.view);
+                }
                 let mut document = Document::new(project, draft, self.drafts.clone());
                 was_located.then(|| document.mark_unsaved());
                 self.session = Some(Session::new(source, document));

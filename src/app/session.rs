@@ -114,6 +114,11 @@ impl Session {
         Some(prepared)
     }
 
+    pub fn ask_places(&mut self, request: places::Request) {
+        self.document.project.view.workspace = Workspace::Places;
+        self.analyses.places.request = Some(request);
+    }
+
     /// The project's name or the data's, with a dot while there are unsaved changes.
     pub fn title(&self) -> String {
         let name = self.document.project.file.as_ref().and_then(|file| file.file_name());

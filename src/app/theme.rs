@@ -26,11 +26,13 @@ pub const SMALL_TEXT: f32 = 11.5;
 /// Code points of the Phosphor icon font.
 pub mod icon {
     pub const BOAT: &str = "\u{e786}";
+    pub const BOOKMARK: &str = "\u{e0ea}";
     pub const CLOSE: &str = "\u{e4f6}";
     pub const DOWN: &str = "\u{e136}";
     pub const FILE: &str = "\u{e230}";
     pub const FIT: &str = "\u{e1d0}";
     pub const FOLDER: &str = "\u{e256}";
+    pub const LEFT: &str = "\u{e138}";
     pub const MINUS: &str = "\u{e32a}";
     pub const MOON: &str = "\u{e330}";
     pub const NEXT: &str = "\u{e5a6}";
@@ -42,6 +44,8 @@ pub mod icon {
     pub const RESET: &str = "\u{e038}";
     pub const RIGHT: &str = "\u{e13a}";
     pub const SCALES: &str = "\u{e750}";
+    pub const SEARCH: &str = "\u{e30c}";
+    pub const SWIPE: &str = "\u{e0a0}";
     pub const SUN: &str = "\u{e472}";
     pub const TAXI: &str = "\u{e902}";
     pub const UP: &str = "\u{e13c}";

@@ -39,6 +39,24 @@ impl Camera {
             .zoomed_to(self.zoom + (centre.unit_m() / self.centre.unit_m()).log2())
     }
 
+    /// The view at `share` of a flight to `goal`. A long flight rises, so that its ends are seen
+    /// together on a map that is `width_points` wide.
+    pub fn towards(self, goal: Self, share: f64, width_points: f32) -> Self {
+        let offset = goal.centre.offset_from(self.centre).map(|units| units as f64);
+        let lowest = if self.zoom < goal.zoom { self } else { goal };
+        let maps_apart = offset[0].hypot(offset[1]) * lowest.scale() / f64::from(width_points);
+        let rise = maps_apart.log2().max(0.0) * 4.0 * share * (1.0 - share);
+        let zoom = self.zoom + (goal.zoom - self.zoom) * share;
+        // The ground passes evenly on the screen, so most of the way is made while high up.
+        let narrowing = (self.zoom - goal.zoom).exp2();
+        let done = match (narrowing - 1.0).abs() < 1e-6 {
+            true => share,
+            false => (narrowing.powf(share) - 1.0) / (narrowing - 1.0),
+        };
+        Self { centre: self.centre.shifted(offset.map(|units| units * done)), ..goal }
+            .zoomed_to(zoom - rise)
+    }
+
     /// The position in the middle of the map.
     pub fn position(&self) -> LatLon {
         self.aspect.unproject(self.centre)

@@ -7,6 +7,7 @@ pub mod evaluation;
 mod explanation;
 mod extent;
 pub mod figure;
+mod grid_map;
 mod hues;
 mod layer;
 pub mod marks;
@@ -22,6 +23,7 @@ pub mod raster;
 pub mod replay;
 
 pub mod routes;
+mod showcase;
 pub mod trips;
 mod varied;
 mod view;
@@ -30,6 +32,7 @@ pub use camera::{Camera, Viewport};
 pub use column_colours::ColumnColours;
 pub use explanation::Explanation;
 pub use extent::Extent;
+pub use grid_map::GridMap;
 pub use hues::Hues;
 pub use layer::{Layer, Line};
 pub use palette::Colour;
@@ -37,6 +40,7 @@ pub use playhead::Playhead;
 pub use plot::{Axis, Band, Histogram, Plot, Series, Shape};
 pub use preview::Preview;
 pub use projected::ProjectedData;
+pub use showcase::showcase;
 pub use varied::Varied;
 pub use view::{
     Bookmark, NextPlaceMode, NextPlaceView, PlacesMode, PlacesView, PredictMode, RoutesView, Side,

@@ -138,6 +138,7 @@ fn predictions_are_saved_as_the_command_saves_them() {
 #[test]
 fn an_export_during_preparing_has_the_data_of_the_new_settings() {
     let (scratch, mut window) = (Scratch::with(&[]), opened(&["sample:city".into()]));
+    window.click("Trips");
     window.drag("Fewest fixes", 0.7);
     window.control(Key::E);
     window.choose("What", "Prepared fixes");

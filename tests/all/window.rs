@@ -2,6 +2,7 @@
 
 mod curves;
 mod maps;
+mod places;
 mod routes;
 
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ use crate::server::{Answer, Server, eventually};
 fn the_welcome_screen_opens_a_sample_that_is_labelled_simulated() {
     let mut window = opened(&[]);
     window.click("Open La Serena (simulated)");
+    window.click("Trips");
     assert!(window.shows("America/Santiago") && window.shows("Simulated"));
 }
 

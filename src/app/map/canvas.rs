@@ -1,6 +1,8 @@
 //! Drawing on one map, in the world's terms.
 
-use egui::{Align2, Color32, Painter, Pos2, Rect, Response, Shape, Stroke, vec2};
+use std::sync::Arc;
+
+use egui::{Align2, Color32, Galley, Painter, Pos2, Rect, Response, Shape, Stroke, vec2};
 
 use crate::app::theme::{GAP_S, GAP_XS, RADIUS, SMALL_TEXT, Tokens, bold};
 use crate::core::geo::{Bounds, LatLon, WorldPoint};
@@ -42,6 +44,15 @@ impl MapCanvas {
         }
     }
 
+    /// The same map, which shows and takes the pointer only within `part`.
+    pub fn clipped(&self, part: Rect) -> Self {
+        Self {
+            painter: self.painter.with_clip_rect(part),
+            response: self.response.clone(),
+            ..*self
+        }
+    }
+
     pub fn at(&self, spot: impl Into<Spot>) -> Pos2 {
         self.rect.center() + self.camera.project(self.point(spot.into())).into()
     }
@@ -53,7 +64,9 @@ impl MapCanvas {
 
     /// For the keyboard it is the map's middle, where Enter clicks.
     pub fn pointer_position(&self) -> Option<Pos2> {
-        self.response.hover_pos().or(self.response.has_focus().then_some(self.rect.center()))
+        let pointer =
+            self.response.hover_pos().or(self.response.has_focus().then_some(self.rect.center()));
+        pointer.filter(|&pointer| self.painter.clip_rect().contains(pointer))
     }
 
     pub fn pointer(&self) -> Option<WorldPoint> {
@@ -116,7 +129,7 @@ impl MapCanvas {
     }
 
     /// Where [`Self::tag_in`] would put `text`.
-    pub(super) fn tag_rect(&self, at: Pos2, anchor: Align2, text: &str) -> Rect {
+    pub fn tag_rect(&self, at: Pos2, anchor: Align2, text: &str) -> Rect {
         let text = self.painter.layout_no_wrap(text.into(), bold(SMALL_TEXT), Color32::PLACEHOLDER);
         anchor.anchor_size(at, text.size() + vec2(GAP_S + GAP_XS, GAP_XS + 2.0))
     }
@@ -135,6 +148,24 @@ impl MapCanvas {
     pub fn text_in(&self, rect: Rect, text: &str) {
         let (font, ink) = (bold(SMALL_TEXT), self.tokens.strong);
         self.painter.text(rect.center(), Align2::CENTER_CENTER, text, font, ink);
+    }
+
+    /// Text with a halo in place of a plate, for labels of which there are many.
+    pub fn label(&self, rect: Rect, text: &Arc<Galley>) {
+        let corner = rect.center() - text.size() / 2.0;
+        for halo in [
+            [-1.0, -1.0],
+            [1.0, -1.0],
+            [-1.0, 1.0],
+            [1.0, 1.0],
+            [0.0, 1.4],
+            [0.0, -1.4],
+            [1.4, 0.0],
+            [-1.4, 0.0],
+        ] {
+            self.painter.galley(corner + halo.into(), text.clone(), self.tokens.panel);
+        }
+        self.painter.galley(corner, text.clone(), self.tokens.strong);
     }
 
     pub fn tooltip(&self, text: String) {

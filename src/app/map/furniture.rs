@@ -82,13 +82,20 @@ impl MapCanvas {
             ui.spacing_mut().item_spacing.y = 2.0;
             contents(ui);
             let covered = ui.min_rect().expand2(margin);
-            ui.data_mut(|data| data.insert_temp(self.response.id.with("corner"), covered));
+            ui.data_mut(|data| data.insert_temp(self.corner_id(), covered));
         });
     }
 
+    /// Each part of a swipe has its own.
+    fn corner_id(&self) -> egui::Id {
+        self.response
+            .id
+            .with(("corner", self.painter.clip_rect().left() > self.response.rect.left() + 1.0))
+    }
+
     /// What the title or the legend covered in the last frame. They are drawn after the markers.
-    pub(super) fn covered_corner(&self) -> Option<Rect> {
-        self.painter.ctx().data(|data| data.get_temp(self.response.id.with("corner")))
+    pub fn covered_corner(&self) -> Option<Rect> {
+        self.painter.ctx().data(|data| data.get_temp(self.corner_id()))
     }
 
     /// What the map shows. A stale result says that a newer one is on its way.

@@ -3,21 +3,23 @@
 mod base;
 mod canvas;
 mod choice;
+mod flight;
 mod furniture;
 pub mod markers;
 mod raster_layer;
 
-use egui::{EventFilter, Id, Key, Rect, Ui, UiBuilder};
+use egui::{EventFilter, Id, Key, Rect, Ui, UiBuilder, Vec2};
 use walkers::{MapMemory, Position};
 
 pub use base::BaseMap;
 pub use canvas::MapCanvas;
 pub(super) use choice::TileChoice;
-pub use raster_layer::RasterLayer;
+pub use raster_layer::{Picture, RasterLayer};
 
 use super::widgets::{clipboard, context_menu};
 use crate::core::geo::{Aspect, LatLon, wrap_degrees};
 use crate::core::scene::{Camera, Extent};
+use flight::Flight;
 
 /// The gestures of one or more maps under one camera.
 #[derive(Default)]
@@ -32,6 +34,9 @@ pub struct Maps {
     focused: Option<Id>,
     /// The points at the top that a framed extent keeps clear of.
     headroom: f32,
+    /// Of each map in the last frame.
+    size: Vec2,
+    flight: Option<Flight>,
 }
 
 impl Maps {
@@ -40,9 +45,9 @@ impl Maps {
         Self { headroom: furniture::TITLE_ROOM, ..Self::default() }
     }
 
-    fn framing(&self, extent: Extent, rect: Rect) -> Camera {
-        let headroom = self.headroom.min(rect.height() / 2.0);
-        let camera = Camera::framing(extent, [rect.width(), rect.height() - headroom]);
+    fn framing(&self, extent: Extent) -> Camera {
+        let headroom = self.headroom.min(self.size.y / 2.0);
+        let camera = Camera::framing(extent, [self.size.x, self.size.y - headroom]);
         let camera = camera.zoomed_to(camera.zoom);
         Camera { centre: camera.unproject([0.0, -headroom / 2.0]), ..camera }
     }
@@ -68,10 +73,36 @@ impl Maps {
         camera: &mut Option<Camera>,
         extent: impl Into<Extent>,
     ) -> [MapCanvas; N] {
-        let extent = extent.into();
+        let mut canvases = self.show_all(ui, &rects, base, camera, extent.into()).into_iter();
+        rects.map(|_| canvases.next().expect("each rectangle has its map"))
+    }
+
+    /// Takes `camera` to `goal` over the next frames, unless the user moves the map first.
+    pub fn fly_to(&mut self, goal: Camera) {
+        self.flight = Some(Flight::to(goal.zoomed_to(goal.zoom)));
+    }
+
+    /// The same, to where a map of the last frame's size shows all of `extent`.
+    pub fn fly_over(&mut self, extent: Extent) {
+        let camera = Self { size: self.size, ..Self::clear_of_title() }.framing(extent);
+        // Some ground around it shows where it is.
+        self.fly_to(camera.zoomed_to((camera.zoom - 0.3).min(16.5)));
+    }
+
+    /// [`Self::show`] for any number of maps but none.
+    pub fn show_all(
+        &mut self,
+        ui: &mut Ui,
+        rects: &[Rect],
+        base: &mut BaseMap,
+        camera: &mut Option<Camera>,
+        extent: Extent,
+    ) -> Vec<MapCanvas> {
+        (self.size, self.driver) = (rects[0].size(), self.driver.min(rects.len() - 1));
         let aspect = extent.aspect;
-        let before =
-            camera.map_or_else(|| self.framing(extent, rects[0]), |moved| moved.in_aspect(aspect));
+        let mut before =
+            camera.map_or_else(|| self.framing(extent), |moved| moved.in_aspect(aspect));
+        self.flight.take_if(|flight| !flight.advance(ui, &mut before, camera, self.size.x));
         base.aspect = aspect;
         if self.known != Some(before) {
             self.memory = memory_of(before);
@@ -98,7 +129,8 @@ impl Maps {
         }
 
         self.focused = None;
-        std::array::from_fn(|number| {
+        let all = rects.iter().fold(Rect::NOTHING, |all, &rect| all | rect);
+        let canvas = |number: usize| {
             let response = if number == self.driver {
                 driven.clone()
             } else {
@@ -107,7 +139,7 @@ impl Maps {
             let (rect, tokens) = (rects[number], super::theme::tokens(ui));
             let canvas =
                 MapCanvas { camera: after, rect, painter: ui.painter_at(rect), response, tokens };
-            let all = rects.into_iter().fold(Rect::NOTHING, |all, rect| all | rect);
+
             context_menu(&canvas.response, |ui| clipboard::entry(ui, all));
             let ink = tokens.strong;
             let overlay = base.overlay.iter().filter(|overlay| overlay.aspect == aspect);
@@ -123,7 +155,8 @@ impl Maps {
             }
             base.pointer = canvas.position_under_pointer().or(base.pointer);
             canvas
-        })
+        };
+        (0..rects.len()).map(canvas).collect()
     }
 }
 
@@ -198,9 +231,8 @@ mod tests {
     fn a_replay_is_framed_below_the_title() {
         let corners = [LatLon::new(47.4, 8.5), LatLon::new(47.3, 8.6)];
         for height in [200.0, 400.0, 900.0] {
-            let rect = Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, height));
-            let camera =
-                Maps::clear_of_title().framing(Extent::around(Aspect::Normal, corners), rect);
+            let maps = Maps { size: egui::vec2(800.0, height), ..Maps::clear_of_title() };
+            let camera = maps.framing(Extent::around(Aspect::Normal, corners));
             let [top, bottom] =
                 corners.map(|at| height / 2.0 + camera.project(Aspect::Normal.project(at))[1]);
             assert!(top > furniture::TITLE_ROOM && bottom < height, "{top} {bottom}");

@@ -1,52 +1,49 @@
-//! The inspector of places: the measures of both sides, the speed regions, and the selected place.
+//! The inspector of places: the measures of both sides, and the speed regions.
 
 use egui::{RichText, Ui};
 
 use super::{Both, Comparison, SideMap};
 use crate::app::theme::{GAP_S, tokens};
-use crate::app::widgets::{columns_row, columns_titles, heading, note, warning};
+use crate::app::widgets::{columns_row, columns_titles, heading, warning};
 use crate::core::basemap::Tone;
 use crate::core::numbers::{count, length, percent, significant};
 use crate::core::scene::ProjectedData;
-use crate::core::{FoundPlaces, Measures, Place, Query, STRIP_DIAGONAL_M};
+use crate::core::scene::places::SIDES;
+use crate::core::{FoundPlaces, Measures, Query, STRIP_DIAGONAL_M};
 
 const COLUMN: f32 = 80.0;
 const MOST_REGIONS: usize = 7;
 
-type Cell = fn(usize, &Place) -> String;
+/// A name with its tooltip, and a value for each side.
+pub(super) fn row(ui: &mut Ui, [name, tip]: [&str; 2], cells: [Option<String>; 2], is_stale: bool) {
+    let t = tokens(ui);
+    let ink = if is_stale { t.weak } else { t.strong };
+    let cells = cells.map(|cell| RichText::new(cell.unwrap_or("–".into())).color(ink));
+    let name = RichText::new(name).color(t.weak);
+    columns_row(ui, COLUMN, &cells, |ui| drop(ui.label(name).on_hover_text(tip)));
+}
 
-const OF_A_PLACE: [(&str, &str, Cell); 5] = [
-    ("Number", "Places are numbered from the largest.", |number, _| count(number + 1)),
-    ("Fixes", "The fixes in the place.", |_, place| count(place.fixes)),
-    ("Across", "The diagonal of its bounding box.", |_, place| length(place.bounds.diagonal_m())),
-    ("Latitude", "Of the mean of its fixes.", |_, place| format!("{:.5}", place.centre.lat)),
-    ("Longitude", "Of the mean of its fixes.", |_, place| format!("{:.5}", place.centre.lon)),
-];
+/// Two runs of one method go by their letters.
+fn names(sides: &[SideMap; 2]) -> [&'static str; 2] {
+    let names = sides.each_ref().map(|side| side.map().map_or("", |map| map.found.method.name()));
+    if names[0] == names[1] { SIDES } else { names }
+}
 
-pub(super) fn show(
+pub(super) fn measures(
     ui: &mut Ui,
-    projected: &ProjectedData,
     sides: &[SideMap; 2],
     comparison: &Query<(Both, Tone), Comparison>,
-    selected_fix: Option<usize>,
 ) {
-    let t = tokens(ui);
     let found = sides.each_ref().map(|side| side.map().map(|map| &*map.found));
     let is_stale = comparison.is_stale() || sides.iter().any(|side| side.finding.is_stale());
-    let ink = if is_stale { t.weak } else { t.strong };
-    let row = |ui: &mut Ui, name: &str, tip: &str, cells: [Option<String>; 2]| {
-        let cells = cells.map(|cell| RichText::new(cell.unwrap_or("–".into())).color(ink));
-        let name = RichText::new(name).color(t.weak);
-        columns_row(ui, COLUMN, &cells, |ui| drop(ui.label(name).on_hover_text(tip)));
-    };
+    let row = |ui: &mut Ui, name: &str, tip: &str, cells| row(ui, [name, tip], cells, is_stale);
     let of_both = |cell: &dyn Fn(&FoundPlaces) -> Option<String>| found.map(|found| cell(found?));
     let measure = |cell: fn(&Measures) -> Option<String>| {
         [0, 1].map(|side| cell(&comparison.value()?.measures[side]))
     };
 
-    let names = found.map(|found| found.map_or("", |found| found.method.name()));
     heading(ui, "Measures");
-    columns_titles(ui, COLUMN, "", &names);
+    columns_titles(ui, COLUMN, "", &names(sides));
     let kept = of_both(&|found| Some(count(found.clustering.kept())));
     row(ui, "Kept", "The fixes that lie in a place.", kept);
     let places = of_both(&|found| Some(count(found.places.len())));
@@ -57,20 +54,18 @@ pub(super) fn show(
         "The share of kept fixes in places over {STRIP_DIAGONAL_M} m across: roads, not spots."
     );
     row(ui, "Strip share", &tip, measure(|measures| measures.strip_share.map(percent)));
-
-    if let Some(comparison) = comparison.value().filter(|found| !found.regions[1].is_empty()) {
-        regions(ui, comparison, names, projected.data.len());
-    }
-
-    heading(ui, "Selected place");
-    let Some(fix) = selected_fix else { return drop(note(ui, "Click a place on either map.")) };
-    for (name, tip, cell) in OF_A_PLACE {
-        let of = |number, found: &FoundPlaces| cell(number, &found.places[number]);
-        row(ui, name, tip, of_both(&|found| Some(of(found.clustering.place_of(fix)?, found))));
-    }
 }
 
-fn regions(ui: &mut Ui, comparison: &Comparison, names: [&str; 2], fixes: usize) {
+pub(super) fn regions(
+    ui: &mut Ui,
+    projected: &ProjectedData,
+    sides: &[SideMap; 2],
+    comparison: &Query<(Both, Tone), Comparison>,
+) {
+    let Some(comparison) = comparison.value().filter(|found| !found.regions[1].is_empty()) else {
+        return;
+    };
+    let (names, fixes) = (names(sides), projected.data.len());
     let [left, right] = &comparison.regions;
     heading(ui, "Kept in each speed region");
     columns_titles(ui, COLUMN, "Up to", &names);

@@ -1,44 +1,40 @@
 //! The table of one side's places, with the visits of the selected one.
 
-use egui::Ui;
+use egui::{Ui, UiBuilder};
 
+use super::Selection;
 use crate::app::context::{SessionAction, ViewContext};
-use crate::app::theme::tokens;
+use crate::app::map::Maps;
+use crate::app::theme::{GAP_L, tokens};
 use crate::app::widgets::table::{self, Column, Order, Rows};
-use crate::app::widgets::{failure, note, plot};
+use crate::app::widgets::{note, plot};
 use crate::core::numbers::{count, duration, length};
-use crate::core::scene::Camera;
-use crate::core::scene::places::visit_plots;
-use crate::core::{FoundPlaces, Lane, Query, Staged, Visits};
+use crate::core::scene::places::{PlaceMarks, visit_plots};
+use crate::core::{Lane, Query, Staged};
 
-const COLUMNS: [Column; 6] = [
-    Column::number("Place", 0.15),
-    Column::number("Fixes", 0.16),
-    Column::number("Visits", 0.15),
-    Column::number("Objects", 0.17),
-    Column::number("Time", 0.21),
-    Column::number("Across", 0.16),
+const COLUMNS: [Column; 7] = [
+    Column::number("Place", 0.12),
+    Column::text("Name", 0.22),
+    Column::number("Fixes", 0.12),
+    Column::number("Visits", 0.11),
+    Column::number("Objects", 0.13),
+    Column::number("Time", 0.15),
+    Column::number("Across", 0.15),
 ];
-/// Streets can be told apart.
-const PLACE_ZOOM: f64 = 15.0;
+const NAME: usize = 1;
 
 #[derive(Default)]
 pub(super) struct List {
     order: Order,
-    sorted: Query<(Staged<FoundPlaces>, Order), Sorted>,
+    sorted: Query<(Staged<PlaceMarks>, Order), Vec<usize>>,
     last_selected: Option<usize>,
 }
 
-struct Sorted {
-    visits: Staged<Vec<Visits>>,
-    places: Vec<usize>,
-}
-
-fn values(found: &FoundPlaces, visits: &[Visits], number: usize) -> [f64; COLUMNS.len()] {
-    let (place, visits) = (&found.places[number], &visits[number]);
+fn value(marks: &PlaceMarks, number: usize, column: usize) -> f64 {
+    let (place, visits) = (&marks.found.places[number], &marks.visits[number]);
     let [number, fixes, count, objects] =
         [number + 1, place.fixes, visits.count, visits.objects].map(|count| count as f64);
-    [number, fixes, count, objects, visits.spent_s, place.bounds.diagonal_m()]
+    [number, 0.0, fixes, count, objects, visits.spent_s, place.bounds.diagonal_m()][column]
 }
 
 impl List {
@@ -46,50 +42,53 @@ impl List {
         &mut self,
         ui: &mut Ui,
         cx: &mut ViewContext,
-        found: &Staged<FoundPlaces>,
-        selected_fix: &mut Option<usize>,
+        marks: &Staged<PlaceMarks>,
+        maps: &mut Maps,
+        selection: &mut Option<Selection>,
     ) {
-        let job = cx.job(Lane::Background("Counting visits"));
-        self.sorted.analyse(job, (found.clone(), self.order), |analysis, (found, order), _| {
-            let visits = analysis.visits(found)?;
-            let value = |place| values(found, &visits, place)[order.column];
-            let places = order.sorted(visits.len(), |a, b| value(a).total_cmp(&value(b)));
-            Ok(Sorted { visits, places })
-        });
-        failure(ui, self.sorted.failure());
-        let Some(((found, _), Sorted { visits, places })) = self.sorted.last() else { return };
-        let selected = selected_fix.and_then(|fix| found.clustering.place_of(fix));
+        self.sorted.ask(
+            (cx.worker, Lane::Drawing),
+            (marks.clone(), self.order),
+            |(marks, order), _, _| {
+                let name = |place| marks.name(place).map(|name| name.to_lowercase()).ok_or(());
+                Ok(order.sorted(marks.visits.len(), |a, b| match order.column {
+                    NAME => name(a).cmp(&name(b)),
+                    column => value(marks, a, column).total_cmp(&value(marks, b, column)),
+                }))
+            },
+        );
+        let Some(((marks, _), places)) = self.sorted.last() else { return };
+        let selected =
+            selection.and_then(|selection| marks.found.clustering.place_of(selection.fix));
         let is_new = std::mem::replace(&mut self.last_selected, selected) != selected;
-        let cell = |place, column| match (column, values(found, visits, place)[column]) {
-            (4, seconds) => duration(seconds),
-            (5, metres) => length(metres),
+        let cell = |place, column| match (column, value(marks, place, column)) {
+            (NAME, _) => marks.name(place).unwrap_or_default(),
+            (5, seconds) => duration(seconds),
+            (6, metres) => length(metres),
             (_, number) => count(number as usize),
         };
-        ui.columns_const(|[left, right]| {
-            let rows = Rows { items: places, selected, scrolls_to_selected: is_new };
-            if let Some(place) = table::show(left, &COLUMNS, &mut self.order, rows, cell) {
-                *selected_fix = (0..cx.projected.data.len())
-                    .find(|&fix| found.clustering.place_of(fix) == Some(place));
-                self.last_selected = Some(place);
-                let aspect = cx.projected.aspect;
-                let moved = cx.view.camera.map(|camera| camera.in_aspect(aspect));
-                let zoom = moved.map_or(PLACE_ZOOM, |camera| camera.zoom.max(PLACE_ZOOM));
-                let centre = aspect.project(found.places[place].centre);
-                cx.view.camera = Some(Camera { centre, zoom, aspect });
+        let whole = ui.available_rect_before_wrap();
+        let (left, right) = whole.split_left_right_at_fraction(0.66);
+        let [left, right] = &mut [left, right.with_min_x(right.left() + GAP_L)]
+            .map(|rect| ui.new_child(UiBuilder::new().max_rect(rect)));
+        let rows = Rows { items: places, selected, scrolls_to_selected: is_new };
+        if let Some(place) = table::show(left, &COLUMNS, &mut self.order, rows, cell) {
+            *selection = Some(Selection { side: 1, fix: marks.get(place).fix });
+            self.last_selected = Some(place);
+            maps.fly_over(marks.extent([place]));
+        }
+        if right.horizontal(|ui| ui.button("Export this table…").clicked()).inner {
+            cx.action = Some(SessionAction::ExportPlaces);
+        }
+        let Some(place) = selected else {
+            note(right, "Click a place to see when it is visited, or a title to sort by it.");
+            return;
+        };
+        let plots = visit_plots(&marks.visits[place], tokens(right).tone);
+        right.columns_const(|columns: &mut [Ui; 2]| {
+            for (ui, one) in columns.iter_mut().zip(&plots) {
+                plot::show(ui, one, None);
             }
-            if right.horizontal(|ui| ui.button("Export this table…").clicked()).inner {
-                cx.action = Some(SessionAction::ExportPlaces);
-            }
-            let Some(place) = selected else {
-                note(right, "Click a place to see when it is visited, or a title to sort by it.");
-                return;
-            };
-            let plots = visit_plots(&visits[place], tokens(right).tone);
-            right.columns_const(|columns: &mut [Ui; 2]| {
-                for (ui, one) in columns.iter_mut().zip(&plots) {
-                    plot::show(ui, one, None);
-                }
-            });
         });
     }
 }

@@ -1,62 +1,72 @@
-//! The Places workspace: DBSCAN and D-DBSCAN side by side, under one camera.
+//! The Places workspace: two methods under one camera, side by side or set against each other.
 
+mod bookmarks;
+mod changes;
+mod difference;
 mod facts;
+mod find;
 mod list;
+mod lower;
+mod marks;
+mod selected;
 mod side;
 mod sliders;
 mod sweep;
+mod swipe;
 
-use egui::Ui;
+use egui::{Panel, Ui};
 
 use super::context::ViewContext;
-use super::map::Maps;
-use super::theme::{ROW, tokens};
-use super::widgets::{self, inspector, plot, plots_panel, segmented, settings_panel};
+use super::grid::Grid;
+use super::map::{MapCanvas, Maps};
+use super::theme::{GAP_M, tokens};
+use super::widgets::{from_right, inspector, settings_panel, tabs, tool_bar};
 use crate::core::basemap::Tone;
-use crate::core::scene::Plot;
-use crate::core::scene::places::{Comparison, k_distance_plot};
-use crate::core::{
-    Answer, FirstValues, FoundPlaces, Lane, PlaceMethod, PlaceSettings, Query, RegionRule, Staged,
-    Swept,
-};
-use list::List;
+use crate::core::parameters::grid::GridOf;
+use crate::core::scene::PlacesMode;
+use crate::core::scene::places::Comparison;
+use crate::core::{Answer, FirstValues, FoundPlaces, Lane, PlaceMethod, Query, RegionRule, Staged};
+use selected::Selection;
 use side::SideMap;
 use sliders::Sliders;
 pub(super) use sliders::choose_method;
-use sweep::Sweeps;
 
 type Both = [Staged<FoundPlaces>; 2];
 
+const MODES: [(PlacesMode, &str); 4] = [
+    (PlacesMode::SideBySide, "Side by side"),
+    (PlacesMode::Swipe, "Swipe"),
+    (PlacesMode::Difference, "Difference"),
+    (PlacesMode::Grid, "Grid"),
+];
+
+/// What a key or a menu asks of this workspace.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Request {
+    Find,
+    Bookmarks,
+    /// This many strips or changes on.
+    Step(isize),
+}
+
 #[derive(Default)]
 pub(super) struct Workspace {
+    pub request: Option<Request>,
     maps: Maps,
     sides: [SideMap; 2],
+    swipe: swipe::Swipe,
+    difference: difference::DifferenceMap,
+    grid: Grid,
     sliders: Sliders,
-    lower: Lower,
-    sweeps: Sweeps,
-    list: List,
+    lower: lower::Lower,
+    changes: changes::Changes,
+    bookmarks: bookmarks::Bookmarks,
+    find: find::Find,
+    selected: selected::SelectedPlace,
     first: Query<RegionRule, FirstValues>,
     comparison: Query<(Both, Tone), Comparison>,
-    k_distances: Query<(PlaceSettings, Tone), Plot>,
-    /// A fix, not a place, so that the selection outlives a move of a slider.
-    selected_fix: Option<usize>,
+    selection: Option<Selection>,
 }
-
-/// What the panel under the maps shows.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Lower {
-    #[default]
-    Speeds,
-    Sweep(Swept),
-    Table,
-}
-
-const LOWER: [(Lower, &str); 4] = [
-    (Lower::Speeds, "Speeds"),
-    (Lower::Sweep(Swept::Omega), "Sweep ω"),
-    (Lower::Sweep(Swept::EpsilonAndOmega), "Sweep ε and ω"),
-    (Lower::Table, "Table of the right side"),
-];
 
 impl Workspace {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
@@ -67,39 +77,51 @@ impl Workspace {
         let before = cx.settings.places;
         settings_panel(ui, |ui| resized = self.sliders.show(ui, cx, self.first.value(), to_match));
         self.first.value().inspect(|first| cx.settings.places.hold_min_pts(&before, first));
-        self.request(cx, tokens(ui).tone);
+        let is_settled = self.request_results(cx, tokens(ui).tone);
 
         inspector(ui, |ui| {
-            facts::show(ui, cx.projected, &self.sides, &self.comparison, self.selected_fix)
-        });
-        plots_panel(ui, "places", ROW, |ui| {
-            let mut choices = LOWER;
-            if ui.available_width() < 540.0 {
-                choices[3].1 = "Table";
+            facts::measures(ui, &self.sides, &self.comparison);
+            self.selected.show(ui, cx, &self.sides, self.selection);
+            match cx.view.places.mode {
+                PlacesMode::Difference => self.changes.list(ui),
+                _ => facts::regions(ui, cx.projected, &self.sides, &self.comparison),
             }
-            segmented(ui, &mut self.lower, &choices);
-            match (self.lower, self.sides[1].map()) {
-                (Lower::Sweep(swept), _) => return self.sweeps.show(ui, cx, swept),
-                (Lower::Table, Some(map)) => {
-                    return self.list.show(ui, cx, &map.found, &mut self.selected_fix);
-                }
-                _ => {}
-            }
-            let speeds = self.comparison.value().map(|comparison| &comparison.speeds);
-            let plots = [
-                (speeds, self.comparison.failure()),
-                (self.k_distances.value(), self.k_distances.failure()),
-            ];
-            ui.columns_const(|columns: &mut [Ui; 2]| {
-                for (ui, (plot, failure)) in columns.iter_mut().zip(plots) {
-                    widgets::failure(ui, failure);
-                    if let Some(plot) = plot.filter(|_| failure.is_none()) {
-                        plot::show(ui, plot, None);
-                    }
-                }
-            });
         });
+        tool_bar(Panel::top("places"), ui, |ui| self.tools(ui, cx));
+        if let Some(Request::Step(steps)) = self.request.take() {
+            self.changes.step(steps);
+        }
+        self.changes.follow(&mut cx.view.places.mode, &mut self.maps, &mut self.selection);
+        let results = (&self.sides[1], &self.comparison, is_settled);
+        self.lower.show(ui, cx, results, (&mut self.maps, &mut self.selection));
 
+        match cx.view.places.mode {
+            PlacesMode::SideBySide => self.side_by_side(ui, cx, resized),
+            PlacesMode::Swipe => self.swiped(ui, cx),
+            PlacesMode::Difference => self.difference(ui, cx),
+            PlacesMode::Grid => {
+                let of = GridOf::Places(cx.view.sides[1].method);
+                self.grid.show(ui, cx, of, cx.projected.main_region);
+            }
+        }
+        // A sweep, a grid and an empty map offer radii too.
+        self.first.value().inspect(|first| cx.settings.places.hold_min_pts(&before, first));
+    }
+
+    fn tools(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
+        let mode = &mut cx.view.places.mode;
+        *mode = tabs(ui, Some(*mode), &MODES).unwrap_or(*mode);
+        ui.add_space(GAP_M);
+        self.changes.buttons(ui, *mode);
+        from_right(ui, |ui| {
+            let is_asked = self.request == Some(Request::Bookmarks);
+            self.bookmarks.show(ui, cx, &self.sides, &mut self.maps, is_asked);
+            let is_asked = self.request == Some(Request::Find);
+            self.find.show(ui, cx, &self.sides[1], (&mut self.maps, &mut self.selection), is_asked);
+        });
+    }
+
+    fn side_by_side(&mut self, ui: &mut Ui, cx: &mut ViewContext, resized: Option<PlaceMethod>) {
         let whole = ui.available_rect_before_wrap();
         let middle = whole.center().x.round();
         let rects = [whole.with_max_x(middle - 1.0), whole.with_min_x(middle + 1.0)];
@@ -107,44 +129,83 @@ impl Workspace {
         let canvases =
             self.maps.show(ui, rects, cx.base, &mut cx.view.camera, cx.projected.main_region);
         let pointer = canvases.iter().find_map(|canvas| canvas.pointer());
-        for (number, (side, canvas)) in self.sides.iter_mut().zip(&canvases).enumerate() {
-            side.draw(ui, canvas, cx.projected, &mut self.selected_fix);
+        for (number, canvas) in canvases.iter().enumerate() {
+            self.draw_side(ui, cx, number, [canvas, canvas]);
             let is_resized = resized == Some(cx.view.sides[number].method);
             let centre = pointer.or(is_resized.then_some(canvas.camera.centre));
             if let Some((centre, comparison)) = centre.zip(self.comparison.value()) {
                 side::draw_radii(canvas, centre, &comparison.regions[number]);
             }
-            side.explain(ui, canvas, cx, self.first.value(), self.first.failure());
         }
-        // A sweep and an empty map offer radii too.
-        self.first.value().inspect(|first| cx.settings.places.hold_min_pts(&before, first));
         canvases[0].scale_bar();
         canvases[1].credit(cx.base);
         canvases[1].zoom_buttons(ui, &mut cx.view.camera);
+        self.changes.caption(ui, whole);
     }
 
-    fn request(&mut self, cx: &ViewContext, tone: Tone) {
+    fn swiped(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
+        let canvas = self.maps.fill(ui, cx.base, &mut cx.view.camera, cx.projected.main_region);
+        for (number, part) in self.swipe.parts(canvas.rect).into_iter().enumerate() {
+            let frame = MapCanvas { rect: part, ..canvas.clipped(part) };
+            self.draw_side(ui, cx, number, [&canvas.clipped(part), &frame]);
+        }
+        self.swipe.divider(ui, &canvas);
+        canvas.furnish(ui, cx.base, &mut cx.view.camera);
+        self.changes.caption(ui, canvas.rect);
+    }
+
+    /// The side's title stands in the corner of the `frame`.
+    fn draw_side(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut ViewContext,
+        number: usize,
+        [canvas, frame]: [&MapCanvas; 2],
+    ) {
+        let side = &mut self.sides[number];
+        let lit = side.marks().map(|marks| self.changes.lit(number, marks)).unwrap_or_default();
+        side.draw(canvas, cx.projected, (number, lit), &mut self.selection);
+        self.find.draw_pin(canvas);
+        side.explain(ui, frame, cx, number, &self.first);
+    }
+
+    fn difference(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
+        let canvas = self.maps.fill(ui, cx.base, &mut cx.view.camera, cx.projected.main_region);
+        self.difference.draw(ui, &canvas, cx.projected, &mut self.changes);
+        self.find.draw_pin(&canvas);
+        let of_sides = self.sides.iter().find_map(|side| side.finding.failure());
+        canvas.failure(ui, self.first.failure().or(of_sides).or(self.changes.failure()));
+        canvas.furnish(ui, cx.base, &mut cx.view.camera);
+        self.changes.caption(ui, canvas.rect);
+    }
+
+    /// Returns whether both maps are up to date.
+    fn request_results(&mut self, cx: &ViewContext, tone: Tone) -> bool {
         let (job, settings) = (cx.job(Lane::Foreground("First values")), cx.settings.places);
         let rule = settings.rule;
         let first = self.first.analyse(job, rule, |analysis, &rule, _| analysis.first_values(rule));
-        let Some(first) = first.fresh() else { return };
-        for (map, side) in self.sides.iter_mut().zip(cx.view.sides) {
-            map.request(cx, side.pinned.unwrap_or_else(|| side.method.with(&settings, first)));
-        }
+        let Some(first) = first.fresh() else { return false };
+        let methods = cx
+            .view
+            .sides
+            .map(|side| side.pinned.unwrap_or_else(|| side.method.with(&settings, first)));
+        side::request(&mut self.sides, cx, methods);
         let found = self.sides.each_ref().map(|side| Some(side.map()?.found.clone()));
-        let [Some(left), Some(right)] = found else { return };
+        let [Some(left), Some(right)] = found else { return false };
         // What follows the maps would take cores from them, while the hand is waiting.
-        if self.sides.iter().any(|side| matches!(side.finding.answer(), Answer::Stale(_))) {
+        let is_settled =
+            !self.sides.iter().any(|side| matches!(side.finding.answer(), Answer::Stale(_)));
+        if is_settled || cx.view.places.mode == PlacesMode::Difference {
+            self.changes.request(cx, [left.clone(), right.clone()]);
+        }
+        if !is_settled {
             self.comparison.rest();
-            return self.k_distances.rest();
+            return false;
         }
         let job = cx.job(Lane::Background("Measuring places"));
         self.comparison.analyse(job, ([left, right], tone), |analysis, (both, tone), _| {
             Comparison::new(analysis, both.each_ref(), *tone)
         });
-        let job = cx.job(Lane::Background("Measuring k-distances"));
-        self.k_distances.analyse(job, (settings, tone), |analysis, &(settings, tone), _| {
-            k_distance_plot(&analysis.with_places(settings), tone)
-        });
+        true
     }
 }

@@ -1,65 +1,102 @@
 //! One method's half of the map.
 
-use egui::{Align2, Rect, StrokeKind, Ui, vec2};
+use egui::{Align2, Ui, vec2};
 
+use super::{Selection, marks};
 use crate::app::context::ViewContext;
 use crate::app::map::{MapCanvas, RasterLayer};
-use crate::app::theme::{GAP_S, GAP_XS, RADIUS, tokens};
+use crate::app::theme::{self, GAP_XS};
 use crate::core::basemap::Tone;
 use crate::core::geo::WorldPoint;
 use crate::core::numbers::{counted, length, significant};
 use crate::core::scene::ProjectedData;
-use crate::core::scene::places::PlaceMap;
+use crate::core::scene::places::{PlaceMap, PlaceMarks, PlaceName, SIDES};
 use crate::core::{
-    Error, FirstValues, Lane, Method, Parameter, Place, PlaceSettings, Query, RegionResult,
-    Settings, Staged,
+    Analysis, FirstValues, Lane, Method, Parameter, PlaceSettings, Query, RegionResult, RegionRule,
+    Result, Settings, Staged,
 };
+
+type LastMaps = [Option<Staged<PlaceMap>>; 2];
 
 #[derive(Default)]
 pub(super) struct SideMap {
     pub finding: Query<Method, Staged<PlaceMap>>,
+    /// They follow the map, so that the hand does not wait for them.
+    marking: Query<(Staged<PlaceMap>, Vec<PlaceName>), Staged<PlaceMarks>>,
     raster: RasterLayer<(Staged<PlaceMap>, Tone)>,
 }
 
-impl SideMap {
-    pub fn request(&mut self, cx: &ViewContext, method: Method) {
-        let (job, last) =
-            (cx.job(Lane::Foreground("Finding places")), self.finding.newest(cx.worker).cloned());
-        self.finding.analyse(job, method, move |analysis, &method, _| {
-            Ok(Staged::unique(PlaceMap::new(analysis.places(method)?, last.as_deref())))
+pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Method; 2]) {
+    let last = sides.each_mut().map(|side| side.finding.newest(cx.worker).cloned());
+    for (number, side) in sides.iter_mut().enumerate() {
+        let (job, last) = (cx.job(Lane::Foreground("Finding places")), last.clone());
+        side.finding.analyse(job, methods[number], move |analysis, _, _| {
+            coloured(analysis, methods, &last, number).map(Staged::unique)
+        });
+        let Some(map) = side.finding.value() else { continue };
+        let request = (map.clone(), cx.view.place_names.clone());
+        side.marking.analyse(cx.job(Lane::Drawing), request, |analysis, (map, names), _| {
+            PlaceMarks::new(analysis, &map.found, names).map(Staged::unique)
         });
     }
+}
 
+/// A spot has the colour that it has on the other side, or else the one that it had on this.
+fn coloured(
+    analysis: &Analysis,
+    methods: [Method; 2],
+    last: &LastMaps,
+    side: usize,
+) -> Result<PlaceMap> {
+    let (found, other) = (analysis.places(methods[side])?, last[1 - side].as_deref());
+    // When both sides change, the left waits for the right, or they would not agree on new places.
+    let is_changing = side == 0 && other.is_none_or(|other| other.found.method != methods[1]);
+    let coming = is_changing.then(|| coloured(analysis, methods, last, 1).ok()).flatten();
+    analysis.token().check()?;
+    Ok(PlaceMap::new(found, coming.as_ref().or(other).into_iter().chain(last[side].as_deref())))
+}
+
+impl SideMap {
     pub fn map(&self) -> Option<&Staged<PlaceMap>> {
         self.finding.value()
     }
 
+    /// For a moment they may be those of the map before.
+    pub fn marks(&self) -> Option<&Staged<PlaceMarks>> {
+        self.marking.value()
+    }
+
+    /// `lit` are places to stand out beside the selected one.
     pub fn draw(
         &mut self,
-        ui: &Ui,
         canvas: &MapCanvas,
         projected: &Staged<ProjectedData>,
-        selected_fix: &mut Option<usize>,
+        (side, lit): (usize, &[usize]),
+        selection: &mut Option<Selection>,
     ) {
-        let (Some(map), t) = (self.finding.value(), tokens(ui)) else { return };
-        self.raster
-            .show(canvas, projected, (map.clone(), t.tone), |_, (map, tone)| map.layer(*tone));
-        let place_of = |fix: usize| map.found.clustering.place_of(fix);
-        let hovered =
-            self.raster.hovered(canvas, projected).into_iter().find(|&fix| place_of(fix).is_some());
-        if canvas.response.clicked() {
-            *selected_fix = hovered;
-            ui.request_repaint();
-        }
-        for (fix, colour) in [(hovered, t.strong), (*selected_fix, t.accent)] {
-            if let Some(place) = fix.and_then(place_of) {
-                let rect = Rect::from_points(&canvas.outline(map.found.places[place].bounds));
-                let edge = (1.5, colour);
-                canvas.painter.rect_stroke(rect.expand(GAP_S), RADIUS, edge, StrokeKind::Middle);
-            }
+        let (Some(map), tone) = (self.finding.value(), canvas.tokens.tone) else { return };
+        self.raster.show(canvas, projected, (map.clone(), tone), |_, (map, tone)| map.layer(*tone));
+        let Some(((map, _), marks)) = self.marking.last() else { return };
+        let place_of = |fix: usize| marks.found.clustering.place_of(fix);
+        let selected = selection.and_then(|selection| place_of(selection.fix));
+        let lit: Vec<_> = selected
+            .filter(|place| !lit.contains(place))
+            .into_iter()
+            .chain(lit.iter().copied())
+            .collect();
+        let on_disc =
+            marks::draw(canvas, marks, &lit, |place| theme::colour(map.colour(place, tone)));
+        let on_dot = || {
+            self.raster.hovered(canvas, projected).into_iter().find(|&fix| place_of(fix).is_some())
+        };
+        let hovered = on_disc.map(|place| marks.get(place).fix).or_else(on_dot);
+        if canvas.response.clicked() && canvas.pointer().is_some() {
+            *selection = hovered.map(|fix| Selection { side, fix });
+            canvas.painter.ctx().request_repaint();
         }
         if let Some(place) = hovered.and_then(place_of) {
-            canvas.tooltip(place_name(place, &map.found.places[place]));
+            marks::outline(canvas, &marks.get(place), (2.0, canvas.tokens.strong).into());
+            canvas.tooltip(marks::tooltip(marks, place));
         }
     }
 
@@ -69,17 +106,24 @@ impl SideMap {
         ui: &mut Ui,
         canvas: &MapCanvas,
         cx: &mut ViewContext,
-        first: Option<&FirstValues>,
-        earlier: Option<&Error>,
+        side: usize,
+        first: &Query<RegionRule, FirstValues>,
     ) {
-        let failure = earlier.or(self.finding.failure());
+        let failure = first.failure().or(self.finding.failure());
         if let Some(map) = self.map() {
-            let values = map.found.method.finder().main_values();
-            let detail = format!("{} at {values}", counted(map.found.places.len(), "place"));
-            canvas.title(ui, map.found.method.label(), &detail, self.finding.is_stale());
+            let method = map.found.method;
+            let detail = format!(
+                "{} at {}",
+                counted(map.found.places.len(), "place"),
+                method.finder().main_values()
+            );
+            let saved = cx.view.bookmarks.iter().find(|one| one.side == cx.view.sides[side]);
+            let title =
+                format!("{} · {}", SIDES[side], saved.map_or(method.label(), |one| &one.name));
+            canvas.title(ui, &title, &detail, self.finding.is_stale());
         }
         let empty = self.finding.fresh().filter(|map| map.found.places.is_empty());
-        if let (Some(map), Some(first), None) = (empty, first, failure) {
+        if let (Some(map), Some(first), None) = (empty, first.value(), failure) {
             no_places(ui, canvas, cx, map.found.method, first);
         }
         canvas.failure(ui, failure)
@@ -114,12 +158,6 @@ fn no_places(
     if canvas.message(ui, &text, Some(&format!("Try {wider} {unit}"))) {
         radius.set_number(cx.settings, cx.view, Some(wider));
     }
-}
-
-fn place_name(number: usize, place: &Place) -> String {
-    let kind = if place.is_strip() { ", a strip" } else { "" };
-    let (fixes, across) = (counted(place.fixes, "fix"), length(place.bounds.diagonal_m()));
-    format!("Place {}{kind}\n{fixes}, {across} across", number + 1)
 }
 
 /// The radii of the slowest regions, to scale around `centre`.

@@ -13,16 +13,19 @@ mod tree;
 
 use egui::Ui;
 
+pub(super) use arrows::draw_arrows;
 pub(super) use prefetch::RoutePrefetch;
 
 pub(super) use steps::edit_steps;
 
 use super::context::ViewContext;
+use super::grid::Grid;
 use super::map::Maps;
-use super::theme::tokens;
-use super::widgets::{heading, list_panel, note, settings_panel};
+use super::theme::{GAP_M, tokens};
+use super::widgets::{heading, list_panel, note, segmented, settings_panel};
 use crate::core::geo::LatLon;
 use crate::core::numbers::counted;
+use crate::core::parameters::grid::GridOf;
 use crate::core::scene::routes::{Node, RouteMap};
 use crate::core::{Lane, PredictSettings, Query, Staged, Steps};
 use cards::Cards;
@@ -38,6 +41,7 @@ pub(super) struct Workspace {
     clustering: Query<Steps, Staged<RouteMap>>,
     layer: RouteLayer,
     cards: Cards,
+    grid: Grid,
     /// For each level, the mean distance within each cluster.
     spreads: Query<Staged<RouteMap>, Vec<Vec<f64>>>,
     ellipses: Query<(Staged<RouteMap>, Node, PredictSettings), Vec<Vec<LatLon>>>,
@@ -50,6 +54,8 @@ impl Workspace {
         let map = self.clustering.value().cloned();
         let ellipses = map.as_ref().and_then(|map| self.request_details(cx, map));
         settings_panel(ui, |ui| {
+            ui.add_space(GAP_M);
+            segmented(ui, &mut cx.view.routes.shows_grid, &[(false, "One map"), (true, "Grid")]);
             heading(ui, "Steps");
             note(
                 ui,
@@ -77,7 +83,10 @@ impl Workspace {
                 components,
             )
         });
-        self.map(ui, cx, prefetch, ellipses);
+        match cx.view.routes.shows_grid {
+            true => self.grid.show(ui, cx, GridOf::Routes, cx.projected.extent),
+            false => self.map(ui, cx, prefetch, ellipses),
+        }
         if self.selection.end_frame() {
             ui.request_repaint();
         }

@@ -1,6 +1,6 @@
 //! Buttons and switches.
 
-use egui::{Button, Color32, Frame, Response, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Button, Color32, Frame, Response, RichText, Sense, TextEdit, Ui, Vec2, vec2};
 
 use super::{from_right, row};
 use crate::app::theme::{GAP_M, RADIUS, ROW, icon, tokens};
@@ -29,6 +29,51 @@ pub fn segmented<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T,
             }
         });
     });
+}
+
+/// One of a few choices, each as wide as its name. Returns the one that was clicked.
+pub fn tabs<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    chosen: Option<T>,
+    choices: &[(T, &str)],
+) -> Option<T> {
+    let row = ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        choices.iter().fold(None, |clicked, &(choice, name)| {
+            ui.add(Button::selectable(chosen == Some(choice), name))
+                .clicked()
+                .then_some(choice)
+                .or(clicked)
+        })
+    });
+    row.inner.inspect(|_| ui.request_repaint())
+}
+
+/// A line of text that counts only once it is entered or left.
+#[derive(Default)]
+pub struct TextField(Option<String>);
+
+impl TextField {
+    pub fn is_being_typed(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Shows `text` unless the user is typing. Returns what they typed, when they are done.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        [name, hint]: [&str; 2],
+        text: &str,
+        width: f32,
+    ) -> Option<String> {
+        let mut shown = self.0.take().unwrap_or_else(|| text.into());
+        let field =
+            TextEdit::singleline(&mut shown).id_salt(name).hint_text(hint).desired_width(width);
+        let field = ui.add(field).accessible_name(name);
+        self.0 = field.has_focus().then(|| shown.clone());
+        let is_kept = field.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
+        (is_kept && shown != text).then_some(shown).inspect(|_| ui.request_repaint())
+    }
 }
 
 pub fn swatch(ui: &mut Ui, colour: Color32) {

@@ -5,19 +5,22 @@ use egui::{
     RichText, ScrollArea, Ui, vec2,
 };
 
+use super::Fold;
 use crate::app::theme::{
     GAP_L, GAP_M, GAP_S, GAP_XL, GAP_XS, RADIUS, ROW, SIDE_PANEL, SMALL_TEXT, TEXT, bold, tokens,
 };
 
 pub fn settings_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    side(Panel::left("settings"), ui, contents);
+    side(Panel::left("settings"), Fold::Left, ui, contents);
 }
 
 pub fn inspector(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    side(Panel::right("inspector"), ui, contents);
+    side(Panel::right("inspector"), Fold::Right, ui, contents);
 }
 
-fn side(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+fn side(panel: Panel, fold: Fold, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let size = vec2(SIDE_PANEL, ui.available_height());
+    let Some(contents) = fold.unless_folded(ui, size, contents) else { return };
     let frame = Frame::new().fill(tokens(ui).panel);
     panel.exact_size(SIDE_PANEL).resizable(false).frame(frame).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -34,7 +37,9 @@ fn side(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 /// A narrower [`inspector`], for a list that scrolls by itself.
 pub fn list_panel(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(tokens(ui).panel).inner_margin(Margin::symmetric(GAP_M as i8, 0));
-    let panel = Panel::right("list").exact_size(SIDE_PANEL - GAP_XL - GAP_L).resizable(false);
+    let size = vec2(SIDE_PANEL - GAP_XL - GAP_L, ui.available_height());
+    let Some(contents) = Fold::Right.unless_folded(ui, size, contents) else { return };
+    let panel = Panel::right("list").exact_size(size.x).resizable(false);
     panel.frame(frame).show(ui, contents);
 }
 
@@ -49,6 +54,8 @@ pub fn plots_panel(ui: &mut Ui, id: &str, extra_height: f32, contents: impl FnOn
     let margin = Margin::symmetric(GAP_L as i8, GAP_S as i8);
     let frame = Frame::new().fill(tokens(ui).panel).inner_margin(margin);
     let height = (ui.available_height() * 0.27).clamp(170.0, 300.0) + extra_height;
+    let size = vec2(ui.available_width(), height);
+    let Some(contents) = Fold::Lower.unless_folded(ui, size, contents) else { return };
     let heights = 140.0..=(ui.available_height() * 0.6).max(140.0);
     let panel = Panel::bottom(id).resizable(true).default_size(height).size_range(heights);
     panel.frame(frame).show(ui, |ui| {
@@ -56,6 +63,13 @@ pub fn plots_panel(ui: &mut Ui, id: &str, extra_height: f32, contents: impl FnOn
         ui.spacing_mut().item_spacing.x = GAP_XL;
         contents(ui);
     });
+}
+
+/// One row of controls above or below the map.
+pub fn tool_bar(panel: Panel, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let frame = Frame::new().fill(tokens(ui).panel).inner_margin(Margin::symmetric(GAP_S as i8, 0));
+    let panel = panel.exact_size(ROW + GAP_M).resizable(false).frame(frame);
+    panel.show(ui, |ui| ui.horizontal_centered(contents));
 }
 
 /// Over the whole width.

@@ -4,6 +4,7 @@ pub mod clipboard;
 mod controls;
 mod dialog;
 mod focus;
+mod folds;
 mod layout;
 mod path;
 pub mod plot;
@@ -15,13 +16,16 @@ mod slider_track;
 pub mod table;
 
 pub use controls::{
-    checkbox, combo, icon_button, named_combo, play_button, segmented, swatch, take_key,
+    TextField, checkbox, combo, icon_button, named_combo, play_button, segmented, swatch, tabs,
+    take_key,
 };
 pub use dialog::{answers, dialog, wide_dialog};
 pub use focus::{context_menu, ring_focus};
+pub use folds::{Fold, Folds, fold_button};
 pub use layout::{
     badge, card, columns_row, columns_titles, fact, from_right, full_width, heading, inspector,
-    list_panel, note, page, plots_panel, row, row_from_right, settings_panel, stale_note, warning,
+    list_panel, note, page, plots_panel, row, row_from_right, settings_panel, stale_note, tool_bar,
+    warning,
 };
 pub use path::{Chooser, Entered, PathEntry, path_field};
 pub use problems::{NOT_FRESH, export_button, failure, run_again, worded};

@@ -1,6 +1,7 @@
 //! What differs between two results: the fixes that only one keeps, and the places that change.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
@@ -15,6 +16,9 @@ use crate::scene::{Colour, Layer, palette};
 /// A place that is this many times as far across on one side has shrunk or grown.
 const RESIZED: f64 = 2.0;
 
+/// The names of the left and the right side.
+pub const SIDES: [&str; 2] = ["A", "B"];
+
 /// From the first result, A, to the second, B.
 pub struct Difference {
     pub both: [Staged<FoundPlaces>; 2],
@@ -23,6 +27,8 @@ pub struct Difference {
     pub shared: usize,
     /// From the one with most fixes.
     pub changes: Vec<Change>,
+    /// The strips of either side with the other side's places on them, from the largest.
+    pub strips: Vec<Change>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,9 +48,23 @@ pub enum ChangeKind {
     Grows,
     OnlyA,
     OnlyB,
+    /// On this side.
+    Strip(usize),
+}
+
+impl Change {
+    /// That of the one place which it is about. The other side has its parts, if any.
+    pub fn side(&self) -> usize {
+        match self.kind {
+            ChangeKind::Splits | ChangeKind::Shrinks | ChangeKind::OnlyA => 0,
+            ChangeKind::Merges | ChangeKind::Grows | ChangeKind::OnlyB => 1,
+            ChangeKind::Strip(side) => side,
+        }
+    }
 }
 
 impl ChangeKind {
+    /// Those of [`Difference::changes`].
     pub const ALL: [Self; 6] =
         [Self::Splits, Self::Merges, Self::Shrinks, Self::Grows, Self::OnlyA, Self::OnlyB];
 
@@ -56,6 +76,7 @@ impl ChangeKind {
             Self::Grows => "Grows",
             Self::OnlyA => "Only in A",
             Self::OnlyB => "Only in B",
+            Self::Strip(_) => "Strip",
         }
     }
 }
@@ -69,7 +90,8 @@ impl Difference {
         let (shared, changes) =
             (pairs.iter().map(|pair| pair.1).sum(), changes(&pairs, sizes, across_m));
         let only = both.map(|found| found.clustering.kept() - shared);
-        Ok(Self { both: both.map(Staged::clone), only, shared, changes })
+        let strips = strips(&pairs, both);
+        Ok(Self { both: both.map(Staged::clone), only, shared, changes, strips })
     }
 
     /// The colours of what A alone keeps, and B alone.
@@ -77,7 +99,7 @@ impl Difference {
         [palette::hue(1, tone), palette::hue(0, tone)]
     }
 
-    /// What only one side keeps lies on top, since that is what the reader looks for.
+    /// What both keep lies on top, so that a colour marks ground which only one side covers.
     pub fn layer(&self, tone: Tone) -> Layer {
         let [a, b] = self.both.each_ref().map(|found| &found.clustering.labels);
         let shades = |shade: fn(bool, bool) -> u8| {
@@ -85,10 +107,13 @@ impl Difference {
         };
         let [only_a, only_b, shared, neither] = self.keys(tone).map(|(_, colour)| colour);
         Layer::Stack(vec![
-            Layer::Dots { shades: shades(|a, b| (a && b).into()), palette: vec![neither, shared] },
             Layer::Dots {
                 shades: shades(|a, b| u8::from(a != b) << u8::from(b)),
-                palette: vec![Colour::default(), only_a, only_b],
+                palette: vec![neither, only_a, only_b],
+            },
+            Layer::Dots {
+                shades: shades(|a, b| (a && b).into()),
+                palette: vec![Colour::default(), shared],
             },
         ])
     }
@@ -111,7 +136,7 @@ impl Difference {
         [0, 1].map(|side| {
             let own =
                 if is_one_method { methods[side].values() } else { methods[side].name().into() };
-            format!("{} ({own})", ["A", "B"][side])
+            format!("{} ({own})", SIDES[side])
         })
     }
 
@@ -133,10 +158,48 @@ impl Difference {
                 let verb = change.kind.name().to_lowercase();
                 format!("{} of A {verb} from {} to {} in B", first(0), across(0), across(1))
             }
+            ChangeKind::Strip(side) => {
+                let ([own, other], there) =
+                    ([SIDES[side], SIDES[1 - side]], &change.places[1 - side]);
+                let places = &self.both[1 - side].places;
+                let widest_m =
+                    there.iter().map(|&one| places[one].bounds.diagonal_m()).reduce(f64::max);
+                let there = widest_m.map_or("no place there".into(), |metres| {
+                    let up_to = if there.len() > 1 { "up to " } else { "" };
+                    format!(
+                        "{} there, {up_to}{} across",
+                        counted(there.len(), "place"),
+                        length(metres)
+                    )
+                });
+                format!("{} of {own} is {} across. {other} has {there}", first(side), across(side))
+            }
             ChangeKind::OnlyA => format!("{} of A is no place in B", first(0)),
             ChangeKind::OnlyB => format!("{} of B is no place in A", first(1)),
         }
     }
+}
+
+/// A strip of B that lies on one of A is left out, as it would show the same ground again.
+fn strips(pairs: &[([usize; 2], usize)], both: [&Staged<FoundPlaces>; 2]) -> Vec<Change> {
+    let mut all = Vec::new();
+    for (side, other) in [(0, 1), (1, 0)] {
+        let places = both[side].places.iter().enumerate().filter(|(_, place)| place.is_strip());
+        let mut on_strips: BTreeMap<_, _> = places.map(|(place, _)| (place, Vec::new())).collect();
+        for (places, _) in pairs {
+            on_strips.entry(places[side]).and_modify(|there| there.push(places[other]));
+        }
+        for (place, there) in on_strips {
+            if side == 0 || !there.iter().any(|&one| both[0].places[one].is_strip()) {
+                let mut places = [vec![place], there];
+                places.rotate_left(side);
+                let fixes = both[side].places[place].fixes;
+                all.push(Change { kind: ChangeKind::Strip(side), places, fixes });
+            }
+        }
+    }
+    all.sort_by_key(|strip| Reverse(strip.fixes));
+    all
 }
 
 /// A place is a part of one on the other side that holds most of its fixes.

@@ -7,7 +7,7 @@ use crate::analysis::places::Visits;
 use crate::engine::{Analysis, FoundPlaces, Staged};
 use crate::error::Result;
 use crate::geo::{Aspect, LatLon, WorldPoint};
-use crate::scene::{Extent, ProjectedData};
+use crate::scene::{Camera, Extent, ProjectedData};
 
 /// The radii of the places with the fewest and the most visits, in points.
 const RADII: [f32; 2] = [2.5, 13.0];
@@ -33,7 +33,8 @@ pub struct PlaceMarks {
     footprints: Staged<Vec<Footprint>>,
     /// Each name that has found a place, with that place.
     named: Vec<(PlaceName, usize)>,
-    most_visits: usize,
+    /// The places, from the one with most visits.
+    by_visits: Vec<usize>,
 }
 
 pub struct PlaceMark<'a> {
@@ -41,6 +42,8 @@ pub struct PlaceMark<'a> {
     pub number: usize,
     /// Its centre, or a strip's busiest part, since the centre may lie off the road.
     pub at: WorldPoint,
+    /// One of its fixes, where they are densest.
+    pub fix: usize,
     /// Closed, and anticlockwise on the map.
     pub outline: &'a [WorldPoint],
     pub visits: usize,
@@ -52,6 +55,12 @@ pub struct PlaceMark<'a> {
 }
 
 impl PlaceMark<'_> {
+    /// For a sentence or a list: `Place 4`, or `Place 4 (Pier 11)`.
+    pub fn title(&self) -> String {
+        let name = self.name.as_ref().map(|name| format!(" ({name})"));
+        format!("Place {}{}", self.number + 1, name.unwrap_or_default())
+    }
+
     /// Its rank, and its name if it has one.
     pub fn label(&self) -> String {
         let rank = self.number + 1;
@@ -66,15 +75,16 @@ impl PlaceMarks {
         names: &[PlaceName],
     ) -> Result<Self> {
         let (visits, footprints) = (analysis.visits(found)?, Footprint::of_all(analysis, found)?);
-        let most_visits = visits.iter().map(|visits| visits.count).fold(1, usize::max);
+        let mut by_visits: Vec<_> = (0..visits.len()).collect();
+        by_visits.sort_by_key(|&place| std::cmp::Reverse(visits[place].count));
         let (found, aspect) = (found.clone(), ProjectedData::of(analysis)?.aspect);
-        let marks = Self { found, visits, aspect, footprints, named: Vec::new(), most_visits };
+        let marks = Self { found, visits, aspect, footprints, named: Vec::new(), by_visits };
         let named = names.iter().filter_map(|name| Some((name.clone(), marks.place_of(name)?)));
         Ok(Self { named: named.collect(), ..marks })
     }
 
     /// The nearest place within the name's reach; of several there, the one most like that which was named.
-    fn place_of(&self, name: &PlaceName) -> Option<usize> {
+    pub(super) fn place_of(&self, name: &PlaceName) -> Option<usize> {
         let point = self.aspect.project(name.position);
         let near = self.found.places.iter().enumerate().filter(|(_, place)| {
             place.centre.distance_m(name.position) <= place.bounds.diagonal_m() + 2.0 * name.reach_m
@@ -90,12 +100,14 @@ impl PlaceMarks {
     pub fn get(&self, number: usize) -> PlaceMark<'_> {
         let (place, footprint) = (&self.found.places[number], &self.footprints[number]);
         let (visits, is_strip) = (self.visits[number].count, place.is_strip());
+        let most_visits = self.visits[self.by_visits[0]].count.max(1);
         PlaceMark {
             number,
-            at: if is_strip { footprint.busiest } else { self.aspect.project(place.centre) },
+            at: if is_strip { footprint.busiest.1 } else { footprint.origin },
+            fix: footprint.busiest.0,
             outline: &footprint.outline,
             visits,
-            radius: (RADII[1] * (visits as f32 / self.most_visits as f32).sqrt()).max(RADII[0]),
+            radius: (RADII[1] * (visits as f32 / most_visits as f32).sqrt()).max(RADII[0]),
             is_strip,
             name: self.name(number),
         }
@@ -104,6 +116,31 @@ impl PlaceMarks {
     /// From the largest.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = PlaceMark<'_>> {
         (0..self.found.places.len()).map(|number| self.get(number))
+    }
+
+    pub fn most_visited(&self) -> impl Iterator<Item = PlaceMark<'_>> {
+        self.by_visits.iter().map(|&number| self.get(number))
+    }
+
+    /// Those that may show in a map of `size` points: the named ones, and then from the most visited.
+    pub fn in_view(&self, camera: Camera, size: [f32; 2]) -> impl Iterator<Item = PlaceMark<'_>> {
+        let is_named = |number: &usize| self.named.iter().any(|(_, place)| place == number);
+        let (ranked, scale) = (self.by_visits.iter().copied(), camera.scale());
+        let is_in_view = move |&number: &usize| {
+            let Footprint { origin, span, .. } = self.footprints[number];
+            let offset = origin.offset_from(camera.centre);
+            (0..2).all(|axis| {
+                (offset[axis].abs() as f64 - span) * scale <= f64::from(size[axis] / 2.0 + RADII[1])
+            })
+        };
+        let ranked = ranked.filter(is_in_view);
+        let others = ranked.clone().filter(move |number| !is_named(number));
+        ranked.filter(is_named).chain(others).map(|number| self.get(number))
+    }
+
+    /// The place with a fix nearest to `position`, within `reach_m`. Of several there, the largest.
+    pub fn place_at(&self, position: LatLon, reach_m: f64) -> Option<usize> {
+        self.place_of(&PlaceName { name: String::new(), position, reach_m, fixes: usize::MAX })
     }
 
     pub fn name(&self, number: usize) -> Option<String> {
@@ -131,7 +168,7 @@ impl PlaceMarks {
         names.retain(|old| self.place_of(old) != Some(number));
         names.extend((!name.is_empty()).then(|| PlaceName {
             name: name.into(),
-            position: self.aspect.unproject(self.footprints[number].busiest),
+            position: self.aspect.unproject(self.footprints[number].busiest.1),
             reach_m: (place.bounds.diagonal_m() / 4.0).max(LEAST_REACH_M).round(),
             fixes: place.fixes,
         }));

@@ -4,12 +4,14 @@ mod difference;
 mod marks;
 mod outline;
 mod plots;
+mod search;
 
 use rayon::prelude::*;
 
-pub use difference::{Change, ChangeKind, Difference};
+pub use difference::{Change, ChangeKind, Difference, SIDES};
 pub use marks::{PlaceMark, PlaceMarks, PlaceName};
 pub use plots::{Comparison, k_distance_plot, omega_plots, visit_plots};
+pub use search::{Match, search};
 
 use super::hues::overlaps;
 use super::palette::{self, HUES};

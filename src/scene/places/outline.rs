@@ -13,15 +13,27 @@ use crate::scene::ProjectedData;
 /// Finer cells would only trace the error of the fixes.
 const LEAST_CELL_M: f64 = 2.0;
 
+/// The fixes of one place in one cell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct CellCount {
+    place: u32,
+    cell: [i32; 2],
+    first_fix: u32,
+    fixes: u32,
+}
+
 /// The ground of one place.
 pub struct Footprint {
-    /// The middle of the first cell, and the side of each in the world's units.
-    origin: WorldPoint,
+    /// The place's centre, from which the cells count.
+    pub origin: WorldPoint,
+    /// Of a cell, in the world's units.
     side: f64,
     /// Those with a fix, by column and row.
     cells: Vec<[i32; 2]>,
-    /// The middle of the cell with most fixes.
-    pub busiest: WorldPoint,
+    /// A fix in the cell that has most, and where it lies.
+    pub busiest: (usize, WorldPoint),
+    /// How far the outline reaches from the origin along either axis, in the world's units.
+    pub span: f64,
     /// Closed, and anticlockwise on the map. It is convex unless the place is a strip.
     pub outline: Vec<WorldPoint>,
 }
@@ -33,24 +45,28 @@ impl Footprint {
         analysis.stage_of_fixes(("footprints", found), 1, || {
             let empty = |place| Self::empty(place, &projected);
             let mut all: Vec<_> = found.places.iter().map(empty).collect();
-            let counted = |(points, labels): (&[WorldPoint], &[u32])| {
+            let counted = |(batch, labels): (usize, &[u32])| {
                 token.check()?;
-                let kept = labels.iter().zip(points).filter(|&(&label, _)| label != NOISE);
-                let mut cells: Vec<_> =
-                    kept.map(|(&label, &at)| ((label, all[label as usize].cell(at)), 1)).collect();
+                let kept = (batch * BATCH..).zip(labels).filter(|&(_, &label)| label != NOISE);
+                let alone = |(fix, &place): (usize, &u32)| {
+                    let cell = all[place as usize].cell(projected.points[fix]);
+                    CellCount { place, cell, first_fix: fix as u32, fixes: 1 }
+                };
+                let mut cells: Vec<_> = kept.map(alone).collect();
                 add_up(&mut cells);
                 cells.sort_unstable();
                 add_up(&mut cells);
                 Ok(cells)
             };
-            let labels = found.clustering.labels.par_chunks(BATCH);
-            let batches = projected.points.par_chunks(BATCH).zip(labels).map(counted);
+            let batches = found.clustering.labels.par_chunks(BATCH).enumerate().map(counted);
             let mut cells = batches.collect::<Result<Vec<_>>>()?.concat();
             cells.par_sort_unstable();
             add_up(&mut cells);
-            let of_places: Vec<_> = cells.chunk_by(|a, b| a.0.0 == b.0.0).collect();
+            let of_places: Vec<_> = cells.chunk_by(|a, b| a.place == b.place).collect();
             (&mut all, of_places, &found.places).into_par_iter().try_for_each(
-                |(one, cells, place)| token.check().map(|()| one.fill(cells, place.is_strip())),
+                |(one, cells, place)| {
+                    token.check().map(|()| one.fill(cells, place.is_strip(), &projected.points))
+                },
             )?;
             Ok(all)
         })
@@ -62,19 +78,28 @@ impl Footprint {
         // A spot needs few cells, and a strip enough to follow its road.
         let side_m = (across_m / 16.0).clamp(LEAST_CELL_M, 15.0).max(across_m / 128.0);
         let (cells, outline) = (Vec::new(), Vec::new());
-        Self { origin, side: side_m / origin.unit_m(), cells, busiest: origin, outline }
+        Self {
+            origin,
+            side: side_m / origin.unit_m(),
+            cells,
+            busiest: (0, origin),
+            span: 0.0,
+            outline,
+        }
     }
 
     fn cell(&self, point: WorldPoint) -> [i32; 2] {
         point.offset_from(self.origin).map(|units| (units as f64 / self.side).round() as i32)
     }
 
-    fn fill(&mut self, counts: &[((u32, [i32; 2]), usize)], is_strip: bool) {
+    fn fill(&mut self, counts: &[CellCount], is_strip: bool, points: &[WorldPoint]) {
         let (origin, side) = (self.origin, self.side);
-        let point = |[x, y]: [f64; 2]| origin.shifted([x * side, y * side]);
-        self.cells = counts.iter().map(|&((_, cell), _)| cell).collect();
-        let busiest = counts.iter().max_by_key(|&&(_, fixes)| fixes);
-        self.busiest = busiest.map_or(origin, |((_, cell), _)| point(cell.map(f64::from)));
+        self.cells = counts.iter().map(|count| count.cell).collect();
+        if let Some(&CellCount { first_fix, .. }) = counts.iter().max_by_key(|count| count.fixes) {
+            self.busiest = (first_fix as usize, points[first_fix as usize]);
+        }
+        let farthest = self.cells.iter().flatten().map(|cells| cells.unsigned_abs()).max();
+        self.span = f64::from(farthest.unwrap_or(0) + 1) * side;
 
         let middles = self.cells.iter().map(|cell| Coord::from(cell.map(f64::from)));
         let middles = LineString::from_iter(middles);
@@ -87,7 +112,12 @@ impl Footprint {
             false => padded(middles.convex_hull().exterior()).convex_hull(),
         };
         // The map's y runs south, which turns the hull's sense round.
-        self.outline = hull.exterior().coords().rev().map(|at| point([at.x, at.y])).collect();
+        self.outline = hull
+            .exterior()
+            .coords()
+            .rev()
+            .map(|at| origin.shifted([at.x * side, at.y * side]))
+            .collect();
     }
 
     /// From `point` to its nearest fix, to within a cell.
@@ -99,9 +129,13 @@ impl Footprint {
     }
 }
 
-/// Merges neighbours with the same key.
-fn add_up<Key: PartialEq>(counts: &mut Vec<(Key, usize)>) {
-    counts.dedup_by(|next, kept| (next.0 == kept.0).then(|| kept.1 += next.1).is_some());
+/// Merges neighbours that count the same cell.
+fn add_up(counts: &mut Vec<CellCount>) {
+    counts.dedup_by(|next, kept| {
+        let is_same = (next.place, next.cell) == (kept.place, kept.cell);
+        kept.fixes += if is_same { next.fixes } else { 0 };
+        is_same
+    });
 }
 
 /// An octagon around each cell, wide enough to hold its corners.
