@@ -38,9 +38,9 @@ pub use crate::{
     core::{
         CancelToken, Data, Error, Evaluation, Fault, Fixes, FoundPlaces, Input, Measures, Message,
         Method, Model, NextPlaces, Options, Outcome, Parameter, Per, Place, PlaceMethod,
-        PlaceSweep, PlaceVisits, Predictions, Predictor, RegionRule, Remedy, Result, RouteTree,
-        SavedFigure, Search, SearchKind, Summary, Swept, Tabular, Task, TrainedModel, TripErrors,
-        WithDwell,
+        PlaceOutlines, PlaceSweep, PlaceVisits, Predictions, Predictor, RegionRule, Remedy, Result,
+        RouteTree, SavedFigure, Search, SearchKind, Summary, Swept, Tabular, Task, TrainedModel,
+        TripErrors, WithDwell,
     },
 };
 

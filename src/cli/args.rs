@@ -27,7 +27,7 @@ pub enum Command {
     Info(Invocation<Info>),
     /// Write the prepared fixes as CSV, Parquet, GeoJSON or GPX
     Convert(Invocation<Convert>),
-    /// Find places with D-DBSCAN, DBSCAN or stays
+    /// Find places with D-DBSCAN, DBSCAN, HDBSCAN or stays
     Places(Invocation<Places>),
     /// Cluster trips into routes
     Routes(Invocation<Routes>),
@@ -78,6 +78,9 @@ pub struct Places {
     /// Write a row for each visit, with its object, place, arrival and departure
     #[arg(long, value_name = "FILE")]
     pub visits: Option<PathBuf>,
+    /// Write the outline of each place as GeoJSON or GeoParquet
+    #[arg(long, value_name = "FILE")]
+    pub outlines: Option<PathBuf>,
     /// Write the places with their visits
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,

@@ -8,7 +8,8 @@ use super::args::Places;
 use super::commands::{Runnable, save};
 use crate::core::parameters::{Limits, Reader, ValueKind};
 use crate::core::{
-    Data, Fixes, FoundPlaces, Parameter, PlaceVisits, Result, SweepRun, Swept, Tabular, Task,
+    Data, Fixes, FoundPlaces, Parameter, PlaceOutlines, PlaceVisits, Result, SweepRun, Swept,
+    Tabular, Task,
 };
 
 impl Runnable for Places {
@@ -22,12 +23,14 @@ impl Runnable for Places {
         data.check_outputs(&[
             (&self.labels, Fixes::FORMATS),
             (&self.visits, PlaceVisits::FORMATS),
+            (&self.outlines, PlaceOutlines::FORMATS),
             (&self.out, FoundPlaces::FORMATS),
         ])?;
         let found = data.find_places(data.method(self.finder)?)?;
         let measures = found.measures()?;
         save(&found.labels(), &self.labels)?;
         save(&found.visits(), &self.visits)?;
+        save(&found.outlines(), &self.outlines)?;
         save(&found, &self.out)?;
         let regions = found.regions()?.into_iter().map(|region| {
             json!({

@@ -11,7 +11,9 @@ mod requests;
 
 pub use data::Data;
 pub use figure::SavedFigure;
-pub use outcome::{Fixes, NextPlaces, Outcome, PlaceVisits, Predictions, Tabular, TripErrors};
+pub use outcome::{
+    Fixes, NextPlaces, Outcome, PlaceOutlines, PlaceVisits, Predictions, Tabular, TripErrors,
+};
 pub use requests::TrainedModel;
 
 // What is only plain data, or draws it.

@@ -22,6 +22,9 @@ pub struct Fixes(pub(super) Option<Staged<FoundPlaces>>);
 /// Every visit to some places: who came, when, and for how long.
 pub struct PlaceVisits(pub(super) Staged<FoundPlaces>);
 
+/// The outline of each place, as a polygon.
+pub struct PlaceOutlines(pub(super) Staged<FoundPlaces>);
+
 /// The errors behind an [`Evaluation`].
 pub struct TripErrors(pub(super) Staged<Evaluation>);
 
@@ -93,18 +96,21 @@ impl Tabular for Fixes {
     const FORMATS: &[&str] = Output::FIXES;
 
     fn with_table<R>(fixes: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
-        then(fixes_table(
-            fixes.data.analysis.data(),
-            fixes.0.as_ref().map(|found| &found.clustering),
-        )?)
+        let names = fixes.place_names()?;
+        let places = fixes.0.as_ref().map(|found| (&found.clustering, &names[..]));
+        then(fixes_table(fixes.data.analysis.data(), places)?)
     }
 
     fn write(fixes: &Outcome<Self>, _: &Path, output: Output) -> Result<()> {
-        write_fixes(
-            fixes.data.analysis.data(),
-            fixes.0.as_ref().map(|found| &found.clustering),
-            output,
-        )
+        let names = fixes.place_names()?;
+        let places = fixes.0.as_ref().map(|found| (&found.clustering, &names[..]));
+        write_fixes(fixes.data.analysis.data(), places, output)
+    }
+}
+
+impl Outcome<Fixes> {
+    fn place_names(&self) -> Result<Vec<Option<String>>> {
+        self.0.as_ref().map_or(Ok(Vec::new()), |found| self.data.place_names(found))
     }
 }
 
@@ -113,7 +119,8 @@ impl Tabular for FoundPlaces {
 
     fn with_table<R>(found: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
         let analysis = &found.data.analysis;
-        then(results::places(analysis.data(), &found.places, &analysis.visits(&found.value)?))
+        let visits = analysis.visits(&found.value)?;
+        then(results::places(analysis.data(), &found.places, &visits, &found.names()?))
     }
 }
 
@@ -123,7 +130,20 @@ impl Tabular for PlaceVisits {
     fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
         let (analysis, found) = (&all.data.analysis, &all.0);
         let visits = list_visits(analysis.data(), &found.clustering, analysis.token())?;
-        then(results::visits(analysis.data(), &found.places, &visits))
+        then(results::visits(
+            analysis.data(),
+            &found.places,
+            &visits,
+            &all.data.place_names(found)?,
+        ))
+    }
+}
+
+impl Tabular for PlaceOutlines {
+    const FORMATS: &[&str] = &["geojson", "parquet"];
+
+    fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::outlines(&all.data.place_marks(&all.0)?))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::analysis::places::first_omega_mps;
+use crate::scene::places::PlaceMarks;
 
 /// A predictor that has learned from all trips of some data.
 #[derive(Clone)]
@@ -44,6 +45,16 @@ impl Data {
         let project = Project { settings, ..Project::clone(&self.project) }.into();
         let data = Self { analysis: self.analysis.with_places(places), project, ..self.clone() };
         Ok(Outcome::new(&data, self.analysis.places(method)?))
+    }
+
+    pub(super) fn place_marks(&self, found: &Staged<FoundPlaces>) -> Result<PlaceMarks> {
+        PlaceMarks::new(&self.analysis, found, &self.project.view.place_names)
+    }
+
+    pub(super) fn place_names(&self, found: &Staged<FoundPlaces>) -> Result<Vec<Option<String>>> {
+        let has_names = !self.project.view.place_names.is_empty();
+        let marks = has_names.then(|| self.place_marks(found)).transpose()?;
+        Ok((0..found.places.len()).map(|place| marks.as_ref()?.name(place)).collect())
     }
 
     /// Runs D-DBSCAN over a range of its values.
@@ -120,7 +131,17 @@ impl Outcome<FoundPlaces> {
         self.data().outcome(PlaceVisits(self.value.clone()))
     }
 
-    /// The fixes with a column `place`.
+    /// A polygon for each place, with its rank, name, visits and fixes, and whether it is a strip.
+    pub fn outlines(&self) -> Outcome<PlaceOutlines> {
+        self.data().outcome(PlaceOutlines(self.value.clone()))
+    }
+
+    /// For each place, the name that its spot has in the project.
+    pub fn names(&self) -> Result<Vec<Option<String>>> {
+        self.data().place_names(&self.value)
+    }
+
+    /// The fixes with a column `place`, and `name` if the project names any.
     pub fn labels(&self) -> Outcome<Fixes> {
         self.data().outcome(Fixes(Some(self.value.clone())))
     }

@@ -6,8 +6,9 @@ use parking_lot::MutexGuard;
 
 use super::{Analysis, Staged};
 use crate::analysis::places::{
-    self, Clustering, FirstValues, KDistances, Measures, Method, Place, PlaceMethod, PlaceSettings,
-    PlaceSweep, RegionRule, Regions, Rests, Subset, SweepRun, Swept, Visits,
+    self, ClusterTrees, Clustering, FirstValues, KDistances, Measures, Method, Per, Place,
+    PlaceMethod, PlaceSettings, PlaceSweep, RegionRule, Regions, Rests, Subset, SweepRun, Swept,
+    Visits,
 };
 use crate::error::Result;
 
@@ -75,7 +76,13 @@ impl Analysis {
             let omega_mps = places::first_omega_mps(&self.data.speeds_mps);
             let regions = self.regions(rule, omega_mps)?;
             let plot = self.k_distances(&regions, 1, FirstValues::MIN_PTS)?;
-            Ok(FirstValues::new(&plot.all, &plot.by_region[0], &regions.0[0], omega_mps))
+            Ok(FirstValues::new(
+                &plot.all,
+                &plot.by_region[0],
+                &regions.0[0],
+                omega_mps,
+                self.data.len(),
+            ))
         };
         let key = self.data.key("first values of traffic").and((rule, self.settings.seed));
         Ok(*self.stage(key, |_| 0, compute)?)
@@ -110,14 +117,24 @@ impl Analysis {
             let plain = plain.map(|plain| self.places(plain)).transpose()?;
             token.begin("Finding places", 0);
             let _turn = self.take_turn()?;
-            let clustering = token.timed("cluster", || match plain {
-                Some(plain) => plain.clustering.dwelling(method.min_dwell_s(), data, token),
-                None => Clustering::by(method, data, token),
+            let clustering = token.timed("cluster", || match (plain, method) {
+                (Some(plain), _) => plain.clustering.dwelling(method.min_dwell_s(), data, token),
+                (None, Method::Hdbscan { min_cluster_size, min_pts, per }) => {
+                    self.cluster_trees(min_pts, per)?.cut(data, min_cluster_size, token)
+                }
+                (None, _) => Clustering::by(method, data, token),
             })?;
             let places =
                 token.timed("measure", || places::describe(&data.positions, &clustering, token))?;
             Ok(FoundPlaces { method, clustering, places })
         })
+    }
+
+    /// Moving HDBSCAN's least cluster size only cuts these anew.
+    fn cluster_trees(&self, min_pts: usize, per: Per) -> Result<Staged<ClusterTrees>> {
+        let Self { data, token, .. } = self;
+        let key = data.key("cluster trees").and_value((min_pts, per));
+        self.stage(key, ClusterTrees::bytes, || ClusterTrees::new(data, min_pts, per, token))
     }
 
     fn take_turn(&self) -> Result<Option<MutexGuard<'_, ()>>> {

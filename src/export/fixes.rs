@@ -6,13 +6,17 @@ use crate::error::Result;
 use crate::import::OWN_COLUMNS;
 use crate::trajectory::Dataset;
 
-/// `object,trip,time,lat,lon`, then the mode and the attributes, then `place` if `places` is given.
-pub fn fixes_table<'a>(data: &'a Dataset, places: Option<&'a Clustering>) -> Result<Table<'a>> {
+/// The place of each fix, and the user's name for each place.
+type Places<'a> = (&'a Clustering, &'a [Option<String>]);
+
+/// `object,trip,time,lat,lon`, then the mode and the attributes, then `place` if `places` is given,
+/// and `name` if any of them has one.
+pub fn fixes_table<'a>(data: &'a Dataset, places: Option<Places<'a>>) -> Result<Table<'a>> {
     table(data, places, true)
 }
 
 /// [`fixes_table`] in the format of the output's name.
-pub fn write_fixes(data: &Dataset, places: Option<&Clustering>, output: Output) -> Result<()> {
+pub fn write_fixes(data: &Dataset, places: Option<Places>, output: Output) -> Result<()> {
     let table = table(data, places, ["parquet", "geojson"].contains(&output.format))?;
     match output.format {
         "gpx" => output.write(|out| gpx::write(data, table, out)),
@@ -20,11 +24,7 @@ pub fn write_fixes(data: &Dataset, places: Option<&Clustering>, output: Output) 
     }
 }
 
-fn table<'a>(
-    data: &'a Dataset,
-    places: Option<&'a Clustering>,
-    has_types: bool,
-) -> Result<Table<'a>> {
+fn table<'a>(data: &'a Dataset, places: Option<Places<'a>>, has_types: bool) -> Result<Table<'a>> {
     let rows = data.legs.iter().flat_map(|leg| leg.fixes.clone().map(|fix| (&leg.label, fix)));
     let mut table = Table::of(rows)
         .ids(|(label, _)| label)
@@ -53,8 +53,20 @@ fn table<'a>(
             false => table.text(&title, move |&(_, fix)| cells(fix)),
         };
     }
-    if let Some(places) = places {
+    if let Some((places, names)) = places {
         table = table.count("place", |&(_, fix)| places.place_of(fix).map(|place| place + 1));
+        if names.iter().any(Option::is_some) {
+            // The data's own columns keep their titles.
+            let is_taken = |title: &str| {
+                data.attributes.names.iter().any(|own| own.eq_ignore_ascii_case(title))
+            };
+            let mut title = "name".to_owned();
+            while is_taken(&title) {
+                title.insert_str(0, "place_");
+            }
+            let name = |fix: usize| names[places.place_of(fix)?].as_deref();
+            table = table.text(&title, move |&(_, fix)| name(fix).unwrap_or_default());
+        }
     }
     Ok(table.with_points(|&(_, fix)| data.positions[fix]))
 }

@@ -6,10 +6,16 @@ use crate::analysis::next_place::{Group, Scores};
 use crate::analysis::places::{Place, PlaceSweep, Visit, Visits};
 use crate::analysis::predict::{Circles, Guess};
 use crate::analysis::routes::RouteTree;
+use crate::scene::places::PlaceMarks;
 use crate::scene::{Plot, Shape};
 use crate::trajectory::{Dataset, Time};
 
-pub fn places<'a>(data: &'a Dataset, places: &'a [Place], visits: &'a [Visits]) -> Table<'a> {
+pub fn places<'a>(
+    data: &'a Dataset,
+    places: &'a [Place],
+    visits: &'a [Visits],
+    names: &'a [Option<String>],
+) -> Table<'a> {
     let only_object = |visits: &Visits| match visits.ends {
         Some([first, _]) if visits.objects == 1 => &*data.leg_of(first).label.object,
         _ => "",
@@ -29,16 +35,35 @@ pub fn places<'a>(data: &'a Dataset, places: &'a [Place], visits: &'a [Visits]) 
         .text("only_object", move |&n| only_object(&visits[n]))
         .time("first_seen", move |&n| seen(visits[n].ends, 0))
         .time("last_seen", move |&n| seen(visits[n].ends, 1))
+        .text("name", |&n| names[n].as_deref().unwrap_or_default())
         .with_points(|&n| places[n].centre)
 }
 
+/// A row, and an area, for each place.
+pub fn outlines(marks: &PlaceMarks) -> Table<'_> {
+    Table::of(marks.iter())
+        .count("rank", |mark| mark.number + 1)
+        .text("name", |mark| mark.name.clone().unwrap_or_default())
+        .count("visits", |mark| mark.visits)
+        .count("fixes", |mark| marks.found.places[mark.number].fixes)
+        .flag("strip", |mark| mark.is_strip)
+        .count("place", |mark| mark.number + 1)
+        .with_areas(|mark| marks.ring(mark.number))
+}
+
 /// A row for each visit, at the centre of its place.
-pub fn visits<'a>(data: &'a Dataset, places: &'a [Place], visits: &'a [Visit]) -> Table<'a> {
+pub fn visits<'a>(
+    data: &'a Dataset,
+    places: &'a [Place],
+    visits: &'a [Visit],
+    names: &'a [Option<String>],
+) -> Table<'a> {
     let timed =
         |visit: &Visit| (data.times[visit.ends[1]] != Time::UNKNOWN).then_some(visit.spent_s);
     Table::of(visits.iter())
         .text("object", |visit| &data.leg_of(visit.ends[0]).label.object)
         .count("place", |visit| visit.place + 1)
+        .text("name", |visit| names[visit.place].as_deref().unwrap_or_default())
         .time("arrival", |visit| data.times[visit.ends[0]])
         .time("departure", |visit| data.times[visit.ends[1]])
         .number("duration_s", 3, move |visit| timed(visit))

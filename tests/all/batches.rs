@@ -169,7 +169,7 @@ fn only_files_round_a_result() {
     let ships = whither::Data::open(&["sample:harbour"]).unwrap();
     let places = ships.places(whither::PlaceMethod::DDbscan).unwrap().places[..1].to_vec();
     let (data, visits) = (Dataset::default(), [<_>::default()]);
-    let batch = results::places(&data, &places, &visits).into_batch().unwrap();
+    let batch = results::places(&data, &places, &visits, &[None]).into_batch().unwrap();
     let lat = places[0].centre.lat;
     assert_eq!(batch["lat"].as_primitive::<Float64Type>().value(0), lat);
     assert_eq!(batch["place"].as_primitive::<Int64Type>().value(0), 1);
@@ -177,7 +177,7 @@ fn only_files_round_a_result() {
 
     let scratch = Scratch::with(&[]);
     let output = Output::new(&scratch.path("places.csv"), Output::MAP_TABLES, []).unwrap();
-    results::places(&data, &places, &visits).write(output).unwrap();
+    results::places(&data, &places, &visits, &[None]).write(output).unwrap();
     let written: f64 = scratch.column("places.csv", "lat")[0].parse().unwrap();
     assert!(written != lat && written == format!("{lat:.7}").parse::<f64>().unwrap());
 }

@@ -49,6 +49,9 @@ fn every_result_is_saved_as_its_command_saves_it() {
     check(places.save(&own), "places --out FILE");
     check(places.labels().save(&own), "places --labels FILE");
     check(places.visits().save(&own), "places --visits FILE");
+    places.outlines().save(scratch.path("own.geojson")).unwrap();
+    scratch.json("places trips.csv --outlines other.geojson");
+    assert_eq!(scratch.read("own.geojson"), scratch.read("other.geojson"));
     check(data.sweep_places(Swept::Omega).unwrap().save(&own), "sweep --over omega --out FILE");
     check(data.cluster_trips().unwrap().save(&own), "routes --labels FILE");
     let guesses = data.train(Predictor::Bdp).unwrap().predict(&unfinished).unwrap();

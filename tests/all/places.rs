@@ -1,9 +1,11 @@
-//! Places made of stays, the least dwell, and the tables of places, on a simulated commute.
+//! The methods of places beside DBSCAN, the least dwell, and the tables of places, on a simulated commute.
 
 use std::fmt::Write;
 
+use serde_json::{Value, json};
+use whither::core::scene::places::PlaceName;
 use whither::core::scene::{Side, Workspace};
-use whither::{Data, Method, Per, PlaceMethod};
+use whither::{CancelToken, Data, LatLon, Method, Per, PlaceMethod};
 
 use crate::program::Scratch;
 
@@ -115,10 +117,88 @@ fn a_sweep_runs_the_values_that_the_user_set() {
     let alone = scratch.json(&format!("places {flags}"));
     for over in ["omega", "epsilon"] {
         let sweep = scratch.json(&format!("sweep {flags} --over {over}"));
-        let is_own = |run: &&serde_json::Value| {
+        let is_own = |run: &&Value| {
             run["parameters"]["epsilon"] == 7.77 && run["parameters"]["omega"] == 0.625
         };
         let own = sweep["runs"].as_array().unwrap().iter().find(is_own).unwrap();
         assert_eq!(own["kept"], alone["kept"]);
     }
+}
+
+#[test]
+fn hdbscan_finds_the_spots_for_all_objects_or_for_each() {
+    let scratch = commutes();
+    let found = |flags: &str| {
+        scratch.json(&format!(
+            "places a.csv --raw --method hdbscan --min-dwell 20 --out p.csv {flags}"
+        ));
+        scratch.column("p.csv", "only_object").len()
+    };
+    assert_eq!(found("--min-cluster-size 250 --min-pts 200"), 3);
+    assert_eq!(found("--min-cluster-size 250 --min-pts 200 --per object"), 4);
+    assert_eq!(found("--min-pts 99999"), 0);
+    let first = scratch.json("places a.csv --method hdbscan");
+    assert!(first["places"].as_u64() > Some(2), "{first}");
+    assert_eq!(first["parameters"]["min_cluster_size"], first["parameters"]["min_pts"]);
+}
+
+#[test]
+fn hdbscan_is_refused_where_its_tree_cannot_fit() {
+    let scratch = Scratch::with(&[("a.csv", &format!("lat,lon\n{}", "47,8\n".repeat(320_000)))]);
+    let values = "--min-cluster-size 5 --min-pts 5 --memory 0.001";
+    let message = scratch.refusal(&format!("places a.csv --raw --method hdbscan {values}"));
+    assert!(message.contains("HDBSCAN on 320,000 fixes needs 0.036 GB"), "{message}");
+}
+
+#[test]
+fn moving_the_least_cluster_size_builds_no_tree() {
+    let data = Data::open(&[commutes().path("a.csv")]).unwrap();
+    let builds = |(min_cluster_size, min_pts)| {
+        let (method, token) =
+            (Method::Hdbscan { min_cluster_size, min_pts, per: Per::All }, CancelToken::default());
+        data.with_token(&token).find_places(method).unwrap();
+        token.progress().0 == "Building the cluster tree"
+    };
+    assert_eq!([(20, 5), (90, 5), (90, 6)].map(builds), [true, false, true]);
+}
+
+#[test]
+fn a_name_is_in_every_table_and_stays_text() {
+    let scratch = commutes();
+    let with_ships = scratch.read("a.csv").replace('\n', ",Ida\n").replacen("Ida", "name", 1);
+    scratch.write("ships.csv", with_ships);
+    for (input, title) in [("a.csv", "name"), ("ships.csv", "place_name")] {
+        let mut project = Data::open(&[scratch.path(input)]).unwrap().project().clone();
+        let (name, position) = ("=Office, \"new\"".to_owned(), LatLon::new(47.054, 8.0));
+        project.view.place_names = vec![PlaceName { name, position, reach_m: 50.0, fixes: 900 }];
+        project.save(&scratch.path("a.whither")).unwrap();
+        let files = "--out p.csv --visits v.csv --labels l.csv --outlines o.geojson";
+        scratch.json(&format!("places a.whither --method stay-clusters {files}"));
+        for (file, title) in [("p.csv", "name"), ("v.csv", "name"), ("l.csv", title)] {
+            let rows = scratch.column(file, "place").into_iter().zip(scratch.column(file, title));
+            for (place, name) in rows {
+                assert_eq!(name, if place == "1" { "'=Office, \"new\"" } else { "" }, "{file}");
+            }
+        }
+        assert_eq!(scratch.json("info l.csv")["objects"], 2);
+    }
+    assert_eq!(scratch.column("l.csv", "name")[0], "Ida");
+    let outlines: Value = serde_json::from_str(&scratch.read("o.geojson")).unwrap();
+    let office = json!({ "rank": 1, "name": "=Office, \"new\"", "visits": 10, "fixes": 910, "strip": false, "place": 1 });
+    assert_eq!(outlines["features"][0]["properties"], office);
+}
+
+#[test]
+fn one_point_has_an_outline_which_the_antimeridian_cuts_in_two() {
+    let scratch = Scratch::with(&[("a.csv", "lat,lon\n-17,180\n-17,-180\n-17.1,179.9\n")]);
+    scratch.json("places a.csv --raw --method dbscan --eps 5 --min-pts 1 --outlines o.geojson");
+    let outlines: Value = serde_json::from_str(&scratch.read("o.geojson")).unwrap();
+    let [cut, whole] = [0, 1].map(|place| &outlines["features"][place]["geometry"]);
+    assert_eq!([&cut["type"], &whole["type"]], ["MultiPolygon", "Polygon"]);
+    for ring in [&cut["coordinates"][0][0], &cut["coordinates"][1][0], &whole["coordinates"][0]] {
+        let ring: Vec<[f64; 2]> = serde_json::from_value(ring.clone()).unwrap();
+        assert!(ring.len() > 4 && ring.first() == ring.last());
+        assert!(ring.iter().all(|at| at[0].abs() <= 180.0 && (at[0] - ring[0][0]).abs() < 1e-3));
+    }
+    assert!(scratch.refusal("places a.csv --outlines o.csv").contains("geojson"));
 }

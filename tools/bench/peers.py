@@ -1,5 +1,6 @@
 """The peers' side. `python -m bench.peers NAME ARGUMENT…` prints the seconds that the work itself took."""
 
+import importlib
 import json
 import sys
 import time
@@ -36,6 +37,17 @@ def dbscan(path: str, eps_m: str, min_pts: str) -> Seconds:
 
     points = metres(path)
     return {"cluster": timed(lambda: DBSCAN(points, float(eps_m), int(min_pts)))[1]}
+
+
+def hdbscan(path: str, package: str, min_cluster_size: str, min_pts: str) -> Seconds:
+    """A first run on a few points leaves compiling out of the time."""
+    model, points = importlib.import_module(package).HDBSCAN, metres(path)
+
+    def cluster(some: "np.ndarray") -> None:
+        model(min_cluster_size=int(min_cluster_size), min_samples=int(min_pts)).fit_predict(some)
+
+    cluster(points[:20_000])
+    return {"cluster": timed(lambda: cluster(points))[1]}
 
 
 def trips_in_metres(path: str) -> "list[np.ndarray]":

@@ -75,6 +75,17 @@ def kernels(data: Inputs) -> Rows:
         yield versus("reading a CSV of 3.2 million fixes", own.stage_s("load"), name, other.stage_s("load"))
 
 
+def hdbscan(data: Inputs) -> Rows:
+    yield ["HDBSCAN of GeoLife's cars", "whither", "peer", "times as fast"]
+    for size, min_pts in [(50, 20), (200, 10)]:
+        values: list[Word] = ["--method", "hdbscan", "--min-cluster-size", size, "--min-pts", min_pts]
+        own_s = whither("places", data.cars(), "--raw", *values, runs=3).stage_s("cluster")
+        for name in ["hdbscan-rs", "fast_hdbscan"]:
+            other = peer("hdbscan", data.cars(), name.replace("-", "_"), size, min_pts, runs=3)
+            work = f"least size {size}, MinPts {min_pts}"
+            yield versus(work, own_s, f"`{name}`", other.stage_s("cluster"))
+
+
 def in_the_window(data: Inputs) -> Rows:
     yield ["slider", "median", "slowest", "median, in runs of `dbscan`"]
     peer_s = peer("dbscan", data.cars(), 20, 50, runs=3).stage_s("cluster")
@@ -145,6 +156,7 @@ def hard(data: Inputs) -> Rows:
 
 PARTS: dict[str, Callable[[Inputs], Rows]] = {
     "kernels": kernels,
+    "hdbscan": hdbscan,
     "window": in_the_window,
     "scale": scale,
     "hard": hard,

@@ -28,7 +28,7 @@ pub struct Clustering {
 pub struct RegionResult {
     pub max_speed_mps: f64,
     pub mean_speed_mps: f64,
-    /// `None` where each object has regions and radii of its own.
+    /// `None` where each object, or each place, has a radius of its own.
     pub eps_m: Option<f64>,
     pub fixes: usize,
     pub kept: usize,

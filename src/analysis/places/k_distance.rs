@@ -78,20 +78,33 @@ pub struct FirstValues {
     pub epsilon_m2ps: f64,
     pub omega_mps: f64,
     pub min_pts: usize,
+    pub min_cluster_size: usize,
 }
 
 impl FirstValues {
     pub const MIN_PTS: usize = 20;
 
     /// For traffic: from the k-distances at [`Self::MIN_PTS`] of all fixes and of the slowest region.
-    pub fn new(all: &KDistances, slowest: &KDistances, region: &Region, omega_mps: f64) -> Self {
+    pub fn new(
+        all: &KDistances,
+        slowest: &KDistances,
+        region: &Region,
+        omega_mps: f64,
+        fixes: usize,
+    ) -> Self {
         // A receiver that repeats its position while parked makes the median 0, or one step
         // of its rounding.
         let radius_m = |median_m: Option<f64>| median_m.unwrap_or(20.0).max(2.0);
         let eps_m = significant(radius_m(all.median_m()), 2);
         let slowest_m = radius_m(slowest.median_m().or(all.median_m()));
         let epsilon_m2ps = significant(slowest_m * region.divisor_mps(), 2);
-        Self { eps_m, epsilon_m2ps, omega_mps, min_pts: Self::MIN_PTS }
+        let min_cluster_size = Self::min_cluster_size(Self::MIN_PTS, fixes);
+        Self { eps_m, epsilon_m2ps, omega_mps, min_pts: Self::MIN_PTS, min_cluster_size }
+    }
+
+    /// Larger clusters run along roads, so it grows only slowly, to keep their number readable.
+    pub(super) fn min_cluster_size(min_pts: usize, fixes: usize) -> usize {
+        min_pts.max(significant((fixes as f64).sqrt() / 10.0, 2) as usize)
     }
 }
 

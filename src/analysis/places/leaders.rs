@@ -63,11 +63,11 @@ mod tests {
 
     #[test]
     fn a_chain_of_points_does_not_join_two_crowds() {
-        let metres = [90.0, 0.0, 3.0, 6.0, 9.0, 12.0, 170.0, 175.0, 180.0, 500.0];
+        let metres = [90.0, 0.0, 3.0, 6.0, 9.0, 170.0, 175.0, 180.0, 185.0, 500.0];
         let points = metres.map(|x| [x, -20.0, 6e6]);
         let mut clusters = leaders(&points, 100.0, &CancelToken::default()).unwrap();
-        assert_eq!([clusters[0][0], clusters[1][0]], [3, 7]);
+        assert_eq!([clusters[0][0], clusters[1][0]], [3, 6]);
         clusters.iter_mut().for_each(|cluster| cluster.sort_unstable());
-        assert_eq!(clusters, [vec![0, 1, 2, 3, 4, 5], vec![6, 7, 8], vec![9]]);
+        assert_eq!(clusters, [vec![0, 1, 2, 3, 4], vec![5, 6, 7, 8], vec![9]]);
     }
 }

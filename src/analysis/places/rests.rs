@@ -120,7 +120,14 @@ impl Rests {
                 |&radius: &usize| above(&apart, &|counts| counts.of_all[radius]) <= min_pts;
             let plain = (radius..RADII_M.len()).find(leaves_ways).unwrap_or(RADII_M.len() - 1);
             let epsilon_m2ps = significant(RADII_M[radius] * regions.0[0].divisor_mps(), 2);
-            FirstValues { eps_m: RADII_M[plain], epsilon_m2ps, omega_mps, min_pts }
+            let min_cluster_size = FirstValues::min_cluster_size(min_pts, data.len());
+            FirstValues {
+                eps_m: RADII_M[plain],
+                epsilon_m2ps,
+                omega_mps,
+                min_pts,
+                min_cluster_size,
+            }
         }))
     }
 }

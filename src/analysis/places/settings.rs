@@ -29,6 +29,7 @@ pub struct PlaceSettings {
     pub omega_mps: Option<f64>,
     pub rule: RegionRule,
     pub min_pts: Option<usize>,
+    pub min_cluster_size: Option<usize>,
     pub per: Per,
     pub stay_radius_m: f64,
     pub stay_s: f64,
@@ -40,9 +41,15 @@ pub struct PlaceSettings {
 
 impl PlaceSettings {
     /// With every value that the data gives.
-    pub fn first(&FirstValues { eps_m, epsilon_m2ps, omega_mps, min_pts }: &FirstValues) -> Self {
-        let [eps_m, epsilon_m2ps, omega_mps] = [eps_m, epsilon_m2ps, omega_mps].map(Some);
-        Self { eps_m, epsilon_m2ps, omega_mps, min_pts: Some(min_pts), ..Self::default() }
+    pub fn first(first: &FirstValues) -> Self {
+        Self {
+            eps_m: Some(first.eps_m),
+            epsilon_m2ps: Some(first.epsilon_m2ps),
+            omega_mps: Some(first.omega_mps),
+            min_pts: Some(first.min_pts),
+            min_cluster_size: Some(first.min_cluster_size),
+            ..Self::default()
+        }
     }
 
     /// A method's `radius` that is given without MinPts means the usual one, whatever the data.
@@ -74,6 +81,7 @@ impl Default for PlaceSettings {
             omega_mps: None,
             rule: RegionRule::default(),
             min_pts: None,
+            min_cluster_size: None,
             per: Per::default(),
             stay_radius_m: 200.0,
             stay_s: 1200.0,

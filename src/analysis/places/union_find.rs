@@ -23,6 +23,17 @@ impl UnionFind {
         }
     }
 
+    /// For each member its set, numbered from 0 in order of appearance.
+    pub fn numbers(&self) -> Vec<u32> {
+        let (mut numbers, mut sets) = (Vec::with_capacity(self.0.len()), 0);
+        for member in 0..self.0.len() {
+            let known = numbers.get(self.root(member)).copied();
+            numbers.push(known.unwrap_or(sets));
+            sets += u32::from(known.is_none());
+        }
+        numbers
+    }
+
     pub fn join(&self, a: usize, b: usize) {
         loop {
             let (a, b) = (self.root(a) as u32, self.root(b) as u32);

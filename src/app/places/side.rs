@@ -137,7 +137,10 @@ fn no_places(
     method: Method,
     first: &FirstValues,
 ) {
-    let Some(radius) = method.finder().radius_parameter().map(Parameter::known) else { return };
+    let Some(radius) = method.finder().radius_parameter().map(Parameter::known) else {
+        canvas.message(ui, &method.finder().why_no_places(), None);
+        return;
+    };
     let of =
         |places| radius.number(&Settings { places, ..Settings::default() }, cx.view).unwrap_or(1.0);
     let (used, fixes) = (method.finder().settings(cx.settings.places), cx.projected.data.len());

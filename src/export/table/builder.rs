@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use arrow_array::{
-    ArrayRef, Float64Array, Int64Array, LargeBinaryArray, LargeStringArray,
+    ArrayRef, BooleanArray, Float64Array, Int64Array, LargeBinaryArray, LargeStringArray,
     TimestampMillisecondArray,
 };
 use arrow_schema::Field;
 use geo_types::{Geometry, LineString, Point};
 
-use super::{DECIMALS, Table};
+use super::{DECIMALS, Table, polygons};
 use crate::geo::LatLon;
 use crate::trajectory::{Label, Time};
 
@@ -66,6 +66,12 @@ impl<'a, Row: 'a> TableBuilder<'a, Row> {
         self.column(name, None, move |rows| Int64Array::from_iter(rows.iter().map(&cell)))
     }
 
+    pub fn flag(self, name: &str, flag: impl Fn(&Row) -> bool + 'a) -> Self {
+        self.column(name, None, move |rows| {
+            BooleanArray::from_iter(rows.iter().map(&flag).map(Some))
+        })
+    }
+
     pub fn time(self, name: &str, time: impl Fn(&Row) -> Time + 'a) -> Self {
         self.column(name, None, move |rows| {
             let ms = rows.iter().map(|row| time(row).ms());
@@ -95,6 +101,11 @@ impl<'a, Row: 'a> TableBuilder<'a, Row> {
         // A line has two positions or more, and a layer one kind of geometry.
         let positions = |line: &'a [LatLon]| line.iter().cycle().take(line.len().max(2)).map(xy);
         self.with_geometry(move |row| LineString::from_iter(positions(line(row))).into())
+    }
+
+    /// Each within a closed ring.
+    pub fn with_areas(self, ring: impl Fn(&Row) -> Vec<LatLon> + 'a) -> Table<'a> {
+        self.with_geometry(move |row| polygons::area_within(&ring(row)))
     }
 
     fn with_geometry(self, shape: impl Fn(&Row) -> Geometry + 'a) -> Table<'a> {

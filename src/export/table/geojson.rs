@@ -6,7 +6,7 @@ use arrow_array::Array;
 use arrow_array::cast::AsArray;
 use arrow_array::types::Float64Type;
 use geo_traits::to_geo::ToGeoGeometry;
-use geo_types::Geometry;
+use geo_types::{Geometry, LineString, Polygon};
 use serde_json::{Map, Value, json};
 
 use super::{Table, text};
@@ -34,17 +34,22 @@ fn value(array: &dyn Array, row: usize) -> Value {
         _ if array.is_null(row) => Value::Null,
         Some(number) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
         Some(number) => number.into(),
+        None if array.as_boolean_opt().is_some() => array.as_boolean().value(row).into(),
         None => text::cell(array, row, str::to_owned).into(),
     }
 }
 
 fn geometry(wkb: &[u8]) -> Option<Value> {
-    match wkb::reader::read_wkb(wkb).ok()?.try_to_geometry()? {
-        Geometry::Point(at) => Some(json!({ "type": "Point", "coordinates": at.x_y() })),
-        Geometry::LineString(line) => {
-            let positions: Vec<_> = line.points().map(|at| at.x_y()).collect();
-            Some(json!({ "type": "LineString", "coordinates": positions }))
-        }
-        _ => None,
-    }
+    let positions = |line: &LineString| json!(Vec::from_iter(line.points().map(|at| at.x_y())));
+    let rings = |area: &Polygon| -> Value {
+        [area.exterior()].into_iter().chain(area.interiors()).map(positions).collect()
+    };
+    let (kind, coordinates) = match wkb::reader::read_wkb(wkb).ok()?.try_to_geometry()? {
+        Geometry::Point(at) => ("Point", json!(at.x_y())),
+        Geometry::LineString(line) => ("LineString", positions(&line)),
+        Geometry::Polygon(area) => ("Polygon", rings(&area)),
+        Geometry::MultiPolygon(areas) => ("MultiPolygon", areas.iter().map(rings).collect()),
+        _ => return None,
+    };
+    Some(json!({ "type": kind, "coordinates": coordinates }))
 }

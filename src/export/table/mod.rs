@@ -3,6 +3,7 @@
 mod builder;
 mod geojson;
 mod parquet;
+mod polygons;
 mod text;
 
 use std::io;

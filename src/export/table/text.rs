@@ -19,6 +19,8 @@ pub(super) fn cell(array: &dyn Array, row: usize, escape: Escape) -> String {
         String::new()
     } else if let Some(numbers) = array.as_primitive_opt::<Float64Type>() {
         numbers.value(row).to_string()
+    } else if let Some(flags) = array.as_boolean_opt() {
+        flags.value(row).to_string()
     } else if let Some(times) = array.as_primitive_opt::<TimestampMillisecondType>() {
         Time::from_ms(times.value(row)).timestamp().map(|time| time.to_string()).unwrap_or_default()
     } else {

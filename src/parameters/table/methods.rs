@@ -2,7 +2,7 @@
 
 use super::{Limits::*, NO_LIMIT, Parameter, Reader::*, SliderRange::*, number, text};
 use crate::analysis::evaluate::SplitBy;
-use crate::analysis::places::PlaceMethod::{DDbscan, Dbscan, StayClusters, StayPoints};
+use crate::analysis::places::PlaceMethod::{DDbscan, Dbscan, Hdbscan, StayClusters, StayPoints};
 use crate::analysis::predict::MixtureLimits;
 use crate::analysis::predict::ModelKind::{Bdp, Dpts};
 use crate::engine::Settings;
@@ -31,15 +31,22 @@ pub(super) const PLACES: &[Parameter] = &[
         .slider(Logarithmic(|first| [first / 15.0, first * 10.0].map(|end| significant(end, 1)))),
     text("regions", "Speed regions", "RULE", |s, _| &mut s.places.rule)
         .help("How the speeds are divided into regions, also for the first values.")
-        .read_by(&[Places(Dbscan), Places(DDbscan)]),
+        .read_by(&[Places(Dbscan), Places(DDbscan), Places(Hdbscan)]),
+    number("min-cluster-size", "Least size", "fixes", Whole(2.0, NO_LIMIT), |s, _| {
+        &mut s.places.min_cluster_size
+    })
+    .help("A place of HDBSCAN has at least this many fixes. Larger ones run along roads.")
+    .first("from the data")
+    .read_by(&[Places(Hdbscan)])
+    .slider(Logarithmic(|first| [2.0, significant(40.0 * first, 1).max(1000.0)])),
     number("min-pts", "MinPts", "fixes", Whole(1.0, NO_LIMIT), |s, _| &mut s.places.min_pts)
         .help("A core fix has at least this many fixes within its radius, itself included.")
         .first("from the data; 20 if the radius is given")
-        .read_by(&[Places(Dbscan), Places(DDbscan)])
+        .read_by(&[Places(Dbscan), Places(DDbscan), Places(Hdbscan)])
         .slider(Logarithmic(|first| [1.0, (10.0 * first).max(500.0)])),
     text("per", "Objects", "WHO", |s, _| &mut s.places.per)
         .help("Whose fixes may form a place together.")
-        .read_by(&[Places(Dbscan), Places(DDbscan), Places(StayClusters)]),
+        .read_by(&[Places(Dbscan), Places(DDbscan), Places(Hdbscan), Places(StayClusters)]),
     number("stay-radius", "Radius", "m", Positive, |s, _| &mut s.places.stay_radius_m)
         .help("A stay keeps this near to its first fix.")
         .read_by(&[Places(StayPoints), Places(StayClusters)])
@@ -61,8 +68,14 @@ pub(super) const PLACES: &[Parameter] = &[
     number("min-dwell", "Least dwell", "min", Within(0.0, NO_LIMIT), |s, _| {
         &mut s.places.min_dwell_s
     })
-    .help("A place whose median visit is shorter is dropped, such as a traffic light. 0 keeps all.")
-    .read_by(&[Places(Dbscan), Places(DDbscan), Places(StayPoints), Places(StayClusters)])
+    .help("A place whose mean visit is shorter is dropped, such as a traffic light. 0 keeps all.")
+    .read_by(&[
+        Places(Dbscan),
+        Places(DDbscan),
+        Places(Hdbscan),
+        Places(StayPoints),
+        Places(StayClusters),
+    ])
     .slider(Linear(0.0, 60.0)),
 ];
 

@@ -1,4 +1,4 @@
-//! A least dwell, which any method takes: a place that is mostly just passed is no place.
+//! A least dwell, which any method takes: a place that is only passed is no place.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub struct WithDwell {
 }
 
 impl Method {
-    /// The same method, which drops each place whose median visit is shorter than `seconds`. With 0 it drops none.
+    /// The same method, which drops each place whose mean visit is shorter than `seconds`. With 0 it drops none.
     ///
     /// ```
     /// use whither::{Data, PlaceMethod};
@@ -85,7 +85,7 @@ impl PlaceFinder for Dwelling {
     }
 
     fn sentence(&self) -> String {
-        let words = [" Places whose median visit lasted under ", " were dropped."];
+        let words = [" Places whose mean visit lasted under ", " were dropped."];
         self.after(self.plain.sentence(), words)
     }
 
@@ -102,6 +102,13 @@ impl PlaceFinder for Dwelling {
         self.plain.radius_parameter().filter(|_| self.min_dwell_s == 0.0)
     }
 
+    fn why_no_places(&self) -> String {
+        match self.min_dwell_s / 60.0 {
+            0.0 => self.plain.why_no_places(),
+            minutes => format!("No place has a mean visit of {minutes} min. Try a shorter dwell."),
+        }
+    }
+
     fn radius_m(&self, region: &Region) -> Option<f64> {
         self.plain.radius_m(region)
     }
@@ -113,13 +120,14 @@ impl PlaceFinder for Dwelling {
 }
 
 impl Clustering {
-    /// Only the places at which half of the visits or more last `min_dwell_s`.
+    /// Only the places whose mean visit lasts `min_dwell_s`. The median would drop a home that is also
+    /// passed, or whose receiver is off at night.
     pub fn dwelling(&self, min_dwell_s: f64, data: &Dataset, token: &CancelToken) -> Result<Self> {
         need_times(data, "A least dwell needs times, and these fixes have none.")?;
-        let mut long_over_short = vec![0; self.sizes.len()];
+        let mut spare_s = vec![0.0; self.sizes.len()];
         visits::for_each(data, self, token, |visit| {
-            long_over_short[visit.place] += if visit.spent_s >= min_dwell_s { 1 } else { -1 };
+            spare_s[visit.place] += visit.spent_s - min_dwell_s
         })?;
-        self.only(|place| long_over_short[place] >= 0, token)
+        self.only(|place| spare_s[place] >= 0.0, token)
     }
 }

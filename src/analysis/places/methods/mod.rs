@@ -3,6 +3,7 @@
 mod d_dbscan;
 mod dbscan;
 mod dwell;
+mod hdbscan;
 mod stay_clusters;
 mod stay_points;
 
@@ -10,14 +11,15 @@ use serde::{Deserialize, Serialize};
 
 pub use dbscan::eps_keeping;
 pub use dwell::WithDwell;
+pub use hdbscan::ClusterTrees;
 
 use super::{Clustering, FirstValues, Per, PlaceSettings, Region, RegionRule};
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::trajectory::{Dataset, Time};
 use {
-    d_dbscan::DDbscan, dbscan::Dbscan, dwell::Dwelling, stay_clusters::StayClusters,
-    stay_points::StayPoints,
+    d_dbscan::DDbscan, dbscan::Dbscan, dwell::Dwelling, hdbscan::Hdbscan,
+    stay_clusters::StayClusters, stay_points::StayPoints,
 };
 
 /// A way of finding places.
@@ -32,6 +34,8 @@ pub enum PlaceMethod {
     StayPoints,
     /// Stays, gathered into places of a fixed radius
     StayClusters,
+    /// The most stable clusters of DBSCAN over all radii
+    Hdbscan,
 }
 
 /// A way of finding places, with all its values.
@@ -42,6 +46,7 @@ pub enum Method {
     DDbscan { epsilon_m2ps: f64, omega_mps: f64, rule: RegionRule, min_pts: usize, per: Per },
     StayPoints { radius_m: f64, least_s: f64 },
     StayClusters { radius_m: f64, least_s: f64, place_radius_m: f64, min_stays: usize, per: Per },
+    Hdbscan { min_cluster_size: usize, min_pts: usize, per: Per },
     WithDwell(WithDwell),
 }
 
@@ -66,6 +71,10 @@ pub trait PlaceFinder {
     fn settings(&self, others: PlaceSettings) -> PlaceSettings;
     /// The parameter that widens its places, if MinPts can leave it without any.
     fn radius_parameter(&self) -> Option<&'static str>;
+    /// Why it may find no places, and what to try, if it has no such parameter.
+    fn why_no_places(&self) -> String {
+        "No places. Try other values.".into()
+    }
     /// The radius for the fixes of a region, if all objects share it.
     fn radius_m(&self, region: &Region) -> Option<f64>;
     fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering>;
@@ -83,6 +92,7 @@ impl PlaceMethod {
             Self::DDbscan => d_dbscan::method(settings, first),
             Self::StayPoints => stay_points::method(settings),
             Self::StayClusters => stay_clusters::method(settings),
+            Self::Hdbscan => hdbscan::method(settings, first),
         }
     }
 
@@ -108,6 +118,9 @@ impl Method {
                 let stays = StayPoints { radius_m, least_s };
                 Box::new(StayClusters { stays, place_radius_m, min_stays, per })
             }
+            Self::Hdbscan { min_cluster_size, min_pts, per } => {
+                Box::new(Hdbscan { min_cluster_size, min_pts, per })
+            }
             Self::WithDwell(own) => own.plain().plain_finder(),
         }
     }
@@ -119,6 +132,7 @@ impl Method {
             Self::DDbscan { .. } => PlaceMethod::DDbscan,
             Self::StayPoints { .. } => PlaceMethod::StayPoints,
             Self::StayClusters { .. } => PlaceMethod::StayClusters,
+            Self::Hdbscan { .. } => PlaceMethod::Hdbscan,
             Self::WithDwell(own) => own.plain().kind(),
         }
     }

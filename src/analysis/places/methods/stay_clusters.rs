@@ -65,6 +65,13 @@ impl PlaceFinder for StayClusters {
         None
     }
 
+    fn why_no_places(&self) -> String {
+        match self.min_stays {
+            1 => self.stays.why_no_places(),
+            least => format!("No places: no spot has {least} stays. Try fewer."),
+        }
+    }
+
     fn radius_m(&self, _: &Region) -> Option<f64> {
         Some(self.place_radius_m)
     }

@@ -44,6 +44,10 @@ impl PlaceFinder for StayPoints {
         None
     }
 
+    fn why_no_places(&self) -> String {
+        format!("No places: nothing keeps within {}. Try a shorter stay.", self.values())
+    }
+
     fn radius_m(&self, _: &Region) -> Option<f64> {
         Some(self.radius_m)
     }
