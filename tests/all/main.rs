@@ -21,6 +21,7 @@ mod methods_text;
 mod next_place;
 mod objects;
 mod parameters;
+mod place_marks;
 mod places;
 mod predicting;
 #[cfg(feature = "gui")]

@@ -84,9 +84,10 @@ impl Maps {
 
     /// The same, to where a map of the last frame's size shows all of `extent`.
     pub fn fly_over(&mut self, extent: Extent) {
-        let camera = Self { size: self.size, ..Self::clear_of_title() }.framing(extent);
-        // Some ground around it shows where it is.
-        self.fly_to(camera.zoomed_to((camera.zoom - 0.3).min(16.5)));
+        // A title stands above it and a caption below, and some ground around it shows where it is.
+        let height = (self.size.y - 3.0 * furniture::TITLE_ROOM).max(self.size.y / 2.0);
+        let camera = Camera::framing(extent, [0.9 * self.size.x, height]);
+        self.fly_to(camera.zoomed_to(camera.zoom.min(16.5)));
     }
 
     /// [`Self::show`] for any number of maps but none.

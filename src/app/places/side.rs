@@ -12,11 +12,9 @@ use crate::core::numbers::{counted, length, significant};
 use crate::core::scene::ProjectedData;
 use crate::core::scene::places::{PlaceMap, PlaceMarks, PlaceName, SIDES};
 use crate::core::{
-    Analysis, FirstValues, Lane, Method, Parameter, PlaceSettings, Query, RegionResult, RegionRule,
-    Result, Settings, Staged,
+    FirstValues, Lane, Method, Parameter, PlaceSettings, Query, RegionResult, RegionRule, Settings,
+    Staged,
 };
-
-type LastMaps = [Option<Staged<PlaceMap>>; 2];
 
 #[derive(Default)]
 pub(super) struct SideMap {
@@ -31,7 +29,8 @@ pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Meth
     for (number, side) in sides.iter_mut().enumerate() {
         let (job, last) = (cx.job(Lane::Foreground("Finding places")), last.clone());
         side.finding.analyse(job, methods[number], move |analysis, _, _| {
-            coloured(analysis, methods, &last, number).map(Staged::unique)
+            PlaceMap::of_side(analysis, methods, last.each_ref().map(Option::as_deref), number)
+                .map(Staged::unique)
         });
         let Some(map) = side.finding.value() else { continue };
         let request = (map.clone(), cx.view.place_names.clone());
@@ -39,21 +38,6 @@ pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Meth
             PlaceMarks::new(analysis, &map.found, names).map(Staged::unique)
         });
     }
-}
-
-/// A spot has the colour that it has on the other side, or else the one that it had on this.
-fn coloured(
-    analysis: &Analysis,
-    methods: [Method; 2],
-    last: &LastMaps,
-    side: usize,
-) -> Result<PlaceMap> {
-    let (found, other) = (analysis.places(methods[side])?, last[1 - side].as_deref());
-    // When both sides change, the left waits for the right, or they would not agree on new places.
-    let is_changing = side == 0 && other.is_none_or(|other| other.found.method != methods[1]);
-    let coming = is_changing.then(|| coloured(analysis, methods, last, 1).ok()).flatten();
-    analysis.token().check()?;
-    Ok(PlaceMap::new(found, coming.as_ref().or(other).into_iter().chain(last[side].as_deref())))
 }
 
 impl SideMap {

@@ -16,9 +16,10 @@ pub use search::{Match, search};
 use super::hues::overlaps;
 use super::palette::{self, HUES};
 use super::{Colour, Hues, Layer};
-use crate::analysis::places::NOISE;
+use crate::analysis::places::{Method, NOISE};
 use crate::basemap::Tone;
-use crate::engine::{FoundPlaces, Staged};
+use crate::engine::{Analysis, FoundPlaces, Staged};
+use crate::error::Result;
 
 /// One method's places, with their hues.
 pub struct PlaceMap {
@@ -36,6 +37,21 @@ impl PlaceMap {
             hues.iter_mut().zip(inherited).for_each(|(hue, inherited)| *hue = hue.or(inherited));
         }
         Self { found, hues: Hues::filled(hues) }
+    }
+
+    /// One of two sides. A spot has the colour that it has on the other, or else the one that it had on this.
+    pub fn of_side(
+        analysis: &Analysis,
+        methods: [Method; 2],
+        last: [Option<&Self>; 2],
+        side: usize,
+    ) -> Result<Self> {
+        let (found, other) = (analysis.places(methods[side])?, last[1 - side]);
+        // When both sides change, the left waits for the right, or they would not agree on new places.
+        let is_changing = side == 0 && other.is_none_or(|other| other.found.method != methods[1]);
+        let coming = is_changing.then(|| Self::of_side(analysis, methods, last, 1).ok()).flatten();
+        analysis.token().check()?;
+        Ok(Self::new(found, coming.as_ref().or(other).into_iter().chain(last[side])))
     }
 
     pub fn colour(&self, place: usize, tone: Tone) -> Colour {

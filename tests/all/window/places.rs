@@ -177,7 +177,7 @@ fn bookmarks_are_compared_revisited_and_saved() {
     window.control(Key::S);
 
     let mut window = opened(&[scratch.path("study.whither")]);
-    
+
     window.click("Bookmarks");
     window.click("Show Narrow as A");
     window.click("Show Narrow (2) as B");
@@ -186,7 +186,7 @@ fn bookmarks_are_compared_revisited_and_saved() {
             && window.shows("4 places at ε 5,")
             && window.shows("B · Narrow (2)")
     );
-    
+
     window.click("Go to Narrow");
     assert_eq!((window.value("ε"), window.middle("Map 1")), (Some(5.0), there));
     window.click("Bookmarks");
