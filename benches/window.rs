@@ -70,7 +70,7 @@ fn seconds(durations: &mut [Duration], share: f64) -> f64 {
 fn picture(window: &mut Window, act: impl FnOnce(&mut Window)) -> Duration {
     act(window);
     let start = Instant::now();
-    let took = window.wait_for(|lane| !matches!(lane, Lane::Background(_))) - start;
+    let took = window.wait_for(|lane| !matches!(lane, Lane::Background(_) | Lane::Idle(_))) - start;
     window.settle();
     took
 }

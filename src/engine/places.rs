@@ -131,7 +131,7 @@ impl Analysis {
     }
 
     /// Moving HDBSCAN's least cluster size only cuts these anew.
-    fn cluster_trees(&self, min_pts: usize, per: Per) -> Result<Staged<ClusterTrees>> {
+    pub(crate) fn cluster_trees(&self, min_pts: usize, per: Per) -> Result<Staged<ClusterTrees>> {
         let Self { data, token, .. } = self;
         let key = data.key("cluster trees").and_value((min_pts, per));
         self.stage(key, ClusterTrees::bytes, || ClusterTrees::new(data, min_pts, per, token))

@@ -11,7 +11,7 @@ use crate::app::widgets::{
 };
 use crate::core::numbers::significant;
 use crate::core::parameters::{Reader, ValueKind};
-use crate::core::scene::range_curve::{CurveKind, CurveRequest, is_costly};
+use crate::core::scene::range_curve::{CurveKind, CurveRequest};
 use crate::core::scene::{Side, View};
 use crate::core::{
     FirstValues, FoundPlaces, Lane, Parameter, Per, PlaceMethod, PlaceSettings, Query, RegionRule,
@@ -72,8 +72,9 @@ impl Sliders {
         if live != [None; 2] {
             ui.add_space(GAP_XS);
             curve_legend(ui, CurveKind::Places);
-            is_costly(cx.projected.data.len())
-                .then(|| note(ui, "Point at a slider to trace its curve."));
+            if self.curves.is_any_left_out() {
+                note(ui, "Point at a slider to trace its curve.");
+            }
         }
         self.curves.update(ui, cx.worker, cx.analysis);
         resized
@@ -102,7 +103,7 @@ impl Sliders {
                     parameter.set_number(&mut settings, &mut view, Some(value));
                     method.with(&settings.places, first)
                 });
-            let is_wanted = !is_costly(fixes) || self.pointed == parameter.name;
+            let is_wanted = !request.is_costly || self.pointed == parameter.name;
             let (slider, top) =
                 (slider.with_curve(self.curves.curve(request, is_wanted)), ui.cursor().top());
             let is_dragged =
@@ -158,7 +159,7 @@ fn is_shown(parameter: &Parameter, method: PlaceMethod) -> bool {
 fn slider(parameter: &Parameter, cx: &ViewContext, first: &FirstValues) -> NumberSlider<'static> {
     let settings = Settings { places: PlaceSettings::first(first), ..Settings::default() };
     let slider = NumberSlider::of(parameter.name, parameter.number(&settings, cx.view));
-    let places @ PlaceSettings { eps_m, epsilon_m2ps, .. } = cx.settings.places;
+    let places = cx.settings.places;
     match parameter.name {
         "omega" if places.rule == RegionRule::Gaps => {
             let [least, most] =
@@ -167,7 +168,13 @@ fn slider(parameter: &Parameter, cx: &ViewContext, first: &FirstValues) -> Numbe
         }
         // A radius that was given without MinPts runs with the usual one, not with the data's.
         "min-pts" if places.min_pts.is_none() => {
-            slider.with_first(places.min_pts_for(epsilon_m2ps.or(eps_m), first) as f64)
+            let in_use =
+                |side: Side| side.method.with(&places, first).finder().settings(places).min_pts;
+            let mut live =
+                cx.view.sides.into_iter().filter(|side| side.pinned.is_none()).filter_map(in_use);
+            slider.with_first(
+                live.find(|&min_pts| min_pts != first.min_pts).unwrap_or(first.min_pts) as f64,
+            )
         }
         _ => slider,
     }

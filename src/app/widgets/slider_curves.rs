@@ -19,6 +19,7 @@ pub struct SliderCurves {
     /// By their sliders' names: the newest, from which a job goes on, and the newest with a shape.
     newest: HashMap<String, RangeCurve>,
     shown: HashMap<String, RangeCurve>,
+    is_any_left_out: bool,
 }
 
 /// What a slider draws behind its track.
@@ -37,8 +38,14 @@ impl SliderCurves {
         };
         let curve = self.shown.get(&request.name).filter(is_comparable);
         let is_stale = curve.is_some_and(|curve| curve.request != request);
+        self.is_any_left_out |= !is_wanted && (is_stale || curve.is_none());
         self.wanted[0].extend(is_wanted.then_some(request));
         ShownCurve { curve, is_stale }
+    }
+
+    /// Whether a slider of this frame has no fresh curve, and has not asked for one.
+    pub fn is_any_left_out(&self) -> bool {
+        self.is_any_left_out
     }
 
     /// Call it after the sliders, on every frame.
@@ -51,6 +58,7 @@ impl SliderCurves {
                 ui.request_repaint();
             }
         }
+        self.is_any_left_out = false;
         let wanted = std::mem::take(&mut self.wanted[0]);
         // A change is followed by the map's own job, which must have started before this looks.
         if std::mem::replace(&mut self.wanted[1], wanted.clone()) != wanted {

@@ -30,7 +30,7 @@ pub fn tip_beside(ui: &Ui, control: &Response, contents: impl FnOnce(&mut Ui)) {
 /// The colours of a curve's area, its line and its marks.
 fn colours(t: &Tokens) -> [Color32; 3] {
     let [line, mark] = [4, 2].map(|hue| theme::colour(palette::hue(hue, t.tone)));
-    [t.weak.gamma_multiply(0.3), line, mark]
+    [t.weak.gamma_multiply(0.22), line, mark]
 }
 
 pub fn curve_legend(ui: &mut Ui, kind: CurveKind) {
@@ -105,8 +105,12 @@ impl Track<'_> {
             area.vertices.iter().skip(1).step_by(2).map(|corner| corner.pos).collect();
         painter.add(area);
         painter.line(top, (1.0, t.weak.gamma_multiply(0.6)));
-        let shares = curve.points.iter().map(|point| above(point.value, point.share as f32));
-        painter.line(shares.collect(), (1.3, line));
+        for run in curve.points.chunk_by(|a, b| a.share + b.share > 0.0) {
+            painter.line(
+                run.iter().map(|point| above(point.value, point.share as f32)).collect(),
+                (1.3, line),
+            );
+        }
         for stretch in curve.stable() {
             let [from, to] = [stretch.start(), stretch.end()].map(|&value| self.at(rect, value));
             let size = vec2(to.x - from.x + 3.0, 3.0);

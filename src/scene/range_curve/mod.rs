@@ -6,10 +6,10 @@ mod tracing;
 use std::ops::RangeInclusive;
 
 pub use scale::SliderScale;
-pub use tracing::{CurveRequest, is_costly, trace};
+pub use tracing::{CurveRequest, trace};
 
 use crate::analysis::routes::{Cluster, Criterion};
-use crate::numbers::{count, counted, length, percent};
+use crate::numbers::{count, counted, length, percent, quantile};
 
 /// Within a stable stretch the count varies by at most this factor, and the share by this much.
 const STABLE_FACTOR: f64 = 1.15;
@@ -89,14 +89,16 @@ impl RangeCurve {
         self.is_finished || self.points.len() >= 5
     }
 
-    /// The height of the area at each point, from 0 to 1. It goes by the root of a count, so that a
-    /// peak of fragments does not flatten the rest.
+    /// The height of the area at each point, from 0 to 1. Far above the median it rises ever more
+    /// slowly, so that a peak of fragments does not flatten the rest.
     pub fn heights(&self) -> Vec<f32> {
         let is_spread = self.request.kind() == CurveKind::Spread;
-        let level =
-            |at: &CurvePoint| if is_spread { at.spread_m } else { (at.count as f64).sqrt() };
-        let most = self.points.iter().map(level).fold(f64::MIN_POSITIVE, f64::max);
-        self.points.iter().map(|point| (level(point) / most) as f32).collect()
+        let level = |at: &CurvePoint| if is_spread { at.spread_m } else { at.count as f64 };
+        let mut levels: Vec<_> =
+            self.points.iter().map(level).filter(|&level| level > 0.0).collect();
+        let [median, most] = [0.5, 1.0].map(|share| quantile(&mut levels, share).unwrap_or(1.0));
+        let height = |level: f64| level / (level + 3.0 * median);
+        self.points.iter().map(|point| (height(level(point)) / height(most)) as f32).collect()
     }
 
     /// The stretches of values to mark, once all points are known.

@@ -12,12 +12,17 @@ use crate::error::{Error, Result};
 /// The most points of a curve that only cuts a tree. That is every K that its slider reaches.
 const CUTS: usize = 100;
 
+/// Building HDBSCAN's tree takes about this many times as long as another method's run.
+const COST_OF_A_TREE: usize = 20;
+
 /// All that a curve depends on, which leaves out the value of its own slider.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CurveRequest {
     /// Tells its slider from the others.
     pub name: String,
     pub scale: SliderScale,
+    /// Whether it takes so long that it should wait until it is asked for.
+    pub is_costly: bool,
     values: Vec<f64>,
     subject: Subject,
 }
@@ -33,27 +38,23 @@ enum Subject {
     },
 }
 
-/// Whether a curve of places takes so long that it should wait until it is asked for.
-pub fn is_costly(fixes: usize) -> bool {
-    fixes > 2_000_000
-}
-
 impl CurveRequest {
     /// `method` gives the method at a value. More `fixes` get fewer points.
     pub fn places(
         name: &str,
         scale: SliderScale,
         fixes: usize,
-        method: impl FnMut(f64) -> Method,
+        mut method: impl FnMut(f64) -> Method,
     ) -> Self {
-        let points = match fixes {
-            _ if is_costly(fixes) => 9,
-            500_000.. => 17,
-            _ => 33,
+        let [low, high] = [scale.range.start(), scale.range.end()].map(|&end| tree_of(method(end)));
+        let (points, is_costly) = match fixes * if low == high { 1 } else { COST_OF_A_TREE } {
+            ..500_000 => (33, false),
+            500_000..2_000_000 => (17, false),
+            _ => (9, true),
         };
         let values = scale.values(points);
         let subject = Subject::Places(values.iter().copied().map(method).collect());
-        Self { name: name.into(), scale, values, subject }
+        Self { name: name.into(), scale, is_costly, values, subject }
     }
 
     /// For the step of that `number`, on the trips outside `fold`.
@@ -66,7 +67,7 @@ impl CurveRequest {
         let values = scale.values(if scale.is_whole { CUTS } else { 33 });
         let (before, step) = (Steps(steps.0[..number].into()), steps.0[number].clone());
         let subject = Subject::Step { before, step: Step { value: None, ..step }, fold };
-        Self { name: name.into(), scale, values, subject }
+        Self { name: name.into(), scale, is_costly: false, values, subject }
     }
 
     pub fn kind(&self) -> CurveKind {
@@ -134,14 +135,31 @@ impl RangeCurve {
     }
 }
 
-/// Past the cache, which so many results would empty of those that the maps go back to. Only the
-/// curve of the least dwell reads it, as all its points drop places from the one result on the map.
+/// Past the cache, which so many results would empty of those that the maps go back to. A stage
+/// that all points share is read from it, as the map has left it there.
 fn clustering(analysis: &Analysis, methods: &[Method], number: usize) -> Result<Clustering> {
     let (data, token, method) = (analysis.data(), analysis.token(), methods[number]);
-    let plain = method.with_min_dwell(0.0);
-    match methods.iter().all(|other| other.with_min_dwell(0.0) == plain) && method != plain {
-        true => analysis.places(plain)?.clustering.dwelling(method.min_dwell_s(), data, token),
-        false => Clustering::by(method, data, token),
+    let (plain, dwell_s) = (method.with_min_dwell(0.0), method.min_dwell_s());
+    let clustering = match plain {
+        _ if methods.iter().all(|other| other.with_min_dwell(0.0) == plain) => {
+            analysis.places(plain)?.clustering.clone()
+        }
+        Method::Hdbscan { min_cluster_size, min_pts, per }
+            if methods.iter().all(|&other| tree_of(other) == tree_of(plain)) =>
+        {
+            analysis.cluster_trees(min_pts, per)?.cut(data, min_cluster_size, token)?
+        }
+        _ => Clustering::by(plain, data, token)?,
+    };
+    if dwell_s > 0.0 { clustering.dwelling(dwell_s, data, token) } else { Ok(clustering) }
+}
+
+/// The MinPts of the tree that the method cuts, if it is HDBSCAN.
+fn tree_of(method: Method) -> Option<usize> {
+    if let Method::Hdbscan { min_pts, .. } = method.with_min_dwell(0.0) {
+        Some(min_pts)
+    } else {
+        None
     }
 }
 

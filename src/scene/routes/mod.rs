@@ -50,7 +50,7 @@ impl RouteMap {
         let inherited = old_hues.inherited(clusters.len(), moves);
         let goes_with = |a: usize, b: usize| profiles[a].goes_with(&profiles[b]);
         // Those that the overview colours choose first, so that they differ.
-        let mut order = overview::leaders(&profiles, &largest_first);
+        let mut order = overview::leaders(clusters, &profiles, &largest_first);
         order.extend(
             largest_first.iter().filter(|number| !order.contains(number)).collect::<Vec<_>>(),
         );

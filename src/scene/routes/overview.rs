@@ -1,7 +1,7 @@
 //! What a map of routes draws, in the window and in figures.
 
 use super::{Node, RouteArrow, RouteMap};
-use crate::analysis::routes::ClusterProfile;
+use crate::analysis::routes::{Cluster, ClusterProfile};
 use crate::basemap::Tone;
 use crate::scene::palette::{self, HUES};
 use crate::scene::trips::lit_over_grey;
@@ -11,6 +11,7 @@ use crate::scene::{Colour, Extent, Layer, Line, ProjectedData};
 const WIDTHS: [f32; 2] = [0.7, 7.0];
 /// The grey lines of more clusters would show nothing new, and slow the map.
 const MOST_LINES: usize = 5000;
+const MOST_ARROWS: usize = 3 * HUES;
 
 /// Central trips, wide by their counts. A few are arrows in colour, and the rest lie grey underneath.
 pub struct RouteOverview {
@@ -47,16 +48,17 @@ impl RouteOverview {
             Layer::Lines { lines, shades: Vec::new(), palette: Vec::new() }
         };
         let within = map.largest_first(focus);
-        let (_, opacity) = Line::weight(within.len());
+        // Where many lines share a road, they must stay behind the arrows.
+        let opacity = (5.0 / (within.len() as f32).sqrt()).clamp(0.12, 0.7);
         let over = match focus.filter(|&node| map.is_leaf(node)) {
             Some(node) => {
                 let colour = |_| map.colour(node.number, tone);
                 lit_over_grey(projected, &[], &map.cluster(node).trips, colour, tone)
             }
-            None => lines(&within, palette::grey(tone).with_opacity(0.7 * opacity), WIDTHS[1]),
+            None => lines(&within, palette::grey(tone).with_opacity(opacity), WIDTHS[1]),
         };
         let others =
-            focus.map(|_| lines(&map.largest_first, palette::faint(tone).with_opacity(0.5), 1.2));
+            focus.map(|_| lines(&map.largest_first, palette::faint(tone).with_opacity(0.35), 1.2));
         Self {
             layer: Layer::Stack(others.into_iter().chain([over]).collect()),
             arrows: map.arrows(projected, focus, tone),
@@ -64,15 +66,23 @@ impl RouteOverview {
     }
 }
 
-/// The first of the clusters that go different ways, as many as there are hues.
-pub(super) fn leaders(profiles: &[ClusterProfile], largest_first: &[usize]) -> Vec<usize> {
-    let mut leaders = Vec::<usize>::new();
-    for &number in largest_first {
-        if leaders.len() == HUES {
+/// The largest clusters that go different ways: one for each hue, and more until a third of the
+/// trips go their ways.
+pub(super) fn leaders(
+    clusters: &[Cluster],
+    profiles: &[ClusterProfile],
+    largest_first: &[usize],
+) -> Vec<usize> {
+    let trips = |&number: &usize| clusters[number].trips.len();
+    let (mut leaders, mut lacking) =
+        (Vec::<usize>::new(), largest_first.iter().map(trips).sum::<usize>() / 3);
+    for number in largest_first.iter().take(MOST_LINES) {
+        if leaders.len() == MOST_ARROWS || leaders.len() >= HUES && lacking == 0 {
             break;
-        } else if !leaders.iter().any(|&leader| profiles[leader].goes_with(&profiles[number])) {
-            leaders.push(number);
+        } else if !leaders.iter().any(|&leader| profiles[leader].goes_with(&profiles[*number])) {
+            leaders.push(*number);
         }
+        lacking = lacking.saturating_sub(trips(number));
     }
     leaders
 }
@@ -87,9 +97,9 @@ impl RouteMap {
     ) -> Vec<(usize, RouteArrow)> {
         if let Some(Node { number, .. }) = focus.filter(|&node| self.is_leaf(node)) {
             let arrow = self.arrow(projected, number, tone);
-            return vec![(number, RouteArrow { colour: palette::ink(tone), ..arrow })];
+            return vec![(number, RouteArrow { colour: palette::ink(tone), width: 3.0, ..arrow })];
         }
-        let leaders = leaders(&self.profiles, &self.largest_first(focus));
+        let leaders = leaders(self.routes.clusters(), &self.profiles, &self.largest_first(focus));
         let arrow = |&number: &usize| {
             let (width, arrow) =
                 (self.width(number, leaders[0]), self.arrow(projected, number, tone));

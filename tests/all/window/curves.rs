@@ -4,8 +4,13 @@ use egui::accesskit::Role;
 use egui::vec2;
 use egui_kittest::kittest::{NodeT, Queryable};
 
+use whither::core::scene::range_curve::{CurveRequest, RangeCurve, SliderScale, trace};
+use whither::core::{Error, Method, Per};
+use whither::{CancelToken, Data};
+
 use crate::driver::Window;
 use crate::gestures::forks;
+use crate::program::{Scratch, forking_trips};
 
 /// Points at a slider, and returns the value and the words that its curve gives there.
 fn reading(window: &mut Window, slider: &str, share: f32) -> (String, String) {
@@ -29,6 +34,7 @@ fn every_curve_of_places_says_what_the_command_finds_at_that_value() {
         ("ε", "epsilon", "d-dbscan"),
         ("ω", "omega", "d-dbscan"),
         ("MinPts", "min-pts", "d-dbscan"),
+        ("Least dwell", "min-dwell", "d-dbscan"),
     ] {
         let first = scratch.json(&format!("places trips.csv --method {method}"));
         let held = Some(format!("--min-pts {}", first["parameters"]["min_pts"]));
@@ -63,7 +69,7 @@ fn a_curve_stays_under_its_own_slider_and_waits_for_the_hand_under_another() {
 
 #[test]
 fn a_side_shows_the_sliders_of_its_method_with_their_curves() {
-    let (_scratch, mut window) = forks("Places");
+    let (scratch, mut window) = forks("Places");
     let has =
         |window: &Window, name| window.0.query_by_role_and_label(Role::Slider, name).is_some();
     window.0.set_size(vec2(1280.0, 720.0));
@@ -74,6 +80,11 @@ fn a_side_shows_the_sliders_of_its_method_with_their_curves() {
     window.choose("Left", "Stay points");
     assert!(has(&window, "Duration") && !has(&window, "Eps"));
     assert!(reading(&mut window, "Radius", 0.5).1.contains("by Stay points"));
+    window.choose("Left", "HDBSCAN");
+    let (size, words) = reading(&mut window, "Least size", 0.5);
+    let found =
+        scratch.json(&format!("places trips.csv --method hdbscan --min-cluster-size {size}"));
+    assert!(words.starts_with(&format!("{} places by HDBSCAN", found["places"])), "{words}");
     window.0.get_by_label("Pin the right side's values").click();
     window.settle();
     assert!(window.shows("Pinned at ε") && !has(&window, "ω"));
@@ -113,4 +124,31 @@ fn no_tooltip_of_a_slider_covers_its_panel() {
         let tip = window.0.get_by_label_contains("slow fixes reach further").rect();
         assert!(tip.left() > track.right(), "{tip:?}");
     }
+}
+
+#[test]
+fn tracing_goes_on_where_it_stopped_and_leaves_nothing_in_the_cache() {
+    let scratch = Scratch::with(&[("trips.csv", &forking_trips(60, 12))]);
+    let data = Data::open(&[scratch.path("trips.csv")]).unwrap();
+    let method = |eps_m| Method::Dbscan { eps_m, min_pts: 5, per: Per::All };
+    let scale = SliderScale { range: 1.0..=10_000.0, is_logarithmic: true, is_whole: false };
+    let request = |fixes| CurveRequest::places("eps", scale.clone(), fixes, method);
+    let [mut stopped, mut whole] = [(); 2].map(|()| [RangeCurve::new(request(720))]);
+    let stop =
+        |so_far: &[RangeCurve]| if so_far[0].has_shape() { Err(Error::Cancelled) } else { Ok(()) };
+    assert!(trace(data.analysis(), &mut stopped, stop).is_err());
+    let values: Vec<_> = stopped[0].points.iter().map(|point| point.value).collect();
+    assert_eq!(values, [1.0, 10.0, 100.0, 1000.0, 10_000.0]);
+    for curves in [&mut stopped, &mut whole] {
+        trace(data.analysis(), curves, |_| Ok(())).unwrap();
+    }
+    assert!(stopped == whole && whole[0].points.len() == 33);
+
+    let token = CancelToken::default();
+    data.analysis().with_token(&token).places(method(100.0)).unwrap();
+    assert!(token.stages().iter().any(|&(stage, _)| stage == "cluster"));
+
+    let mut of_millions = [RangeCurve::new(request(5_000_000))];
+    trace(data.analysis(), &mut of_millions, |_| Ok(())).unwrap();
+    assert!(of_millions[0].request.is_costly && of_millions[0].points.len() == 9);
 }

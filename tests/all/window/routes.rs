@@ -107,3 +107,19 @@ fn a_mixture_is_fitted_only_once_its_switch_is_on() {
     window.click(&cards(&window)[1]);
     assert!(window.shows("component"));
 }
+
+#[test]
+fn a_card_brings_its_cluster_into_view_and_the_map_goes_back_afterwards() {
+    let (_scratch, mut window) = forks("Routes");
+    let middle = |window: &mut Window| {
+        window.0.hover_at(window.0.get_by_label("Map 1").rect().lerp_inside([0.5, 0.95]));
+        window.settle();
+        window.texts().into_iter().find(|text| text.starts_with("47.") && text.contains(", 8."))
+    };
+    (0..3).for_each(|_| window.click("Zoom in"));
+    let before = middle(&mut window);
+    window.click(&cards(&window)[0]);
+    assert_ne!(middle(&mut window), before);
+    window.click("Clear the selection");
+    assert!(before.is_some() && middle(&mut window) == before);
+}
