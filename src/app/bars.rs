@@ -64,6 +64,10 @@ pub(super) fn top(
             let Some(session) = session else { return };
             let help = icon_button(ui, icon::QUESTION, "Explain this workspace");
             actions.extend(help.clicked().then_some(Action::Show(Page::Method)));
+            let add =
+                ui.add(Button::new((icon::PLUS, "Add to figure"))).accessible_name("Add to figure");
+            let add = add.on_hover_text("Add what is shown to the page of the Figure workspace.");
+            actions.extend(add.clicked().then_some(Action::AddToFigure));
             if let Some(sample) = session.source.samples.iter().find(|one| one.is_simulated()) {
                 badge(ui, "Simulated", t.warning).on_hover_text(sample.provenance());
             }

@@ -25,6 +25,7 @@ pub(super) enum Action {
     Quit,
     Undo,
     Redo,
+    AddToFigure,
     CopyCommand,
     CopyView,
     Cancel,
@@ -115,6 +116,7 @@ pub(super) static MENUS: [(&str, &[&[Command]]); 4] = [
                 with_data("Redo", shifted(Key::Z), Action::Redo),
             ],
             &[
+                with_data("Add to figure", control(Key::G), Action::AddToFigure),
                 with_data("Copy as command", control(Key::K), Action::CopyCommand),
                 with_data("Copy the window as image", control(Key::I), Action::CopyView),
             ],

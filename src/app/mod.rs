@@ -146,6 +146,12 @@ impl App {
                 welcome::show(ui, &mut self.opening, &self.preferences.current.recent, &mut actions)
             }
         });
+        if let Some(message) =
+            self.session.as_mut().and_then(|own| own.figure.adding.message.take())
+        {
+            self.preferences.say(message);
+            ctx.request_repaint();
+        }
         self.opening.dialogs(&ctx, &mut self.base, &mut actions);
         self.base.end(&ctx);
         if let Some(session) = &mut self.session
@@ -198,6 +204,9 @@ impl App {
                 }
                 Err(error) => self.preferences.say(widgets::worded(&error.message())),
             },
+            (Action::AddToFigure, Some(session)) => {
+                session.figure.adding.ask(&session.document.project, self.base.area)
+            }
             (Action::SaveProject, Some(session)) => session.document.save(),
             (Action::SaveProjectAs, Some(session)) => session.document.save_as(),
             (Action::Export, Some(session)) => session.exporting.open(),

@@ -32,7 +32,7 @@ pub(super) struct Session {
     choices: trips::Choices,
     trips: trips::Workspace,
     /// It outlives a preparation, as it may be writing a file.
-    figure: figure::Workspace,
+    pub figure: figure::Workspace,
     analyses: Analyses,
 }
 
@@ -145,6 +145,7 @@ impl Session {
             Workspace::NextPlace => next_place.show(ui, &mut cx),
             Workspace::Figure => self.figure.show(ui, &mut cx),
         });
+        self.figure.adding.update(&mut cx);
         match cx.action {
             Some(SessionAction::SaveFilm) => self.figure.film(cx.view),
             Some(SessionAction::ExportPlaces) => self.exporting.open_places(),

@@ -73,6 +73,9 @@ const fn hex(rgb: u32) -> Color32 {
     Color32::from_rgb((rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8)
 }
 
+/// What marks a selection on the page of a figure, which is white in either theme.
+pub const ON_PAPER: Color32 = LIGHT.accent;
+
 const DARK: Tokens = Tokens {
     tone: Tone::Dark,
     bar: hex(0x101216),

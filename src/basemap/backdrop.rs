@@ -97,8 +97,12 @@ impl Backdrop {
             let outlines = self.outlines.in_aspect(window.aspect);
             let draw = |tile| Some((outlines.draw(tile, Tone::Light, scale), 0));
             let (image, _) = window.mosaic(drawn_zoom, token, draw)?;
-            let credits =
-                window.aspect.name().into_iter().chain(outlines.credits().iter().copied());
+            // Far inland or close up, the built-in map is one plain colour, which is nobody's work.
+            let is_plain = image.pixels().all(|pixel| {
+                pixel.0.iter().zip(image[(0, 0)].0).all(|(own, first)| own.abs_diff(first) <= 1)
+            });
+            let sources = outlines.credits().iter().copied().filter(|_| !is_plain);
+            let credits = window.aspect.name().into_iter().chain(sources);
             let credits = credits.map(String::from).collect();
             Some(Picture { image, credits, fineness: 1.0, lacks_tiles: has_tiles })
         };

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::{Data, Drawing, Output, Result, Task};
 use crate::export::{FigureExporter, methods_text, results};
+use crate::parameters::pages;
 use crate::scene::Plot;
-use crate::scene::figure::{Figure, Kind, Sources};
+use crate::scene::figure::{Kind, Page};
 
 /// What there is to know of a figure's file.
 #[derive(Clone, Debug, Default)]
@@ -24,21 +25,27 @@ impl Data {
         let output =
             self.output(path.as_ref(), if is_replay { Output::REPLAYS } else { Output::FIGURES })?;
         if output.format == "gif" {
-            return self.exporter()?.film(output).map(|()| SavedFigure::default());
+            return self.exporter().film(output).map(|()| SavedFigure::default());
         }
-        let drawing = self.draw_figure()?;
-        drawing.write(output)?;
-        Ok(SavedFigure { base_map_dpi: drawing.base_map_dpi, warning: drawing.warning() })
+        let drawing = self.draw_page(&self.figure_page()?)?;
+        let saved = SavedFigure { base_map_dpi: drawing.base_map_dpi, warning: drawing.warning() };
+        self.exporter().write(drawing, output).map(|()| saved)
     }
 
     /// A paragraph for a paper, with the selection and all that runs for `task`.
     pub fn methods_text(&self, task: &Task) -> Result<String> {
-        methods_text(&self.exporter()?.sources, task)
+        methods_text(&self.analysis, &self.project.view, task)
+    }
+
+    /// The composed page, or the one that the template fills.
+    #[doc(hidden)]
+    pub fn figure_page(&self) -> Result<Page> {
+        pages::of_figure(&self.analysis, &self.project.view)
     }
 
     #[doc(hidden)]
-    pub fn draw_figure(&self) -> Result<Drawing> {
-        self.exporter()?.draw()
+    pub fn draw_page(&self, page: &Page) -> Result<Drawing> {
+        self.exporter().draw(page)
     }
 
     /// As a figure, or its numbers as a table.
@@ -49,11 +56,10 @@ impl Data {
             return results::plot(&plot).write(output);
         }
         plot.series.iter_mut().for_each(|series| series.colour = series.colour.on_paper());
-        self.exporter()?.draw_this(&Figure::of_plots([plot]))?.write(output)
+        self.exporter().write(self.exporter().draw_plot(plot)?, output)
     }
 
-    fn exporter(&self) -> Result<FigureExporter<'_>> {
-        let sources = Sources::new(&self.analysis, &self.project.view)?;
-        Ok(FigureExporter { sources, tiles: &self.tiles })
+    fn exporter(&self) -> FigureExporter<'_> {
+        FigureExporter { analysis: &self.analysis, view: &self.project.view, tiles: &self.tiles }
     }
 }

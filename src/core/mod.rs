@@ -43,7 +43,7 @@ pub use crate::engine::{
     PredictSettings, Settings, SourceData, Staged,
 };
 pub use crate::error::{Error, Fault, Message, Remedy, Result};
-pub use crate::export::{Drawing, Output};
+pub use crate::export::{Drawing, MapFrame, Output, PageRect, PanelFrame};
 pub use crate::import::{
     DateOrder, FirstRows, Loaded, Overlay, ReadOptions, Sample, hide_panics_of_damaged_files, peek,
 };

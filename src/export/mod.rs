@@ -9,7 +9,7 @@ pub mod results;
 mod table;
 mod xml;
 
-pub use figure::{Drawing, FigureExporter, MapFrame};
+pub use figure::{Drawing, FigureExporter, MapFrame, PageRect, PanelFrame};
 pub use fixes::{fixes_table, write_fixes};
 pub use methods_text::methods_text;
 pub use output::Output;

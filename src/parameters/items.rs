@@ -15,9 +15,9 @@ use crate::analysis::routes::Steps;
 use crate::geo::Bounds;
 use crate::import::{ColumnChoice, Crs, DateOrder};
 use crate::numbers::listed;
-use crate::scene::View;
-use crate::scene::figure::{Kind, MapOf};
+use crate::scene::figure::{Kind, MapOf, PanelTitle};
 use crate::scene::trips::Colouring;
+use crate::scene::{Varied, View};
 use crate::trajectory::{Condition, Preparation, Preset, SpeedColumn, SpeedUnit, WEEKDAYS};
 
 /// Types that parse and print as they are, each with what else it overrides.
@@ -37,6 +37,9 @@ macro_rules! parsed {
 
 parsed! {
     String {} u64 {} Date {} Threshold {} Features {}
+    Varied {
+        const SEPARATOR: Option<char> = None;
+    }
     Condition {
         const SEPARATOR: Option<char> = None;
         const JOINT: &str = "and";
@@ -86,6 +89,16 @@ impl Item for PathBuf {
     }
     fn text(&self) -> String {
         self.display().to_string()
+    }
+}
+
+impl Item for PanelTitle {
+    const SEPARATOR: Option<char> = None;
+    fn read(text: &str) -> Result<Self, String> {
+        Ok(Self(text.into()))
+    }
+    fn text(&self) -> String {
+        self.0.clone()
     }
 }
 

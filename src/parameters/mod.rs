@@ -4,6 +4,7 @@
 pub mod grid;
 mod items;
 mod options;
+pub mod pages;
 mod table;
 mod task;
 mod value;

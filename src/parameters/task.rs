@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::Parameter;
+use super::grid::GridOf;
+use super::{GROUPS, Parameter, pages};
 use crate::analysis::evaluate::SearchKind;
 use crate::analysis::next_place::Model;
 use crate::analysis::places::{PlaceMethod, Swept};
@@ -59,10 +60,16 @@ impl Task {
         let (mut readers, overruled) = self.readers(settings, view);
         readers.push(Reader::Preparation);
         readers.extend((*self != Self::Fixes).then_some(Reader::Samples));
-        if !parameter.read_by.iter().any(|reader| readers.contains(reader)) {
+        let kind = Some(view.figure.kind).filter(|_| *self == Self::Figure);
+        let is_reading = GROUPS[0].parameters.iter().any(|one| one.name == parameter.name);
+        let is_varied = kind == Some(Kind::Grid)
+            && pages::varied(view).iter().any(|one| one.name == parameter.name);
+        if kind == Some(Kind::Page) && !is_reading && !parameter.read_by.contains(&Reader::Figure) {
+            Some("each panel of the page has settings of its own".into())
+        } else if !parameter.read_by.iter().any(|reader| readers.contains(reader)) {
             let own: Vec<_> = parameter.read_by.iter().map(Reader::to_string).collect();
             Some(format!("it is for {}", listed(&own, "and")))
-        } else if overruled.contains(&parameter.name) {
+        } else if is_varied || overruled.contains(&parameter.name) {
             Some("this analysis has values of its own for it".into())
         } else {
             (!(parameter.only_if)(settings, view))
@@ -112,7 +119,12 @@ impl Task {
             live.map(|side| Reader::Places(side.method)).chain([Reader::PlaceMap]).collect()
         };
         match (view.figure.kind, view.figure.map_of) {
-            (Kind::Strips, _) => (maps(0), &[]),
+            (Kind::Page, _) => of(Self::Fixes),
+            (Kind::Strips | Kind::Difference, _) => (maps(0), &[]),
+            (Kind::Grid, _) => match pages::grid_of(view) {
+                GridOf::Places(method) => (vec![Reader::Places(method), Reader::PlaceMap], &[]),
+                GridOf::Routes => of(Self::Routes),
+            },
             (Kind::Map, MapOf::Trips) => of(Self::Fixes),
             (Kind::Map, MapOf::Places) => (maps(1), &[]),
             (Kind::Map, MapOf::Routes) => of(Self::Routes),

@@ -20,7 +20,8 @@ use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::export::Output;
 use crate::import::Loaded;
-use crate::parameters::{Options, Parameter};
+use crate::parameters::{Options, Parameter, grid, pages};
+use crate::scene::figure::Kind;
 use crate::scene::{Camera, View};
 
 pub const EXTENSION: &str = "whither";
@@ -124,14 +125,22 @@ impl Project {
         }
     }
 
-    /// Refuses what the table of parameters does, also in a pinned side.
+    /// Refuses what the table of parameters does, also in a pinned side or a panel.
     fn check(&self) -> Result<(), String> {
         let Self { settings, view, .. } = self;
-        let pinned = view.sides.iter().map(|side| side.settings(settings));
-        for settings in pinned.chain([settings.clone()]) {
+        let page = &view.figure.page;
+        page.check().map_err(|cause| format!("its figure is refused: {cause}."))?;
+        let of_panels = page.panels().map(|panel| (&panel.settings, panel.subject.sides()));
+        let all = of_panels.chain([(settings, &view.sides[..])]).flat_map(|(settings, sides)| {
+            sides.iter().map(|side| side.settings(settings)).chain([settings.clone()])
+        });
+        // Each check copies the view, which is quicker without the page.
+        let mut view = view.clone();
+        view.figure.page = <_>::default();
+        for settings in all {
             for parameter @ Parameter { name, .. } in Parameter::all() {
                 parameter
-                    .check(&settings, view)
+                    .check(&settings, &view)
                     .map_err(|cause| format!("its {name} is refused: {cause}."))?;
             }
         }
@@ -142,8 +151,12 @@ impl Project {
 
     /// With `options` laid over its own values.
     pub fn with(mut self, options: &Options) -> Result<Self> {
-        let row_filter = self.settings.reading.row_filter;
+        let (row_filter, varied) =
+            (self.settings.reading.row_filter, self.view.figure.vary.clone());
         options.apply(&mut self.settings, &mut self.view)?;
+        if self.view.figure.kind == Kind::Grid && self.view.figure.vary != varied {
+            grid::check(&self.view.figure.vary, pages::grid_of(&self.view))?;
+        }
         // Another part of the same files is no change of the data.
         let is_other_part = self.settings.reading.row_filter != row_filter;
         self.checksum.take_if(|_| is_other_part && self.inputs.iter().any(|input| input.is_dir()));

@@ -20,6 +20,7 @@ pub enum Colouring {
 }
 
 /// A ramp and what its two ends mean.
+#[derive(Clone, PartialEq)]
 pub struct Legend {
     pub ramp: Ramp,
     pub ends: [String; 2],
@@ -34,13 +35,17 @@ impl Colouring {
     ];
 
     pub fn layer(self, projected: &ProjectedData, tone: Tone) -> Layer {
+        self.layer_up_to(projected, projected.top_speed_mps, tone)
+    }
+
+    pub(super) fn layer_up_to(self, projected: &ProjectedData, top_speed_mps: f64, tone: Tone) -> Layer {
         let (data, ProjectedData { summary, .. }) = (&projected.data, projected);
         let shade = |share: f64| (share * 255.0) as u8;
         let (shades, ramp) = match self {
             Self::Density => return Layer::Density(Ramp::density(tone)),
             Self::Object => (Vec::new(), Ramp::time(tone)),
             Self::Speed => {
-                let of_speed = |speed| shade(speed / projected.top_speed_mps);
+                let of_speed = |speed| shade(speed / top_speed_mps);
                 (data.speeds_mps.par_iter().map(of_speed).collect(), Ramp::speed(tone))
             }
             Self::Time => {

@@ -2,6 +2,7 @@
 
 mod frames;
 mod outputs;
+mod pages;
 
 use serde_json::Value;
 use whither::project::Project;

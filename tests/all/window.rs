@@ -1,6 +1,7 @@
 //! The window, used as a person would.
 
 mod curves;
+mod figure;
 mod maps;
 mod places;
 mod routes;

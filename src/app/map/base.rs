@@ -13,6 +13,7 @@ use crate::core::basemap::{
     Outlines, TILE_PIXELS, TileId, TileOptions, TileSource, TileStore, Tone,
 };
 use crate::core::geo::{Aspect, LatLon};
+use crate::core::scene::figure::Area;
 use crate::core::{Lane, Query, Sample};
 
 /// Twice what a 4K screen shows at the smallest scale of a tile.
@@ -48,6 +49,8 @@ pub struct BaseMap {
     frame: Frame,
     /// Where the pointer is over a map in this frame.
     pub pointer: Option<LatLon>,
+    /// What the first map of this frame shows.
+    pub area: Option<Area>,
 }
 
 /// What the maps of one frame asked for and got.
@@ -75,6 +78,7 @@ impl BaseMap {
             drawing: Query::default(),
             frame: Frame::default(),
             pointer: None,
+            area: None,
         }
     }
 
@@ -94,6 +98,7 @@ impl BaseMap {
             self.fetched.clear();
             self.drawn.clear();
         }
+        self.area = None;
         (self.look, self.samples, self.frame, self.pointer) =
             (look, samples.to_vec(), Frame::default(), None);
         for mut arrival in self.store.arrivals() {

@@ -18,6 +18,7 @@ pub use raster_layer::{Picture, RasterLayer};
 
 use super::widgets::{clipboard, context_menu};
 use crate::core::geo::{Aspect, LatLon, wrap_degrees};
+use crate::core::scene::figure::Area;
 use crate::core::scene::{Camera, Extent};
 use flight::Flight;
 
@@ -125,6 +126,7 @@ impl Maps {
             self.memory = memory_of(after);
         }
         self.known = Some(after);
+        base.area.get_or_insert(Area::seen_by(after, self.size.into()));
         if after != before {
             *camera = Some(after);
         }

@@ -2,60 +2,84 @@
 
 use serde_json::json;
 
-use super::{Drawing, FigureRenderer};
-use crate::basemap::{Backdrop, Outlines, TileOptions};
+use super::detached::detached;
+use super::{Drawing, FigureRenderer, POINTS_PER_MM, check_pixels};
+use crate::basemap::{Backdrop, Outlines, TileOptions, TileSource};
+use crate::engine::Analysis;
 use crate::error::Result;
 use crate::export::Output;
 use crate::import::Overlay;
-use crate::scene::View;
-use crate::scene::figure::{Figure, ReplayFilm, Sources};
+use crate::parameters::pages;
+use crate::scene::figure::{Figure, Kind, Page, Panel, ReplayFilm, Sources};
+use crate::scene::{Plot, ProjectedData, View};
 
 pub struct FigureExporter<'a> {
-    pub sources: Sources<'a>,
-
+    pub analysis: &'a Analysis,
+    pub view: &'a View,
     pub tiles: &'a TileOptions,
 }
 
 impl FigureExporter<'_> {
-    /// The figure that the view asks for.
-    pub fn draw(&self) -> Result<Drawing> {
-        self.with_renderer(|renderer| renderer.set(&Figure::new(&self.sources)?))
+    pub fn draw(&self, page: &Page) -> Result<Drawing> {
+        let renderer = self.renderer()?;
+        let figure = Figure::new(self.analysis, page, &self.view.place_names)?;
+        self.set(renderer, figure)
     }
 
-    pub fn draw_this(&self, figure: &Figure) -> Result<Drawing> {
-        self.with_renderer(|renderer| renderer.set(figure))
+    pub fn draw_plot(&self, plot: Plot) -> Result<Drawing> {
+        self.set(self.renderer()?, Figure::of_panel(Panel::of_plot(plot)))
+    }
+
+    fn set(&self, renderer: FigureRenderer, figure: Figure) -> Result<Drawing> {
+        self.analysis.token().begin("Setting the page", 0);
+        detached(self.analysis.token(), move || renderer.set(&figure))
+    }
+
+    /// In the format of the output's name.
+    pub fn write(&self, drawing: Drawing, output: Output) -> Result<()> {
+        let (token, format) = (self.analysis.token().clone(), output.format);
+        token.begin("Encoding the figure", 0);
+        self.save(move || drawing.encoded(format, &token), output)
     }
 
     /// The view's replay, as a GIF.
     pub fn film(&self, output: Output) -> Result<()> {
-        self.with_renderer(|renderer| renderer.film(&ReplayFilm::new(&self.sources)?, output))
+        let renderer = self.renderer()?;
+        let film = ReplayFilm::of(&Sources::new(self.analysis)?, &pages::replayed(self.view))?;
+        self.save(move || renderer.film(&film), output)
     }
 
-    fn with_renderer<T>(&self, work: impl FnOnce(FigureRenderer) -> Result<T>) -> Result<T> {
-        let Sources { analysis, projected, view } = &self.sources;
-        let (samples, settings, token) =
-            (&analysis.source().samples, analysis.settings(), analysis.token());
-        FigureRenderer::check(&view.figure)?;
-        let backdrop = Backdrop::new(self.tiles, &view.tiles_credit, Outlines::around(samples))?;
-        let overlay = view
-            .overlay
-            .as_deref()
-            .map(|path| Overlay::read(path, projected.aspect))
-            .transpose()?
-            .unwrap_or_default();
-        // No path and no tile address: a figure is for strangers.
-        let public = View { overlay: None, ..View::clone(view) };
-        let provenance =
-            json!({ "whither": env!("CARGO_PKG_VERSION"), "settings": settings, "view": public })
-                .to_string();
-        work(FigureRenderer {
-            choice: &view.figure,
-            points: &projected.points,
-            backdrop: &backdrop,
-            overlay: &overlay,
-            samples,
-            provenance,
-            token,
-        })
+    fn save(
+        &self,
+        encode: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
+        output: Output,
+    ) -> Result<()> {
+        let bytes = detached(self.analysis.token(), encode)?;
+        output.write(|out| out.write_all(&bytes))
+    }
+
+    /// It refuses a figure that cannot be drawn, whatever it shows, before any work is done.
+    fn renderer(&self) -> Result<FigureRenderer> {
+        let Self { analysis, view, tiles } = *self;
+        let (samples, choice) = (analysis.source().samples.clone(), view.figure.clone());
+        // No figure is flatter than this.
+        let width = choice.width_mm as f32 * POINTS_PER_MM;
+        check_pixels([width, 0.1 * width], choice.dpi)?;
+        let backdrop = |tiles| Backdrop::new(tiles, &view.tiles_credit, Outlines::around(&samples));
+        let no_tiles = TileOptions { source: TileSource::None, ..tiles.clone() };
+        let (built_in, backdrop) = (backdrop(&no_tiles)?, backdrop(tiles)?);
+        let aspect = ProjectedData::of(analysis)?.aspect;
+        let overlay = view.overlay.as_deref().map(|path| Overlay::read(path, aspect));
+        let overlay = overlay.transpose()?.unwrap_or_default();
+        // No path, no tile address and nothing that it does not show: a figure is for strangers.
+        let mut public = View { overlay: None, ..view.clone() };
+        (public.place_names, public.bookmarks) = Default::default();
+        if choice.kind != Kind::Page {
+            public.figure.page = Page::default();
+        }
+        let (version, settings) = (env!("CARGO_PKG_VERSION"), analysis.settings());
+        let provenance = json!({ "whither": version, "settings": settings, "view": public });
+        let (provenance, token) = (provenance.to_string(), analysis.token().clone());
+        Ok(FigureRenderer { choice, backdrop, built_in, overlay, samples, provenance, token })
     }
 }

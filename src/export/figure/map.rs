@@ -1,65 +1,103 @@
-//! A map on paper: the base map, the layer, the marks, the call-outs and their insets.
+//! A map on paper: the base map, the layer and the marks, in a panel and in each of its insets.
 
 use super::formats::png;
-use super::svg::{BLACK, Font, Point, Svg, WHITE};
-use super::{Drawing, FigureRenderer, MapFrame};
-use crate::basemap::Window;
+use super::frames::{MapFrame, PRINTED_POINT, PanelFrame};
+use super::free_space::FreeSpace;
+use super::svg::{BLACK, Svg};
+use super::{Drawing, FigureRenderer, annotations, furniture, insets, place_marks};
+use crate::basemap::{Backdrop, Picture, Window};
 use crate::error::Result;
-use crate::geo::{Aspect, WorldPoint};
-use crate::scene::figure::{MapPanel, Mark, Symbol};
+use crate::geo::WorldPoint;
+use crate::scene::figure::{Counted, MapContent, Mark, PanelLook, Symbol};
 use crate::scene::raster::Raster;
 use crate::scene::{Camera, Colour, Layer, Viewport};
 
-/// One of the window's points is printed this large, in typographic points.
-pub(super) const PRINTED_POINT: f32 = 0.5;
 /// A layer with more fixes becomes an image: as vectors it would be slow to open, and huge.
 const MOST_VECTOR_FIXES: usize = 15_000;
-const INSET_GAP: f32 = 3.0;
 
-impl FigureRenderer<'_> {
-    /// Draws the map and its insets below `corner`, and returns their height.
+impl FigureRenderer {
+    /// Draws the map in the frame's body, and its insets under it. Returns where they end.
     pub(super) fn map(
         &self,
         page: &mut Drawing,
-        panel: &MapPanel,
-        corner: Point,
-        width: f32,
+        (content, look): (&MapContent, &PanelLook),
+        frame: &mut PanelFrame,
     ) -> Result<f32> {
-        let size = [width, width * panel.aspect];
-        let camera = Camera::framing(panel.extent, size.map(|side| side / PRINTED_POINT));
-        let main = MapFrame { corner, size, camera };
-        self.framed(page, panel, main)?;
-        page.frames.push(main);
+        let Some(map) = frame.map.as_mut() else { return Ok(frame.body.corner[1]) };
+        map.rect = frame.body;
+        let map = *map;
+        let bottom = insets::lay_out(&mut page.svg, frame, map);
+        let (covered, boxes) =
+            (annotations::covered(frame, &look.annotations), insets::boxes(frame));
+        let label_places = |svg: &mut Svg, frame: MapFrame, space: &mut FreeSpace| {
+            if let (Counted::Places(marks, _), true) = (&content.counted, look.labels_places) {
+                place_marks::labels(svg, marks, frame, space);
+            }
+            svg.frame(frame.rect.corner, frame.rect.size, BLACK, 0.4);
+        };
 
-        // The insets fill their row: fewer than three are wider than high.
-        let share = |count: usize| (width + INSET_GAP) / count as f32 - INSET_GAP;
-        let (wide, side) = (share(panel.insets.len().max(1)), share(panel.insets.len().max(3)));
-        for ((number, &centre), letter) in panel.insets.iter().enumerate().zip('A'..) {
-            let boxed = (panel.inset_side * camera.scale()) as f32 * PRINTED_POINT;
-            let ([x, y], across) = (main.place(centre), boxed * wide / side);
-            let (left, top) = (x - across / 2.0, y - boxed / 2.0);
-            page.svg.clipped(corner, size, |svg| {
-                svg.frame([left, top], [across, boxed], BLACK, 0.7);
-                let label_top = if top - 8.0 < corner[1] { top + boxed } else { top - 8.0 };
-                lettered(svg, [left - 0.35, label_top], letter);
+        self.ground(page, content, map)?;
+        let edges = boxes.iter().flat_map(|&(rect, _)| insets::edges(rect));
+        let mut space = FreeSpace::new(map, content, edges.chain(covered.clone()).collect());
+        if !boxes.is_empty() {
+            page.svg.clipped(map.rect.corner, map.rect.size, |svg| {
+                boxes.iter().for_each(|(rect, _)| svg.frame(rect.corner, rect.size, BLACK, 0.7));
             });
-            let zoom = camera.zoom + f64::from(side / boxed).log2();
-            let camera = Camera { centre, zoom, ..camera };
-            let left = corner[0] + number as f32 * (wide + INSET_GAP);
-            let corner = [left, corner[1] + size[1] + INSET_GAP];
-            let inset = MapFrame { corner, size: [wide, side], camera };
-            self.framed(page, panel, inset)?;
-            lettered(&mut page.svg, inset.corner, letter);
         }
-        Ok(size[1] + if panel.insets.is_empty() { 0.0 } else { INSET_GAP + side })
+        furniture::scale_bar(&mut page.svg, map, &mut space);
+        if look.has_locator {
+            self.locator(page, content, map, &mut space)?;
+        }
+        boxes.into_iter().for_each(|own| insets::letter_box(&mut page.svg, own, &mut space));
+        if look.link.is_none_or(|link| page.located_links.insert(link)) {
+            furniture::coordinates(&mut page.svg, map, &mut space);
+        }
+        label_places(&mut page.svg, map, &mut space);
+
+        for (&inset, letter) in frame.insets.iter().zip('A'..) {
+            self.ground(page, content, inset)?;
+            let mut space = FreeSpace::new(inset, content, covered.clone());
+            insets::letter_inset(&mut page.svg, inset.rect, letter, &mut space);
+            furniture::scale_bar(&mut page.svg, inset, &mut space);
+            label_places(&mut page.svg, inset, &mut space);
+        }
+        Ok(bottom)
     }
 
-    fn framed(&self, page: &mut Drawing, panel: &MapPanel, frame: MapFrame) -> Result<()> {
-        let MapFrame { corner, size, camera } = frame;
+    /// All that lies on the ground, and nothing that is written.
+    fn ground(&self, page: &mut Drawing, content: &MapContent, frame: MapFrame) -> Result<()> {
+        let (picture, viewport) = self.picture(&self.backdrop, frame)?;
+        page.base_map_dpi =
+            Some(page.base_map_dpi.unwrap_or(f64::MAX).min(picture.fineness * self.choice.dpi));
+        page.lacks_tiles |= picture.lacks_tiles;
+        page.credits.extend(picture.credits);
+        self.image(&mut page.svg, frame, &picture.image, viewport)?;
+        page.svg.clipped(frame.rect.corner, frame.rect.size, |svg| {
+            if let Counted::Places(marks, map) = &content.counted {
+                place_marks::outlines(svg, (marks, map), frame);
+            }
+            self.layer(svg, (&content.layer, &content.projected.points), frame, viewport)?;
+            for line in &self.overlay.lines {
+                let turned = |&point| self.overlay.aspect.convert(point, frame.camera.aspect);
+                match Vec::from_iter(line.iter().map(turned))[..] {
+                    [point] => svg.symbol(Symbol::DISC, frame.place(point), 1.8, BLACK),
+                    ref line => frame.line(svg, line, BLACK, 0.6, false),
+                }
+            }
+            content.marks.iter().for_each(|mark| draw_mark(svg, mark, frame));
+            Ok(())
+        })
+    }
+
+    pub(super) fn picture(
+        &self,
+        backdrop: &Backdrop,
+        frame: MapFrame,
+    ) -> Result<(Picture, Viewport)> {
+        let (size, camera) = (frame.rect.size, frame.camera);
         let pixels =
             size.map(|side| ((f64::from(side) / 72.0 * self.choice.dpi).round() as usize).max(1));
         let pixels_per_point = pixels[0] as f32 / size[0] * PRINTED_POINT;
-        let viewport = Viewport { camera, pixels, pixels_per_point };
         let window = Window {
             aspect: camera.aspect,
             centre: camera.centre,
@@ -67,48 +105,64 @@ impl FigureRenderer<'_> {
             density: pixels_per_point.into(),
             pixels: pixels.map(|side| side as u32),
         };
-        let picture = self.backdrop.picture(window, self.token)?;
-        page.base_map_dpi =
-            Some(page.base_map_dpi.unwrap_or(f64::MAX).min(picture.fineness * self.choice.dpi));
-        page.lacks_tiles |= picture.lacks_tiles;
-        page.credits.extend(picture.credits);
+        Ok((backdrop.picture(window, &self.token)?, Viewport { camera, pixels, pixels_per_point }))
+    }
 
-        let svg = &mut page.svg;
-        svg.image(corner, size, &png(&picture.image, pixels, None)?);
-        svg.clipped(corner, size, |svg| {
-            self.layer(svg, &panel.layer, frame, viewport)?;
-            for line in &self.overlay.lines {
-                match line[..] {
-                    [point] => svg.symbol(Symbol::Shape(&[]), frame.place(point), 1.8, BLACK),
-                    _ => frame.line(svg, line, BLACK, 0.6, false),
-                }
-            }
-            panel.marks.iter().for_each(|mark| draw_mark(svg, mark, frame));
-            Ok(())
-        })?;
-        scale_bar(svg, frame);
-        svg.frame(corner, size, BLACK, 0.4);
+    pub(super) fn image(
+        &self,
+        svg: &mut Svg,
+        frame: MapFrame,
+        rgba: &[u8],
+        viewport: Viewport,
+    ) -> Result<()> {
+        let png = png(rgba, viewport.pixels, None, &self.token)?;
+        svg.image(frame.rect.corner, frame.rect.size, &png);
         Ok(())
+    }
+
+    pub(super) fn raster(
+        &self,
+        svg: &mut Svg,
+        (layer, points): (&Layer, &[WorldPoint]),
+        frame: MapFrame,
+        viewport: Viewport,
+    ) -> Result<()> {
+        self.token.check()?;
+        let straight = |[r, g, b, a]: [u8; 4]| {
+            let full = |c| (u32::from(c) * 255 / u32::from(a).max(1)).min(255) as u8;
+            [full(r), full(g), full(b), a]
+        };
+        // The same ground in the same pixels, as more and smaller points.
+        let zoom = viewport.camera.zoom - f64::from(frame.weight().log2());
+        let (camera, pixels_per_point) = (Camera { zoom, ..viewport.camera }, viewport.pixels_per_point * frame.weight());
+        let pixels = Raster::new(layer, points, Viewport { camera, pixels_per_point, ..viewport }).pixels;
+        let rgba: Vec<u8> = pixels.into_iter().flat_map(straight).collect();
+        self.image(svg, frame, &rgba, viewport)
     }
 
     fn layer(
         &self,
         svg: &mut Svg,
-        layer: &Layer,
+        (layer, points): (&Layer, &[WorldPoint]),
         frame: MapFrame,
         viewport: Viewport,
     ) -> Result<()> {
-        let at = |fix: usize| frame.place(self.points[fix]);
+        let (at, point) = (|fix: usize| frame.place(points[fix]), PRINTED_POINT * frame.weight());
         match layer {
             Layer::Stack(layers) => {
-                return layers.iter().try_for_each(|layer| self.layer(svg, layer, frame, viewport));
+                return layers
+                    .iter()
+                    .try_for_each(|layer| self.layer(svg, (layer, points), frame, viewport));
             }
             Layer::Dots { shades, palette } if shades.len() <= MOST_VECTOR_FIXES => {
                 let radii = Layer::dot_radii(frame.camera.zoom, shades.len());
                 for (is_place, radius) in [false, true].into_iter().zip(radii) {
                     for (fix, &shade) in shades.iter().enumerate() {
-                        if (shade > 0) == is_place && frame.holds(at(fix)) {
-                            svg.disc(at(fix), radius * PRINTED_POINT, palette[usize::from(shade)]);
+                        if (shade > 0) == is_place
+                            && palette[usize::from(shade)].0[3] > 0
+                            && frame.rect.holds(at(fix))
+                        {
+                            svg.disc(at(fix), radius * point, palette[usize::from(shade)]);
                         }
                     }
                 }
@@ -122,34 +176,21 @@ impl FigureRenderer<'_> {
                         line.colour.unwrap_or_else(|| palette[usize::from(shades[fix])])
                     };
                     let (width, fixes) =
-                        (line.width_points * PRINTED_POINT, Vec::from_iter(line.fixes.clone()));
+                        (line.width_points * point, Vec::from_iter(line.fixes.clone()));
                     for run in fixes.chunk_by(|&a, &b| colour_of(a) == colour_of(b)) {
                         let from = run[0].saturating_sub(1).max(line.fixes.start);
-                        let points = &self.points[from..run[0] + run.len()];
+                        let points = &points[from..run[0] + run.len()];
                         frame.line(svg, points, colour_of(run[0]), width, false);
                     }
                 }
             }
-            _ => {
-                self.token.check()?;
-                let straight = |[r, g, b, a]: [u8; 4]| {
-                    let full = |c| (u32::from(c) * 255 / u32::from(a).max(1)).min(255) as u8;
-                    [full(r), full(g), full(b), a]
-                };
-                let pixels = Raster::new(layer, self.points, viewport).pixels;
-                let rgba: Vec<u8> = pixels.into_iter().flat_map(straight).collect();
-                svg.image(frame.corner, frame.size, &png(&rgba, viewport.pixels, None)?);
-            }
+            _ => self.raster(svg, (layer, points), frame, viewport)?,
         }
         Ok(())
     }
 }
 
 impl MapFrame {
-    fn place(&self, point: WorldPoint) -> Point {
-        self.on_page(self.camera.project(point))
-    }
-
     fn line(
         &self,
         svg: &mut Svg,
@@ -162,24 +203,6 @@ impl MapFrame {
             let part: Vec<_> = part.into_iter().map(|offset| self.on_page(offset)).collect();
             svg.line(&part, colour, width, is_dashed);
         }
-    }
-
-    /// From the window's points right of and below the middle of the map.
-    fn on_page(&self, offset: [f32; 2]) -> Point {
-        [0, 1].map(|axis| self.corner[axis] + self.size[axis] / 2.0 + offset[axis] * PRINTED_POINT)
-    }
-
-    fn holds(&self, point: Point) -> bool {
-        (0..2).all(|axis| {
-            (self.corner[axis]..=self.corner[axis] + self.size[axis]).contains(&point[axis])
-        })
-    }
-
-    /// What lies under a point of the page, if this map does.
-    pub fn under(&self, point: Point) -> Option<(WorldPoint, Aspect)> {
-        let offset = [0, 1]
-            .map(|axis| (point[axis] - self.corner[axis] - self.size[axis] / 2.0) / PRINTED_POINT);
-        self.holds(point).then(|| (self.camera.unproject(offset), self.camera.aspect))
     }
 }
 
@@ -205,21 +228,4 @@ fn draw_mark(svg: &mut Svg, mark: &Mark, frame: MapFrame) {
             svg.ring(frame.place(at), radius, colour, 0.6);
         }
     }
-}
-
-fn lettered(svg: &mut Svg, [x, y]: Point, letter: char) {
-    svg.fill([x, y], [8.0; 2], BLACK);
-    let font = Font { size: 6.0, colour: WHITE, ..Font::TITLE };
-    svg.text([x + 4.0, y + 6.2], "middle", &letter.to_string(), font);
-}
-
-fn scale_bar(svg: &mut Svg, MapFrame { corner, size, camera }: MapFrame) {
-    let (text, points) = camera.scale_bar((size[0] * 0.35).min(50.0) / PRINTED_POINT);
-    let (font, length) = (Font { colour: BLACK, ..Font::SMALL }, points * PRINTED_POINT);
-    let [left, y] = [corner[0] + 4.0, corner[1] + size[1] - 4.0];
-    let backing = [length.max(font.width(&text) + 1.5) + 4.0, 10.5];
-    svg.fill([left - 2.0, y - 8.5], backing, WHITE.with_opacity(0.8));
-    let bar = [[left, y - 1.5], [left, y], [left + length, y], [left + length, y - 1.5]];
-    svg.line(&bar, BLACK, 0.5, false);
-    svg.text([left + 1.2, y - 2.6], "start", &text, font);
 }

@@ -1,6 +1,7 @@
 //! A plot on paper.
 
-use super::svg::{BLACK, Font, Point, Svg};
+use super::PageRect;
+use super::svg::{BLACK, Font, Svg};
 use crate::numbers::{count, significant};
 use crate::scene::{Colour, Plot, Series, Shape};
 
@@ -8,15 +9,20 @@ const GRID: Colour = Colour::hex(0xe4e6ea);
 const BAND: Colour = Colour::hex(0xf1f2f5);
 const TICK: f32 = 2.0;
 
-/// Draws the legend and the axes below `corner`, and returns their height.
-pub(super) fn draw(svg: &mut Svg, plot: &Plot, [left, top]: Point, width: f32) -> f32 {
-    let ([x_range, y_range], height) = (plot.ranges(), (width * 0.62).min(190.0));
-    let y_ticks = plot.y.ticks(y_range, (y_range.1 - y_range.0) * f64::from(16.0 / height)).0;
+/// Fills the `room`, and returns the part of it between the axes.
+pub(super) fn draw(svg: &mut Svg, plot: &Plot, room: PageRect) -> PageRect {
+    let (PageRect { corner: [left, top], size: [width, whole_height] }, font) = (room, Font::TEXT);
+    let x_title = font.wrap(&plot.x.title(), width);
+    let under = 12.0 + x_title.len() as f32 * font.line_height();
+    // The highest label reaches a little above the axes.
+    let ([x_range, y_range], height) = (plot.ranges(), whole_height - under - 1.0);
+    let y_title = font.wrap(&plot.y.title(), height + under);
+    let y_ticks = plot.y.ticks(y_range, (y_range.1 - y_range.0) * f64::from(12.0 / height)).0;
     let y_labels: Vec<_> = y_ticks.iter().map(|&place| number(plot.y.unscaled(place))).collect();
-    let indent = y_labels.iter().map(|label| Font::TEXT.width(label)).fold(0.0, f32::max) + 13.0;
-    let size = [width - indent - 5.0, height];
-    let corner =
-        [left + indent, top + legend(svg, &plot.series, [left + indent, top], size[0]) + 2.0];
+    let widest =
+        |labels: &[String]| labels.iter().map(|label| font.width(label)).fold(0.0, f32::max);
+    let indent = widest(&y_labels) + 5.0 + y_title.len() as f32 * font.line_height();
+    let (corner, size) = ([left + indent, top + 1.0], [(width - indent - 5.0).max(1.0), height]);
     let share = |value: f64, (low, high): (f64, f64)| ((value - low) / (high - low)) as f32;
     let x = |value| corner[0] + size[0] * share(value, x_range);
     let y = |place| corner[1] + size[1] * (1.0 - share(place, y_range));
@@ -31,9 +37,14 @@ pub(super) fn draw(svg: &mut Svg, plot: &Plot, [left, top]: Point, width: f32) -
         svg.line(&[[corner[0] - TICK, y(place)], [corner[0], y(place)]], BLACK, 0.5, false);
         svg.text([corner[0] - TICK - 1.5, y(place) + 2.1], "end", label, Font::TEXT);
     }
-    for value in plot.x.ticks(x_range, (x_range.1 - x_range.0) * f64::from(22.0 / size[0])).0 {
-        svg.line(&[[x(value), bottom], [x(value), bottom + TICK]], BLACK, 0.5, false);
-        svg.text([x(value), bottom + TICK + 6.5], "middle", &number(value), Font::TEXT);
+    let x_ticks =
+        |apart: f32| plot.x.ticks(x_range, (x_range.1 - x_range.0) * f64::from(apart / size[0])).0;
+    let x_labels: Vec<_> = x_ticks(22.0).into_iter().map(number).collect();
+    for value in x_ticks((widest(&x_labels) + 5.0).max(size[0] / 12.0).max(12.0)) {
+        let (label, at) = (number(value), x(value));
+        svg.line(&[[at, bottom], [at, bottom + TICK]], BLACK, 0.5, false);
+        let middle = at.min(left + width - font.width(&label) / 2.0);
+        svg.text([middle, bottom + TICK + 6.5], "middle", &label, font);
     }
     svg.clipped(corner, size, |svg| {
         for Series { points, shape, colour, .. } in &plot.series {
@@ -61,27 +72,18 @@ pub(super) fn draw(svg: &mut Svg, plot: &Plot, [left, top]: Point, width: f32) -
         }
     }
     svg.line(&[corner, [corner[0], bottom], [right, bottom]], BLACK, 0.5, false);
-    svg.text([corner[0] + size[0] / 2.0, bottom + 17.5], "middle", &plot.x.title(), Font::TEXT);
-    svg.upright_text([left + 5.5, corner[1] + size[1] / 2.0], &plot.y.title(), Font::TEXT);
-    bottom + 20.0 - top
-}
-
-/// Returns its height.
-fn legend(svg: &mut Svg, series: &[Series], [left, top]: Point, width: f32) -> f32 {
-    let (mut x, mut rows) = (f32::INFINITY, 0.0);
-    for series in series.iter().filter(|series| !series.name.is_empty()) {
-        let needed = 13.0 + Font::TEXT.width(&series.name);
-        if x + needed > left + width {
-            (x, rows) = (left, rows + 1.0);
-        }
-        let baseline = top + rows * Font::TEXT.line_height() - 1.5;
-        let stroke = if matches!(series.shape, Shape::Bars(_)) { 2.5 } else { 0.9 };
-        let sample = [[x, baseline - 2.0], [x + 10.0, baseline - 2.0]];
-        svg.line(&sample, series.colour, stroke, series.shape == Shape::Dashes);
-        svg.text([x + 13.0, baseline], "start", &series.name, Font::TEXT);
-        x += needed + 6.0;
+    let axes = PageRect { corner, size };
+    for (number, line) in x_title.iter().enumerate() {
+        let middle = PageRect::around(axes.at([0.5; 2]), [font.width(line), 0.0]).within(&room);
+        let baseline = bottom + 17.5 + number as f32 * font.line_height();
+        svg.text([middle.at([0.5; 2])[0], baseline], "middle", line, font);
     }
-    rows * Font::TEXT.line_height()
+    for (number, line) in y_title.iter().enumerate() {
+        let middle = PageRect::around(axes.at([0.5; 2]), [0.0, font.width(line)]).within(&room);
+        let baseline = left + 5.5 + number as f32 * font.line_height();
+        svg.upright_text([baseline, middle.at([0.5; 2])[1]], line, font);
+    }
+    axes
 }
 
 fn number(value: f64) -> String {

@@ -46,6 +46,7 @@ impl Font {
         units / f32::from(em) * self.size
     }
 
+    /// A word that is wider than a line is broken.
     pub fn wrap(self, text: &str, width: f32) -> Vec<String> {
         let mut lines = Vec::<String>::new();
         for paragraph in text.lines() {
@@ -55,11 +56,23 @@ impl Font {
                     Some(line) if self.width(&format!("{line} {word}")) <= width => {
                         *line += &format!(" {word}")
                     }
-                    _ => lines.push(word.into()),
+                    _ => lines.extend(self.broken(word, width)),
                 }
             }
         }
         lines
+    }
+
+    fn broken(self, word: &str, width: f32) -> Vec<String> {
+        let (mut parts, mut part) = (Vec::new(), String::new());
+        for letter in word.chars() {
+            if !part.is_empty() && self.width(&format!("{part}{letter}")) > width {
+                parts.push(std::mem::take(&mut part));
+            }
+            part.push(letter);
+        }
+        parts.push(part);
+        parts
     }
 }
 

@@ -1,11 +1,13 @@
 //! The sentences on how the data was read, prepared and selected, from the table of parameters.
 
+use crate::engine::Analysis;
 use crate::numbers::listed;
 use crate::parameters::Parameter;
-use crate::scene::figure::Sources;
+use crate::scene::View;
 
 /// In the order in which it was done.
-pub(super) fn sentences(Sources { analysis, view, .. }: &Sources) -> Vec<String> {
+pub(super) fn sentences(analysis: &Analysis) -> Vec<String> {
+    let view = &View::default();
     let said = |parameters: &mut dyn Iterator<Item = &Parameter>| {
         let words = |one: &Parameter| Some((one.phrase[0], one.words(analysis.settings(), view)?));
         let parts: Vec<_> = parameters.filter_map(words).collect();

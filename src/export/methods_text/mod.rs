@@ -1,6 +1,7 @@
 //! A paragraph for a paper's methods: the parameters, the version, and where we depart from the papers.
 
 mod data;
+mod page;
 mod prediction;
 
 use crate::analysis::next_place::{Model, Sequence};
@@ -9,34 +10,41 @@ use crate::analysis::predict::Predictor;
 use crate::engine::{Analysis, NextPlaceSettings};
 use crate::error::Result;
 use crate::numbers::{counted, listed};
-use crate::parameters::Task;
-use crate::scene::figure::{Kind, MapOf, Sources};
+use crate::parameters::{Task, pages};
+use crate::scene::View;
+use crate::scene::figure::Sources;
 
 const MEASURES: &str = "The silhouette is over a sample of at most 6,000 kept fixes, and a strip is a place whose bounding box has a diagonal over 500 m.";
 
-pub fn methods_text(sources: &Sources, task: &Task) -> Result<String> {
-    let summary = &sources.projected.summary;
+pub fn methods_text(analysis: &Analysis, view: &View, task: &Task) -> Result<String> {
+    let mut sentences = match task {
+        Task::Figure => page::sentences(analysis, &pages::of_figure(analysis, view)?)?,
+        _ => [of_data(&Sources::new(analysis)?), of_task(analysis, task)?].concat(),
+    };
+    sentences.dedup();
+    Ok(sentences.join(" "))
+}
+
+fn of_data(Sources { analysis, projected }: &Sources) -> Vec<String> {
+    let summary = &projected.summary;
     let first = format!(
         "We analysed {} in {} of {} with whither {} (seed {}).",
         counted(summary.fixes, "fix"),
         counted(summary.trips, "trip"),
         counted(summary.objects, "object"),
         env!("CARGO_PKG_VERSION"),
-        sources.analysis.settings().seed
+        analysis.settings().seed
     );
-    let mut sentences = [vec![first], data::sentences(sources), of_task(sources, task)?].concat();
-    sentences.dedup();
-    Ok(sentences.join(" "))
+    [vec![first], data::sentences(analysis)].concat()
 }
 
-fn of_task(sources: &Sources, task: &Task) -> Result<Vec<String>> {
-    let analysis = sources.analysis;
+fn of_task(analysis: &Analysis, task: &Task) -> Result<Vec<String>> {
     let settings = analysis.settings();
     let predictors = |predictors: &[Predictor], folds| {
-        prediction::predictors(sources, (task, predictors), folds)
+        prediction::predictors(analysis, (task, predictors), folds, None)
     };
     Ok(match task {
-        Task::Fixes => Vec::new(),
+        Task::Fixes | Task::Figure => Vec::new(),
         Task::Places(method) => vec![places(analysis.method(*method)?), MEASURES.into()],
         Task::PlaceSweep(swept) => {
             let varied = if *swept == Swept::Omega { "ω was" } else { "ε and ω were" };
@@ -51,31 +59,7 @@ fn of_task(sources: &Sources, task: &Task) -> Result<Vec<String>> {
             next_place(analysis, models, counted(settings.next_place.training.window, "step"))?
         }
         Task::WindowSweep(models) => next_place(analysis, models, "5 to 50 steps".into())?,
-        Task::Figure => of_figure(sources)?,
     })
-}
-
-fn of_figure(sources @ Sources { analysis, view, .. }: &Sources) -> Result<Vec<String>> {
-    let side = |side: usize| view.sides[side].values(analysis).map(places);
-    let predictors =
-        |folds| prediction::predictors(sources, (&Task::Figure, &view.figure_predictors()), folds);
-    match (view.figure.kind, view.figure.map_of) {
-        (Kind::Strips, _) => Ok(vec![side(0)?, side(1)?, MEASURES.into()]),
-        (Kind::Map, MapOf::Trips) => Ok(Vec::new()),
-        (Kind::Map, MapOf::Places) => Ok(vec![side(1)?, MEASURES.into()]),
-        (Kind::Map, MapOf::Routes) => prediction::routes(analysis),
-        (Kind::KDistance, _) => Ok(vec![format!(
-            "The k-distance is that from a fix to its k-th nearest, itself included, at a sample of at most 10,000 fixes. The radii marked are those of DBSCAN ({}) and of D-DBSCAN ({}).",
-            analysis.method(PlaceMethod::Dbscan)?.values(),
-            analysis.method(PlaceMethod::DDbscan)?.values()
-        )]),
-        (Kind::Omega, _) => of_task(sources, &Task::PlaceSweep(Swept::Omega)),
-        (Kind::Window, _) => of_task(sources, &Task::WindowSweep(vec![Model::AttentionRnn])),
-        (Kind::Replay, _) => {
-            predictors(analysis.fold_of(view.replayed)..analysis.fold_of(view.replayed) + 1)
-        }
-        _ => predictors(0..analysis.settings().predict.split.fold_count()),
-    }
 }
 
 fn places(method: Method) -> String {

@@ -7,7 +7,7 @@ use crate::engine::Analysis;
 use crate::error::Result;
 use crate::numbers::listed;
 use crate::parameters::Task;
-use crate::scene::figure::{Kind, Sources};
+use crate::scene::figure::{MapSubject, PlotSubject, Subject};
 
 const DPTS: &str = "Van Hinsbergh et al. 2022";
 
@@ -17,14 +17,14 @@ pub(super) fn routes(analysis: &Analysis) -> Result<Vec<String>> {
     Ok([&[how], &analysis.routes()?.approximations[..]].concat())
 }
 
-/// With no `folds`, all trips train.
+/// With no `folds`, all trips train. A figure gives the `subject` of its panel.
 pub(super) fn predictors(
-    Sources { analysis, view, .. }: &Sources,
+    analysis: &Analysis,
     (task, shown): (&Task, &[Predictor]),
     folds: Range<usize>,
+    subject: Option<&Subject>,
 ) -> Result<Vec<String>> {
-    let (settings, kind) =
-        (&analysis.settings().predict, Some(view.figure.kind).filter(|_| *task == Task::Figure));
+    let settings = &analysis.settings().predict;
     let mut training =
         folds.map(|number| Ok(analysis.fold(number)?.training)).collect::<Result<Vec<_>>>()?;
     training.resize_with(training.len().max(1), || analysis.data().all_trips());
@@ -50,9 +50,11 @@ pub(super) fn predictors(
             .collect::<Result<Vec<_>>>()?;
         features.sort_unstable();
         features.dedup();
-        let threshold = match kind {
-            Some(Kind::Threshold) => ", with the thresholds shown".into(),
-            Some(Kind::Accuracy) => String::new(),
+        let threshold = match subject {
+            Some(Subject::Plot(PlotSubject::StaticThresholds | PlotSubject::DynamicThresholds)) => {
+                ", with the thresholds shown".into()
+            }
+            Some(Subject::Plot(PlotSubject::Accuracy)) => String::new(),
             _ => format!(", with the threshold {}", settings.threshold),
         };
         sentences.push(format!(
@@ -75,7 +77,8 @@ pub(super) fn predictors(
         }
     }
     sentences.extend(shown.iter().filter_map(|one| one.about().sentence).map(String::from));
-    if (kind == Some(Kind::Replay) || matches!(task, Task::Predict(_)))
+    if (matches!(subject, Some(Subject::Map(MapSubject::Replay { .. })))
+        || matches!(task, Task::Predict(_)))
         && !shown.contains(&Predictor::Neighbours)
     {
         sentences.push(

@@ -14,8 +14,15 @@ pub(super) const FIGURE: &[Parameter] = &[
         .help("What the kind map shows.")
         .read_by(DRAWING)
         .only_if(|_, view| view.figure.kind == Kind::Map),
+    text("vary", "Vary", "NAME=A,B", |_, view| &mut view.figure.vary)
+        .help("A parameter of the places, or a step of the routes, and its values in the kind grid. The first runs across, and a second down.")
+        .read_by(DRAWING)
+        .only_if(|_, view| view.figure.kind == Kind::Grid),
     text("title", "Title", "TEXT", |_, view| &mut view.figure.title)
         .help("A line above the figure.")
+        .read_by(DRAWING),
+    text("panel-title", "Title", "TEXT", |_, view| &mut view.figure.panel_titles)
+        .help("The title of a panel. Repeat it for each in turn; an empty one changes none.")
         .read_by(DRAWING),
     number("width-mm", "Width", "mm", Within(50.0, 2000.0), |_, view| &mut view.figure.width_mm)
         .help("The width on paper. One column of a journal is 89, and two are 183.")
@@ -60,5 +67,10 @@ fn is_map_of(view: &View, of: MapOf) -> bool {
 }
 
 fn has_maps(view: &View) -> bool {
-    matches!(view.figure.kind, Kind::Strips | Kind::Map | Kind::Replay)
+    match view.figure.kind {
+        Kind::Page => view.figure.page.panels().any(|panel| panel.subject.is_map()),
+        kind => {
+            [Kind::Strips, Kind::Grid, Kind::Difference, Kind::Map, Kind::Replay].contains(&kind)
+        }
+    }
 }

@@ -1,53 +1,87 @@
-//! The kinds of figure that are plots.
+//! The panels that are plots.
 
-use super::{Figure, Kind, Sources, TONE};
+use super::{Panel, PlotSubject, Sources, TONE};
 use crate::analysis::evaluate::{Curves, Evaluation};
-use crate::analysis::next_place::Model;
+use crate::analysis::next_place::{Design, Forecaster, Model, Scores};
 use crate::analysis::places::{PlaceMethod, Swept};
-use crate::analysis::predict::Threshold;
-use crate::engine::{Experiment, PredictSettings};
+use crate::analysis::predict::{Predictor, Threshold};
+use crate::engine::{Analysis, Experiment, PredictSettings};
 use crate::error::Result;
 use crate::numbers::counted;
 use crate::scene::evaluation::{accuracy_plot, error_plot};
-use crate::scene::next_place::window_plot;
+use crate::scene::next_place::{self, errors_plot, loss_plot, window_plot};
 use crate::scene::palette::{self, Ramp};
-use crate::scene::places::{k_distance_plot, omega_plots};
-use crate::scene::{Plot, Series, Shape};
+use crate::scene::places::{Comparison, k_distance_plot, omega_plots};
 
-pub(super) fn figure(sources: &Sources) -> Result<Figure> {
-    let Sources { analysis, view, .. } = sources;
-    let evaluated = |plot: fn(&[&Curves], _) -> Plot| {
-        let evaluation = analysis.evaluate(&view.figure_predictors(), None)?;
+use crate::scene::trips::starts_plot;
+use crate::scene::{Axis, NextPlaceView, Plot, Series, Shape};
+
+/// A plot, and a sentence on what it is of.
+type Noted = (Plot, String);
+
+const CLASSIFIERS: &[Predictor] = &[Predictor::Bdp, Predictor::Dpts];
+
+pub(super) fn panel(sources: &Sources, subject: &PlotSubject) -> Result<Panel> {
+    // Kept, since a page is drawn again for every label that moves.
+    let key = ("plot of a figure", (subject, sources.analysis.settings()));
+    let noted = sources.analysis.stage_of_fixes(key, 1, || plot(sources, subject))?;
+    Ok(Panel { note: noted.1.clone(), ..Panel::of_plot(noted.0.clone()) })
+}
+
+fn plot(Sources { analysis, projected }: &Sources, subject: &PlotSubject) -> Result<Noted> {
+    let evaluated = |predictors: &[Predictor], plot: fn(&[&Curves], _) -> Plot| {
+        let evaluation = analysis.evaluate(predictors, None)?;
         let note = format!("{} Bands hold 95% of bootstrap resamples.", over(&evaluation));
-        let curves: Vec<_> = evaluation.curves.iter().collect();
-        Ok(Figure { note, ..Figure::of_plots([plot(&curves, TONE)]) })
+        Ok((plot(&evaluation.curves.iter().collect::<Vec<_>>(), TONE), note))
     };
-    match view.figure.kind {
-        Kind::KDistance => {
+    let by_omega = |measure: usize| {
+        let sweep = analysis.sweep_places(Swept::Omega, &|_| {})?;
+        let (name, epsilon) =
+            (analysis.method(PlaceMethod::DDbscan)?.label(), sweep.epsilons_m2ps[0]);
+        let note = format!("{name} at ε {epsilon} m²/s and MinPts {}.", sweep.min_pts);
+        Ok((omega_plots(&sweep, TONE)[measure].clone(), note))
+    };
+    match subject {
+        PlotSubject::StartingHours => {
+            let all = ("", &projected.data.all_trips()[..], palette::hue(0, TONE));
+            Ok((starts_plot(projected, &[all]), String::new()))
+        }
+        PlotSubject::Speeds(sides) => {
+            let [a, b] = sides.map(|side| analysis.places(side.values(analysis)?));
+            let both = [&a?, &b?];
+            let Comparison { speeds, lead, .. } = Comparison::new(analysis, both, TONE)?;
+            let method = both[lead].method;
+            Ok((speeds, format!("Kept by {} at {}.", method.label(), method.values())))
+        }
+        PlotSubject::KDistance => {
             let note =
                 "Dashes mark the radii of DBSCAN (black) and of D-DBSCAN's slowest region (blue).";
-            Ok(Figure { note: note.into(), ..Figure::of_plots([k_distance_plot(analysis, TONE)?]) })
+            Ok((k_distance_plot(analysis, TONE)?, note.into()))
         }
-        Kind::Omega => {
-            let sweep = analysis.sweep_places(Swept::Omega, &|_| {})?;
-            let (name, epsilon) =
-                (analysis.method(PlaceMethod::DDbscan)?.label(), sweep.epsilons_m2ps[0]);
-            let note = format!("{name} at ε {epsilon} m²/s and MinPts {}.", sweep.min_pts);
-            Ok(Figure { note, ..Figure::of_plots(omega_plots(&sweep, TONE)) })
+        PlotSubject::SilhouetteByOmega => by_omega(0),
+        PlotSubject::PlacesByOmega => by_omega(1),
+        PlotSubject::StripShareByOmega => by_omega(2),
+        PlotSubject::Error(predictors) => evaluated(predictors, error_plot),
+        PlotSubject::Accuracy => evaluated(CLASSIFIERS, accuracy_plot),
+        PlotSubject::StaticThresholds => {
+            thresholds(analysis, "Static threshold", [0.0, 0.05, 0.1, 0.2].map(Threshold::Static))
         }
-        Kind::Accuracy => evaluated(accuracy_plot),
-        Kind::Window => {
-            let (histories, settings) = (analysis.histories()?, analysis.settings());
-            let plan = Experiment::over_windows(&[Model::AttentionRnn], settings);
-            let runs = analysis.experiment(&histories, &plan, &|_| {})?;
-            let objects = counted(histories.usable.len(), "object");
-            let seeds = counted(settings.next_place.seeds, "seed");
-            let note =
-                format!("Over the last fifth of the history of {objects}. The band spans {seeds}.");
-            Ok(Figure { note, ..Figure::of_plots([window_plot(&runs, TONE)]) })
+        PlotSubject::DynamicThresholds => {
+            thresholds(analysis, "Dynamic threshold", [0.4, 0.6, 0.8, 1.0].map(Threshold::Dynamic))
         }
-        Kind::Threshold => thresholds(sources),
-        _ => evaluated(error_plot),
+        PlotSubject::NextPlaceEpochs(network) => of_network(analysis, network).map(|[own, _]| own),
+        PlotSubject::NextPlaceReplay(network) => of_network(analysis, network).map(|[_, own]| own),
+        PlotSubject::NextPlaceModels => {
+            let (runs, note) =
+                scores(analysis, Experiment::table(&Model::ALL, analysis.settings()))?;
+            Ok((models_plot(&runs), note))
+        }
+        PlotSubject::NextPlaceWindows => {
+            let plan = Experiment::over_windows(&[Model::AttentionRnn], analysis.settings());
+            let (runs, note) = scores(analysis, plan)?;
+            let seeds = counted(analysis.settings().next_place.seeds, "seed");
+            Ok((window_plot(&runs, TONE), format!("{note} The band spans {seeds}.")))
+        }
     }
 }
 
@@ -55,34 +89,66 @@ fn over(evaluation: &Evaluation) -> String {
     format!("Over {}: {}.", counted(evaluation.trips.len(), "unseen trip"), evaluation.split)
 }
 
-/// A panel for static thresholds and one for dynamic ones, each beside BDP.
-fn thresholds(Sources { analysis, view, .. }: &Sources) -> Result<Figure> {
-    let (mut note, mut plots) = (String::new(), Vec::new());
-    let kinds = [
-        ("Static threshold", [0.0, 0.05, 0.1, 0.2].map(Threshold::Static)),
-        ("Dynamic threshold", [0.4, 0.6, 0.8, 1.0].map(Threshold::Dynamic)),
-    ];
-    for (title, thresholds) in kinds {
-        let mut plot = Plot::default();
-        for (number, threshold) in thresholds.into_iter().enumerate() {
-            let settings = PredictSettings { threshold, ..analysis.settings().predict.clone() };
-            let evaluation =
-                analysis.with_predict(&settings).evaluate(&view.figure_predictors(), None)?;
-            let line = |place: usize| error_plot(&[&evaluation.curves[place]], TONE);
-            if number == 0 {
-                plot = Plot { title: title.into(), ..line(0) };
-                plot.series.retain(|series| !series.name.is_empty());
-                plot.series
-                    .iter_mut()
-                    .for_each(|bdp| (bdp.shape, bdp.colour) = (Shape::Dashes, palette::ink(TONE)));
-            }
-            let name = format!("α {}", threshold.alpha());
-            let colour = Ramp::speed(TONE).at(0.15 + number as f32 * 0.27);
-            let dpts = line(1).series.pop();
-            plot.series.extend(dpts.map(|own| Series::new(&name, colour, Shape::Line, own.points)));
-            note = format!("DPTS with the steps {}. {}", analysis.steps(), over(&evaluation));
+/// DPTS under each of the `thresholds`, beside BDP.
+fn thresholds(analysis: &Analysis, title: &str, thresholds: [Threshold; 4]) -> Result<Noted> {
+    let (mut plot, mut note) = Noted::default();
+    for (number, threshold) in thresholds.into_iter().enumerate() {
+        let settings = PredictSettings { threshold, ..analysis.settings().predict.clone() };
+        let evaluation = analysis.with_predict(&settings).evaluate(CLASSIFIERS, None)?;
+        let line = |place: usize| error_plot(&[&evaluation.curves[place]], TONE);
+        if number == 0 {
+            plot = Plot { title: title.into(), ..line(0) };
+            plot.series.retain(|series| !series.name.is_empty());
+            plot.series
+                .iter_mut()
+                .for_each(|bdp| (bdp.shape, bdp.colour) = (Shape::Dashes, palette::ink(TONE)));
         }
-        plots.push(plot);
+        let name = format!("α {}", threshold.alpha());
+        let colour = Ramp::speed(TONE).at(0.15 + number as f32 * 0.27);
+        let dpts = line(1).series.pop();
+        plot.series.extend(dpts.map(|own| Series::new(&name, colour, Shape::Line, own.points)));
+        note = format!("DPTS with the steps {}. {}", analysis.steps(), over(&evaluation));
     }
-    Ok(Figure { note, ..Figure::of_plots(plots) })
+    Ok((plot, note))
+}
+
+fn scores(analysis: &Analysis, plan: Experiment) -> Result<(Vec<Scores>, String)> {
+    let histories = analysis.histories()?;
+    let objects = counted(histories.usable.len(), "object");
+    let note = format!("Over the last fifth of the history of {objects}.");
+    Ok((analysis.experiment(&histories, &plan, &|_| {})?, note))
+}
+
+fn models_plot(runs: &[Scores]) -> Plot {
+    let bar = |(number, run): (u32, &Scores)| {
+        let top = [f64::from(number), run.of_group(None)?.mae_m.mean];
+        let name = format!("{number} {}", run.model.name());
+        Some(Series::new(&name, next_place::colour(run.model, TONE), Shape::Bars(0.7), vec![top]))
+    };
+    let x = Axis::new("Model", "", Some(0.5..runs.len() as f64 + 0.5));
+    let bars = (1..).zip(runs).filter_map(bar).collect();
+    Plot::new("Error of the next place by model", [x, Axis::new("MAE", "m", None)], bars)
+}
+
+/// One object's network: its error by epoch, and beside Markov's along the unseen visits.
+fn of_network(analysis: &Analysis, network: &NextPlaceView) -> Result<[Noted; 2]> {
+    let (histories, settings) = (analysis.histories()?, analysis.settings());
+    let number = histories.number_of(network.object.as_deref());
+    let history = &histories.usable[number];
+    let forecast = |model: &dyn Forecaster| {
+        let run = (model, settings.next_place.training, settings.seed);
+        analysis.forecast((&histories, number), run, &|_| {})
+    };
+    let design = Design::Elman { semantic: network.semantic, attention: network.attention };
+    let (own, markov) = (forecast(&design)?, forecast(Model::Markov.forecaster())?);
+    let models = [
+        (Model::Markov.name(), Model::Markov, &markov),
+        (design.name(), Model::AttentionRnn, &own),
+    ];
+    let lines = models.into_iter().map(|(name, look, forecast)| {
+        let errors_m = history.errors_m(history.first_scored, &forecast.scored).collect();
+        (name, next_place::colour(look, TONE), errors_m)
+    });
+    let note = format!("{} for the object {}.", design.name(), history.object);
+    Ok([(loss_plot(&own.epochs, TONE), note.clone()), (errors_plot(lines), note)])
 }

@@ -1,127 +1,69 @@
 //! A figure as plain data: the same layers and plots that the window draws, in lettered panels.
+//!
+//! A [`Page`] is what the user chose, and a [`Figure`] is that page with its results.
 
+mod annotations;
+mod arranging;
+mod choice;
 mod curves;
+mod in_view;
+mod legend;
 mod maps;
-mod strips;
+mod page;
+mod places;
+mod replay;
+mod subject;
 
-use serde::{Deserialize, Serialize};
+pub use annotations::{Anchor, Annotation, Area, Callout};
+pub use arranging::{Destination, Direction};
+pub use choice::{FigureChoice, Kind, MapOf, PanelTitle};
+pub use in_view::Counted;
+pub use legend::{Key, PanelLegend, Swatch};
+pub use page::{Page, PanelChoice, PanelLook, Row, grouped, letter, letters};
+pub use replay::ReplayFilm;
+pub use subject::{MapSubject, PlotSubject, Replayed, Subject};
 
-pub use maps::ReplayFilm;
-
-use super::trips::Legend;
-use super::{Colour, Extent, Layer, Plot, ProjectedData, View};
+use super::places::PlaceName;
+use super::{Colour, Extent, Layer, Plot, ProjectedData};
 use crate::basemap::Tone;
-use crate::engine::{Analysis, Staged};
-use crate::error::Result;
-use crate::geo::{Aspect, WorldPoint};
+use crate::engine::{Analysis, Settings, Staged};
+use crate::error::{Error, Result};
+use crate::geo::WorldPoint;
+use crate::memory;
+use crate::numbers::counted;
 
 /// Figures are for paper.
 const TONE: Tone = Tone::Light;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Kind {
-    /// Both maps of places over one extent, with lettered call-outs and zoomed insets
-    Strips,
-    /// The map of a workspace
-    Map,
-    /// One unseen trip at several completions, with predicted and true destinations
-    Replay,
-    /// The k-distance plot
-    KDistance,
-    /// Silhouette, places and strip share against ω
-    Omega,
-    /// Each predictor's error against completion
-    Error,
-    /// Classification accuracy against completion
-    Accuracy,
-    /// DPTS's error against completion under several thresholds
-    Threshold,
-    /// The attention RNN's error against its window
-    Window,
-}
-
-/// Whose map the kind `map` shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum MapOf {
-    Trips,
-    Places,
-    Routes,
-    /// Where the unseen trips ended, coloured by the error on each
-    Errors,
-}
-
-/// What the user chose about the figure.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FigureChoice {
-    pub kind: Kind,
-    pub map_of: MapOf,
-    pub width_mm: f64,
-    pub dpi: f64,
-    pub title: String,
-    /// The centres of the insets of `strips`. With none, the largest strips are picked.
-    pub callouts: Vec<WorldPoint>,
-    /// That of the map on which the call-outs were placed.
-    #[serde(default)]
-    pub callout_aspect: Aspect,
-}
-
-impl FigureChoice {
-    pub const MOST_CALLOUTS: usize = 4;
-
-    pub fn callouts_in(&self, aspect: Aspect) -> Vec<WorldPoint> {
-        let callouts = self.callouts.iter().take(Self::MOST_CALLOUTS);
-        callouts.map(|&point| self.callout_aspect.convert(point, aspect)).collect()
-    }
-
-    pub fn add_callout(&mut self, point: WorldPoint, aspect: Aspect) {
-        (self.callouts, self.callout_aspect) = (self.callouts_in(aspect), aspect);
-        self.callouts.push(point);
-    }
-}
-
-impl Default for FigureChoice {
-    fn default() -> Self {
-        Self {
-            kind: Kind::Strips,
-            map_of: MapOf::Trips,
-            width_mm: 183.0,
-            dpi: 300.0,
-            title: String::new(),
-            callouts: Vec::new(),
-            callout_aspect: Aspect::Normal,
-        }
-    }
-}
-
-#[derive(Default)]
 pub struct Figure {
-    pub panels: Vec<Panel>,
-    /// Panels wrap into rows rather than get narrower than this.
-    pub least_panel_mm: f64,
-    pub keys: Vec<Key>,
-    pub ramp: Option<Legend>,
+    pub rows: Vec<Row<Panel>>,
+}
+
+pub struct Panel {
+    pub look: PanelLook,
+    /// What it shows, and under which values.
+    pub name: String,
+    pub values: String,
+    /// They are of all the data, whatever the map shows of it.
+    pub counts: String,
+    pub legend: PanelLegend,
     /// A sentence under the figure.
     pub note: String,
+    pub content: Content,
 }
 
-pub enum Panel {
-    Map(MapPanel),
+pub enum Content {
+    Map(MapContent),
     Plot(Plot),
 }
 
-pub struct MapPanel {
-    pub title: String,
-    pub detail: String,
+pub struct MapContent {
+    pub projected: Staged<ProjectedData>,
+    /// What it frames unless it is given an area.
     pub extent: Extent,
-    /// Its height over its width.
-    pub aspect: f32,
     pub layer: Layer,
     pub marks: Vec<Mark>,
-    /// Their centres, and the side of each in the world's units.
-    pub insets: Vec<WorldPoint>,
-    pub inset_side: f64,
+    pub counted: Counted,
 }
 
 /// Sizes are in the window's points.
@@ -133,7 +75,7 @@ pub enum Mark {
     Arrow(super::routes::RouteArrow),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Symbol {
     /// A convex shape; with no corners, a disc.
     Shape(&'static [[f32; 2]]),
@@ -141,73 +83,93 @@ pub enum Symbol {
 }
 
 impl Symbol {
-    const DISC: Self = Self::Shape(&[]);
+    pub const DISC: Self = Self::Shape(&[]);
 }
 
-/// An entry of the legend.
-pub struct Key {
-    pub text: String,
-    pub symbol: Symbol,
-    pub colour: Colour,
-}
-
-impl Key {
-    fn dot(text: &str, colour: Colour) -> Self {
-        Self { text: text.into(), symbol: Symbol::DISC, colour }
-    }
-}
-
-/// All that a figure is made from.
-pub struct Sources<'a> {
-    pub analysis: &'a Analysis,
+/// All that a panel is made from.
+pub struct Sources {
+    pub analysis: Analysis,
     pub projected: Staged<ProjectedData>,
-    pub view: &'a View,
+}
+
+impl Sources {
+    pub fn new(analysis: &Analysis) -> Result<Self> {
+        Ok(Self { analysis: analysis.clone(), projected: ProjectedData::of(analysis)? })
+    }
+
+    /// The data that `analysis` has read, prepared under the panel's own settings.
+    pub fn of_panel(analysis: &Analysis, panel: &PanelChoice) -> Result<Self> {
+        let reading = analysis.settings().reading.clone();
+        let settings = Settings { reading, ..panel.settings.clone() };
+        Self::new(&analysis.source().prepare(settings, analysis.token())?)
+    }
 }
 
 impl Figure {
-    /// Of the kind that the view asks for.
-    pub fn new(sources: &Sources) -> Result<Self> {
-        match sources.view.figure.kind {
-            Kind::Strips => strips::figure(sources),
-            Kind::Map => maps::figure(sources),
-            Kind::Replay => Ok(ReplayFilm::new(sources)?.stills()),
-            Kind::KDistance
-            | Kind::Omega
-            | Kind::Error
-            | Kind::Accuracy
-            | Kind::Threshold
-            | Kind::Window => curves::figure(sources),
+    pub fn new(analysis: &Analysis, page: &Page, names: &[PlaceName]) -> Result<Self> {
+        let (count, mut maps) = (page.panels().count(), maps::MapPanels::new(names));
+        // Each map of places holds a label and a shade for every fix.
+        let (held, fixes) =
+            (page.panels().flat_map(|panel| panel.subject.sides()).count(), analysis.data().len());
+        let job = || format!("A page of {} of {}", counted(held, "map"), counted(fixes, "fix"));
+        memory::need(5 * held * fixes, job, memory::FEWER_FIXES)?;
+        let mut panel = |choice: &PanelChoice| -> Result<Panel> {
+            analysis.token().check()?;
+            let sources = Sources::of_panel(analysis, choice)?;
+
+            let panel = match &choice.subject {
+                Subject::Map(subject) => maps.panel(&sources, subject, &choice.look)?,
+                Subject::Plot(subject) => curves::panel(&sources, subject)?,
+            };
+            Ok(Panel { look: choice.look.clone(), ..panel })
+        };
+        let named = |number: usize, error: Error| match error {
+            Error::Unsuitable(message) if count > 1 => {
+                Error::unsuitable(message.after(format!("Panel {}", letter(number))))
+            }
+            other => other,
+        };
+        let (mut rows, mut first) = (Vec::new(), 0);
+        for Row { height, panels } in &page.rows {
+            let made = (first..)
+                .zip(panels)
+                .map(|(number, choice)| panel(choice).map_err(|error| named(number, error)));
+            rows.push(Row { height: *height, panels: made.collect::<Result<_>>()? });
+            first += panels.len();
         }
+        Ok(Self { rows })
     }
 
-    pub fn of_plots(plots: impl IntoIterator<Item = Plot>) -> Self {
-        let panels = plots.into_iter().map(Panel::Plot).collect();
-        Self { panels, least_panel_mm: 55.0, ..Self::default() }
+    pub fn of_panel(panel: Panel) -> Self {
+        Self { rows: vec![Row { height: None, panels: vec![panel] }] }
     }
-}
 
-impl MapPanel {
-    fn new(title: String, detail: String, extent: Extent, layer: Layer) -> Self {
-        let [width, height] = extent.size.map(|span| span.max(1.0));
-        let aspect = ((height / width) as f32).clamp(0.65, 1.05);
-        let (marks, insets) = (Vec::new(), Vec::new());
-        Self { title, detail, extent, aspect, layer, marks, insets, inset_side: 0.0 }
+    pub fn panels(&self) -> impl Iterator<Item = &Panel> {
+        self.rows.iter().flat_map(|row| &row.panels)
     }
 }
 
-impl<'a> Sources<'a> {
-    pub fn new(analysis: &'a Analysis, view: &'a View) -> Result<Self> {
-        Ok(Self { analysis, projected: ProjectedData::of(analysis)?, view })
+impl Panel {
+    pub fn of_plot(plot: Plot) -> Self {
+        let (name, legend) = (plot.title.clone(), PanelLegend::of_series(&plot.series));
+        let look = PanelLook { has_own_legend: true, ..PanelLook::default() };
+        Self { look, legend, ..Self::new(name, Content::Plot(plot)) }
     }
 
-    /// What the window's camera sees in its middle, or `otherwise` if it was never moved.
-    fn extent(&self, otherwise: impl FnOnce() -> Extent) -> Extent {
-        const SIDE_POINTS: f32 = 520.0;
-        let aspect = self.projected.aspect;
-        self.view.camera.map(|camera| camera.in_aspect(aspect)).map_or_else(otherwise, |camera| {
-            let side = (f64::from(SIDE_POINTS) / camera.scale()).min(WorldPoint::SIDE);
-            let [corner, last] = [-0.5, 0.5].map(|share| camera.centre.shifted([share * side; 2]));
-            Extent { aspect, corner, size: [side, f64::from(last.y - corner.y)] }
-        })
+    fn new(name: String, content: Content) -> Self {
+        let (look, values, counts, legend, note) = Default::default();
+        Self { look, name, values, counts, legend, note, content }
+    }
+
+    /// The user's, or else its own.
+    pub fn title(&self) -> &str {
+        let given = Some(&self.look.title).filter(|title| !title.trim().is_empty());
+        given.or(self.look.cell.as_ref()).unwrap_or(&self.name)
+    }
+}
+
+impl MapContent {
+    fn new(sources: &Sources, extent: Extent, layer: Layer, counted: Counted) -> Self {
+        Self { projected: sources.projected.clone(), extent, layer, marks: Vec::new(), counted }
     }
 }

@@ -85,11 +85,12 @@ fn a_refusal_without_a_time_ends_the_requests() {
 
 #[test]
 fn a_credit_is_drawn_and_a_projects_credit_stays_with_its_tiles() {
+const LOCATOR: &str = " · Natural Earth";
     let (scratch, server) = (scratch(), Server::new(&[Answer::Tile]));
     let credit = |server: &Server, arguments: &str| {
         draw(&scratch, server, arguments, "");
         let svg = scratch.read("f.svg");
-        svg.rsplit_once("</text>").unwrap().0.rsplit_once('>').unwrap().1.to_owned()
+        svg.rsplit_once("</text>").unwrap().0.rsplit_once('>').unwrap().1.replace(LOCATOR, "")
     };
     assert!(credit(&server, "trips.csv").starts_with("Tiles: 127.0.0.1"));
     assert_eq!(credit(&server, "trips.csv --tiles-credit ©Swisstopo"), "©Swisstopo");

@@ -1,0 +1,234 @@
+//! The page of a figure: that of a template, or of what a workspace shows.
+
+use super::grid::{self, GridOf};
+use crate::engine::{Analysis, Settings};
+use crate::error::{Error, Result};
+use crate::numbers::counted;
+use crate::scene::figure::{
+    Area, Callout, Kind, MapOf, MapSubject, Page, PanelChoice, PlotSubject, Replayed, Subject,
+};
+use crate::scene::{NextPlaceMode, PlacesMode, PredictMode, Side, Varied, View, Workspace};
+
+/// The middle of the window's map that a template shows, in points.
+const CAMERA_POINTS: f32 = 605.0;
+const COMPLETIONS: [f64; 4] = [0.1, 0.35, 0.6, 0.85];
+
+/// The page that the view's figure asks for.
+pub fn of_figure(analysis: &Analysis, view: &View) -> Result<Page> {
+    use PlotSubject::*;
+    let area = view.camera.map(|camera| Area::seen_by(camera, [CAMERA_POINTS; 2]));
+    let (template, choice) = (Template { analysis, view, area }, &view.figure);
+    let mut page = match choice.kind {
+        Kind::Page => choice.page.clone(),
+        Kind::Strips => template.strips(),
+        Kind::Grid => template.grid(varied(view), grid_of(view))?,
+        Kind::Difference => template.map(MapSubject::Difference(view.sides)),
+        Kind::Map => template.map(map_subject(view, choice.map_of)),
+        Kind::Replay => Template { area: None, ..template }.replay(),
+        Kind::KDistance => template.plots([KDistance]),
+        Kind::Omega => template.plots([SilhouetteByOmega, PlacesByOmega, StripShareByOmega]),
+        Kind::Error => template.plots([Error(view.shown_predictors())]),
+        Kind::Accuracy => template.plots([Accuracy]),
+        Kind::Threshold => template.plots([StaticThresholds, DynamicThresholds]),
+        Kind::Window => template.plots([NextPlaceWindows]),
+    };
+    give_titles(&mut page, view)?;
+    Ok(page)
+}
+
+fn give_titles(page: &mut Page, view: &View) -> Result<()> {
+    let (titles, panels) = (&view.figure.panel_titles, page.panels().count());
+    if panels == 0 {
+        let cause = "The page has no panels. In the window, Add to figure adds what is shown.";
+        return Err(Error::unsuitable(cause));
+    } else if titles.len() > panels {
+        let (titles, panels) = (counted(titles.len(), "panel title"), counted(panels, "panel"));
+        return Err(Error::unsuitable(format!("There are {titles} for {panels}.")));
+    }
+    for (panel, title) in page.panels_mut().zip(titles).filter(|(_, title)| !title.0.is_empty()) {
+        panel.look.title.clone_from(&title.0);
+    }
+    Ok(())
+}
+
+/// What the open workspace shows, where its map shows `area`.
+pub fn of_workspace(analysis: &Analysis, view: &View, area: Option<Area>) -> Result<Page> {
+    use PlotSubject::*;
+    let (template, network) = (Template { analysis, view, area }, || view.next_place.clone());
+    Ok(match view.workspace {
+        Workspace::Trips => template.map(map_subject(view, MapOf::Trips)),
+        Workspace::Places => match view.places.mode {
+            PlacesMode::SideBySide | PlacesMode::Swipe => template.sides(),
+            PlacesMode::Difference => template.map(MapSubject::Difference(view.sides)),
+            PlacesMode::Grid => {
+                template.grid(&view.places.grid, GridOf::Places(view.sides[1].method))?
+            }
+        },
+        Workspace::Routes if view.routes.shows_grid => {
+            template.grid(&view.routes.grid, GridOf::Routes)?
+        }
+        Workspace::Routes => template.map(MapSubject::Routes),
+        Workspace::Predict => match view.predict_mode {
+            PredictMode::Replay | PredictMode::Ask => {
+                let is_moved =
+                    view.predict_mode == PredictMode::Replay && view.replay_camera.is_some();
+                Template { area: area.filter(|_| is_moved), ..template }.replay()
+            }
+            PredictMode::Evaluate => template.plots([Error(view.shown_predictors()), Accuracy]),
+            PredictMode::Search => template.plots([StaticThresholds, DynamicThresholds]),
+        },
+        Workspace::NextPlace => match view.next_place_mode {
+            NextPlaceMode::Replay => {
+                template.plots([NextPlaceEpochs(network()), NextPlaceReplay(network())])
+            }
+            NextPlaceMode::Models => template.plots([NextPlaceModels]),
+            NextPlaceMode::Windows => template.plots([NextPlaceWindows]),
+        },
+        Workspace::Figure => of_figure(analysis, view)?,
+    })
+}
+
+/// Every panel that can be added alone, as the view has it now.
+pub fn subjects(view: &View) -> Vec<Subject> {
+    use PlotSubject::*;
+    let maps = [
+        map_subject(view, MapOf::Trips),
+        MapSubject::Places(view.sides[0]),
+        MapSubject::Places(view.sides[1]),
+        MapSubject::Difference(view.sides),
+        MapSubject::Routes,
+        map_subject(view, MapOf::Errors),
+        MapSubject::Replay { replayed: replayed(view), completion: 0.5 },
+    ];
+    let plots = [
+        StartingHours,
+        Speeds(view.sides.into()),
+        KDistance,
+        SilhouetteByOmega,
+        PlacesByOmega,
+        StripShareByOmega,
+        Error(view.shown_predictors()),
+        Accuracy,
+        StaticThresholds,
+        DynamicThresholds,
+        NextPlaceEpochs(view.next_place.clone()),
+        NextPlaceReplay(view.next_place.clone()),
+        NextPlaceModels,
+        NextPlaceWindows,
+    ];
+    maps.map(Subject::Map).into_iter().chain(plots.map(Subject::Plot)).collect()
+}
+
+/// The trip of the view's replay, and its predictors.
+pub fn replayed(view: &View) -> Replayed {
+    Replayed { trip: view.replayed, shown: view.shown_predictors(), explained: view.explained }
+}
+
+/// What the kind `grid` varies. With nothing, it takes values around the first ones.
+pub(crate) fn varied(view: &View) -> &[Varied] {
+    if view.figure.vary.is_empty() { &view.places.grid } else { &view.figure.vary }
+}
+
+pub(crate) fn grid_of(view: &View) -> GridOf {
+    GridOf::suiting(varied(view), view.sides[1].method)
+}
+
+fn map_subject(view: &View, of: MapOf) -> MapSubject {
+    match of {
+        MapOf::Trips => {
+            MapSubject::Trips { colouring: view.colouring, column: view.colour_column.clone() }
+        }
+        MapOf::Places => MapSubject::Places(view.sides[1]),
+        MapOf::Routes => MapSubject::Routes,
+        MapOf::Errors => MapSubject::Errors(view.explained),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Template<'a> {
+    analysis: &'a Analysis,
+    view: &'a View,
+    /// That of its maps.
+    area: Option<Area>,
+}
+
+impl Template<'_> {
+    fn map_panel(self, subject: MapSubject, settings: &Settings) -> PanelChoice {
+        let mut panel = PanelChoice::new(Subject::Map(subject), settings);
+        panel.look.area = self.area;
+        panel
+    }
+
+    /// In as few full rows as keep each panel `least_mm` wide.
+    fn wrapped(self, panels: Vec<PanelChoice>, least_mm: f64) -> Page {
+        let fit = ((self.view.figure.width_mm / least_mm) as usize).clamp(1, panels.len());
+        let columns = (1..=fit).rfind(|&columns| panels.len().is_multiple_of(columns));
+        Page::in_columns(panels, columns.unwrap_or(1))
+    }
+
+    fn plots(self, subjects: impl IntoIterator<Item = PlotSubject>) -> Page {
+        let panel = |subject| PanelChoice::new(Subject::Plot(subject), self.analysis.settings());
+        self.wrapped(subjects.into_iter().map(panel).collect(), 55.0)
+    }
+
+    fn map(self, subject: MapSubject) -> Page {
+        let mut panel = self.map_panel(subject, self.analysis.settings());
+        panel.look.has_locator = true;
+        Page::in_columns(vec![panel], 1)
+    }
+
+    fn sides(self) -> Page {
+        let panel = |side| self.map_panel(MapSubject::Places(side), self.analysis.settings());
+        located(linked(self.wrapped(self.view.sides.map(panel).into(), 70.0)))
+    }
+
+    fn strips(self) -> Page {
+        let (mut page, choice) = (self.sides(), &self.view.figure);
+        let centres = choice.callouts.iter().map(|&point| choice.callout_aspect.unproject(point));
+        let callouts = centres.take(Callout::MOST).map(Callout::at).collect();
+        page.change_linked(0, |look| (look.callouts, look.picks_callouts) = (callouts, true));
+        page
+    }
+
+    fn replay(self) -> Page {
+        let panel = |completion| {
+            let subject = MapSubject::Replay { replayed: replayed(self.view), completion };
+            self.map_panel(subject, self.analysis.settings())
+        };
+        linked(self.wrapped(COMPLETIONS.map(panel).into(), 40.0))
+    }
+
+    fn grid(self, varied: &[Varied], of: GridOf) -> Result<Page> {
+        const LEAST_CELL_MM: f64 = 22.0;
+        let varied = match varied {
+            [] => grid::first_varied(of, self.analysis)?,
+            given => given.into(),
+        };
+        let subject = match of {
+            GridOf::Places(method) => MapSubject::Places(Side { method, pinned: None }),
+            GridOf::Routes => MapSubject::Routes,
+        };
+        let panel = |cell: grid::Cell| {
+            let mut panel = self.map_panel(subject.clone(), &cell.settings);
+            panel.look.cell = Some(cell.label);
+            panel
+        };
+        let panels: Vec<_> =
+            grid::cells(&varied, of, self.analysis)?.into_iter().map(panel).collect();
+        // Each value of the second parameter begins a row, even where the first one's values wrap.
+        let (across, fit) = (varied[0].values.len(), self.view.figure.width_mm / LEAST_CELL_MM);
+        let columns = across.div_ceil(across.div_ceil(fit as usize));
+        let rows = panels.chunks(across).flat_map(|row| Page::in_columns(row.into(), columns).rows);
+        Ok(located(linked(Page { rows: rows.collect() })))
+    }
+}
+
+fn linked(mut page: Page) -> Page {
+    page.panels_mut().for_each(|panel| panel.look.link = Some(0));
+    page
+}
+
+fn located(mut page: Page) -> Page {
+    page.panels_mut().take(1).for_each(|first| first.look.has_locator = true);
+    page
+}
