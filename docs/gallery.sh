@@ -6,6 +6,8 @@ draw() {
     --out "$(dirname "$0")/images/figure-$2.png"
 }
 draw city strips
+draw city grid --vary epsilon=3,10,30 --vary omega=1,3
+draw city difference --width-mm 120
 draw city replay
 draw harbour map
 draw city omega

@@ -38,7 +38,12 @@ impl Colouring {
         self.layer_up_to(projected, projected.top_speed_mps, tone)
     }
 
-    pub(super) fn layer_up_to(self, projected: &ProjectedData, top_speed_mps: f64, tone: Tone) -> Layer {
+    pub(super) fn layer_up_to(
+        self,
+        projected: &ProjectedData,
+        top_speed_mps: f64,
+        tone: Tone,
+    ) -> Layer {
         let (data, ProjectedData { summary, .. }) = (&projected.data, projected);
         let shade = |share: f64| (share * 255.0) as u8;
         let (shades, ramp) = match self {

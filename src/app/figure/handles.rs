@@ -249,8 +249,10 @@ impl Editor {
         let response = ui.interact(rect, id(ui, own), Sense::click_and_drag());
         let response = response.accessible_name(name).on_hover_cursor(cursor);
         // The click on the button that made a part would take the keyboard from it again.
-        let is_clicking = ui.input(|input| input.pointer.any_click() || input.pointer.any_pressed());
-        let is_awaited = self.handle_to_focus.take_if(|awaited| *awaited == own && !is_clicking).is_some();
+        let is_clicking =
+            ui.input(|input| input.pointer.any_click() || input.pointer.any_pressed());
+        let is_awaited =
+            self.handle_to_focus.take_if(|awaited| *awaited == own && !is_clicking).is_some();
         if response.clicked() || response.drag_started() || is_awaited {
             response.request_focus();
             (self.selection, self.dragged) = (Some(own), Some((response.id, at.into())));

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use egui::accesskit::Role;
-use egui::{WidgetInfo, 
+use egui::{
     Button, Color32, ColorImage, Context, Panel, Pos2, Rect, ScrollArea, Sense, TextureHandle, Ui,
-    Vec2, pos2,
+    Vec2, WidgetInfo, pos2,
 };
 
 use crate::app::theme::{GAP_S, GAP_XL, icon, tokens};

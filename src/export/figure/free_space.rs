@@ -17,7 +17,11 @@ impl FreeSpace {
         const SAMPLE: usize = 20_000;
         let points = &content.projected.points;
         let sample = points.iter().step_by(points.len() / SAMPLE + 1).map(|&at| frame.place(at));
-        Self { frame: frame.rect, taken, fixes: sample.filter(|&at| frame.rect.holds(at)).collect() }
+        Self {
+            frame: frame.rect,
+            taken,
+            fixes: sample.filter(|&at| frame.rect.holds(at)).collect(),
+        }
     }
 
     /// Grows by one each time the share of the fixes under `rect` quadruples. A few count as none.

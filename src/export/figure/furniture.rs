@@ -20,8 +20,8 @@ pub(super) fn scale_bar(svg: &mut Svg, MapFrame { rect, camera }: MapFrame, spac
     let length = points * PRINTED_POINT;
     let size = [length.max(FONT.width(&text) + 1.5) + 4.0, 10.5];
     let mut corners = [[0.0, 1.0], [1.0, 1.0]].map(|corner| in_corner(rect, corner, size));
-corners.sort_by_key(|corner| space.crowding(corner));
-let backing = space.take_best(corners);
+    corners.sort_by_key(|corner| space.crowding(corner));
+    let backing = space.take_best(corners);
     let [left, y] = [backing.corner[0] + 2.0, backing.corner[1] + 8.5];
     svg.fill(backing.corner, backing.size, WHITE.with_opacity(BACKING_OPACITY));
     let bar = [[left, y - 1.5], [left, y], [left + length, y], [left + length, y - 1.5]];
@@ -75,7 +75,9 @@ pub(super) fn coordinates(svg: &mut Svg, frame: MapFrame, space: &mut FreeSpace)
         };
         let mut ticks: Vec<_> = sides.map(labelled_tick).collect();
         ticks.sort_by_cached_key(|(label, ..)| space.crowding(label));
-        if let Some((label, tick, text)) = ticks.iter().find(|own| space.take_free([own.0]).is_some()) {
+        if let Some((label, tick, text)) =
+            ticks.iter().find(|own| space.take_free([own.0]).is_some())
+        {
             svg.line(tick, BLACK, 0.5, false);
             write(svg, *label, text);
         }
@@ -100,7 +102,7 @@ impl FigureRenderer {
         space: &mut FreeSpace,
     ) -> Result<()> {
         const WORLD_PART_M: f64 = 2.5e6;
-        
+
         let (projected, shown) = (&content.projected, map.area());
         let side = (map.rect.size[0].min(map.rect.size[1]) * 0.24).clamp(24.0, 56.0);
         if shown.size_m[0] > WORLD_PART_M / 3.0

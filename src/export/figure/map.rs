@@ -134,8 +134,10 @@ impl FigureRenderer {
         };
         // The same ground in the same pixels, as more and smaller points.
         let zoom = viewport.camera.zoom - f64::from(frame.weight().log2());
-        let (camera, pixels_per_point) = (Camera { zoom, ..viewport.camera }, viewport.pixels_per_point * frame.weight());
-        let pixels = Raster::new(layer, points, Viewport { camera, pixels_per_point, ..viewport }).pixels;
+        let (camera, pixels_per_point) =
+            (Camera { zoom, ..viewport.camera }, viewport.pixels_per_point * frame.weight());
+        let pixels =
+            Raster::new(layer, points, Viewport { camera, pixels_per_point, ..viewport }).pixels;
         let rgba: Vec<u8> = pixels.into_iter().flat_map(straight).collect();
         self.image(svg, frame, &rgba, viewport)
     }

@@ -35,7 +35,7 @@ pub(super) fn outlines(svg: &mut Svg, (marks, map): (&PlaceMarks, &PlaceMap), fr
 pub(super) fn strip_outline(svg: &mut Svg, ring: &[Point], weight: f32) {
     svg.line(ring, BLACK, 4.2 * weight + 1.0, false);
     svg.line(ring, WHITE, 4.2 * weight, false);
-svg.area(ring, WHITE);
+    svg.area(ring, WHITE);
 }
 
 fn around(points: &[Point]) -> Option<PageRect> {
@@ -53,7 +53,8 @@ pub(super) fn labels(svg: &mut Svg, marks: &PlaceMarks, frame: MapFrame, space: 
     let (mut shown, unnamed): (Vec<_>, Vec<_>) = in_view.partition(|mark| mark.name.is_some());
     for mark in unnamed.into_iter().take(ranks as usize) {
         let is_apart = |other: &PlaceMark| {
-            !PageRect::around(frame.place(other.at), [2.0 * RANKS_APART; 2]).holds(frame.place(mark.at))
+            !PageRect::around(frame.place(other.at), [2.0 * RANKS_APART; 2])
+                .holds(frame.place(mark.at))
         };
         if shown.iter().all(is_apart) {
             shown.push(mark);

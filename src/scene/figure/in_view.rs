@@ -111,7 +111,7 @@ impl MapContent {
                 let Area { centre, size_m } = Area::seen_by(Camera { centre, ..camera }, [side; 2]);
                 let across_km = significant(place.bounds.diagonal_m() / 1000.0, 2);
                 let text = format!("{}'s strip of {across_km}\u{a0}km", found.method.name());
-let text = if place.is_strip() { text } else { String::new() };
+                let text = if place.is_strip() { text } else { String::new() };
                 callouts.push(Callout { centre, size_m: Some(size_m), text });
             }
             if callouts.len() == PICKED {

@@ -21,8 +21,8 @@ use crate::trajectory::Dataset;
 pub(super) struct MapPanels<'a> {
     places: PlacePanels<'a>,
     last_routes: Option<(RouteMap, Staged<Dataset>)>,
-/// The first map of speeds in the page's legend, whose scale the others take.
-first_speeds: Option<Staged<ProjectedData>>,
+    /// The first map of speeds in the page's legend, whose scale the others take.
+    first_speeds: Option<Staged<ProjectedData>>,
 }
 
 impl<'a> MapPanels<'a> {
@@ -38,14 +38,15 @@ impl<'a> MapPanels<'a> {
     ) -> Result<Panel> {
         match subject {
             MapSubject::Trips { colouring, column } => {
-                let is_joined = *colouring == Colouring::Speed && column.is_none() && !look.has_own_legend;
+                let is_joined =
+                    *colouring == Colouring::Speed && column.is_none() && !look.has_own_legend;
                 let scale = match is_joined {
                     true => self.first_speeds.get_or_insert_with(|| sources.projected.clone()),
                     false => &sources.projected,
                 };
                 trips(sources, (*colouring, scale), column.as_deref())
             }
-MapSubject::Places(side) => self.places.panel(sources, *side, look.link.is_some()),
+            MapSubject::Places(side) => self.places.panel(sources, *side, look.link.is_some()),
             MapSubject::Difference(sides) => places::difference(sources, *sides),
             MapSubject::Routes => self.routes(sources, look),
             MapSubject::Errors(predictor) => errors(sources, *predictor),
@@ -82,7 +83,11 @@ MapSubject::Places(side) => self.places.panel(sources, *side, look.link.is_some(
 }
 
 /// The colours have the range that they have for the data `scale`.
-fn trips(sources: &Sources, (colouring, scale): (Colouring, &ProjectedData), column: Option<&str>) -> Result<Panel> {
+fn trips(
+    sources: &Sources,
+    (colouring, scale): (Colouring, &ProjectedData),
+    column: Option<&str>,
+) -> Result<Panel> {
     let (projected, data) = (&sources.projected, &sources.projected.data);
     let trips = counted(data.trip_count(), "trip");
     let objects = counted(projected.summary.objects, "object");
@@ -95,7 +100,11 @@ fn trips(sources: &Sources, (colouring, scale): (Colouring, &ProjectedData), col
         }
         None => {
             let legend = PanelLegend { ramp: colouring.legend(scale, TONE), keys: Vec::new() };
-            (format!("{colouring:?}").to_lowercase(), colouring.layer_up_to(projected, scale.top_speed_mps, TONE), legend)
+            (
+                format!("{colouring:?}").to_lowercase(),
+                colouring.layer_up_to(projected, scale.top_speed_mps, TONE),
+                legend,
+            )
         }
     };
     let content = MapContent::new(sources, extent_of_trips(projected), layer, Counted::Trips);

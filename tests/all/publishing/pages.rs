@@ -84,7 +84,10 @@ const ON_ROADS: &str = "--raw --eps 25 --epsilon 0.001 --min-pts 3";
 fn call_outs_take_the_largest_strips_and_the_legend_marks_them() {
     let (texts, _) = drawn(&roads(), &format!("data {ON_ROADS}"));
     let strips: Vec<_> = texts.iter().filter(|text| text.contains("strip of")).collect();
-    assert!(strips[0].ends_with(" 3\u{a0}km") && strips[1].ends_with(" 0.99\u{a0}km"), "{strips:?}");
+    assert!(
+        strips[0].ends_with(" 3\u{a0}km") && strips[1].ends_with(" 0.99\u{a0}km"),
+        "{strips:?}"
+    );
     assert!(has(&texts, "a strip: a place over 500 m") && !has(&texts, "In view"));
     assert!(has(&texts, "° N") && has(&texts, "° E"));
 }
@@ -152,7 +155,8 @@ fn maps_in_one_legend_have_one_scale_of_speeds() {
         save_project(&scratch, |project| {
             let trips = Subject::Map(MapSubject::Trips { colouring: <_>::default(), column: None });
             let mut maps = vec![PanelChoice::new(trips, &project.settings); 2];
-            (maps[1].settings.preparation.median_fixes, maps[1].look.has_own_legend) = (9, has_own_legend);
+            (maps[1].settings.preparation.median_fixes, maps[1].look.has_own_legend) =
+                (9, has_own_legend);
             project.view.figure.compose(Page::in_columns(maps, 2));
         });
         drawn(&scratch, "study.whither").0.iter().filter(|text| text.ends_with(" m/s")).count()
@@ -168,8 +172,11 @@ fn a_page_with_a_bad_value_is_refused_with_its_panel() {
         scratch.refusal("figure study.whither --out f.svg")
     };
     assert!(refusal(|page| page.rows[0].panels[1].look.width = -1.0).contains("width of panel b"));
-    assert!(refusal(|page| page.rows[1].panels = vec![page.rows[1].panels[0].clone(); 9]).contains("9 panels of row 2"));
-assert!(refusal(|page| page.rows[1].panels.clear()).contains("row 2"));
+    assert!(
+        refusal(|page| page.rows[1].panels = vec![page.rows[1].panels[0].clone(); 9])
+            .contains("9 panels of row 2")
+    );
+    assert!(refusal(|page| page.rows[1].panels.clear()).contains("row 2"));
     assert!(
         refusal(|page| page.rows[1].panels[0].settings.places.eps_m = Some(0.0)).contains("eps")
     );

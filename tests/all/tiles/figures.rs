@@ -85,7 +85,7 @@ fn a_refusal_without_a_time_ends_the_requests() {
 
 #[test]
 fn a_credit_is_drawn_and_a_projects_credit_stays_with_its_tiles() {
-const LOCATOR: &str = " · Natural Earth";
+    const LOCATOR: &str = " · Natural Earth";
     let (scratch, server) = (scratch(), Server::new(&[Answer::Tile]));
     let credit = |server: &Server, arguments: &str| {
         draw(&scratch, server, arguments, "");
