@@ -7,7 +7,9 @@ use egui::Context;
 use super::context::ViewContext;
 use super::widgets::{SaveField, answers, combo, dialog, note, plot};
 use crate::core::scene::Plot;
-use crate::core::{Data, Evaluation, Fixes, FoundPlaces, Result, RouteTree, Tabular};
+use crate::core::{
+    Data, Evaluation, Fixes, FoundPlaces, PlaceOutlines, PlaceVisits, Result, RouteTree, Tabular,
+};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Subject {
@@ -15,17 +17,42 @@ enum Subject {
     #[default]
     Places,
     Labels,
+    Visits,
+    Outlines,
     Routes,
     Evaluation,
 }
 
-const SUBJECTS: [(Subject, &str); 5] = [
+const SUBJECTS: [(Subject, &str); 7] = [
     (Subject::Fixes, "Prepared fixes"),
     (Subject::Places, "Places"),
     (Subject::Labels, "Fixes with places"),
+    (Subject::Visits, "Visits to places"),
+    (Subject::Outlines, "Outlines of places"),
     (Subject::Routes, "Route clusters"),
     (Subject::Evaluation, "Evaluation"),
 ];
+
+impl Subject {
+    fn formats(self) -> &'static [&'static str] {
+        match self {
+            Self::Fixes | Self::Labels => Fixes::FORMATS,
+            Self::Places => FoundPlaces::FORMATS,
+            Self::Visits => PlaceVisits::FORMATS,
+            Self::Outlines => PlaceOutlines::FORMATS,
+            Self::Routes => RouteTree::FORMATS,
+            Self::Evaluation => Evaluation::FORMATS,
+        }
+    }
+
+    fn note(self) -> String {
+        let whose = match self {
+            Self::Fixes | Self::Routes | Self::Evaluation => "",
+            _ => " The places are those of side B.",
+        };
+        format!("As .{}.{whose}", self.formats().join(", ."))
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Exporting {
@@ -57,10 +84,7 @@ impl Exporting {
                 note(ui, "As .pdf, .svg or .png, or its numbers as .csv.");
             } else {
                 combo(ui, "What", &mut self.subject, &SUBJECTS);
-                note(
-                    ui,
-                    "As .csv, .geojson, .parquet, .md or .tex; fixes also as .gpx. Places are those of the right side.",
-                );
+                note(ui, self.subject.note());
             }
             field.show(ui, "File", || {
                 let (data, subject, plot) = (cx.data(), self.subject, plot.clone());
@@ -76,19 +100,15 @@ impl Exporting {
 }
 
 fn write(data: &Data, subject: Subject, path: &Path) -> Result<()> {
-    let formats = match subject {
-        Subject::Fixes | Subject::Labels => Fixes::FORMATS,
-        Subject::Places => FoundPlaces::FORMATS,
-        Subject::Routes => RouteTree::FORMATS,
-        Subject::Evaluation => Evaluation::FORMATS,
-    };
-    data.check_outputs(&[(&Some(path.into()), formats)])?;
+    data.check_outputs(&[(&Some(path.into()), subject.formats())])?;
     let view = &data.project().view;
     let places = || data.find_places(view.sides[1].values(data.analysis())?);
     match subject {
         Subject::Fixes => data.fixes().save(path),
         Subject::Labels => places()?.labels().save(path),
         Subject::Places => places()?.save(path),
+        Subject::Visits => places()?.visits().save(path),
+        Subject::Outlines => places()?.outlines().save(path),
         Subject::Routes => data.cluster_trips()?.save(path),
         Subject::Evaluation => data.evaluate(&view.shown_predictors())?.save(path),
     }

@@ -28,20 +28,24 @@ fn method(workspace: Workspace) -> Text {
         ],
         Workspace::Places => &[
             (
-                "DBSCAN, on the left",
+                "DBSCAN",
                 "A fix with MinPts fixes within Eps is a core fix, and core fixes within Eps of each other form a place. A busy road is as dense as a car park, so places run together into strips.",
             ),
             (
-                "D-DBSCAN, on the right",
+                "D-DBSCAN",
                 "Fixes are divided by speed into regions ω wide, and each region is clustered alone with the radius ε divided by its mean speed. Fast fixes get a small radius, so roads fall away and stops remain. The bands are ours: the paper divides at gaps between speeds, which dense data does not have.",
             ),
             (
-                "Choosing values",
-                "Where a curve of the k-distance plot lies under its dashed radius, the fixes are core fixes. A good result has a high silhouette, and few fixes in strips: places over 500 m across. The sweeps try a range of values for you.",
+                "The other methods",
+                "Either side can show any method. HDBSCAN needs no radius: it keeps the clusters that last over many. Stay points are each time that an object kept within a radius for long enough, and stay clusters join those at one spot. A least dwell drops places where nothing stays, such as traffic lights.",
             ),
             (
-                "Stay points",
-                "Either side can instead show each time that an object kept within a radius for long enough. They suit rests and stops in sparse tracks, such as an animal's.",
+                "Choosing values",
+                "Behind each slider stand the number of places and the strip share along its range, and a bar marks where they are stable. A good result has a high silhouette, and few fixes in strips: places over 500 m across.",
+            ),
+            (
+                "Comparing",
+                "Swipe and Difference lay the two sides over each other, and Grid draws many values at once. N flies to the next largest strip. A bookmark keeps a side's values with the camera. Click a place to name it.",
             ),
         ],
         Workspace::Routes => &[
@@ -55,7 +59,7 @@ fn method(workspace: Workspace) -> Text {
             ),
             (
                 "Reading the map",
-                "A disc marks the mean of a cluster's destinations, and its area the number of trips. Click one to see that cluster alone, with the ellipses of its mixture.",
+                "Each line is the central trip of a cluster, as wide as it has trips. The largest that go different ways are coloured arrows. Click one, or its card, to see that cluster's trips. Grid draws several values of a step at once.",
             ),
         ],
         Workspace::Predict => &[
@@ -93,7 +97,11 @@ fn method(workspace: Workspace) -> Text {
         Workspace::Figure => &[
             (
                 "On paper",
-                "The preview is the page at its printed size: 89 mm for one column, 183 mm for two. It shows the settings of the other workspaces. In PDF and SVG, text stays text and fonts are embedded.",
+                "The preview is the page at its printed size: 89 mm for one column, 183 mm for two.  In PDF and SVG, text stays text and fonts are embedded.",
+            ),
+            (
+                "Composing",
+                "A template follows the other workspaces. Add to figure puts what any workspace shows on your own page, with the settings that it has then. Click a panel to title, move, resize or link it, and use the tools above the page for call-outs, labels and arrows.",
             ),
             (
                 "Making it again",

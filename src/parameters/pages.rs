@@ -22,7 +22,7 @@ pub fn of_figure(analysis: &Analysis, view: &View) -> Result<Page> {
         Kind::Page => choice.page.clone(),
         Kind::Strips => template.strips(),
         Kind::Grid => template.grid(varied(view), grid_of(view))?,
-        Kind::Difference => template.map(MapSubject::Difference(view.sides)),
+        Kind::Difference => template.map(MapSubject::Difference(view.sides.into())),
         Kind::Map => template.map(map_subject(view, choice.map_of)),
         Kind::Replay => Template { area: None, ..template }.replay(),
         Kind::KDistance => template.plots([KDistance]),
@@ -59,7 +59,7 @@ pub fn of_workspace(analysis: &Analysis, view: &View, area: Option<Area>) -> Res
         Workspace::Trips => template.map(map_subject(view, MapOf::Trips)),
         Workspace::Places => match view.places.mode {
             PlacesMode::SideBySide | PlacesMode::Swipe => template.sides(),
-            PlacesMode::Difference => template.map(MapSubject::Difference(view.sides)),
+            PlacesMode::Difference => template.map(MapSubject::Difference(view.sides.into())),
             PlacesMode::Grid => {
                 template.grid(&view.places.grid, GridOf::Places(view.sides[1].method))?
             }
@@ -95,7 +95,7 @@ pub fn subjects(view: &View) -> Vec<Subject> {
         map_subject(view, MapOf::Trips),
         MapSubject::Places(view.sides[0]),
         MapSubject::Places(view.sides[1]),
-        MapSubject::Difference(view.sides),
+        MapSubject::Difference(view.sides.into()),
         MapSubject::Routes,
         map_subject(view, MapOf::Errors),
         MapSubject::Replay { replayed: replayed(view), completion: 0.5 },

@@ -125,13 +125,15 @@ impl Project {
         }
     }
 
-    /// Refuses what the table of parameters does, also in a pinned side or a panel.
+    /// Refuses what the table of parameters does, also in a pinned side, a bookmark or a panel.
     fn check(&self) -> Result<(), String> {
         let Self { settings, view, .. } = self;
         let page = &view.figure.page;
         page.check().map_err(|cause| format!("its figure is refused: {cause}."))?;
         let of_panels = page.panels().map(|panel| (&panel.settings, panel.subject.sides()));
-        let all = of_panels.chain([(settings, &view.sides[..])]).flat_map(|(settings, sides)| {
+        let sides: Vec<_> =
+            view.bookmarks.iter().map(|saved| saved.side).chain(view.sides).collect();
+        let all = of_panels.chain([(settings, &sides[..])]).flat_map(|(settings, sides)| {
             sides.iter().map(|side| side.settings(settings)).chain([settings.clone()])
         });
         // Each check copies the view, which is quicker without the page.
@@ -144,7 +146,8 @@ impl Project {
                     .map_err(|cause| format!("its {name} is refused: {cause}."))?;
             }
         }
-        let mut cameras = view.camera.iter().chain(&view.replay_camera);
+        let saved = view.bookmarks.iter().flat_map(|saved| &saved.camera);
+        let mut cameras = saved.chain(&view.camera).chain(&view.replay_camera);
         let is_in_range = cameras.all(|camera| Camera::ZOOMS.contains(&camera.zoom));
         is_in_range.then_some(()).ok_or("its zoom is out of range.".into())
     }

@@ -120,8 +120,13 @@ fn the_window_exports_what_the_command_writes_and_asks_before_replacing() {
     window.enter("File", scratch.path("window.csv"));
     assert_eq!(scratch.read("window.csv"), "old");
     window.click("Replace it");
-    scratch.json("places trips.csv --out command.csv");
+    scratch.json("places trips.csv --out command.csv --visits v.csv --outlines o.geojson");
     assert_eq!(scratch.read("window.csv"), scratch.read("command.csv"));
+    for (what, file) in [("Visits to places", "v.csv"), ("Outlines of places", "o.geojson")] {
+        window.choose("What", what);
+        window.enter("File", scratch.path(&format!("window-{file}")));
+        assert_eq!(scratch.read(&format!("window-{file}")), scratch.read(file));
+    }
 }
 
 #[test]

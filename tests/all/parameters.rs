@@ -250,6 +250,9 @@ fn a_bad_value_is_refused_alike_by_a_flag_a_project_and_the_library() {
         open_with("/settings/places/epsm", 5.into()).contains("settings.places.epsm is misspelt")
     );
     let pinned = serde_json::json!({ "dbscan": { "eps_m": -1, "min_pts": 5, "per": "all" } });
+    let side = serde_json::json!({ "method": "dbscan", "pinned": pinned });
+    let bookmarks = serde_json::json!([{ "name": "a", "side": side, "camera": null }]);
+    assert!(open_with("/view/bookmarks", bookmarks).contains("its eps is refused"));
     assert!(open_with("/view/sides/0/pinned", pinned).contains("its eps is refused"));
     assert!(Options::new().set("epsm", 5).is_err());
 }

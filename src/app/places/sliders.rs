@@ -11,14 +11,13 @@ use crate::app::widgets::{
 };
 use crate::core::numbers::significant;
 use crate::core::parameters::{Reader, ValueKind};
+use crate::core::scene::places::SIDES;
 use crate::core::scene::range_curve::{CurveKind, CurveRequest};
 use crate::core::scene::{Side, View};
 use crate::core::{
     FirstValues, FoundPlaces, Lane, Parameter, Per, PlaceMethod, PlaceSettings, Query, RegionRule,
     Settings, Staged,
 };
-
-const SIDES: [&str; 2] = ["Left", "Right"];
 
 #[derive(Default)]
 pub(super) struct Sliders {
@@ -209,20 +208,20 @@ fn side_header(
     ui.add_space(GAP_M);
     row(ui, ROW, |ui| {
         let label = Label::new(RichText::new(name).font(bold(TEXT)).color(t.strong));
-        ui.allocate_ui(vec2(36.0, ROW), |ui| {
-            ui.set_min_width(36.0);
+        ui.allocate_ui(vec2(14.0, ROW), |ui| {
+            ui.set_min_width(14.0);
             ui.add(label)
         });
         let method = RichText::new(side.method.name()).font(bold(TEXT)).color(t.strong);
         let methods =
-            ComboBox::from_id_salt(name).selected_text(method).width(152.0).show_ui(ui, |ui| {
+            ComboBox::from_id_salt(name).selected_text(method).width(174.0).show_ui(ui, |ui| {
                 for &method in PlaceMethod::value_variants() {
                     ui.selectable_value(&mut side.method, method, method.name());
                 }
             });
-        methods.response.accessible_name(name);
+        methods.response.accessible_name(format!("Method of {name}"));
         let pin = from_right(ui, |ui| checkbox(ui, &mut is_pinned, "Pin")).inner;
-        let pin = pin.accessible_name(format!("Pin the {} side's values", name.to_lowercase()));
+        let pin = pin.accessible_name(format!("Pin the values of {name}"));
         let tip = "Keeps this side's values. The sliders then move only the other side.";
         tip_beside(ui, &pin, |ui| drop(ui.label(tip)));
     });

@@ -124,7 +124,7 @@ pub(super) const EVALUATION: &[Parameter] = &[
 
 pub(super) const NEXT_PLACE: &[Parameter] = &[
     text("method", "Places by", "METHOD", |s, _| &mut s.next_place.method)
-        .help("How places are found for next places, and for the right or only map of a figure.")
+        .help("How places are found for next places, and for side B of a figure or its only map.")
         .read_by(&[Visits, PlaceMap])
         .then(show_on_the_right),
     text("sequence", "What a step is", "STEP", |s, _| &mut s.next_place.sequence)

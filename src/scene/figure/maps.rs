@@ -47,7 +47,7 @@ impl<'a> MapPanels<'a> {
                 trips(sources, (*colouring, scale), column.as_deref())
             }
             MapSubject::Places(side) => self.places.panel(sources, *side, look.link.is_some()),
-            MapSubject::Difference(sides) => places::difference(sources, *sides),
+            MapSubject::Difference(sides) => places::difference(sources, **sides),
             MapSubject::Routes => self.routes(sources, look),
             MapSubject::Errors(predictor) => errors(sources, *predictor),
             MapSubject::Replay { replayed, completion } => {

@@ -18,7 +18,7 @@ pub enum Subject {
 pub enum MapSubject {
     Trips { colouring: Colouring, column: Option<String> },
     Places(Side),
-    Difference([Side; 2]),
+    Difference(Box<[Side; 2]>),
     Routes,
     Errors(Predictor),
     Replay { replayed: Replayed, completion: f64 },
@@ -89,7 +89,7 @@ impl Subject {
     pub fn sides(&self) -> &[Side] {
         match self {
             Self::Map(MapSubject::Places(side)) => std::slice::from_ref(side),
-            Self::Map(MapSubject::Difference(sides)) => sides,
+            Self::Map(MapSubject::Difference(sides)) => &sides[..],
             Self::Plot(PlotSubject::Speeds(sides)) => &sides[..],
             _ => &[],
         }

@@ -77,15 +77,15 @@ fn a_side_shows_the_sliders_of_its_method_with_their_curves() {
     assert!(
         window.0.get_by_label("strip share").rect().bottom() < 692.0 && !has(&window, "Radius")
     );
-    window.choose("Left", "Stay points");
+    window.choose("Method of A", "Stay points");
     assert!(has(&window, "Duration") && !has(&window, "Eps"));
     assert!(reading(&mut window, "Radius", 0.5).1.contains("by Stay points"));
-    window.choose("Left", "HDBSCAN");
+    window.choose("Method of A", "HDBSCAN");
     let (size, words) = reading(&mut window, "Least size", 0.5);
     let found =
         scratch.json(&format!("places trips.csv --method hdbscan --min-cluster-size {size}"));
     assert!(words.starts_with(&format!("{} places by HDBSCAN", found["places"])), "{words}");
-    window.0.get_by_label("Pin the right side's values").click();
+    window.0.get_by_label("Pin the values of B").click();
     window.settle();
     assert!(window.shows("Pinned at ε") && !has(&window, "ω"));
 }

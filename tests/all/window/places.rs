@@ -214,7 +214,8 @@ fn a_name_stays_with_its_spot_and_finds_it() {
     window.control(Key::Z);
     assert!(window.texts().contains(&"Depot".to_owned()));
     window.control(Key::S);
-    assert!(scratch.read("study.whither").contains("North Mine"));
+    scratch.json("places study.whither --out places.csv");
+    assert!(scratch.read("places.csv").contains("North Mine"));
     window.enter("Find a place", "nowhere");
     assert!(window.shows("No place matches."));
 }
