@@ -1,7 +1,7 @@
 //! The cells of a grid of maps: one or two parameters, each at several values.
 
 use super::{Limits, Parameter, Reader, ValueKind};
-use crate::analysis::places::{PlaceMethod, PlaceSettings};
+use crate::analysis::places::PlaceMethod;
 use crate::analysis::routes::{Criterion, Step, Steps, usual_reach_m};
 use crate::engine::{Analysis, Settings};
 use crate::error::{Error, Result};
@@ -25,6 +25,8 @@ pub struct Variable {
     pub unit: &'static str,
     /// The value in use.
     pub value: Option<f64>,
+    /// Then no cell gives the result in use, as smaller clusters have smaller values.
+    pub is_upper_limit: bool,
     is_whole: bool,
 }
 
@@ -65,22 +67,25 @@ impl GridOf {
             title: one.title.into(),
             unit: one.unit(),
             value: one.number(&settings, &View::default()),
+            is_upper_limit: false,
             is_whole: matches!(one.kind, ValueKind::Number(_, Limits::Whole(..), _)),
         };
         let data = analysis.data();
         let first = |by: &Criterion| {
             (by.first_value)(data.trip_count(), usual_reach_m(data, &data.all_trips()))
         };
-        let of_step = |step: &Step| Variable {
+        let steps = analysis.steps();
+        let of_step = |(number, step): (usize, &Step)| Variable {
             name: step.name(),
             title: step.name(),
             unit: step.criterion.unit,
             value: step.value.or_else(|| Some(first(step.criterion))),
+            is_upper_limit: steps.is_left_to_each(number),
             is_whole: step.criterion.is_whole,
         };
         Ok(match self {
             Self::Places(method) => parameters_of(method).map(of_parameter).collect(),
-            Self::Routes => analysis.steps().0.iter().rev().map(of_step).collect(),
+            Self::Routes => steps.0.iter().enumerate().rev().map(of_step).collect(),
         })
     }
 
@@ -154,16 +159,6 @@ pub fn check(varied: &[Varied], of: GridOf) -> Result<()> {
         }
     };
     Err(Error::unsuitable(cause))
-}
-
-/// What a grid varies if the user has chosen nothing. It depends on no slider, so that applying a
-/// cell does not move the grid.
-pub fn first_varied(of: GridOf, analysis: &Analysis) -> Result<Vec<Varied>> {
-    let (mut predict, places) = (analysis.settings().predict.clone(), analysis.settings().places);
-    let steps = analysis.steps().0.into_iter().map(|step| Step { value: None, ..step });
-    predict.steps = Some(Steps(steps.collect()));
-    let places = PlaceSettings { rule: places.rule, ..PlaceSettings::default() };
-    of.around(&analysis.with_places(places).with_predict(&predict))
 }
 
 /// Row by row: the first of the `varied` runs across, and the second down.

@@ -201,7 +201,7 @@ impl Template<'_> {
     fn grid(self, varied: &[Varied], of: GridOf) -> Result<Page> {
         const LEAST_CELL_MM: f64 = 22.0;
         let varied = match varied {
-            [] => grid::first_varied(of, self.analysis)?,
+            [] => of.around(self.analysis)?,
             given => given.into(),
         };
         let subject = match of {

@@ -117,7 +117,7 @@ pub enum PlacesMode {
 #[serde(default)]
 pub struct PlacesView {
     pub mode: PlacesMode,
-    /// Across, then down. With none, the values lie around the first ones.
+    /// Across, then down. With none, the values lie around those in use.
     pub grid: Vec<Varied>,
 }
 

@@ -100,8 +100,8 @@ def in_the_window(data: Inputs) -> Rows:
     yield []
     yield ["data", "until the picture", "frame, 99th percentile", "longest Cancel", "idle repaints", "peak"]
     for name, workspaces, source in [
-        ("Caltrain", "Places,Routes,Predict", data.caltrain()),
-        ("GeoLife's cars", "Places,Routes,Predict", data.cars()),
+        ("Caltrain", "Places,Figure,Routes,Predict", data.caltrain()),
+        ("GeoLife's cars", "Places,Figure,Routes,Predict", data.cars()),
         ("all of Cabspotting", "Places,Routes", data.cabspotting),
         ("all of GeoLife", "Places", data.geolife),
     ]:

@@ -45,6 +45,12 @@ impl Step {
 pub struct Steps(pub Vec<Step>);
 
 impl Steps {
+    /// Whether that step leaves its number of clusters to each cluster of the step before.
+    pub fn is_left_to_each(&self, number: usize) -> bool {
+        let Step { criterion, value, .. } = &self.0[number];
+        number > 0 && value.is_none() && criterion.compares_paths()
+    }
+
     /// The DPTS paper's steps, unless they would mix this data's routes or their two directions.
     pub fn first(data: &Dataset) -> Self {
         let (traffic, trips, open) = (data.traffic(), data.trip_count(), |by| Step::new(by, None));

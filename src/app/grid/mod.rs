@@ -103,6 +103,8 @@ impl Grid {
             let is_pressed = caption(ui, rects[number], cell, measures, self.running.is_outdated());
             frame(ui, canvas, is_in_use);
             if is_pressed || canvas.response.clicked() {
+                // Otherwise a grid that lies around the values in use would move with them.
+                chosen(cx, of).clone_from(&plan.varied);
                 let steps = cx.predicting().steps();
                 // The cell was made in the same way, so this is not refused.
                 let _ = of.apply((&plan.varied, &cell.values), &steps, cx.settings);
@@ -123,14 +125,15 @@ impl Plan {
         let is_read = |one: &&Varied| variables.iter().any(|variable| variable.name == one.name);
         let mut varied: Vec<_> = chosen.iter().filter(is_read).cloned().collect();
         if varied.is_empty() {
-            varied = grid::first_varied(of, analysis)?;
+            varied = of.around(analysis)?;
         }
         Ok(Self { cells: grid::cells(&varied, of, analysis), variables, varied })
     }
 
     fn is_in_use(&self, cell: &Cell) -> bool {
         self.varied.iter().zip(&cell.values).all(|(one, &value)| {
-            self.variables.iter().any(|own| own.name == one.name && own.value == Some(value))
+            let mut exact = self.variables.iter().filter(|own| !own.is_upper_limit);
+            exact.any(|own| own.name == one.name && own.value == Some(value))
         })
     }
 }

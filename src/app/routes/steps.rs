@@ -48,7 +48,8 @@ pub fn edit_steps(
                     .flatten()
                     .collect::<Vec<_>>()
                     .join(" ");
-                let slider = NumberSlider::new(criterion.slider, criterion.unit, range, &tip);
+                let unit = if steps.is_left_to_each(number) { "at most" } else { criterion.unit };
+                let slider = NumberSlider::new(criterion.slider, unit, range, &tip);
                 let slider = if criterion.is_whole { slider.whole() } else { slider.logarithmic() };
                 let name = format!("{number} {}", steps.0[number].name());
                 let slider = prefetch.with_curve(slider, &name, (&before, number));

@@ -76,7 +76,7 @@ impl Footprint {
         let (origin, across_m) =
             (projected.aspect.project(place.centre), place.bounds.diagonal_m());
         // A spot needs few cells, and a strip enough to follow its road.
-        let side_m = (across_m / 16.0).clamp(LEAST_CELL_M, 15.0).max(across_m / 128.0);
+        let side_m = (across_m / 16.0).clamp(LEAST_CELL_M, 15.0).max(across_m / 384.0);
         let (cells, outline) = (Vec::new(), Vec::new());
         Self {
             origin,
@@ -101,8 +101,12 @@ impl Footprint {
         let farthest = self.cells.iter().flatten().map(|cells| cells.unsigned_abs()).max();
         self.span = f64::from(farthest.unwrap_or(0) + 1) * side;
 
-        let middles = self.cells.iter().map(|cell| Coord::from(cell.map(f64::from)));
-        let middles = LineString::from_iter(middles);
+        let is_on_edge = |&&[x, y]: &&[i32; 2]| {
+            let beside = [[x - 1, y], [x + 1, y], [x, y - 1], [x, y + 1]];
+            beside.iter().any(|cell| self.cells.binary_search(cell).is_err())
+        };
+        let edge = self.cells.iter().filter(is_on_edge);
+        let middles = LineString::from_iter(edge.map(|cell| Coord::from(cell.map(f64::from))));
         let hull = match is_strip {
             true => padded(&middles).concave_hull_with_options(ConcaveHullOptions {
                 concavity: 1.0,

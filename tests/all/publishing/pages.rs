@@ -3,9 +3,11 @@
 use serde_json::Value;
 use whither::LatLon;
 use whither::project::Project;
+use whither::scene::Bookmark;
 use whither::scene::figure::{
     Anchor, Annotation, Area, MapSubject, Page, PanelChoice, PlotSubject, Subject,
 };
+use whither::scene::places::PlaceName;
 
 use super::{forks, save_project};
 use crate::program::Scratch;
@@ -128,6 +130,25 @@ fn a_saved_page_is_drawn_with_the_settings_and_the_selection_of_each_panel() {
     let notes = scratch.run("figure study.whither --eps 3 --out f.svg").stderr;
     assert!(String::from_utf8(notes).unwrap().contains("settings of its own"));
     assert!(has(&drawn(&scratch, "study.whither --kind map").0, "Trips by speed"));
+}
+
+#[test]
+fn a_figure_carries_no_name_or_page_that_it_does_not_show() {
+    let scratch = forks();
+    save_project(&scratch, |project| {
+        let (mut page, view) = (pair_and_plot(project), &mut project.view);
+        page.rows[0].panels[0].look.title = "Private title".into();
+        view.figure.page = page;
+        let (name, position) = ("Private home".into(), LatLon::new(10.0, 10.0));
+        view.place_names.push(PlaceName { name, position, reach_m: 50.0, fixes: 1 });
+        let (name, side) = ("Private bookmark".into(), view.sides[0]);
+        view.bookmarks.push(Bookmark { name, side, camera: None });
+    });
+    drawn(&scratch, "study.whither");
+    assert_eq!(scratch.read("study.whither").matches("Private").count(), 3);
+    assert!(
+        scratch.read("f.svg").contains("place_names") && !scratch.read("f.svg").contains("Private")
+    );
 }
 
 #[test]

@@ -150,6 +150,15 @@ fn a_cell_of_the_grid_has_the_measures_of_the_command_and_a_click_applies_it() {
 }
 
 #[test]
+fn a_grid_lies_around_the_values_in_use_and_holds_still_under_a_click() {
+    let (_scratch, mut window) = compared();
+    window.click("Grid");
+    window.click("Apply ε 15 m²/s, ω 9 m/s");
+    assert_eq!(window.value("ε"), Some(15.0));
+    assert!(window.has("Apply ε 1.7 m²/s, ω 3 m/s") && window.has("Apply ε 5 m²/s, ω 3 m/s"));
+}
+
+#[test]
 fn the_grid_of_routes_varies_a_step() {
     let (_scratch, mut window) = forks("Routes");
     window.click("Grid");
