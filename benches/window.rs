@@ -1,7 +1,7 @@
 //! Drives the real window without a display, and prints what it costs as JSON.
 //!
 //! `cargo bench --bench window -- TRIAL WORKSPACES INPUT… [OPTIONS]` takes the window's own inputs
-//! and options. TRIAL is `sliders`, `tour` or `cancel`, and WORKSPACES a list such as `Places,Routes`.
+//! and options. TRIAL is `sliders`, `tour`, `cancel` or `time`, and WORKSPACES a list such as `Places,Routes`.
 //! The time of the graphics driver is not included. `benches/run` runs all that the docs report.
 
 #[path = "../tests/all/driver.rs"]
@@ -57,7 +57,8 @@ fn main() {
         "sliders" => sliders(Window::open(start()), &workspaces),
         "tour" => tour(start(), &workspaces),
         "cancel" => cancel(start, &workspaces),
-        _ => panic!("the trials are sliders, tour and cancel"),
+        "time" => time(Window::open(start())),
+        _ => panic!("the trials are sliders, tour, cancel and time"),
     };
     println!("{result:#}");
 }
@@ -98,6 +99,72 @@ fn sliders(mut window: Window, workspaces: &[&str]) -> Value {
     json!({ "moves": moves, "frames": frames(&mut window) })
 }
 
+/// Moves brushes of three sizes and steps the playback. Then it counts the repaints of a paused window.
+fn time(mut window: Window) -> Value {
+    let mut moves = Map::new();
+    let mut note = |name: &str, mut costs: Vec<Duration>| {
+        let costs =
+            json!({ "median_s": seconds(&mut costs, 0.5), "slowest_s": seconds(&mut costs, 1.0) });
+        moves.insert(name.into(), costs);
+    };
+    let mut brush =
+        |name: &str, (on, from, to): (&str, [f32; 2], [f32; 2]), held: Option<[f32; 2]>| {
+            let rect = window.0.get_by_label(on).rect();
+            let mut point = rect.lerp_inside(to);
+            window.press(rect.lerp_inside(from), true);
+            window.settle();
+            window.0.hover_at(point);
+            window.settle();
+            if let Some(held) = held {
+                window.press(point, false);
+                window.settle();
+                point = rect.lerp_inside(held);
+                window.press(point, true);
+                window.settle();
+            }
+            let step = |_| {
+                point.x += rect.width() / 23.0;
+                picture(&mut window, |window| window.0.hover_at(point))
+            };
+            note(&format!("brush {name}"), (0..MOVES).map(step).collect());
+            note(
+                &format!("brush {name}, let go"),
+                vec![picture(&mut window, |window| window.press(point, false))],
+            );
+            window.click("Show all times");
+        };
+    brush("of a day", ("Activity", [0.1, 0.5], [0.142, 0.5]), Some([0.12, 0.5]));
+    brush("of half the time", ("Activity", [0.02, 0.5], [0.52, 0.5]), Some([0.1, 0.5]));
+    brush("of hours on weekdays", ("Weekdays by hours", [0.3, 0.05], [0.4, 0.55]), None);
+
+    for (name, fold) in [("playback", "As recorded"), ("playback as one day", "As one day")] {
+        window.0.key_press(Key::Space);
+        window.frame();
+        window.click("Pause");
+        window.0.get_by_label("Fold time").click();
+        window.settle();
+        window.click(fold);
+        let point = window.along("Position", 0.4);
+        window.press(point, true);
+        window.press(point, false);
+        window.0.key_press(Key::Escape);
+        window.settle();
+        let step = |_| picture(&mut window, |window| window.0.key_press(Key::ArrowRight));
+        note(name, (0..3 * MOVES).map(step).collect());
+    }
+    json!({ "moves": moves, "idle_repaints": idle_repaints(&mut window) })
+}
+
+fn idle_repaints(window: &mut Window) -> usize {
+    window.0.remove_cursor();
+    (0..60).for_each(|_| window.frame());
+    let repaints = (0..60).filter(|_| {
+        window.frame();
+        window.0.ctx.has_requested_repaint()
+    });
+    repaints.count()
+}
+
 fn frames(window: &mut Window) -> Value {
     let costs = &mut window.1;
     json!({ "count": costs.len(), "median_s": seconds(costs, 0.5), "p99_s": seconds(costs, 0.99), "slowest_s": seconds(costs, 1.0) })
@@ -127,14 +194,7 @@ fn tour(start: Start, workspaces: &[&str]) -> Value {
         window.press(point, true);
         window.press(point, false);
     });
-    let frames = frames(&mut window);
-    window.0.remove_cursor();
-    (0..60).for_each(|_| window.frame());
-    let repaints = (0..60).filter(|_| {
-        window.frame();
-        window.0.ctx.has_requested_repaint()
-    });
-    json!({ "steps_s": steps, "frames": frames, "idle_repaints": repaints.count() })
+    json!({ "steps_s": steps, "frames": frames(&mut window), "idle_repaints": idle_repaints(&mut window) })
 }
 
 /// Cancels later and later until the work gets done. Gives the longest wait in each activity.

@@ -122,7 +122,7 @@ impl Error {
 
     pub fn no_window(cause: &str) -> Self {
         Self::unsuitable(format!(
-            "No window can open: {cause}.\nThese commands need none: info, convert, places, routes, predict, evaluate, next-place, sweep and figure."
+            "No window can open: {cause}.\nThese commands need none: info, convert, places, routes, flows, predict, evaluate, next-place, sweep and figure."
         ))
     }
 

@@ -35,12 +35,13 @@ pub use arrow_array;
 pub use crate::{
     api::{Places, Prediction, Routes},
     core::geo::{Bounds, LatLon},
+    core::scene::flows::FlowMap,
     core::{
-        CancelToken, Data, Error, Evaluation, Fault, Fixes, FoundPlaces, Input, Measures, Message,
-        Method, Model, NextPlaces, Options, Outcome, Parameter, Per, Place, PlaceMethod,
-        PlaceOutlines, PlaceSweep, PlaceVisits, Predictions, Predictor, RegionRule, Remedy, Result,
-        RouteTree, SavedFigure, Search, SearchKind, Summary, Swept, Tabular, Task, TrainedModel,
-        TripErrors, WithDwell,
+        CancelToken, Data, Error, Evaluation, Fault, Fixes, Flow, FoundPlaces, Homes, Input,
+        Measures, Message, Method, Model, NextPlaces, Options, Outcome, Parameter, Per, Place,
+        PlaceMethod, PlaceOutlines, PlaceSweep, PlaceVisits, Predictions, Predictor, RegionRule,
+        Remedy, Result, RouteTree, SavedFigure, Search, SearchKind, Summary, Swept, Tabular, Task,
+        TrainedModel, TripErrors, WithDwell,
     },
 };
 

@@ -25,6 +25,23 @@ pub fn quantile<T: Copy + PartialOrd>(values: &mut [T], share: f64) -> Option<T>
     Some(*values.select_nth_unstable_by(rank, order).1)
 }
 
+/// The middle value, or the mean of the two in the middle.
+pub fn median(values: &mut [f64]) -> Option<f64> {
+    let (middle, is_even) = (values.len() / 2, values.len().is_multiple_of(2));
+    let (lower, &mut upper, _) =
+        (!values.is_empty()).then(|| values.select_nth_unstable_by(middle, f64::total_cmp))?;
+    let before = lower.iter().copied().reduce(f64::max).filter(|_| is_even);
+    Some(before.unwrap_or(upper).midpoint(upper))
+}
+
+/// A quantity that need not be whole: to two digits under 10, and rounded from there.
+pub fn amount(value: f64) -> String {
+    match value {
+        ..10.0 => significant(value, 2).to_string(),
+        _ => count(value.round() as usize),
+    }
+}
+
 /// A finite number, with a decimal point or comma.
 #[inline]
 pub fn parse_number(text: &str) -> Option<f64> {

@@ -1,6 +1,8 @@
 //! The methods: places, routes, destinations and next places. Pure functions of a data set and settings.
 
 pub mod evaluate;
+pub mod flows;
+pub mod leaders;
 mod median;
 pub mod next_place;
 pub mod places;

@@ -78,7 +78,7 @@ pub(super) fn top(
 
 pub(super) fn status(
     ui: &mut Ui,
-    (worker, has_data): (&Worker, bool),
+    (worker, session): (&Worker, Option<&Session>),
     notice: Option<String>,
     pointer: Option<LatLon>,
     actions: &mut Vec<Action>,
@@ -108,10 +108,11 @@ pub(super) fn status(
         }
         from_right(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            if has_data {
+            if let Some(session) = session {
                 [Fold::Right, Fold::Lower, Fold::Left]
                     .into_iter()
                     .for_each(|one| fold_button(ui, one));
+                times(ui, session, actions);
                 ui.add_space(GAP_L);
             }
             ui.spacing_mut().item_spacing.x = 2.0 * GAP_M;
@@ -120,5 +121,38 @@ pub(super) fn status(
                 ui.add(Label::new(small(text)).truncate());
             }
         });
+    });
+}
+
+/// The switch of the timeline, and what it keeps off the maps, in a row from the right.
+fn times(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+    const LONGEST: usize = 70;
+    let view = &session.document.project.view;
+    let mut button = |text: String, name: &str, is_on: bool, action: Action| {
+        let mut short: String = text.chars().take(LONGEST).collect();
+        short += if short.len() < text.len() { "…" } else { "" };
+        short += &if action == Action::SwitchTimeline {
+            String::new()
+        } else {
+            format!("  {}", icon::CLOSE)
+        };
+        ui.add_space(GAP_XS);
+        let button =
+            ui.add(Button::selectable(is_on, RichText::new(short).size(SMALL_TEXT)).small());
+        ui.ctx().accesskit_node_builder(button.id, |node| node.set_description(text));
+        actions
+            .extend(button.accessible_name(name).on_hover_text(name).clicked().then_some(action));
+    };
+    button("Timeline".into(), "Timeline", session.timeline.is_open(view), Action::SwitchTimeline);
+    if !view.time.is_off() {
+        button(
+            format!("Showing only {}", view.time.words(&session.zone())),
+            "Show all times",
+            true,
+            Action::ShowAllTimes,
+        );
+    }
+    view.split.as_ref().inspect(|split| {
+        button(format!("Split by {split}"), "Show one map", true, Action::ShowOneMap)
     });
 }

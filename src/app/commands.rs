@@ -36,6 +36,9 @@ pub(super) enum Action {
     /// With no panel, all of them.
     Fold(Option<Fold>),
     Places(Request),
+    SwitchTimeline,
+    ShowAllTimes,
+    ShowOneMap,
 }
 
 /// A page of the help.
@@ -139,6 +142,10 @@ pub(super) static MENUS: [(&str, &[&[Command]]); 4] = [
                 with_data("Next strip or change", plain(Key::N), Action::Places(Request::Step(1))),
                 with_data("The one before", SHIFT_N, Action::Places(Request::Step(-1))),
                 with_data("Bookmarks…", control(Key::D), Action::Places(Request::Bookmarks)),
+            ],
+            &[
+                with_data("Timeline", plain(Key::T), Action::SwitchTimeline),
+                with_data("Show all times", shifted(Key::T), Action::ShowAllTimes),
             ],
             &[
                 with_data("The map alone", plain(Key::M), Action::Fold(None)),

@@ -2,9 +2,12 @@
 
 use egui::Ui;
 
+use super::exporting::Subject;
 use super::map::BaseMap;
 use super::widgets::NumberSlider;
-use crate::core::scene::{ProjectedData, View};
+use super::zones::Zones;
+use crate::core::scene::figure::{Kind, Page};
+use crate::core::scene::{Landmarks, ProjectedData, View};
 use crate::core::{Analysis, CancelToken, Data, Lane, Project, Result, Settings, Staged, Worker};
 
 /// Of what is saved, a workspace edits `settings` and `view`.
@@ -16,14 +19,15 @@ pub(super) struct ViewContext<'a> {
     pub settings: &'a mut Settings,
     pub view: &'a mut View,
     pub base: &'a mut BaseMap,
+    pub zones: &'a mut Zones,
     /// What it asks of the rest of the session.
     pub action: Option<SessionAction>,
 }
 
-#[derive(Clone, Copy)]
 pub(super) enum SessionAction {
-    SaveFilm,
-    ExportPlaces,
+    SaveFilm(Kind),
+    Export(Subject),
+    AddToFigure(Page),
 }
 
 impl<'a> ViewContext<'a> {
@@ -35,6 +39,10 @@ impl<'a> ViewContext<'a> {
     /// With the settings of routes and predictors, for what is quick enough to ask in a frame.
     pub fn predicting(&self) -> Analysis {
         self.analysis.with_predict(&self.settings.predict)
+    }
+
+    pub fn landmarks(&self) -> Landmarks {
+        Landmarks { names: self.view.place_names.clone(), zones: self.zones.all() }
     }
 
     /// The slider of a parameter whose first value is a constant.

@@ -7,29 +7,35 @@ use egui::Context;
 use super::context::ViewContext;
 use super::widgets::{SaveField, answers, combo, dialog, note, plot};
 use crate::core::scene::Plot;
+use crate::core::scene::flows::FlowMap;
 use crate::core::{
-    Data, Evaluation, Fixes, FoundPlaces, PlaceOutlines, PlaceVisits, Result, RouteTree, Tabular,
+    Data, Evaluation, Fixes, FoundPlaces, Homes, PlaceOutlines, PlaceVisits, Result, RouteTree,
+    Tabular,
 };
 
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Subject {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Subject {
     Fixes,
     #[default]
     Places,
     Labels,
     Visits,
     Outlines,
+    Homes,
     Routes,
+    Flows,
     Evaluation,
 }
 
-const SUBJECTS: [(Subject, &str); 7] = [
+const SUBJECTS: [(Subject, &str); 9] = [
     (Subject::Fixes, "Prepared fixes"),
     (Subject::Places, "Places"),
     (Subject::Labels, "Fixes with places"),
     (Subject::Visits, "Visits to places"),
     (Subject::Outlines, "Outlines of places"),
+    (Subject::Homes, "Homes and workplaces"),
     (Subject::Routes, "Route clusters"),
+    (Subject::Flows, "Flows"),
     (Subject::Evaluation, "Evaluation"),
 ];
 
@@ -40,14 +46,16 @@ impl Subject {
             Self::Places => FoundPlaces::FORMATS,
             Self::Visits => PlaceVisits::FORMATS,
             Self::Outlines => PlaceOutlines::FORMATS,
+            Self::Homes => Homes::FORMATS,
             Self::Routes => RouteTree::FORMATS,
+            Self::Flows => FlowMap::FORMATS,
             Self::Evaluation => Evaluation::FORMATS,
         }
     }
 
     fn note(self) -> String {
         let whose = match self {
-            Self::Fixes | Self::Routes | Self::Evaluation => "",
+            Self::Fixes | Self::Routes | Self::Flows | Self::Evaluation => "",
             _ => " The places are those of side B.",
         };
         format!("As .{}.{whose}", self.formats().join(", ."))
@@ -66,8 +74,9 @@ impl Exporting {
         self.open = Some((SaveField::new("result.csv"), None));
     }
 
-    pub fn open_places(&mut self) {
-        (self.subject, self.open) = (Subject::Places, Some((SaveField::new("places.csv"), None)));
+    pub fn open_for(&mut self, subject: Subject) {
+        let name = format!("{subject:?}.csv").to_lowercase();
+        (self.subject, self.open) = (subject, Some((SaveField::new(name), None)));
     }
 
     pub fn close(&mut self) {
@@ -109,6 +118,8 @@ fn write(data: &Data, subject: Subject, path: &Path) -> Result<()> {
         Subject::Places => places()?.save(path),
         Subject::Visits => places()?.visits().save(path),
         Subject::Outlines => places()?.outlines().save(path),
+        Subject::Homes => places()?.homes().save(path),
+        Subject::Flows => data.flows()?.save(path),
         Subject::Routes => data.cluster_trips()?.save(path),
         Subject::Evaluation => data.evaluate(&view.shown_predictors())?.save(path),
     }

@@ -6,6 +6,7 @@ mod context;
 mod document;
 mod exporting;
 mod figure;
+mod flows;
 mod grid;
 mod help;
 mod import_dialog;
@@ -18,10 +19,13 @@ mod predict;
 mod preferences;
 mod routes;
 mod session;
+mod small_maps;
 mod theme;
+mod timeline;
 mod trips;
 mod welcome;
 mod widgets;
+mod zones;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -139,7 +143,7 @@ impl App {
         let notice = session.and_then(|session| session.notice().or(self.base.notice()));
         let way_back = is_map_alone.then(|| "Press M to bring the panels back.".into());
         let notice = self.preferences.message(&ctx).or(notice).or(way_back);
-        bars::status(ui, (&self.worker, session.is_some()), notice, pointer, &mut actions);
+        bars::status(ui, (&self.worker, session), notice, pointer, &mut actions);
         CentralPanel::no_frame().show(ui, |ui| match &mut self.session {
             Some(session) => session.show(ui, &mut self.base),
             None => {
@@ -205,6 +209,7 @@ impl App {
                 Err(error) => self.preferences.say(widgets::worded(&error.message())),
             },
             (Action::AddToFigure, Some(session)) => {
+                session.timeline.player.pause(&mut session.document.project.view);
                 session.figure.adding.ask(&session.document.project, self.base.area)
             }
             (Action::SaveProject, Some(session)) => session.document.save(),
@@ -220,6 +225,13 @@ impl App {
             }
             (Action::Fold(panel), _) => Folds::toggle(ctx, panel),
             (Action::Places(request), Some(session)) => session.ask_places(request),
+            (Action::SwitchTimeline, Some(session)) => {
+                session.timeline.switch(&session.document.project.view)
+            }
+            (Action::ShowAllTimes, Some(session)) => {
+                session.document.project.view.time = <_>::default()
+            }
+            (Action::ShowOneMap, Some(session)) => session.document.project.view.split = None,
             (Action::Close, _) => self.next = Some(Next::Welcome),
             (Action::Switch(workspace), Some(session)) => {
                 session.document.project.view.workspace = workspace

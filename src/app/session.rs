@@ -4,13 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Align, Layout, Rect, Ui, UiBuilder, vec2};
+use jiff::tz::TimeZone;
 
 use super::context::{SessionAction, ViewContext};
 use super::document::Document;
 use super::exporting::Exporting;
 use super::map::BaseMap;
 use super::theme::tokens;
+use super::timeline::Timeline;
 use super::widgets::{self, settings_panel};
+use super::zones::Zones;
 use super::{figure, next_place, places, predict, routes, trips};
 use crate::core::geo::Aspect;
 use crate::core::scene::{ProjectedData, Workspace};
@@ -29,6 +32,8 @@ pub(super) struct Session {
     pub exporting: Exporting,
     overlay: Query<(Option<PathBuf>, Aspect), Arc<Overlay>>,
     preparing: Query<Settings, Prepared>,
+    pub timeline: Timeline,
+    zones: Zones,
     choices: trips::Choices,
     trips: trips::Workspace,
     /// It outlives a preparation, as it may be writing a file.
@@ -60,6 +65,8 @@ impl Session {
             exporting,
             overlay,
             preparing,
+            timeline: Timeline::default(),
+            zones: Zones::default(),
             choices,
             trips,
             figure,
@@ -79,13 +86,8 @@ impl Session {
         base.overlay = overlay.fresh().cloned();
         base.given_credit.clone_from(&before.view.tiles_credit);
 
-        let Project { settings, view, .. } = &mut self.document.project;
-        if view.workspace == Workspace::Trips || prepared.is_none() {
-            let in_use = prepared.as_ref().map(|(_, projected)| projected.data.scales);
-            settings_panel(ui, |ui| {
-                self.choices.show(ui, settings, view, &in_use.unwrap_or_default())
-            });
-        }
+        self.zones.update(worker, &before.view);
+
         match &prepared {
             Some(prepared) => self.workspace(ui, worker, prepared, base),
             None => self.nothing_prepared(ui),
@@ -119,6 +121,11 @@ impl Session {
         self.analyses.places.request = Some(request);
     }
 
+    /// The clock of the data that is shown.
+    pub fn zone(&self) -> TimeZone {
+        self.preparing.value().map_or(TimeZone::UTC, |(_, projected)| projected.summary.zone())
+    }
+
     /// The project's name or the data's, with a dot while there are unsaved changes.
     pub fn title(&self) -> String {
         let name = self.document.project.file.as_ref().and_then(|file| file.file_name());
@@ -134,11 +141,27 @@ impl Session {
     fn workspace(&mut self, ui: &mut Ui, worker: &Worker, prepared: &Prepared, base: &mut BaseMap) {
         let Analyses { places, routes, predict, next_place, prefetch, .. } = &mut self.analyses;
         let Project { settings, view, .. } = &mut self.document.project;
-        let (workspace, (analysis, projected)) = (view.workspace, prepared);
+        let ((analysis, projected), zones) = (prepared, &mut self.zones);
         let mut cx =
-            ViewContext { worker, analysis, projected, settings, view, base, action: None };
+            ViewContext { worker, analysis, projected, settings, view, base, zones, action: None };
+        self.timeline.show(ui, &mut cx);
+        let (workspace, now) = (cx.view.workspace, self.timeline.player.now(cx.view));
+        if workspace == Workspace::Trips {
+            settings_panel(ui, |ui| {
+                self.choices.show(
+                    ui,
+                    (cx.settings, cx.view, cx.zones),
+                    (&projected.data.scales, &projected.summary.zone()),
+                )
+            });
+        }
         ui.push_id(workspace.title(), |ui| match workspace {
-            Workspace::Trips => self.trips.show(ui, &mut cx, &mut self.choices),
+            Workspace::Trips => self.trips.show(
+                ui,
+                &mut cx,
+                &mut self.choices,
+                now.filter(|now| now.playback.projected == *projected),
+            ),
             Workspace::Places => places.show(ui, &mut cx),
             Workspace::Routes => routes.show(ui, &mut cx, prefetch),
             Workspace::Predict => predict.show(ui, &mut cx, prefetch),
@@ -146,9 +169,12 @@ impl Session {
             Workspace::Figure => self.figure.show(ui, &mut cx),
         });
         self.figure.adding.update(&mut cx);
-        match cx.action {
-            Some(SessionAction::SaveFilm) => self.figure.film(cx.view),
-            Some(SessionAction::ExportPlaces) => self.exporting.open_places(),
+        match cx.action.take() {
+            Some(SessionAction::SaveFilm(kind)) => self.figure.film(cx.view, kind),
+            Some(SessionAction::Export(subject)) => self.exporting.open_for(subject),
+            Some(SessionAction::AddToFigure(page)) => {
+                self.figure.adding.message = Some(figure::append(&mut cx.view.figure, page))
+            }
             None => {}
         }
         self.exporting.show(ui.ctx(), &cx);
@@ -156,6 +182,11 @@ impl Session {
 
     fn nothing_prepared(&mut self, ui: &mut Ui) {
         self.exporting.close();
+        let zone = self.zone();
+        let Project { settings, view, .. } = &mut self.document.project;
+        settings_panel(ui, |ui| {
+            self.choices.show(ui, (settings, view, &mut self.zones), (&<_>::default(), &zone))
+        });
         let whole = ui.available_rect_before_wrap();
         ui.painter().rect_filled(whole, 0, tokens(ui).panel);
         let middle = Rect::from_center_size(whole.center(), vec2(420.0, 80.0));

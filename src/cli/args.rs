@@ -31,6 +31,8 @@ pub enum Command {
     Places(Invocation<Places>),
     /// Cluster trips into routes
     Routes(Invocation<Routes>),
+    /// Count the trips between places or zones
+    Flows(Invocation<Flows>),
     /// Train on the inputs, and predict where unfinished trips will end
     Predict(Invocation<Predict>),
     /// Score predictors on trips that they were not trained on
@@ -39,7 +41,7 @@ pub enum Command {
     NextPlace(Invocation<NextPlace>),
     /// Search the settings of D-DBSCAN, of DPTS or of the next place's networks
     Sweep(Invocation<Sweep>),
-    /// Draw a figure for print
+    /// Draw a figure for print, or a film
     Figure(Invocation<Figure>),
     /// Print a script that completes whither's commands in a shell
     Completions { shell: clap_complete::Shell },
@@ -81,6 +83,9 @@ pub struct Places {
     /// Write the outline of each place as GeoJSON or GeoParquet
     #[arg(long, value_name = "FILE")]
     pub outlines: Option<PathBuf>,
+    /// Write each object's likely home and workplace
+    #[arg(long, value_name = "FILE")]
+    pub homes: Option<PathBuf>,
     /// Write the places with their visits
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
@@ -91,6 +96,13 @@ pub struct Routes {
     /// Write each trip's cluster as CSV or GeoJSON
     #[arg(long, value_name = "FILE")]
     pub labels: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub struct Flows {
+    /// Write a row for each origin and destination
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -156,7 +168,7 @@ pub enum Over {
 
 #[derive(Debug, Args)]
 pub struct Figure {
-    /// A .pdf, .svg or .png; for a replay also a .gif
+    /// A .pdf, .svg or .png; for a replay or a playback also an .mp4, a .gif or frames such as frame-%04d.png
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
 }

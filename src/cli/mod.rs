@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod common;
 mod flags;
+mod flows;
 mod interrupts;
 mod next_place;
 mod places;
@@ -38,6 +39,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Convert(own) => printed(own)?,
         Command::Places(own) => printed(own)?,
         Command::Routes(own) => printed(own)?,
+        Command::Flows(own) => printed(own)?,
         Command::Predict(own) => printed(own)?,
         Command::Evaluate(own) => printed(own)?,
         Command::NextPlace(own) => printed(own)?,

@@ -8,8 +8,8 @@ use super::args::Places;
 use super::commands::{Runnable, save};
 use crate::core::parameters::{Limits, Reader, ValueKind};
 use crate::core::{
-    Data, Fixes, FoundPlaces, Parameter, PlaceOutlines, PlaceVisits, Result, SweepRun, Swept,
-    Tabular, Task,
+    Data, Fixes, FoundPlaces, Homes, Parameter, PlaceOutlines, PlaceVisits, Result, SweepRun,
+    Swept, Tabular, Task,
 };
 
 impl Runnable for Places {
@@ -24,10 +24,12 @@ impl Runnable for Places {
             (&self.labels, Fixes::FORMATS),
             (&self.visits, PlaceVisits::FORMATS),
             (&self.outlines, PlaceOutlines::FORMATS),
+            (&self.homes, Homes::FORMATS),
             (&self.out, FoundPlaces::FORMATS),
         ])?;
         let found = data.find_places(data.method(self.finder)?)?;
         let measures = found.measures()?;
+        save(&found.homes(), &self.homes)?;
         save(&found.labels(), &self.labels)?;
         save(&found.visits(), &self.visits)?;
         save(&found.outlines(), &self.outlines)?;

@@ -169,7 +169,12 @@ impl Data {
         Output::new(
             path,
             formats,
-            self.analysis.source().files.iter().chain(&self.project.view.overlay),
+            self.analysis
+                .source()
+                .files
+                .iter()
+                .chain(&self.project.view.overlay)
+                .chain(&self.project.view.zones_file),
         )
     }
 }

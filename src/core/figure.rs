@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::{Data, Drawing, Output, Result, Task};
-use crate::export::{FigureExporter, methods_text, results};
+use crate::export::{FigureExporter, FilmFile, methods_text, results};
 use crate::parameters::pages;
 use crate::scene::Plot;
-use crate::scene::figure::{Kind, Page};
+use crate::scene::figure::Page;
 
 /// What there is to know of a figure's file.
 #[derive(Clone, Debug, Default)]
@@ -19,13 +19,17 @@ pub struct SavedFigure {
 }
 
 impl Data {
-    /// Draws what the parameter `kind` asks for as `.pdf`, `.svg` or `.png`, or a replay as `.gif`.
+    /// Draws what the parameter `kind` asks for as `.pdf`, `.svg` or `.png`. A replay or a playback
+    /// is a film as `.mp4`, as `.gif`, or as numbered PNGs such as `frame-%04d.png`.
     pub fn save_figure(&self, path: impl AsRef<Path>) -> Result<SavedFigure> {
-        let is_replay = self.project.view.figure.kind == Kind::Replay;
-        let output =
-            self.output(path.as_ref(), if is_replay { Output::REPLAYS } else { Output::FIGURES })?;
-        if output.format == "gif" {
-            return self.exporter().film(output).map(|()| SavedFigure::default());
+        let (path, has_film) = (path.as_ref(), self.project.view.figure.kind.has_film());
+        let mut output =
+            self.output(path, if has_film { Output::FILMS } else { Output::FIGURES })?;
+        if has_film {
+            output = match FilmFile::new(path, output)? {
+                Ok(file) => return self.exporter().film(file).map(|()| SavedFigure::default()),
+                Err(output) => output,
+            };
         }
         let drawing = self.draw_page(&self.figure_page()?)?;
         let saved = SavedFigure { base_map_dpi: drawing.base_map_dpi, warning: drawing.warning() };

@@ -12,7 +12,7 @@ mod requests;
 pub use data::Data;
 pub use figure::SavedFigure;
 pub use outcome::{
-    Fixes, NextPlaces, Outcome, PlaceOutlines, PlaceVisits, Predictions, Tabular, TripErrors,
+    Fixes, Homes, NextPlaces, Outcome, PlaceOutlines, PlaceVisits, Predictions, Tabular, TripErrors,
 };
 pub use requests::TrainedModel;
 
@@ -27,19 +27,20 @@ pub use crate::analysis::evaluate::{
     COMPLETIONS, Curves, Estimate, Evaluation, Score, Search, SearchKind, SearchRun, Split,
     SplitBy, Variant, percent_of,
 };
+pub use crate::analysis::flows::Flow;
 pub use crate::analysis::next_place::{
     Design, ErrorSummary, Errors, Forecaster, Group, Histories, History, Model, Scores, SeedRange,
     Sequence, Training, VisitForecast,
 };
 pub use crate::analysis::places::{
-    FirstValues, Measures, Method, Per, Place, PlaceMethod, PlaceSettings, PlaceSweep,
-    RegionResult, RegionRule, STRIP_DIAGONAL_M, SweepRun, Swept, Visits, WithDwell,
+    FirstValues, Measures, Method, Per, Place, PlaceMethod, PlaceSettings, PlaceSweep, Presence,
+    RegionResult, RegionRule, Routine, STRIP_DIAGONAL_M, SweepRun, Swept, Visits, WithDwell,
 };
 pub use crate::analysis::predict::{Features, Predictor, Sketch, Threshold};
 pub use crate::analysis::routes::{Criterion, RouteTree, Step, Steps, TripDistances};
 pub use crate::cancel::CancelToken;
 pub use crate::engine::{
-    Analysis, Experiment, FoldResult, FoundPlaces, Input, Models, NextPlaceSettings,
+    Analysis, Experiment, FlowSettings, FoldResult, FoundPlaces, Input, Models, NextPlaceSettings,
     PredictSettings, Settings, SourceData, Staged,
 };
 pub use crate::error::{Error, Fault, Message, Remedy, Result};
@@ -51,7 +52,7 @@ pub use crate::memory::limit as limit_memory;
 pub use crate::parameters::{Options, Parameter, Task};
 pub use crate::project::{Draft, Preferences, Project, Recent, WindowShape};
 pub use crate::trajectory::{
-    Clock, Condition, Cutting, Dataset, Fix, Label, Preparation, Preset, Scales, ScalesInUse,
-    SpeedColumn, SpeedUnit, Spread, Summary, Time, TripSelection, WEEKDAYS,
+    Clock, Condition, Cutting, Dataset, Fix, Label, Leg, Preparation, Preset, Scales, ScalesInUse,
+    SpeedColumn, SpeedUnit, Spread, Summary, Time, TimeFilter, TripSelection, WEEKDAYS, WeekHours,
 };
 pub use crate::worker::{Answer, Lane, Post, Query, Worker};

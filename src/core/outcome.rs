@@ -6,9 +6,9 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 
 use super::*;
-use crate::analysis::places::list_visits;
 use crate::analysis::predict::{Circles, Guess};
 use crate::export::{Table, fixes_table, results, write_fixes};
+use crate::scene::flows::FlowMap;
 
 /// A result, with the data and the settings that made it. It reads as that result.
 pub struct Outcome<T> {
@@ -24,6 +24,9 @@ pub struct PlaceVisits(pub(super) Staged<FoundPlaces>);
 
 /// The outline of each place, as a polygon.
 pub struct PlaceOutlines(pub(super) Staged<FoundPlaces>);
+
+/// Each object's likely home and workplace among some places.
+pub struct Homes(pub(super) Staged<FoundPlaces>);
 
 /// The errors behind an [`Evaluation`].
 pub struct TripErrors(pub(super) Staged<Evaluation>);
@@ -129,7 +132,7 @@ impl Tabular for PlaceVisits {
 
     fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
         let (analysis, found) = (&all.data.analysis, &all.0);
-        let visits = list_visits(analysis.data(), &found.clustering, analysis.token())?;
+        let visits = analysis.each_visit(found)?;
         then(results::visits(
             analysis.data(),
             &found.places,
@@ -144,6 +147,22 @@ impl Tabular for PlaceOutlines {
 
     fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
         then(results::outlines(&all.data.place_marks(&all.0)?))
+    }
+}
+
+impl Tabular for Homes {
+    const FORMATS: &[&str] = Output::MAP_TABLES;
+
+    fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::routines(&all.data.analysis.routines(&all.0)?, &all.0.places))
+    }
+}
+
+impl Tabular for FlowMap {
+    const FORMATS: &[&str] = Output::MAP_TABLES;
+
+    fn with_table<R>(map: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::flows(map))
     }
 }
 

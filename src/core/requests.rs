@@ -2,6 +2,8 @@
 
 use super::*;
 use crate::analysis::places::first_omega_mps;
+use crate::scene::Landmarks;
+use crate::scene::flows::FlowMap;
 use crate::scene::places::PlaceMarks;
 
 /// A predictor that has learned from all trips of some data.
@@ -67,6 +69,15 @@ impl Data {
         Ok(Outcome::new(self, self.analysis.routes()?))
     }
 
+    /// Counts the trips between the `zones`, or between the places where trips start and end.
+    pub fn flows(&self) -> Result<Outcome<FlowMap>> {
+        let view = &self.project.view;
+        let (landmarks, fixes) =
+            (Landmarks::of(view, view.flows.between_zones)?, view.time.fixes(self.analysis.data()));
+        fixes.iter().try_for_each(|_| self.analysis.need_times("Flows at chosen times"))?;
+        Ok(self.outcome(landmarks.flows(&self.analysis, &view.flows, fixes.as_ref())?))
+    }
+
     /// Trains on all trips.
     pub fn train(&self, predictor: Predictor) -> Result<TrainedModel> {
         Ok(TrainedModel {
@@ -129,6 +140,11 @@ impl Outcome<FoundPlaces> {
     /// A row for each visit to a place.
     pub fn visits(&self) -> Outcome<PlaceVisits> {
         self.data().outcome(PlaceVisits(self.value.clone()))
+    }
+
+    /// A row for each object's likely home and workplace. It suits the tracks of people.
+    pub fn homes(&self) -> Outcome<Homes> {
+        self.data().outcome(Homes(self.value.clone()))
     }
 
     /// A polygon for each place, with its rank, name, visits and fixes, and whether it is a strip.

@@ -4,11 +4,13 @@
 //! load → prepare → regions → places → measures
 //!                → distances → linkage → cut → mixtures → evidence → scores
 //!                → neighbours ───────────────────────────┘
+//!                → trip ends
 //!                → training part → places → histories → forecasts → scores
 //! ```
 
 mod cache;
 mod evaluate;
+mod flows;
 mod next_place;
 mod places;
 mod predict;
@@ -24,12 +26,12 @@ pub use evaluate::FoldResult;
 pub use next_place::Experiment;
 pub use places::{FoundPlaces, KDistancePlot};
 pub use predict::Models;
-pub use settings::{NextPlaceSettings, PredictSettings, Settings};
+pub use settings::{FlowSettings, NextPlaceSettings, PredictSettings, Settings};
 pub use source::{Input, SourceData};
 
 use crate::analysis::places::PlaceSettings;
 use crate::cancel::CancelToken;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::trajectory::Dataset;
 use cache::Key;
 
@@ -81,6 +83,17 @@ impl Analysis {
 
     pub fn with_next_place(&self, next_place: NextPlaceSettings) -> Self {
         self.changed(|settings| settings.next_place = next_place)
+    }
+
+    /// With the values of all methods that `settings` have, and its own data.
+    pub fn with_methods(&self, settings: &Settings) -> Self {
+        self.with_places(settings.places).with_flows(settings.flows).with_predict(&settings.predict)
+    }
+
+    /// Refuses data without times. `what` is the start of a sentence, in the plural.
+    pub fn need_times(&self, what: &str) -> Result<()> {
+        let cause = || Error::unsuitable(format!("{what} need times, and this data has none."));
+        self.data.hour_runs().first().map(drop).ok_or_else(cause)
     }
 
     fn changed(&self, change: impl FnOnce(&mut Settings)) -> Self {

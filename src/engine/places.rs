@@ -176,6 +176,25 @@ impl Analysis {
         })
     }
 
+    /// Every visit, object by object in order of arrival.
+    pub fn each_visit(&self, found: &Staged<FoundPlaces>) -> Result<Staged<Vec<places::Visit>>> {
+        let bytes = |visits: &Vec<places::Visit>| size_of_val(&visits[..]);
+        self.stage(found.key("each visit"), bytes, || {
+            places::list_visits(&self.data, &found.clustering, &self.token)
+        })
+    }
+
+    /// When someone is at one of the places, and who.
+    pub fn presence(&self, found: &Staged<FoundPlaces>, place: usize) -> Result<places::Presence> {
+        Ok(places::Presence::new(&self.data, &self.each_visit(found)?, place))
+    }
+
+    /// Each object's home and work among the places.
+    pub fn routines(&self, found: &Staged<FoundPlaces>) -> Result<Vec<places::Routine>> {
+        self.need_times("Homes and workplaces")?;
+        Ok(places::Routine::of_all(&self.data, &self.each_visit(found)?))
+    }
+
     /// Sweeps D-DBSCAN around the values of the settings. `so_far` gets the result after each run.
     pub fn sweep_places(&self, swept: Swept, so_far: &dyn Fn(PlaceSweep)) -> Result<PlaceSweep> {
         let (settings, first) =

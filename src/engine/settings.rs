@@ -19,9 +19,16 @@ pub struct Settings {
     pub reading: ReadOptions,
     pub preparation: Preparation,
     pub places: PlaceSettings,
+    pub flows: FlowSettings,
     pub predict: PredictSettings,
     pub next_place: NextPlaceSettings,
     pub seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FlowSettings {
+    /// That of the places where trips start and end.
+    pub end_radius_m: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

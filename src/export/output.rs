@@ -35,7 +35,7 @@ impl Output {
     pub const MAP_TABLES: &[&str] = &["csv", "geojson", "parquet", "md", "tex"];
     pub const FIXES: &[&str] = &["csv", "geojson", "parquet", "gpx", "md", "tex"];
     pub const FIGURES: &[&str] = &["pdf", "svg", "png"];
-    pub const REPLAYS: &[&str] = &["pdf", "svg", "png", "gif"];
+    pub const FILMS: &[&str] = &["pdf", "svg", "png", "gif", "mp4"];
 
     pub fn new<'a>(
         path: &Path,
@@ -86,6 +86,11 @@ impl Output {
         let unfinished = UNFINISHED.lock();
         unfinished.iter().for_each(|path| drop(std::fs::remove_file(path)));
         exit()
+    }
+
+    /// For another program to fill, before [`Self::write`] puts it in place.
+    pub(super) fn draft_path(&self) -> &Path {
+        self.draft.path()
     }
 
     /// Fills the file, and puts it in place.

@@ -3,11 +3,13 @@
 use super::Table;
 use crate::analysis::evaluate::{COMPLETIONS, Evaluation, Search, percent_of};
 use crate::analysis::next_place::{Group, Scores};
-use crate::analysis::places::{Place, PlaceSweep, Visit, Visits};
+use crate::analysis::places::{Place, PlaceSweep, Routine, Visit, Visits};
 use crate::analysis::predict::{Circles, Guess};
 use crate::analysis::routes::RouteTree;
+use crate::scene::flows::FlowMap;
 use crate::scene::places::PlaceMarks;
-use crate::scene::{Plot, Shape};
+use crate::scene::time::calendar::time_of_day;
+use crate::scene::{Plot, Series, Shape};
 use crate::trajectory::{Dataset, Time};
 
 pub fn places<'a>(
@@ -167,19 +169,63 @@ pub fn next_places(runs: &[Scores]) -> Table<'_> {
 
 /// A row for each point. A band has its lower edge under the y axis's title, and its upper one under `up to`.
 pub fn plot(plot: &Plot) -> Table<'_> {
+    if let Some(heatmap) = &plot.heatmap {
+        let names = if heatmap.is_of_hours { &heatmap.columns } else { &heatmap.rows };
+        return Table::of(heatmap.cells())
+            .text(heatmap.axes[0], |&([row, _], _)| &heatmap.rows[row])
+            .text(heatmap.axes[1], |&([_, column], _)| &names[column])
+            .number(heatmap.unit, 6, |&(_, value)| value)
+            .build();
+    }
     let rows = (1..).zip(&plot.series).flat_map(|(number, series)| {
         (0..series.points.len()).map(move |point| (number, series, point))
     });
-    Table::of(rows)
-        .text("series", |(number, series, _)| match &*series.name {
-            "" => format!("series {number}"),
-            name => name.into(),
-        })
-        .number(&plot.x.title(), 6, |&(_, series, point)| series.points[point][0])
+    let table = Table::of(rows).text("series", |(number, series, _)| match &*series.name {
+        "" => format!("series {number}"),
+        name => name.into(),
+    });
+    let across = |&(_, series, point): &(_, &Series, usize)| series.points[point][0];
+    let table = match plot.x.clock {
+        Some(_) => {
+            table.time("time", move |row| Time::from_ms((across(row) * 1000.0).round() as i64))
+        }
+        None => table.number(&plot.x.title(), 6, across),
+    };
+    table
         .number(&plot.y.title(), 6, |&(_, series, point)| series.points[point][1])
         .number("up to", 6, |&(_, series, point)| match &series.shape {
             Shape::Ribbon(highs) => Some(highs[point]),
             _ => None,
         })
         .build()
+}
+
+/// A row, and a straight line, for each flow.
+pub fn flows(map: &FlowMap) -> Table<'_> {
+    Table::of(map.flows().iter())
+        .text("origin", |flow| map.name(flow.origin))
+        .text("destination", |flow| map.name(flow.destination))
+        .count("trips", |flow| flow.trips.len())
+        .number("median_duration_s", 3, |flow| flow.median_duration_s)
+        .number("origin_lat", 7, |flow| map.centre(flow.origin).lat)
+        .number("origin_lon", 7, |flow| map.centre(flow.origin).lon)
+        .number("destination_lat", 7, |flow| map.centre(flow.destination).lat)
+        .number("destination_lon", 7, |flow| map.centre(flow.destination).lon)
+        .with_lines(|flow| [flow.origin, flow.destination].map(|end| map.centre(end)))
+}
+
+/// A row for each home and each workplace, at the centre of its place.
+pub fn routines<'a>(routines: &'a [Routine], places: &'a [Place]) -> Table<'a> {
+    let both = |one: &'a Routine| {
+        [("home", one.home), ("work", one.work)].map(|(role, own)| Some((one, role, own?)))
+    };
+    Table::of(routines.iter().flat_map(both).flatten())
+        .text("object", |&(one, ..)| &one.object)
+        .text("role", |&(_, role, _)| role)
+        .count("place", |(.., own)| own.place + 1)
+        .number("lat", 7, |(.., own)| places[own.place].centre.lat)
+        .number("lon", 7, |(.., own)| places[own.place].centre.lon)
+        .count("days", |(.., own)| own.days)
+        .text("leaves_at", |(.., own)| own.leaves_s.map(time_of_day).unwrap_or_default())
+        .with_points(|(.., own)| places[own.place].centre)
 }

@@ -7,6 +7,7 @@ mod gcj02;
 mod mercator;
 mod plane;
 mod position;
+mod time_zone;
 mod zone;
 
 pub use angle::ROUNDER;
@@ -16,4 +17,5 @@ pub use gcj02::from_gcj02;
 pub use mercator::WorldPoint;
 pub use plane::Plane;
 pub use position::{EARTH_RADIUS_M, LatLon, Xyz, arc_m, chord_m, squared_chord_m2, wrap_degrees};
-pub use zone::zone_at;
+pub use time_zone::zone_at;
+pub use zone::{Geofence, Zone};

@@ -23,6 +23,7 @@ mod table_logs;
 mod tables;
 mod times;
 mod xml;
+mod zones;
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -43,6 +44,7 @@ pub use row_filter::RowFilter;
 pub use sample::Sample;
 pub use tables::{ColumnChoice, OWN_COLUMNS};
 pub use times::DateOrder;
+pub use zones::read_zones;
 
 use crate::cancel::CancelToken;
 use crate::error::{Error, Fault, Result};

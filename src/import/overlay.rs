@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::Source;
 use super::documents::geojson::Shapes;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::geo::{Aspect, LatLon, WorldPoint};
 
 /// Lines and the rings of areas. A line of one position is a point.
@@ -16,14 +16,16 @@ pub struct Overlay {
     pub lines: Vec<Vec<WorldPoint>>,
 }
 
+pub(super) fn read_geojson(path: &Path) -> Result<Value> {
+    let source = Source { path: path.into(), ..Source::default() };
+    let text = std::fs::read_to_string(path).map_err(source.io_fault(None))?;
+    let json = text.trim_start_matches('\u{feff}').parse::<Value>();
+    json.map_err(|error| source.fault(Some(error.line() as u64), "this is not valid GeoJSON."))
+}
+
 impl Overlay {
     pub fn read(path: &Path, aspect: Aspect) -> Result<Self> {
-        let source = Source { path: path.into(), ..Source::default() };
-        let text = std::fs::read_to_string(path).map_err(source.io_fault(None))?;
-        let json = text.trim_start_matches('\u{feff}').parse::<Value>();
-        let json = json.map_err(|error| {
-            source.fault(Some(error.line() as u64), "this is not valid GeoJSON.")
-        })?;
+        let json = read_geojson(path)?;
         let mut shapes = Shapes::default();
         shapes.add(&json);
         let mut lines = shapes.rings;
@@ -43,7 +45,7 @@ impl Overlay {
             Some(lines) if lines.is_empty() => "it holds no geometry.",
             Some(lines) => return Ok(Self { aspect, lines }),
         };
-        Err(source.fault(None, cause))
+        Err(Error::file(path.display(), cause))
     }
 }
 

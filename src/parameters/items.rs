@@ -12,13 +12,16 @@ use crate::analysis::next_place::Sequence;
 use crate::analysis::places::{Per, PlaceMethod, RegionRule};
 use crate::analysis::predict::{Features, Predictor, Threshold};
 use crate::analysis::routes::Steps;
-use crate::geo::Bounds;
-use crate::import::{ColumnChoice, Crs, DateOrder};
+use crate::geo::{Bounds, Geofence, Zone};
+use crate::import::{ColumnChoice, Crs, DateOrder, read_zones};
 use crate::numbers::listed;
-use crate::scene::figure::{Kind, MapOf, PanelTitle};
+use crate::scene::figure::{FilmSize, Kind, MapOf, PanelTitle};
+use crate::scene::time::{MapSplit, TimeFold};
 use crate::scene::trips::Colouring;
 use crate::scene::{Varied, View};
-use crate::trajectory::{Condition, Preparation, Preset, SpeedColumn, SpeedUnit, WEEKDAYS};
+use crate::trajectory::{
+    Condition, Preparation, Preset, SpeedColumn, SpeedUnit, TimeFilter, WEEKDAYS, weekday_named,
+};
 
 /// Types that parse and print as they are, each with what else it overrides.
 macro_rules! parsed {
@@ -44,13 +47,14 @@ parsed! {
         const SEPARATOR: Option<char> = None;
         const JOINT: &str = "and";
     }
-    Bounds {
-        fn item_words(&self) -> String {
-            let Self { west, south, east, north } = self;
-            format!("the box from longitude {west} to {east} and latitude {south} to {north}")
-        }
-    }
-    Crs {
+    TimeFilter {
+const SEPARATOR: Option<char> = None;
+fn item_words(&self) -> String {
+let clock = if self.span_ms.is_some() { " (dates in UTC)" } else { "" };
+self.words(&jiff::tz::TimeZone::UTC) + clock
+}
+}
+Crs {
         /// Reading refuses a system that cannot be placed, where the user can name another.
         fn check_item(&self) -> Result<(), String> {
             Ok(())
@@ -81,7 +85,68 @@ macro_rules! choices {
     )*};
 }
 choices!(DateOrder, Preset, SpeedUnit, PlaceMethod, RegionRule, Per, SplitBy, Sequence);
-choices!(Predictor, Kind, MapOf, Colouring);
+choices!(Predictor, Kind, MapOf, Colouring, TimeFold);
+
+/// A box, a polygon as well-known text, or the zones of a file: all, or the one that follows a colon.
+impl Item for Geofence {
+    fn read(text: &str) -> Result<Self, String> {
+        let ending =
+            |ending: &str| text.to_ascii_lowercase().find(ending).map(|at| at + ending.len());
+        let Some((path, name)) =
+            ending(".geojson").or(ending(".json")).map(|end| text.split_at(end))
+        else {
+            return match text.contains('(') {
+                true => Ok(Self::Zone(Zone::from_wkt(String::new(), text)?)),
+                false => text.parse().map(Self::Box),
+            };
+        };
+        let (path, name) = name.strip_prefix(':').map_or((text, None), |name| (path, Some(name)));
+        let zones = read_zones(path.as_ref())
+            .map_err(|error| error.to_string().trim_end_matches('.').to_owned())?;
+        let chosen: Vec<_> =
+            zones.iter().filter(|zone| name.is_none_or(|name| zone.name == name)).collect();
+        let mut zone = Zone::union(&chosen).ok_or("the file has no zone of that name")?;
+        zone.name = name.unwrap_or_default().into();
+        Ok(Self::Zone(zone))
+    }
+    fn text(&self) -> String {
+        match self {
+            Self::Box(bounds) => bounds.to_string(),
+            Self::Zone(zone) => zone.wkt(),
+        }
+    }
+    fn item_words(&self) -> String {
+        let Bounds { west, south, east, north } = self.bounds();
+        let around = format!("from longitude {west} to {east} and latitude {south} to {north}");
+        match self {
+            Self::Box(_) => format!("the box {around}"),
+            Self::Zone(zone) if zone.name.is_empty() => format!("a zone that reaches {around}"),
+            Self::Zone(zone) => format!("the zone \"{}\", which reaches {around}", zone.name),
+        }
+    }
+}
+
+impl Item for MapSplit {
+    fn read(text: &str) -> Result<Self, String> {
+        Ok(text.to_owned().into())
+    }
+    fn text(&self) -> String {
+        self.to_string()
+    }
+}
+
+impl Item for FilmSize {
+    fn read(text: &str) -> Result<Self, String> {
+        let side = |text: &str| text.trim().parse().ok().filter(|side| (160..=4096).contains(side));
+        let sides = text
+            .split_once(['x', '×'])
+            .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+        Ok(Self(sides.ok_or("give a width and a height from 160 to 4096, such as 1280x720")?))
+    }
+    fn text(&self) -> String {
+        format!("{}x{}", self.0[0], self.0[1])
+    }
+}
 
 impl Item for PathBuf {
     fn read(text: &str) -> Result<Self, String> {
@@ -129,9 +194,7 @@ impl Item for [u8; 2] {
 /// A weekday, from 0 for Monday.
 impl Item for u8 {
     fn read(text: &str) -> Result<Self, String> {
-        let start = text.get(..3).filter(|_| !text.contains('-')).unwrap_or_default();
-        let day = (0..).zip(WEEKDAYS).find(|(_, day)| start.eq_ignore_ascii_case(day));
-        Ok(day.ok_or("give days such as sat,sun")?.0)
+        Ok(weekday_named(text.trim().trim_end_matches('.')).ok_or("give days such as sat,sun")?)
     }
     fn text(&self) -> String {
         self.item_words().to_lowercase()

@@ -5,9 +5,13 @@ use crate::engine::{Analysis, Settings};
 use crate::error::{Error, Result};
 use crate::numbers::counted;
 use crate::scene::figure::{
-    Area, Callout, Kind, MapOf, MapSubject, Page, PanelChoice, PlotSubject, Replayed, Subject,
+    Area, Callout, Kind, MapOf, MapSubject, Moment, Page, PanelChoice, PanelLook, PlotSubject,
+    Replayed, Subject,
 };
-use crate::scene::{NextPlaceMode, PlacesMode, PredictMode, Side, Varied, View, Workspace};
+use crate::scene::time::{MapPart, Playback};
+use crate::scene::{
+    NextPlaceMode, PlacesMode, PredictMode, RoutesMode, Side, Varied, View, Workspace,
+};
 
 /// The middle of the window's map that a template shows, in points.
 const CAMERA_POINTS: f32 = 605.0;
@@ -16,14 +20,15 @@ const COMPLETIONS: [f64; 4] = [0.1, 0.35, 0.6, 0.85];
 /// The page that the view's figure asks for.
 pub fn of_figure(analysis: &Analysis, view: &View) -> Result<Page> {
     use PlotSubject::*;
-    let area = view.camera.map(|camera| Area::seen_by(camera, [CAMERA_POINTS; 2]));
-    let (template, choice) = (Template { analysis, view, area }, &view.figure);
+    let (template, choice) = (Template { analysis, view, area: area(view) }, &view.figure);
     let mut page = match choice.kind {
         Kind::Page => choice.page.clone(),
         Kind::Strips => template.strips(),
         Kind::Grid => template.grid(varied(view), grid_of(view))?,
-        Kind::Difference => template.map(MapSubject::Difference(view.sides.into())),
-        Kind::Map => template.map(map_subject(view, choice.map_of)),
+        Kind::Difference => template.map(MapSubject::Difference(view.sides.into()))?,
+        Kind::Map => template.map(map_subject(view, choice.map_of))?,
+        Kind::Flows => template.map(MapSubject::Flows(view.flows))?,
+        Kind::Playback => template.moments()?,
         Kind::Replay => Template { area: None, ..template }.replay(),
         Kind::KDistance => template.plots([KDistance]),
         Kind::Omega => template.plots([SilhouetteByOmega, PlacesByOmega, StripShareByOmega]),
@@ -34,6 +39,11 @@ pub fn of_figure(analysis: &Analysis, view: &View) -> Result<Page> {
     };
     give_titles(&mut page, view)?;
     Ok(page)
+}
+
+/// What the maps of a template show, if the window's map was moved.
+pub(crate) fn area(view: &View) -> Option<Area> {
+    view.camera.map(|camera| Area::seen_by(camera, [CAMERA_POINTS; 2]))
 }
 
 fn give_titles(page: &mut Page, view: &View) -> Result<()> {
@@ -56,18 +66,29 @@ pub fn of_workspace(analysis: &Analysis, view: &View, area: Option<Area>) -> Res
     use PlotSubject::*;
     let (template, network) = (Template { analysis, view, area }, || view.next_place.clone());
     Ok(match view.workspace {
-        Workspace::Trips => template.map(map_subject(view, MapOf::Trips)),
+        Workspace::Trips if view.playback.at_ms.is_some() => {
+            let playback = Playback::of(analysis, view.time, view.playback.fold)?;
+            located(Page::in_columns(
+                vec![template.moment(&playback, view.playback.at_ms.unwrap_or(0))],
+                1,
+            ))
+        }
+        Workspace::Trips => template.map(map_subject(view, MapOf::Trips))?,
         Workspace::Places => match view.places.mode {
+            PlacesMode::SideBySide | PlacesMode::Swipe if view.split.is_some() => {
+                template.map(map_subject(view, MapOf::Places))?
+            }
             PlacesMode::SideBySide | PlacesMode::Swipe => template.sides(),
-            PlacesMode::Difference => template.map(MapSubject::Difference(view.sides.into())),
+            PlacesMode::Difference => template.map(MapSubject::Difference(view.sides.into()))?,
             PlacesMode::Grid => {
                 template.grid(&view.places.grid, GridOf::Places(view.sides[1].method))?
             }
         },
-        Workspace::Routes if view.routes.shows_grid => {
-            template.grid(&view.routes.grid, GridOf::Routes)?
-        }
-        Workspace::Routes => template.map(MapSubject::Routes),
+        Workspace::Routes => match view.routes.mode {
+            RoutesMode::Clusters => template.map(MapSubject::Routes)?,
+            RoutesMode::Grid => template.grid(&view.routes.grid, GridOf::Routes)?,
+            RoutesMode::Flows => template.map(MapSubject::Flows(view.flows))?,
+        },
         Workspace::Predict => match view.predict_mode {
             PredictMode::Replay | PredictMode::Ask => {
                 let is_moved =
@@ -97,11 +118,14 @@ pub fn subjects(view: &View) -> Vec<Subject> {
         MapSubject::Places(view.sides[1]),
         MapSubject::Difference(view.sides.into()),
         MapSubject::Routes,
+        MapSubject::Flows(view.flows),
         map_subject(view, MapOf::Errors),
         MapSubject::Replay { replayed: replayed(view), completion: 0.5 },
     ];
     let plots = [
         StartingHours,
+        WeekHours,
+        FlowMatrix { between_zones: view.flows.between_zones },
         Speeds(view.sides.into()),
         KDistance,
         SilhouetteByOmega,
@@ -124,7 +148,7 @@ pub fn replayed(view: &View) -> Replayed {
     Replayed { trip: view.replayed, shown: view.shown_predictors(), explained: view.explained }
 }
 
-/// What the kind `grid` varies. With nothing, it takes values around the first ones.
+/// What the kind `grid` varies. With nothing, it takes values around those in use.
 pub(crate) fn varied(view: &View) -> &[Varied] {
     if view.figure.vary.is_empty() { &view.places.grid } else { &view.figure.vary }
 }
@@ -155,7 +179,7 @@ struct Template<'a> {
 impl Template<'_> {
     fn map_panel(self, subject: MapSubject, settings: &Settings) -> PanelChoice {
         let mut panel = PanelChoice::new(Subject::Map(subject), settings);
-        panel.look.area = self.area;
+        (panel.look.area, panel.look.time) = (self.area, self.view.time);
         panel
     }
 
@@ -171,10 +195,40 @@ impl Template<'_> {
         self.wrapped(subjects.into_iter().map(panel).collect(), 55.0)
     }
 
-    fn map(self, subject: MapSubject) -> Page {
-        let mut panel = self.map_panel(subject, self.analysis.settings());
-        panel.look.has_locator = true;
-        Page::in_columns(vec![panel], 1)
+    /// One map, or its parts if the view splits it.
+    fn map(self, subject: MapSubject) -> Result<Page> {
+        let whole = self.map_panel(subject, self.analysis.settings());
+        let Some(split) = &self.view.split else {
+            return Ok(located(Page::in_columns(vec![whole], 1)));
+        };
+        let of_part = |part: &MapPart| {
+            let look =
+                PanelLook { part: Some((split.clone(), part.name.clone())), ..whole.look.clone() };
+            PanelChoice { look, ..whole.clone() }
+        };
+        let panels: Vec<_> =
+            split.parts(self.analysis, self.view.time)?.iter().map(of_part).collect();
+        let fit = (self.view.figure.width_mm / 40.0) as usize;
+        let columns = ((panels.len() as f64).sqrt().ceil() as usize).min(fit);
+        Ok(located(linked(Page::in_columns(panels, columns))))
+    }
+
+    fn moment(self, playback: &Playback, at_ms: i64) -> PanelChoice {
+        let choice = &self.view.playback;
+        let moment = Moment {
+            at_ms,
+            fold: choice.fold,
+            trail_s: playback.trail_s(choice, playback.speed(choice)),
+        };
+        self.map_panel(MapSubject::Playback(moment), self.analysis.settings())
+    }
+
+    /// Four, spread evenly over what is played.
+    fn moments(self) -> Result<Page> {
+        let playback = Playback::of(self.analysis, self.view.time, self.view.playback.fold)?;
+        let at =
+            |share: f64| self.moment(&playback, playback.time_after(share * playback.length_ms()));
+        Ok(linked(self.wrapped([0.2, 0.4, 0.6, 0.8].map(at).into(), 70.0)))
     }
 
     fn sides(self) -> Page {

@@ -22,6 +22,7 @@ pub enum Task {
     Places(PlaceMethod),
     PlaceSweep(Swept),
     Routes,
+    Flows,
     Predict(Predictor),
     Evaluate(Vec<Predictor>),
     Search(SearchKind),
@@ -37,6 +38,7 @@ pub enum Reader {
     Samples,
     Places(PlaceMethod),
     Routes,
+    Flows,
     Model(ModelKind),
     Evaluation,
     Visits,
@@ -64,7 +66,10 @@ impl Task {
         let is_reading = GROUPS[0].parameters.iter().any(|one| one.name == parameter.name);
         let is_varied = kind == Some(Kind::Grid)
             && pages::varied(view).iter().any(|one| one.name == parameter.name);
-        if kind == Some(Kind::Page) && !is_reading && !parameter.read_by.contains(&Reader::Figure) {
+        let is_of_page = is_reading || parameter.read_by == [Reader::Figure];
+        if kind == Some(Kind::Page) && parameter.name == "zones" {
+            None
+        } else if kind == Some(Kind::Page) && !is_of_page {
             Some("each panel of the page has settings of its own".into())
         } else if !parameter.read_by.iter().any(|reader| readers.contains(reader)) {
             let own: Vec<_> = parameter.read_by.iter().map(Reader::to_string).collect();
@@ -95,6 +100,7 @@ impl Task {
             Self::Places(method) => (vec![Reader::Places(*method)], &[]),
             Self::PlaceSweep(_) => (vec![Reader::Places(PlaceMethod::DDbscan)], &[]),
             Self::Routes => (vec![Reader::Routes], &[]),
+            Self::Flows => (vec![Reader::Flows], &[]),
             Self::Predict(predictor) => (trained(&[*predictor], &[]), &[]),
             Self::Evaluate(predictors) => (trained(predictors, &[Reader::Evaluation]), &[]),
             Self::Search(SearchKind::Steps) => (searched(), &["folds", "features"]),
@@ -119,7 +125,8 @@ impl Task {
             live.map(|side| Reader::Places(side.method)).chain([Reader::PlaceMap]).collect()
         };
         match (view.figure.kind, view.figure.map_of) {
-            (Kind::Page, _) => of(Self::Fixes),
+            (Kind::Page | Kind::Playback, _) => of(Self::Fixes),
+            (Kind::Flows, _) => of(Self::Flows),
             (Kind::Strips | Kind::Difference, _) => (maps(0), &[]),
             (Kind::Grid, _) => match pages::grid_of(view) {
                 GridOf::Places(method) => (vec![Reader::Places(method), Reader::PlaceMap], &[]),
@@ -147,6 +154,7 @@ impl fmt::Display for Reader {
             Self::Samples => "samples and folds",
             Self::Places(method) => method.name(),
             Self::Routes => "routes",
+            Self::Flows => "flows",
             Self::Model(kind) => return write!(f, "{}", format!("{kind:?}").to_uppercase()),
             Self::Evaluation => "evaluation",
             Self::Visits => "next places",

@@ -10,14 +10,17 @@ use crate::analysis::predict::Predictor;
 use crate::engine::Settings;
 use crate::error::{Error, Result};
 use crate::parameters::{Parameter, Task, ValueKind};
-use crate::scene::{NextPlaceMode, PredictMode, Side, View, Workspace};
+use crate::scene::{NextPlaceMode, PredictMode, RoutesMode, Side, View, Workspace};
 
 impl Project {
     /// For a POSIX shell. Places gives a line for each of its sides.
     pub fn command(&self) -> Result<String> {
         let Self { settings, view, .. } = self;
         let (task, words) = match (view.workspace, view.predict_mode, view.next_place_mode) {
-            (Workspace::Figure, ..) => return self.figure_command(),
+            (Workspace::Figure, ..) => {
+                return self
+                    .of_saved(["figure", "figure.pdf"], "A figure's command names its project");
+            }
             (Workspace::Places, ..) => {
                 let line = |side: Side| {
                     let words = format!("places --method {}", named(side.method));
@@ -26,6 +29,12 @@ impl Project {
                 return Ok([line(view.sides[0])?, line(view.sides[1])?].join("\n"));
             }
             (Workspace::Trips, ..) => (Task::Fixes, "info".into()),
+            (Workspace::Routes, ..) if view.routes.mode == RoutesMode::Flows => {
+                if view.flows.between_zones && !view.drawn_zones.is_empty() {
+                    return self.of_saved(["flows", "flows.csv"], "Drawn zones are in the project");
+                }
+                (Task::Flows, "flows".into())
+            }
             (Workspace::Routes, ..) => (Task::Routes, "routes".into()),
             (Workspace::Predict, PredictMode::Search, _) => {
                 (Task::Search(view.search), format!("sweep --over {}", named(view.search)))
@@ -76,26 +85,22 @@ impl Project {
         quoted(words.into_iter())
     }
 
-    /// Call-outs and cameras have no options, so a figure comes from its project.
-    fn figure_command(&self) -> Result<String> {
+    /// Call-outs, cameras and drawn zones have no options, so their commands name the project.
+    fn of_saved(&self, [command, out]: [&str; 2], why: &str) -> Result<String> {
         let is_saved = |file: &&Path| {
             Self::read(file).is_ok_and(|saved| {
                 let view = View {
                     workspace: self.view.workspace,
                     overlay: self.view.overlay.clone(),
+                    zones_file: self.view.zones_file.clone(),
                     ..saved.view
                 };
                 saved.settings == self.settings && view == self.view
             })
         };
         let file = self.file.as_deref().filter(is_saved);
-        let file = file
-            .ok_or(Error::unsuitable("A figure's command names its project. Save that first."))?;
-        quoted(
-            ["whither", "figure", &whole(file)?, "--out", "figure.pdf"]
-                .map(String::from)
-                .into_iter(),
-        )
+        let file = file.ok_or(Error::unsuitable(format!("{why}. Save that first.")))?;
+        quoted(["whither", command, &whole(file)?, "--out", out].map(String::from).into_iter())
     }
 }
 

@@ -146,6 +146,9 @@ impl Project {
                     .map_err(|cause| format!("its {name} is refused: {cause}."))?;
             }
         }
+        if view.playback.speed.is_some_and(|speed| speed <= 0.0) {
+            return Err("the speed of its playback must be above 0.".into());
+        }
         let saved = view.bookmarks.iter().flat_map(|saved| &saved.camera);
         let mut cameras = saved.chain(&view.camera).chain(&view.replay_camera);
         let is_in_range = cameras.all(|camera| Camera::ZOOMS.contains(&camera.zoom));
@@ -188,6 +191,7 @@ impl Project {
             .filter(|input| !is_sample(input))
             .chain(tiles)
             .chain(&mut self.view.overlay)
+            .chain(&mut self.view.zones_file)
     }
 
     /// The first file of a saved project that is no longer there. Base maps and overlays count too.

@@ -17,6 +17,12 @@ pub enum Layer {
     Density(Ramp),
     /// A glow from weighted points of its own, each blurred over `blur_m`.
     Cloud { points: Vec<(WorldPoint, f32)>, blur_m: f64, colour: Colour },
+    /// Discs at points of its own.
+    Discs { discs: Vec<(WorldPoint, Colour)>, radius_points: f32 },
+    /// Square cells, row by row from the `corner`, with a `side` in the world's units.
+    Cells { corner: WorldPoint, side: f64, columns: usize, shades: Vec<u8>, palette: Vec<Colour> },
+    /// A layer that is of these points, in place of the fixes.
+    Own(Vec<WorldPoint>, Box<Layer>),
     /// Drawn in order.
     Stack(Vec<Layer>),
 }

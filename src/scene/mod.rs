@@ -7,8 +7,11 @@ pub mod evaluation;
 mod explanation;
 mod extent;
 pub mod figure;
+pub mod flows;
 mod grid_map;
+mod heatmap;
 mod hues;
+mod landmarks;
 mod layer;
 pub mod marks;
 pub mod next_place;
@@ -24,6 +27,10 @@ pub mod replay;
 
 pub mod routes;
 mod showcase;
+mod small_maps;
+mod symbols;
+pub mod time;
+mod traffic_cells;
 pub mod trips;
 mod varied;
 mod view;
@@ -33,16 +40,20 @@ pub use column_colours::ColumnColours;
 pub use explanation::Explanation;
 pub use extent::Extent;
 pub use grid_map::GridMap;
+pub use heatmap::Heatmap;
 pub use hues::Hues;
+pub use landmarks::Landmarks;
 pub use layer::{Layer, Line};
 pub use palette::Colour;
 pub use playhead::Playhead;
-pub use plot::{Axis, Band, Histogram, Plot, Series, Shape};
+pub use plot::{Axis, Band, Histogram, Plot, Series, Shape, durations_plot};
 pub use preview::Preview;
 pub use projected::ProjectedData;
 pub use showcase::showcase;
+pub use small_maps::{SmallMap, SmallMaps, SmallMapsRequest};
+pub use symbols::{SizeScale, Symbols};
 pub use varied::Varied;
 pub use view::{
-    Bookmark, NextPlaceMode, NextPlaceView, PlacesMode, PlacesView, PredictMode, RoutesView, Side,
-    View, Workspace,
+    Bookmark, NextPlaceMode, NextPlaceView, PlacesMode, PlacesView, PredictMode, RoutesMode,
+    RoutesView, Side, View, Workspace,
 };

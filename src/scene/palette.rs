@@ -22,6 +22,12 @@ impl Colour {
         pair.map_or(self, |(_, Self([red, green, blue, _]))| Self([red, green, blue, self.0[3]]))
     }
 
+    /// `share` of the way to `other`.
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        let (from, to) = (self.0.map(f32::from), other.0.map(f32::from));
+        Self(std::array::from_fn(|i| (from[i] + (to[i] - from[i]) * share) as u8))
+    }
+
     pub fn with_opacity(self, opacity: f32) -> Self {
         let Self([r, g, b, _]) = self;
         Self([r, g, b, (opacity * 255.0).round() as u8])
@@ -105,11 +111,7 @@ impl Ramp {
     pub fn at(&self, share: f32) -> Colour {
         let place = share.clamp(0.0, 1.0) * 4.0;
         let stop = (place as usize).min(3);
-        let [Colour(from), Colour(to)] = [stop, stop + 1].map(|stop| Colour::hex(self.0[stop]));
-        Colour(std::array::from_fn(|i| {
-            (f32::from(from[i]) + (f32::from(to[i]) - f32::from(from[i])) * (place - stop as f32))
-                as u8
-        }))
+        Colour::hex(self.0[stop]).towards(Colour::hex(self.0[stop + 1]), place - stop as f32)
     }
 
     /// The colours of all 256 shades.

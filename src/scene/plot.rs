@@ -2,7 +2,12 @@
 
 use std::ops::Range;
 
-use super::Colour;
+use jiff::tz::TimeZone;
+
+use super::time::calendar::TimeStep;
+use super::{Colour, Heatmap, palette};
+use crate::basemap::Tone;
+use crate::numbers::{duration, median, quantile};
 
 #[derive(Clone, Debug, Default)]
 pub struct Plot {
@@ -12,11 +17,17 @@ pub struct Plot {
     /// Drawn in order, over the bands.
     pub series: Vec<Series>,
     pub bands: Vec<Band>,
+    /// It stands in place of the axes and the series.
+    pub heatmap: Option<Heatmap>,
 }
 
 impl Plot {
     pub fn new(title: impl Into<String>, [x, y]: [Axis; 2], series: Vec<Series>) -> Self {
-        Self { title: title.into(), x, y, series, bands: Vec::new() }
+        Self { title: title.into(), x, y, series, ..Self::default() }
+    }
+
+    pub fn of_heatmap(title: &str, heatmap: Heatmap) -> Self {
+        Self { title: title.into(), heatmap: Some(heatmap), ..Self::default() }
     }
 
     /// With the share of a trip's path along the x axis.
@@ -54,11 +65,13 @@ pub struct Axis {
     /// `None` runs from 0 to the highest value.
     pub range: Option<Range<f64>>,
     pub is_logarithmic: bool,
+    /// Its values are seconds since 1970, and are read on this clock.
+    pub clock: Option<TimeZone>,
 }
 
 impl Axis {
     pub fn new(name: &'static str, unit: &'static str, range: Option<Range<f64>>) -> Self {
-        Self { name, unit, range, is_logarithmic: false }
+        Self { name, unit, range, is_logarithmic: false, clock: None }
     }
 
     pub fn logarithmic(self) -> Self {
@@ -80,8 +93,20 @@ impl Axis {
         if self.is_logarithmic { 10f64.powf(place) } else { place }
     }
 
+    /// That of a tick, if this is an axis of time.
+    pub fn clock_label(&self, place: f64, step: f64) -> Option<String> {
+        Some(TimeStep((step * 1000.0) as i64).label((place * 1000.0) as i64, self.clock.as_ref()?))
+    }
+
     /// Round places within `range` that are at least `least` apart, and their step.
     pub fn ticks(&self, (low, high): (f64, f64), least: f64) -> (Vec<f64>, f64) {
+        if let Some(zone) = &self.clock {
+            let step = TimeStep::at_least(1000.0 * least);
+            let edges = step.edges([low, high].map(|s| (s * 1000.0) as i64), zone);
+            let within =
+                edges.into_iter().map(|ms| ms as f64 / 1000.0).filter(|s| (low..=high).contains(s));
+            return (within.collect(), step.0 as f64 / 1000.0);
+        }
         let wanted = if self.is_logarithmic { least.max(1.0) } else { least };
         let power = 10f64.powf(wanted.log10().floor());
         let mut steps = [1.0, 2.0, 5.0].into_iter().map(|n| n * power);
@@ -155,4 +180,21 @@ impl Histogram {
             self.counts.iter().enumerate().filter(|&(_, &count)| count > 0).map(bar).collect();
         Series { name: name.into(), colour, shape: Shape::Bars(self.bin_width * 0.86), points }
     }
+}
+
+/// A histogram of some durations, unless there are none. The longest fiftieth may be left off.
+pub fn durations_plot(durations_s: &mut [f64], counted: &'static str, tone: Tone) -> Option<Plot> {
+    const BINS: usize = 24;
+    let (usual_s, top_s) = (median(durations_s)?, quantile(durations_s, 0.98)?.max(1.0) * 1.05);
+    let (unit, unit_s) = match top_s {
+        ..180.0 => ("s", 1.0),
+        ..10_800.0 => ("min", 60.0),
+        ..259_200.0 => ("h", 3600.0),
+        _ => ("days", 86_400.0),
+    };
+    let bars = Histogram::new(durations_s.iter().map(|s| s / unit_s), top_s / unit_s, BINS);
+    let axes =
+        [Axis::new("Duration", unit, Some(0.0..top_s / unit_s)), Axis::new(counted, "", None)];
+    let title = format!("Durations (median {})", duration(usual_s));
+    Some(Plot::new(title, axes, vec![bars.series("", palette::hue(0, tone))]))
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::figure::{FigureChoice, Kind};
+use super::flows::FlowsView;
 use super::places::PlaceName;
+use super::time::{MapSplit, PlaybackChoice};
 use super::trips::Colouring;
 use super::{Camera, Varied};
 use crate::analysis::evaluate::SearchKind;
@@ -13,6 +15,8 @@ use crate::analysis::places::{Method, PlaceMethod};
 use crate::analysis::predict::Predictor;
 use crate::engine::{Analysis, Settings};
 use crate::error::Result;
+use crate::geo::Zone;
+use crate::trajectory::TimeFilter;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -121,10 +125,19 @@ pub struct PlacesView {
     pub grid: Vec<Varied>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RoutesMode {
+    #[default]
+    Clusters,
+    Grid,
+    Flows,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct RoutesView {
-    pub shows_grid: bool,
+    pub mode: RoutesMode,
     /// As in [`PlacesView`].
     pub grid: Vec<Varied>,
     /// Those of the selected cluster's mixture.
@@ -157,6 +170,14 @@ pub struct View {
     pub place_names: Vec<PlaceName>,
     pub bookmarks: Vec<Bookmark>,
     pub routes: RoutesView,
+    pub flows: FlowsView,
+    /// A GeoJSON file of zones.
+    pub zones_file: Option<PathBuf>,
+    pub drawn_zones: Vec<Zone>,
+    /// The maps show only these times. It changes no analysis.
+    pub time: TimeFilter,
+    pub split: Option<MapSplit>,
+    pub playback: PlaybackChoice,
     /// A GeoJSON file that is drawn over every map.
     pub overlay: Option<PathBuf>,
     /// Whom the user credits for the tiles, if anyone.
@@ -188,6 +209,12 @@ impl Default for View {
             place_names: Vec::new(),
             bookmarks: Vec::new(),
             routes: RoutesView::default(),
+            flows: FlowsView::default(),
+            zones_file: None,
+            drawn_zones: Vec::new(),
+            time: TimeFilter::default(),
+            split: None,
+            playback: PlaybackChoice::default(),
             overlay: None,
             tiles_credit: String::new(),
             figure: FigureChoice::default(),
@@ -211,7 +238,15 @@ impl View {
             replay_camera: other.replay_camera,
             replayed: other.replayed,
             places: PlacesView { mode: other.places.mode, ..self.places.clone() },
-            routes: RoutesView { shows_grid: other.routes.shows_grid, ..self.routes.clone() },
+            routes: RoutesView { mode: other.routes.mode, ..self.routes.clone() },
+            flows: FlowsView {
+                focus: other.flows.focus,
+                is_focus_destination: other.flows.is_focus_destination,
+                ..self.flows
+            },
+            time: other.time,
+            split: other.split.clone(),
+            playback: other.playback,
             predict_mode: other.predict_mode,
             search: other.search,
             next_place_mode: other.next_place_mode,

@@ -8,7 +8,9 @@ use jiff::{ZonedDateTime, tz::TimeZone};
 use rayon::prelude::*;
 
 use super::traffic::Traffic;
-use super::{Attributes, Clock, Fix, Label, Preset, Report, ScalesInUse, Time, Track, track};
+use super::{
+    Attributes, Clock, Fix, HourRun, Label, Preset, Report, ScalesInUse, Time, Track, track,
+};
 use crate::error::Result;
 use crate::geo::{LatLon, zone_at};
 
@@ -38,6 +40,7 @@ pub struct Dataset {
     /// The one that selected it.
     pub preset: Option<Preset>,
     traffic: OnceLock<Traffic>,
+    hour_runs: OnceLock<Vec<HourRun>>,
 }
 
 /// A view of one leg's fixes.
@@ -180,6 +183,10 @@ impl Dataset {
 
     pub fn traffic(&self) -> Traffic {
         *self.traffic.get_or_init(|| Traffic::of(self))
+    }
+
+    pub fn hour_runs(&self) -> &[HourRun] {
+        self.hour_runs.get_or_init(|| HourRun::all(self))
     }
 
     /// Each object's fixes, in order of time.

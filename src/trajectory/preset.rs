@@ -39,8 +39,12 @@ impl Preset {
         match self {
             Self::Caltrain => Preparation {
                 trips: TripSelection {
-                    starts_in: Some(Bounds::new(-122.395995, 37.776195, -122.394005, 37.777195)),
-                    stays_in: Some(Bounds::new(-122.457515, 37.747525, -122.371015, 37.816295)),
+                    starts_in: Some(
+                        Bounds::new(-122.395995, 37.776195, -122.394005, 37.777195).into(),
+                    ),
+                    stays_in: Some(
+                        Bounds::new(-122.457515, 37.747525, -122.371015, 37.816295).into(),
+                    ),
                     limit_approach: true,
                     ..taxis
                 },
@@ -48,8 +52,8 @@ impl Preset {
             },
             Self::SaoBento => Preparation {
                 trips: TripSelection {
-                    starts_in: Some(Bounds::new(-8.611090, 41.145080, -8.610400, 41.145970)),
-                    ends_in: Some(Bounds::new(-8.6517, 41.1135, -8.5752, 41.1753)),
+                    starts_in: Some(Bounds::new(-8.611090, 41.145080, -8.610400, 41.145970).into()),
+                    ends_in: Some(Bounds::new(-8.6517, 41.1135, -8.5752, 41.1753).into()),
                     max_fixes: Some(60),
                     ..taxis
                 },
@@ -58,7 +62,7 @@ impl Preset {
             Self::GeolifeCars => Preparation {
                 fixes: FixSelection {
                     modes: vec!["car".into(), "taxi".into()],
-                    within: Some(Bounds::new(115.70, 39.40, 117.37, 41.03)),
+                    within: Some(Bounds::new(115.70, 39.40, 117.37, 41.03).into()),
                     ..FixSelection::default()
                 },
                 one_fix_a_second: true,

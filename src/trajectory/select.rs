@@ -4,8 +4,8 @@ use jiff::{Span, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
 use super::dropped_fixes::DroppedFixes;
-use super::{Clock, Condition, Fix, Label, Time, Track, composed, track};
-use crate::geo::Bounds;
+use super::{Clock, Condition, Fix, Label, Time, TimeFilter, Track, composed, track};
+use crate::geo::Geofence;
 
 pub const OUTSIDE_BOX: &str = "outside the box";
 pub const OUTSIDE_DATES: &str = "outside the dates";
@@ -19,7 +19,8 @@ pub struct FixSelection {
     /// The first and the last local day.
     pub from: Option<Date>,
     pub to: Option<Date>,
-    pub within: Option<Bounds>,
+    pub during: TimeFilter,
+    pub within: Option<Geofence>,
     pub conditions: Vec<Condition>,
 }
 
@@ -32,18 +33,22 @@ impl FixSelection {
             && (self.modes.is_empty() || self.modes.iter().any(has_mode))
     }
 
-    /// Drops the fixes outside the box and the dates. `zone` is asked for only if there are dates.
+    /// Drops the fixes outside the area and the times. `zone` is asked for only if there are times.
     pub(super) fn trim(
         &self,
         fixes: &mut Vec<Fix>,
         zone: impl FnOnce(&Fix) -> TimeZone,
         discards: &mut DroppedFixes,
     ) {
-        if let Some(bounds) = self.within {
-            discards.retain(OUTSIDE_BOX, fixes, |fix| bounds.contains(fix.position));
+        if let Some(area) = &self.within {
+            let reason =
+                if matches!(area, Geofence::Box(_)) { OUTSIDE_BOX } else { "outside the zone" };
+            discards.retain(reason, fixes, |fix| area.contains(fix.position));
         }
-        let Some(first) = fixes.first().filter(|_| self.from.or(self.to).is_some()) else { return };
+        let has_times = self.from.or(self.to).is_some() || !self.during.is_off();
+        let Some(first) = fixes.first().filter(|_| has_times) else { return };
         let zone = zone(first);
+        discards.retain("at another time", fixes, |fix| self.during.admits(fix.time, &zone));
         let midnight =
             |date: Date| Some(Time::from(date.to_zoned_datetime(zone.clone()).ok()?.timestamp()));
         let start = self.from.and_then(midnight);
@@ -59,10 +64,10 @@ impl FixSelection {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TripSelection {
-    pub starts_in: Option<Bounds>,
-    pub ends_in: Option<Bounds>,
-    pub stays_in: Option<Bounds>,
-    pub passes: Option<Bounds>,
+    pub starts_in: Option<Geofence>,
+    pub ends_in: Option<Geofence>,
+    pub stays_in: Option<Geofence>,
+    pub passes: Option<Geofence>,
     /// The first and the last local hour in which a trip may start. They may reach over midnight.
     pub hours: Option<[u8; 2]>,
     /// On which it may start; 0 is Monday.
@@ -128,22 +133,22 @@ impl TripSelection {
         }
         let fixes = &track.fixes;
         let inside =
-            |area: Option<Bounds>, fix: &Fix| area.is_none_or(|a| a.contains(fix.position));
+            |area: Option<&Geofence>, fix: &Fix| area.is_none_or(|a| a.contains(fix.position));
         let length_m = || -> f64 {
             fixes.array_windows().map(|[a, b]| a.position.distance_m(b.position)).sum()
         };
         let approach = previous
             .filter(|previous| self.limit_approach && previous.label.object == track.label.object)
             .and_then(|previous| previous.fixes.last());
-        let passes = |area: Bounds| {
+        let passes = |area: &Geofence| {
             inside(Some(area), &fixes[0])
                 || fixes.array_windows().any(|[a, b]| area.is_met_by(a.position, b.position))
         };
         track.label.is_trip()
-            && fixes.first().is_some_and(|first| inside(self.starts_in, first))
-            && fixes.last().is_some_and(|last| inside(self.ends_in, last))
-            && fixes.iter().all(|fix| inside(self.stays_in, fix))
-            && self.passes.is_none_or(passes)
+            && fixes.first().is_some_and(|first| inside(self.starts_in.as_ref(), first))
+            && fixes.last().is_some_and(|last| inside(self.ends_in.as_ref(), last))
+            && fixes.iter().all(|fix| inside(self.stays_in.as_ref(), fix))
+            && self.passes.as_ref().is_none_or(passes)
             && self.min_fixes.is_none_or(|least| fixes.len() >= least)
             && self.max_fixes.is_none_or(|most| fixes.len() <= most)
             && self.min_length_m.is_none_or(|least| length_m() >= least)

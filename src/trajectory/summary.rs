@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 use super::{Dataset, Time};
@@ -28,6 +29,15 @@ pub struct Summary {
 const BATCH_FIXES: usize = 1 << 16;
 
 impl Summary {
+    pub(crate) fn zone(&self) -> TimeZone {
+        TimeZone::get(&self.time_zone).unwrap_or(TimeZone::UTC)
+    }
+
+    /// From the first fix to just after the last, if any has a time.
+    pub(crate) fn span_ms(&self) -> Option<[i64; 2]> {
+        Some([self.start.ms()?, self.end.ms()? + 1])
+    }
+
     pub fn of(data: &Dataset, token: &CancelToken) -> Result<Self> {
         let batch = |(positions, times): (&[LatLon], &[Time])| {
             let known = times.iter().copied().filter(|&time| time != Time::UNKNOWN);

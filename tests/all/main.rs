@@ -6,7 +6,9 @@ mod commands;
 #[cfg(feature = "gui")]
 mod driver;
 mod engine;
+mod films;
 mod first_values;
+mod flows;
 mod formats;
 #[cfg(feature = "gui")]
 mod gestures;
@@ -38,5 +40,6 @@ mod screens;
 mod server;
 mod specimens;
 mod tiles;
+mod time;
 #[cfg(feature = "gui")]
 mod window;

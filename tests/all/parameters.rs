@@ -7,7 +7,7 @@ use serde_json::Value;
 use whither::cli::{Arguments, Common};
 use whither::core::Project;
 use whither::core::parameters::{GROUPS, ValueKind};
-use whither::core::scene::Workspace;
+use whither::core::scene::{RoutesMode, Workspace};
 use whither::{CancelToken, Data, Model, Options, Parameter, PlaceMethod, Predictor, Task};
 
 use crate::program::Scratch;
@@ -36,6 +36,7 @@ const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("modes", "", "taxi", "mode taxi"),
     ("from", "", "2024-06-02", "from 2024-06-02 on"),
     ("to", "", "2024-06-29", "including 2024-06-29"),
+    ("during", "", "mon-sat@0-22", "during Mon–Sat 0:00–22:59"),
     ("bbox", "", "-123,37,-122,38", "in the box from longitude -123 to -122"),
     ("where", "", "fare > 5", "with fare > 5"),
     ("hours", "", "22-15", "22:00 to 15:59"),
@@ -60,6 +61,8 @@ const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("kind", "", "omega", ""),
     ("map", "--kind map", "routes", ""),
     ("vary", "--kind grid", "epsilon=3,10", ""),
+    ("split-by", "--kind map", "daypart", ""),
+    ("arrows", "--kind flows", "7", ""),
     ("title", "", "It's ours", ""),
     ("panel-title", "", "Before, and after", ""),
     ("width-mm", "", "89.5", ""),
@@ -68,6 +71,14 @@ const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("colour-by", "--kind map", "fare", ""),
     ("overlay", "", "OVERLAY", ""),
     ("predictors", "--kind error", "bdp,stay", ""),
+    ("film-size", "--kind playback", "640x360", ""),
+    ("film-length", "--kind playback", "7.5", ""),
+    ("fps", "--kind replay", "12", ""),
+    ("trail", "--kind playback", "3", ""),
+    ("fold", "--kind playback", "week", ""),
+    ("zones", "--kind flows", "OVERLAY", "between zones"),
+    ("end-radius", "--kind flows", "77", "within 77 m"),
+    ("show", "--kind flows", "sat@7-9", "started during Sat 7:00–9:59"),
     ("eps", "", "21", "Eps 21 m"),
     ("epsilon", "", "22", "ε 22 m²/s"),
     ("omega", "", "2.5", "ω 2.5 m/s"),
@@ -132,7 +143,12 @@ fn copied(project: &Project) -> Vec<String> {
         project.view.workspace = workspace;
         project.command().unwrap()
     };
-    Workspace::ALL.map(of).join("\n").lines().map(String::from).collect()
+    let mut flows = project.clone();
+    (flows.view.workspace, flows.view.routes.mode) = (Workspace::Routes, RoutesMode::Flows);
+    (Workspace::ALL.map(of).join("\n") + "\n" + &flows.command().unwrap())
+        .lines()
+        .map(String::from)
+        .collect()
 }
 
 #[test]
@@ -170,7 +186,8 @@ fn every_parameter_is_found_again_through_flags_a_project_a_command_and_the_meth
             .chain(PlaceMethod::value_variants())
             .copied()
             .map(Task::Places);
-        let others = [Task::Evaluate(vec![Predictor::Dpts]), Task::NextPlace(vec![Model::Rnn])];
+        let others =
+            [Task::Flows, Task::Evaluate(vec![Predictor::Dpts]), Task::NextPlace(vec![Model::Rnn])];
         let mut tasks = [Task::Fixes].into_iter().chain(places).chain(others).chain([Task::Figure]);
         let task =
             tasks.find(|task| task.reads(parameter, &project.settings, &project.view)).unwrap();

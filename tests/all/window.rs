@@ -5,6 +5,7 @@ mod figure;
 mod maps;
 mod places;
 mod routes;
+mod time;
 
 use std::path::{Path, PathBuf};
 

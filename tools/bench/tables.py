@@ -86,17 +86,25 @@ def hdbscan(data: Inputs) -> Rows:
             yield versus(work, own_s, f"`{name}`", other.stage_s("cluster"))
 
 
+def moved(name: str, move: dict[str, float], peer_s: float) -> list[str]:
+    return [name, took(move["median_s"]), took(move["slowest_s"]), f"{move['median_s'] / peer_s:.2f}"]
+
+
+def in_time(data: Inputs) -> Rows:
+    yield ["with all of Cabspotting", "median", "slowest", "median, in runs of `dbscan`"]
+    peer_s = peer("dbscan", data.cars(), 20, 50, runs=3).stage_s("cluster")
+    result = window("time", "Trips", data.cabspotting).result
+    for name, move in result["moves"].items():
+        yield moved(name, move, peer_s)
+    yield ["repaints in 60 paused frames", str(result["idle_repaints"]), "", ""]
+
+
 def in_the_window(data: Inputs) -> Rows:
     yield ["slider", "median", "slowest", "median, in runs of `dbscan`"]
     peer_s = peer("dbscan", data.cars(), 20, 50, runs=3).stage_s("cluster")
     for name, workspace, source in [("cars", "Places", data.cars()), ("Caltrain", "Routes", data.caltrain())]:
         for slider, move in window("sliders", workspace, source, "--raw").result["moves"].items():
-            yield [
-                f"{slider} ({name})",
-                took(move["median_s"]),
-                took(move["slowest_s"]),
-                f"{move['median_s'] / peer_s:.2f}",
-            ]
+            yield moved(f"{slider} ({name})", move, peer_s)
     yield []
     yield ["data", "until the picture", "frame, 99th percentile", "longest Cancel", "idle repaints", "peak"]
     for name, workspaces, source in [
@@ -158,6 +166,7 @@ PARTS: dict[str, Callable[[Inputs], Rows]] = {
     "kernels": kernels,
     "hdbscan": hdbscan,
     "window": in_the_window,
+    "time": in_time,
     "scale": scale,
     "hard": hard,
 }

@@ -3,7 +3,7 @@
 use super::{Clustering, NOISE};
 use crate::cancel::CancelToken;
 use crate::error::Result;
-use crate::trajectory::{Clock, Dataset, longest_silence_s};
+use crate::trajectory::{Dataset, longest_silence_s};
 
 /// An object that was last at a place longer ago than this, and elsewhere since, visits it anew.
 const REVISIT_S: f64 = 600.0;
@@ -16,9 +16,6 @@ pub struct Visits {
     pub spent_s: f64,
     /// Its earliest fix and its latest.
     pub ends: Option<[usize; 2]>,
-    /// By the local time at which each began.
-    pub by_hour: [usize; 24],
-    pub by_weekday: [usize; 7],
 }
 
 /// One object's time at one place.
@@ -48,12 +45,6 @@ pub fn visits(data: &Dataset, clustering: &Clustering, token: &CancelToken) -> R
         }
         if data.times[departure] > data.times[*last] {
             *last = departure;
-        }
-        if let Some(Clock { hour, weekday }) =
-            data.times[arrival].in_zone(&data.leg_of(arrival).zone).map(Clock::from)
-        {
-            visits.by_hour[usize::from(hour)] += 1;
-            visits.by_weekday[usize::from(weekday)] += 1;
         }
     })?;
     Ok(all)

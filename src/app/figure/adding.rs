@@ -48,7 +48,7 @@ impl Adding {
 }
 
 /// Adds to the composed page, which then is the figure. Returns a sentence that says so.
-pub(super) fn append(choice: &mut FigureChoice, panels: Page) -> String {
+pub(in crate::app) fn append(choice: &mut FigureChoice, panels: Page) -> String {
     let (before, added) = (choice.page.panels().count(), panels.panels().count());
     if before + added > Page::MOST_PANELS {
         return format!("Nothing was added. A page has at most {} panels.", Page::MOST_PANELS);

@@ -20,6 +20,7 @@ use crate::core::scene::View;
 use crate::core::scene::figure::{Kind, Page};
 use crate::core::{Lane, Query, Settings};
 use adding::Adding;
+pub(super) use adding::append;
 use editing::Editor;
 use preview::{Preview, Viewer};
 
@@ -45,10 +46,10 @@ impl Default for Workspace {
 }
 
 impl Workspace {
-    /// Sets up the film of the trip that is replayed.
-    pub fn film(&mut self, view: &mut View) {
-        (view.workspace, view.figure.kind) = (crate::core::scene::Workspace::Figure, Kind::Replay);
-        self.field.set_ending("gif");
+    /// Sets up the film of the trip that is replayed, or of the playback.
+    pub fn film(&mut self, view: &mut View, kind: Kind) {
+        (view.workspace, view.figure.kind) = (crate::core::scene::Workspace::Figure, kind);
+        self.field.set_ending(if kind == Kind::Replay { "gif" } else { "mp4" });
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
@@ -127,11 +128,16 @@ impl Workspace {
 
     fn saving(&mut self, ui: &mut Ui, cx: &ViewContext) {
         heading(ui, "Save");
-        let endings = [("pdf", "PDF"), ("svg", "SVG"), ("png", "PNG"), ("gif", "GIF")];
-        self.field.endings(ui, &endings[..if cx.view.figure.kind == Kind::Replay { 4 } else { 3 }]);
+        let endings =
+            [("pdf", "PDF"), ("svg", "SVG"), ("png", "PNG"), ("gif", "GIF"), ("mp4", "MP4")];
+        let has_film = cx.view.figure.kind.has_film();
+        self.field.endings(ui, &endings[..if has_film { 5 } else { 3 }]);
         self.field.show(ui, "Figure's file", || {
             let data = cx.data();
             move |path, token| data(token)?.save_figure(path).map(drop)
+        });
+        has_film.then(|| {
+            widgets::note(ui, "A name such as frame-%04d.png gives the film as numbered pictures.")
         });
         ui.add_space(GAP_S);
         let preview = self.drawing.fresh();

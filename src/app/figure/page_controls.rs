@@ -7,14 +7,18 @@ use crate::app::context::ViewContext;
 use crate::app::theme::GAP_S;
 use crate::app::widgets::{NumberSlider, combo, full_width, heading, note, segmented, warning};
 use crate::core::parameters::pages;
-use crate::core::scene::figure::{FigureChoice, Kind, MapOf, Page, PanelChoice};
+use crate::core::scene::figure::{
+    FigureChoice, FilmChoice, FilmSize, Kind, MapOf, Page, PanelChoice,
+};
 
-const KINDS: [(Kind, &str); 12] = [
+const KINDS: [(Kind, &str); 14] = [
     (Kind::Page, "Your page"),
     (Kind::Strips, "Places compared"),
     (Kind::Grid, "Grid of maps"),
     (Kind::Difference, "Difference"),
     (Kind::Map, "Map"),
+    (Kind::Flows, "Flows"),
+    (Kind::Playback, "Playback"),
     (Kind::Replay, "Replay"),
     (Kind::KDistance, "k-distance"),
     (Kind::Omega, "Sweep of ω"),
@@ -62,7 +66,26 @@ pub(super) fn show(ui: &mut Ui, cx: &mut ViewContext, page: &Page) -> Option<Str
     ui.add_space(GAP_S);
     NumberSlider::of("width-mm", None).whole().edit(ui, cx.settings, cx.view);
     cx.slider(ui, "dpi");
+    cx.view.figure.kind.has_film().then(|| film(ui, cx));
     added
+}
+
+fn film(ui: &mut Ui, cx: &mut ViewContext) {
+    heading(ui, "Film");
+    let choice = &mut cx.view.figure;
+    let usual = [[854, 480], [1280, 720], [1920, 1080], [1080, 1080], [3840, 2160]].map(FilmSize);
+    let own = choice.film.size.filter(|size| !usual.contains(size));
+    let name = |size: FilmSize| (Some(size), format!("{} × {}", size.0[0], size.0[1]));
+    let sizes: Vec<_> = [(None, "Usual".into())]
+        .into_iter()
+        .chain(usual.into_iter().chain(own).map(name))
+        .collect();
+    let sizes: Vec<_> = sizes.iter().map(|(size, name)| (*size, &**name)).collect();
+    combo(ui, "Pixels", &mut choice.film.size, &sizes);
+    let (seconds, per_second) = FilmChoice::default().timing(choice.kind);
+    for (name, first) in [("film-length", seconds), ("fps", per_second as f64)] {
+        NumberSlider::of(name, Some(first)).edit(ui, cx.settings, cx.view);
+    }
 }
 
 /// To the page that is shown, with the settings as they are now.
@@ -82,7 +105,9 @@ fn add_panel(ui: &mut Ui, cx: &mut ViewContext, page: &Page) -> Option<String> {
     };
     let menu = Popup::menu(&full_width(ui, Button::new("Add a panel")));
     let subject = menu.show(|ui| ScrollArea::vertical().show(ui, list).inner)?.inner?;
-    let panel = Page::in_columns(vec![PanelChoice::new(subject, cx.settings)], 1);
+    let mut panel = PanelChoice::new(subject, cx.settings);
+    panel.look.time = cx.view.time;
+    let panel = Page::in_columns(vec![panel], 1);
     if !page.rows.is_empty() {
         cx.view.figure.page = page.clone();
     }

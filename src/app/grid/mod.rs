@@ -5,26 +5,29 @@ mod axes;
 use egui::{Button, Label, Panel, Rect, RichText, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 
 use super::context::ViewContext;
-use super::map::{MapCanvas, Maps, Picture};
+use super::map::{Brush, MapCanvas, Maps, Picture};
 use super::routes::draw_arrows;
 use super::theme::{self, GAP_XS, ROW, SMALL_TEXT, bold, tokens};
 use super::widgets::tool_bar;
 use crate::core::basemap::Tone;
 use crate::core::parameters::grid::{self, Cell, GridOf, Variable};
+use crate::core::scene::raster::Shown;
 use crate::core::scene::{Extent, GridMap, Varied, Viewport};
 use crate::core::{Analysis, Lane, Post, Query, Result, Settings, Staged};
 
 /// The room under each map for its values and its measures.
 const CAPTION: f32 = 2.0 * ROW + GAP_XS;
 
+type Cells = Vec<Staged<GridMap>>;
+
 #[derive(Default)]
 pub(super) struct Grid {
     maps: Maps,
     axes: axes::Axes,
     planning: Query<(GridOf, Settings, Vec<Varied>), Plan>,
-    running: Query<(GridOf, Vec<Cell>, Tone), Vec<Staged<GridMap>>>,
+    running: Query<(GridOf, Vec<Cell>, Tone), Cells>,
     /// One job draws all cells, as each query has threads of its own.
-    drawing: Query<(Vec<Staged<GridMap>>, Viewport), Vec<Picture>>,
+    drawing: Query<(Cells, Viewport, Brush), Vec<Picture>>,
 }
 
 struct Plan {
@@ -42,7 +45,7 @@ impl Grid {
             cx.job(Lane::Drawing),
             request,
             |analysis, (of, settings, chosen), _| {
-                Plan::new(&under(analysis, settings), *of, chosen)
+                Plan::new(&analysis.with_methods(settings), *of, chosen)
             },
         );
         let plan =
@@ -82,13 +85,15 @@ impl Grid {
             self.running.last().into_iter().flat_map(|((_, done, _), maps)| done.iter().zip(maps));
         let maps = maps.zip(cells).take_while(|((done, _), cell)| done.label == cell.label);
         let maps: Vec<_> = maps.map(|((_, map), _)| map.clone()).collect();
-        let (ctx, projected) = (ui.ctx().clone(), cx.projected.clone());
-        let request = (maps.clone(), Picture::viewport(&canvases[0]));
-        self.drawing.ask((cx.worker, Lane::Drawing), request, move |(maps, viewport), _, _| {
-            Ok(maps
-                .iter()
-                .map(|map| Picture::new(&ctx, &map.layer, &projected, *viewport))
-                .collect())
+        let (ctx, projected, brush) = (ui.ctx().clone(), cx.projected.clone(), cx.base.brush);
+        let request = (maps.clone(), Picture::viewport(&canvases[0]), brush);
+        self.drawing.ask((cx.worker, Lane::Drawing), request, move |(maps, viewport, _), _, _| {
+            let fixes = brush.filter.fixes(&projected.data);
+            let shown = Shown { fixes: fixes.as_ref(), is_sketch: brush.is_moving };
+            let draw = |map: &Staged<GridMap>| {
+                Picture::new(&ctx, (&map.layer, &projected.points), shown, *viewport)
+            };
+            Ok(maps.iter().map(draw).collect())
         });
         let pictures = self.drawing.value().map_or(&[][..], Vec::as_slice);
 
@@ -142,10 +147,6 @@ fn chosen<'a>(cx: &'a mut ViewContext, of: GridOf) -> &'a mut Vec<Varied> {
     if of == GridOf::Routes { &mut cx.view.routes.grid } else { &mut cx.view.places.grid }
 }
 
-fn under(analysis: &Analysis, settings: &Settings) -> Analysis {
-    analysis.with_places(settings.places).with_predict(&settings.predict)
-}
-
 fn run(
     analysis: &Analysis,
     (of, cells, tone): &(GridOf, Vec<Cell>, Tone),
@@ -155,7 +156,7 @@ fn run(
     let (mut maps, mut places, mut routes) = (Vec::new(), None, None);
     for cell in cells {
         analysis.token().enter_round("Filling the grid", maps.len(), cells.len());
-        let analysis = under(analysis, &cell.settings);
+        let analysis = analysis.with_methods(&cell.settings);
         maps.push(Staged::unique(match *of {
             GridOf::Places(method) => GridMap::of_places(&analysis, method, &mut places, *tone)?,
             GridOf::Routes => GridMap::of_routes(&analysis, &mut routes, *tone)?,

@@ -51,6 +51,9 @@ pub struct BaseMap {
     pub pointer: Option<LatLon>,
     /// What the first map of this frame shows.
     pub area: Option<Area>,
+    /// That of the map that was drawn last, in this frame or an earlier one.
+    pub last_camera: Option<crate::core::scene::Camera>,
+    pub brush: super::Brush,
 }
 
 /// What the maps of one frame asked for and got.
@@ -79,6 +82,8 @@ impl BaseMap {
             frame: Frame::default(),
             pointer: None,
             area: None,
+            last_camera: None,
+            brush: <_>::default(),
         }
     }
 

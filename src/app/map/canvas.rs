@@ -15,6 +15,7 @@ pub struct MapCanvas {
     pub painter: Painter,
     pub response: Response,
     pub tokens: &'static Tokens,
+    pub brush: super::Brush,
 }
 
 /// A spot on the ground, before or after it is projected.

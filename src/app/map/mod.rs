@@ -7,6 +7,7 @@ mod flight;
 mod furniture;
 pub mod markers;
 mod raster_layer;
+mod symbols;
 
 use egui::{EventFilter, Id, Key, Rect, Ui, UiBuilder, Vec2};
 use walkers::{MapMemory, Position};
@@ -14,7 +15,8 @@ use walkers::{MapMemory, Position};
 pub use base::BaseMap;
 pub use canvas::MapCanvas;
 pub(super) use choice::TileChoice;
-pub use raster_layer::{Picture, RasterLayer};
+pub use raster_layer::{Brush, Picture, RasterLayer};
+pub use symbols::Pointed;
 
 use super::widgets::{clipboard, context_menu};
 use crate::core::geo::{Aspect, LatLon, wrap_degrees};
@@ -125,7 +127,7 @@ impl Maps {
         } else if self.memory.detached().is_some_and(is_off_world) && !driven.dragged() {
             self.memory = memory_of(after);
         }
-        self.known = Some(after);
+        (self.known, base.last_camera) = (Some(after), Some(after));
         base.area.get_or_insert(Area::seen_by(after, self.size.into()));
         if after != before {
             *camera = Some(after);
@@ -140,8 +142,14 @@ impl Maps {
                 one_map(ui, rects[number], number, base, &mut memory_of(after))
             };
             let (rect, tokens) = (rects[number], super::theme::tokens(ui));
-            let canvas =
-                MapCanvas { camera: after, rect, painter: ui.painter_at(rect), response, tokens };
+            let canvas = MapCanvas {
+                camera: after,
+                rect,
+                painter: ui.painter_at(rect),
+                response,
+                tokens,
+                brush: base.brush,
+            };
 
             context_menu(&canvas.response, |ui| clipboard::entry(ui, all));
             let ink = tokens.strong;

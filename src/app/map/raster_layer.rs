@@ -1,11 +1,15 @@
 //! A map's raster layer: drawn by the worker, and shifted and scaled until the next picture comes.
 
+use std::sync::Arc;
+
 use egui::{Color32, ColorImage, Context, Rect, TextureHandle, TextureOptions, pos2, vec2};
+use parking_lot::Mutex;
 
 use super::MapCanvas;
-use crate::core::scene::raster::Raster;
+use crate::core::geo::WorldPoint;
+use crate::core::scene::raster::{Raster, Shown};
 use crate::core::scene::{Layer, ProjectedData, Viewport};
-use crate::core::{Lane, Query, Staged};
+use crate::core::{Lane, Query, Staged, TimeFilter};
 
 const PICKING_POINTS: f32 = 7.0;
 
@@ -29,11 +33,11 @@ impl Picture {
     /// For the worker.
     pub fn new(
         ctx: &Context,
-        layer: &Layer,
-        projected: &ProjectedData,
+        (layer, points): (&Layer, &[WorldPoint]),
+        shown: Shown,
         viewport: Viewport,
     ) -> Self {
-        let mut raster = Raster::new(layer, &projected.points, viewport);
+        let mut raster = Raster::new(layer, points, shown, viewport);
         let colours = std::mem::take(&mut raster.pixels)
             .into_iter()
             .map(|[r, g, b, a]| Color32::from_rgba_premultiplied(r, g, b, a));
@@ -52,14 +56,31 @@ impl Picture {
     }
 }
 
+/// The times that the maps show.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Brush {
+    pub filter: TimeFilter,
+    /// The hand is on it, and pictures must keep up.
+    pub is_moving: bool,
+}
+
+type Request<Subject> = ((Staged<ProjectedData>, Subject), Viewport, TimeFilter);
+
+/// The last layer, with what it was made of.
+type Kept<Subject> = Option<((Staged<ProjectedData>, Subject), Arc<Layer>)>;
+
 /// `Subject` is all that the layer depends on, besides the data.
 pub struct RasterLayer<Subject> {
-    drawing: Query<(Staged<ProjectedData>, Subject, Viewport), Picture>,
+    drawing: Query<Request<Subject>, Picture>,
+    /// While the brush moves. It has a query of its own, so that it waits for no whole picture.
+    sketching: Query<Request<Subject>, Picture>,
+    /// Moving the map or the brush makes no new layer.
+    kept: Arc<Mutex<Kept<Subject>>>,
 }
 
 impl<Subject> Default for RasterLayer<Subject> {
     fn default() -> Self {
-        Self { drawing: Query::default() }
+        Self { drawing: Query::default(), sketching: Query::default(), kept: Arc::default() }
     }
 }
 
@@ -71,19 +92,31 @@ impl<Subject: Clone + PartialEq + Send + 'static> RasterLayer<Subject> {
         subject: Subject,
         layer: fn(&ProjectedData, &Subject) -> Layer,
     ) {
-        let ctx = canvas.painter.ctx().clone();
-        let job = (&crate::app::worker(&ctx), Lane::Drawing);
-        let request = (projected.clone(), subject, Picture::viewport(canvas));
-        self.drawing.ask(job, request, move |(projected, subject, viewport), _, _| {
-            Ok(Picture::new(&ctx, &layer(projected, subject), projected, *viewport))
+        let (ctx, kept) = (canvas.painter.ctx().clone(), self.kept.clone());
+        let (job, Brush { filter, is_moving }) =
+            ((&crate::app::worker(&ctx), Lane::Drawing), canvas.brush);
+        let request = ((projected.clone(), subject), Picture::viewport(canvas), filter);
+        let query = if is_moving { &mut self.sketching } else { &mut self.drawing };
+        query.ask(job, request, move |(of @ (projected, subject), viewport, filter), _, _| {
+            let known = kept.lock().clone().filter(|(made_of, _)| made_of == of);
+            let layer =
+                known.map_or_else(|| Arc::new(layer(projected, subject)), |(_, layer)| layer);
+            *kept.lock() = Some((of.clone(), layer.clone()));
+            let fixes = filter.fixes(&projected.data);
+            let shown = Shown { fixes: fixes.as_ref(), is_sketch: is_moving };
+            Ok(Picture::new(&ctx, (&layer, &projected.points), shown, *viewport))
         });
-        self.drawing.value().inspect(|picture| picture.paint(canvas));
+        if !is_moving && self.drawing.last().is_some_and(|((.., drawn), _)| *drawn == filter) {
+            self.sketching.newest(job.0);
+            self.sketching.take();
+        }
+        self.sketching.value().or(self.drawing.value()).inspect(|picture| picture.paint(canvas));
     }
 
     /// The fixes of `projected` that are drawn under the pointer, nearest first.
     pub fn hovered(&self, canvas: &MapCanvas, projected: &Staged<ProjectedData>) -> Vec<usize> {
         match (self.drawing.last(), canvas.pointer()) {
-            (Some(((drawn, ..), Picture { raster, .. })), Some(pointer))
+            (Some((((drawn, _), ..), Picture { raster, .. })), Some(pointer))
                 if drawn == projected && !canvas.response.dragged() =>
             {
                 raster.fixes_near(pointer, PICKING_POINTS)

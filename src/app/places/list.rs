@@ -1,15 +1,15 @@
-//! The table of one side's places, with the visits of the selected one.
+//! The table of one side's places.
 
-use egui::{Ui, UiBuilder};
+use egui::Ui;
 
 use super::Selection;
-use crate::app::context::{SessionAction, ViewContext};
+use crate::app::context::ViewContext;
 use crate::app::map::Maps;
-use crate::app::theme::{GAP_L, tokens};
+
 use crate::app::widgets::table::{self, Column, Order, Rows};
-use crate::app::widgets::{note, plot};
+
 use crate::core::numbers::{count, duration, length};
-use crate::core::scene::places::{PlaceMarks, visit_plots};
+use crate::core::scene::places::PlaceMarks;
 use crate::core::{Lane, Query, Staged};
 
 const COLUMNS: [Column; 7] = [
@@ -41,7 +41,7 @@ impl List {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        cx: &mut ViewContext,
+        cx: &ViewContext,
         marks: &Staged<PlaceMarks>,
         maps: &mut Maps,
         selection: &mut Option<Selection>,
@@ -67,28 +67,11 @@ impl List {
             (6, metres) => length(metres),
             (_, number) => count(number as usize),
         };
-        let whole = ui.available_rect_before_wrap();
-        let (left, right) = whole.split_left_right_at_fraction(0.66);
-        let [left, right] = &mut [left, right.with_min_x(right.left() + GAP_L)]
-            .map(|rect| ui.new_child(UiBuilder::new().max_rect(rect)));
         let rows = Rows { items: places, selected, scrolls_to_selected: is_new };
-        if let Some(place) = table::show(left, &COLUMNS, &mut self.order, rows, cell) {
+        if let Some(place) = table::show(ui, &COLUMNS, &mut self.order, rows, cell) {
             *selection = Some(Selection { side: 1, fix: marks.get(place).fix });
             self.last_selected = Some(place);
             maps.fly_over(marks.extent([place]));
         }
-        if right.horizontal(|ui| ui.button("Export this table…").clicked()).inner {
-            cx.action = Some(SessionAction::ExportPlaces);
-        }
-        let Some(place) = selected else {
-            note(right, "Click a place to see when it is visited, or a title to sort by it.");
-            return;
-        };
-        let plots = visit_plots(&marks.visits[place], tokens(right).tone);
-        right.columns_const(|columns: &mut [Ui; 2]| {
-            for (ui, one) in columns.iter_mut().zip(&plots) {
-                plot::show(ui, one, None);
-            }
-        });
     }
 }

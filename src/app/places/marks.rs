@@ -1,9 +1,9 @@
 //! Drawing the outlines, the discs and the labels of places.
 
-use egui::{Align2, Color32, Pos2, Rect, Stroke, Vec2};
+use egui::{Color32, Rect, Stroke};
 
 use crate::app::map::MapCanvas;
-use crate::app::theme::{GAP_XS, SMALL_TEXT, bold};
+use crate::core::geo::WorldPoint;
 use crate::core::numbers::{counted, length};
 use crate::core::scene::places::{PlaceMark, PlaceMarks};
 
@@ -11,22 +11,21 @@ use crate::core::scene::places::{PlaceMark, PlaceMarks};
 pub(super) const MOST_MARKS: usize = 400;
 /// A smaller disc would say no more than the dots under it.
 const LEAST_RADIUS: f32 = 3.5;
-/// A map has one label for this many square points.
-const AREA_PER_LABEL: f32 = 15_000.0;
 
 /// The `lit` places stand out. Returns the place whose disc is under the pointer.
 pub(super) fn draw(
     canvas: &MapCanvas,
-    marks: &PlaceMarks,
+    (marks, is_shown): (&PlaceMarks, impl Fn(usize) -> bool),
     lit: &[usize],
     colour: impl Fn(usize) -> Color32,
 ) -> Option<usize> {
     let t = canvas.tokens;
-    let others = marks.in_view(canvas.camera, canvas.rect.size().into()).take(MOST_MARKS);
-    let others = others.filter(|mark| !lit.contains(&mark.number));
+    let others = marks.in_view(canvas.camera, canvas.rect.size().into());
+    let others =
+        others.filter(|mark| is_shown(mark.number) && !lit.contains(&mark.number)).take(MOST_MARKS);
     let mut shown: Vec<_> =
         lit.iter().take(MOST_MARKS).map(|&place| marks.get(place)).chain(others).collect();
-    let labels = place_labels(canvas, &shown);
+    let labels = labels(&shown, canvas);
     shown.sort_by(|a, b| b.radius.total_cmp(&a.radius));
     let mut hovered = None;
     for mark in &shown {
@@ -50,7 +49,7 @@ pub(super) fn draw(
             hovered = Some(mark.number);
         }
     }
-    labels.iter().for_each(|(rect, text)| canvas.label(*rect, text));
+    canvas.labels(labels.iter().map(|(at, radius, text)| (*at, *radius, &**text)));
     hovered
 }
 
@@ -68,43 +67,18 @@ pub(super) fn outline(canvas: &MapCanvas, mark: &PlaceMark, stroke: Stroke) {
     }
 }
 
-/// In the order of `marks`, each where it hides no earlier label and no large disc, or not at all.
-fn place_labels(
-    canvas: &MapCanvas,
-    marks: &[PlaceMark],
-) -> Vec<(Rect, std::sync::Arc<egui::Galley>)> {
-    let (room, font) = (canvas.painter.clip_rect(), bold(SMALL_TEXT));
-    let most = ((room.area() / AREA_PER_LABEL) as usize).min(40);
-    let disc = |mark: &PlaceMark| {
-        Rect::from_center_size(canvas.at(mark.at), Vec2::splat(1.6 * mark.radius))
+/// The number of a place that lies under a larger one would be read as that one's, so it has none.
+fn labels(marks: &[PlaceMark], canvas: &MapCanvas) -> Vec<(WorldPoint, f32, String)> {
+    const MOST_RANKS: usize = 40;
+    let is_clear = |&(rank, mark): &(usize, &PlaceMark)| {
+        let covers =
+            |other: &PlaceMark| canvas.at(other.at).distance(canvas.at(mark.at)) < other.radius;
+        canvas.rect.contains(canvas.at(mark.at))
+            && (mark.name.is_some() || !marks[..rank].iter().any(covers))
     };
-    let mut taken: Vec<_> =
-        marks.iter().take(most).map(disc).chain(canvas.covered_corner()).collect();
-    let mut labels = Vec::new();
-    let named = marks.iter().filter(|mark| mark.name.is_some()).count();
-    // The number of a place that lies under a larger one would be read as that one's.
-    let is_seen = |&(rank, mark): &(usize, &PlaceMark)| {
-        let at = canvas.at(mark.at);
-        let is_under = || marks[..rank].iter().any(|other| disc(other).contains(at));
-        room.contains(at) && (mark.name.is_some() || !is_under())
-    };
-    for (_, mark) in marks.iter().enumerate().filter(is_seen).take(most.max(named)) {
-        let text = canvas.painter.layout_no_wrap(mark.label(), font.clone(), Color32::PLACEHOLDER);
-        let at: Pos2 = canvas.at(mark.at);
-        let beside = |anchor: Align2| {
-            anchor.anchor_size(at - anchor.to_sign() * (mark.radius + 2.0), text.size())
-        };
-        let sides =
-            [Align2::LEFT_CENTER, Align2::RIGHT_CENTER, Align2::CENTER_BOTTOM, Align2::CENTER_TOP];
-        let is_free = |rect: &Rect| {
-            room.contains_rect(*rect) && !taken.iter().any(|other| other.intersects(*rect))
-        };
-        if let Some(rect) = sides.into_iter().map(beside).find(is_free) {
-            taken.push(rect.expand2(Vec2::new(GAP_XS, 0.0)));
-            labels.push((rect, text));
-        }
-    }
-    labels
+    let clear = marks.iter().enumerate().filter(is_clear).map(|(_, mark)| mark).enumerate();
+    let labelled = clear.take_while(|(rank, mark)| *rank < MOST_RANKS || mark.name.is_some());
+    labelled.map(|(_, mark)| (mark.at, mark.radius, mark.label())).collect()
 }
 
 pub(super) fn tooltip(marks: &PlaceMarks, number: usize) -> String {

@@ -5,6 +5,7 @@ mod changes;
 mod difference;
 mod facts;
 mod find;
+mod homes;
 mod list;
 mod lower;
 mod marks;
@@ -13,17 +14,20 @@ mod side;
 mod sliders;
 mod sweep;
 mod swipe;
+mod when;
 
 use egui::{Panel, Ui};
 
 use super::context::ViewContext;
 use super::grid::Grid;
 use super::map::{MapCanvas, Maps};
+use super::small_maps::SplitView;
 use super::theme::{GAP_M, tokens};
 use super::widgets::{from_right, inspector, settings_panel, tabs, tool_bar};
 use crate::core::basemap::Tone;
 use crate::core::parameters::grid::GridOf;
 use crate::core::scene::PlacesMode;
+use crate::core::scene::figure::MapSubject;
 use crate::core::scene::places::Comparison;
 use crate::core::{Answer, FirstValues, FoundPlaces, Lane, PlaceMethod, Query, RegionRule, Staged};
 use selected::Selection;
@@ -57,6 +61,8 @@ pub(super) struct Workspace {
     swipe: swipe::Swipe,
     difference: difference::DifferenceMap,
     grid: Grid,
+    split: SplitView,
+    when: when::When,
     sliders: Sliders,
     lower: lower::Lower,
     changes: changes::Changes,
@@ -79,11 +85,22 @@ impl Workspace {
         self.first.value().inspect(|first| cx.settings.places.hold_min_pts(&before, first));
         let is_settled = self.request_results(cx, tokens(ui).tone);
 
+        let of_side = |side: usize| {
+            let marks = self.sides[side].marks()?.clone();
+            Some((side, marks.found.clustering.place_of(self.selection?.fix)?, marks))
+        };
+        let chosen =
+            self.selection.and_then(|Selection { side, .. }| of_side(side).or(of_side(1 - side)));
+        let chosen = chosen.as_ref().map(|(side, place, marks)| (*side, marks, *place));
+        self.when.update(cx, chosen.filter(|_| is_settled));
         inspector(ui, |ui| {
             facts::measures(ui, &self.sides, &self.comparison);
             self.selected.show(ui, cx, &self.sides, self.selection);
-            match cx.view.places.mode {
-                PlacesMode::Difference => self.changes.list(ui),
+            match (cx.view.places.mode, chosen) {
+                (PlacesMode::Difference, _) => self.changes.list(ui),
+                (_, Some(chosen)) => {
+                    self.when.facts(ui, chosen, (&mut self.maps, &mut self.selection))
+                }
                 _ => facts::regions(ui, cx.projected, &self.sides, &self.comparison),
             }
         });
@@ -93,15 +110,27 @@ impl Workspace {
         }
         self.changes.follow(&mut cx.view.places.mode, &mut self.maps, &mut self.selection);
         let results = (&self.sides[1], &self.comparison, is_settled);
-        self.lower.show(ui, cx, results, (&mut self.maps, &mut self.selection));
+        self.lower.show(
+            ui,
+            cx,
+            results,
+            (&self.when, chosen),
+            (&mut self.maps, &mut self.selection),
+        );
 
-        match cx.view.places.mode {
+        let (mode, region) = (cx.view.places.mode, cx.projected.main_region);
+        let subject = match mode {
+            PlacesMode::Difference => MapSubject::Difference(cx.view.sides.into()),
+            _ => MapSubject::Places(cx.view.sides[1]),
+        };
+        match mode {
+            _ if mode != PlacesMode::Grid && self.split.show(ui, cx, subject, region) => {}
             PlacesMode::SideBySide => self.side_by_side(ui, cx, resized),
             PlacesMode::Swipe => self.swiped(ui, cx),
             PlacesMode::Difference => self.difference(ui, cx),
             PlacesMode::Grid => {
                 let of = GridOf::Places(cx.view.sides[1].method);
-                self.grid.show(ui, cx, of, cx.projected.main_region);
+                self.grid.show(ui, cx, of, region);
             }
         }
         // A sweep, a grid and an empty map offer radii too.

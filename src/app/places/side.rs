@@ -13,7 +13,7 @@ use crate::core::scene::ProjectedData;
 use crate::core::scene::places::{PlaceMap, PlaceMarks, PlaceName, SIDES};
 use crate::core::{
     FirstValues, Lane, Method, Parameter, PlaceSettings, Query, RegionResult, RegionRule, Settings,
-    Staged,
+    Staged, TimeFilter,
 };
 
 #[derive(Default)]
@@ -21,6 +21,8 @@ pub(super) struct SideMap {
     pub finding: Query<Method, Staged<PlaceMap>>,
     /// They follow the map, so that the hand does not wait for them.
     marking: Query<(Staged<PlaceMap>, Vec<PlaceName>), Staged<PlaceMarks>>,
+    /// For each place, whether it has a fix in the chosen time.
+    visited: Query<(Staged<PlaceMarks>, TimeFilter), Vec<bool>>,
     raster: RasterLayer<(Staged<PlaceMap>, Tone)>,
 }
 
@@ -34,9 +36,18 @@ pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Meth
         });
         let Some(map) = side.finding.value() else { continue };
         let request = (map.clone(), cx.view.place_names.clone());
-        side.marking.analyse(cx.job(Lane::Drawing), request, |analysis, (map, names), _| {
+        let job = cx.job(Lane::Background("Outlining places"));
+        side.marking.analyse(job, request, |analysis, (map, names), _| {
             PlaceMarks::new(analysis, &map.found, names).map(Staged::unique)
         });
+        let Some(marks) = side.marking.value().filter(|_| !cx.view.time.is_off()) else { continue };
+        side.visited.analyse(
+            cx.job(Lane::Drawing),
+            (marks.clone(), cx.view.time),
+            |analysis, (marks, time), _| {
+                Ok(marks.visited(&time.timed_fixes(analysis.data(), |_| true)))
+            },
+        );
     }
 }
 
@@ -68,8 +79,12 @@ impl SideMap {
             .into_iter()
             .chain(lit.iter().copied())
             .collect();
-        let on_disc =
-            marks::draw(canvas, marks, &lit, |place| theme::colour(map.colour(place, tone)));
+        let visited =
+            self.visited.last().filter(|((of, _), _)| of == marks && !canvas.brush.filter.is_off());
+        let is_shown = |place: usize| visited.is_none_or(|(_, visited)| visited[place]);
+        let on_disc = marks::draw(canvas, (marks, is_shown), &lit, |place| {
+            theme::colour(map.colour(place, tone))
+        });
         let on_dot = || {
             self.raster.hovered(canvas, projected).into_iter().find(|&fix| place_of(fix).is_some())
         };

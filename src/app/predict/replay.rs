@@ -76,8 +76,8 @@ impl Mode {
             facts::advice(ui, cx, seen);
             facts::reasons(ui, cx, (replay, playhead), explanation.as_deref());
             heading(ui, "This trip");
-            if ui.button("Save as a GIF or a figure…").clicked() {
-                cx.action = Some(SessionAction::SaveFilm);
+            if ui.button("Save as a film or a figure…").clicked() {
+                cx.action = Some(SessionAction::SaveFilm(crate::core::scene::figure::Kind::Replay));
             }
             trip_facts(ui, cx.projected, replay.number);
         });

@@ -65,7 +65,8 @@ impl Card<'_> {
         let extent = map.extent_of(projected, map.leaf(cluster));
         let camera = Camera::framing(extent, rect.shrink(GAP_XS).size().into());
         let (painter, response) = (ui.painter_at(rect), response.clone());
-        let canvas = MapCanvas { camera, rect, painter, response, tokens: t };
+        let canvas =
+            MapCanvas { camera, rect, painter, response, tokens: t, brush: <_>::default() };
         let faint = Stroke::new(1.0, theme::colour(palette::faint(t.tone).with_opacity(0.6)));
         for &other in listed.iter().take(CONTEXT_LINES).filter(|&&other| other != cluster) {
             let points = projected.trip_points(map.profiles[other].central_trip);

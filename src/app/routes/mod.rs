@@ -19,13 +19,17 @@ pub(super) use prefetch::RoutePrefetch;
 pub(super) use steps::edit_steps;
 
 use super::context::ViewContext;
+use super::flows::Flows;
 use super::grid::Grid;
 use super::map::Maps;
+use super::small_maps::SplitView;
 use super::theme::{GAP_M, tokens};
 use super::widgets::{heading, list_panel, note, segmented, settings_panel};
 use crate::core::geo::LatLon;
 use crate::core::numbers::counted;
 use crate::core::parameters::grid::GridOf;
+use crate::core::scene::RoutesMode;
+use crate::core::scene::figure::MapSubject;
 use crate::core::scene::routes::{Node, RouteMap};
 use crate::core::{Lane, PredictSettings, Query, Staged, Steps};
 use cards::Cards;
@@ -42,20 +46,39 @@ pub(super) struct Workspace {
     layer: RouteLayer,
     cards: Cards,
     grid: Grid,
+    split: SplitView,
+    flows: Flows,
     /// For each level, the mean distance within each cluster.
     spreads: Query<Staged<RouteMap>, Vec<Vec<f64>>>,
     ellipses: Query<(Staged<RouteMap>, Node, PredictSettings), Vec<Vec<LatLon>>>,
     selection: Selection,
 }
 
+fn modes(ui: &mut Ui, cx: &mut ViewContext) {
+    ui.add_space(GAP_M);
+    let all = [
+        (RoutesMode::Clusters, "Clusters"),
+        (RoutesMode::Grid, "Grid"),
+        (RoutesMode::Flows, "Flows"),
+    ];
+    segmented(ui, &mut cx.view.routes.mode, &all);
+}
+
 impl Workspace {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
+        if cx.view.routes.mode == RoutesMode::Flows {
+            self.clustering.rest();
+            settings_panel(ui, |ui| {
+                modes(ui, cx);
+                self.flows.controls(ui, cx);
+            });
+            return self.flows.show(ui, cx);
+        }
         self.request(cx, prefetch);
         let map = self.clustering.value().cloned();
         let ellipses = map.as_ref().and_then(|map| self.request_details(cx, map));
         settings_panel(ui, |ui| {
-            ui.add_space(GAP_M);
-            segmented(ui, &mut cx.view.routes.shows_grid, &[(false, "One map"), (true, "Grid")]);
+            modes(ui, cx);
             heading(ui, "Steps");
             note(
                 ui,
@@ -83,9 +106,11 @@ impl Workspace {
                 components,
             )
         });
-        match cx.view.routes.shows_grid {
-            true => self.grid.show(ui, cx, GridOf::Routes, cx.projected.extent),
-            false => self.map(ui, cx, prefetch, ellipses),
+        if cx.view.routes.mode == RoutesMode::Grid {
+            self.grid.show(ui, cx, GridOf::Routes, cx.projected.extent);
+        } else if !self.split.show(ui, cx, MapSubject::Routes, self.framing.overview(cx.projected))
+        {
+            self.map(ui, cx, prefetch, ellipses);
         }
         if self.selection.end_frame() {
             ui.request_repaint();

@@ -16,7 +16,7 @@ use crate::core::scene::routes::{Node, RouteArrow, RouteMap, RouteOverview};
 
 #[derive(Default)]
 pub struct RouteLayer {
-    raster: RasterLayer<(Staged<RouteMap>, Option<Node>, Tone)>,
+    raster: RasterLayer<(Staged<RouteMap>, Option<Node>, bool, Tone)>,
 }
 
 impl RouteLayer {
@@ -27,14 +27,17 @@ impl RouteLayer {
         (map, projected): (&Staged<RouteMap>, &Staged<ProjectedData>),
         focus: Option<Node>,
     ) -> Option<usize> {
-        let tone = canvas.tokens.tone;
+        let (tone, is_whole) = (canvas.tokens.tone, canvas.brush.filter.is_off());
         self.raster.show(
             canvas,
             projected,
-            (map.clone(), focus, tone),
-            |projected, (map, focus, tone)| RouteOverview::new(map, projected, *focus, *tone).layer,
+            (map.clone(), focus, is_whole, tone),
+            |projected, (map, focus, is_whole, tone)| match is_whole {
+                true => RouteOverview::new(map, projected, *focus, *tone).layer,
+                false => map.trips_layer(projected, *focus, *tone),
+            },
         );
-        let arrows = map.arrows(projected, focus, tone);
+        let arrows = if is_whole { map.arrows(projected, focus, tone) } else { Vec::new() };
         let edge = Stroke::new(0.8, canvas.tokens.panel);
         let on_arrow = draw_arrows(canvas, arrows.iter().map(|(_, arrow)| arrow), edge);
         let on_line = || projected.data.trip_of(*self.raster.hovered(canvas, projected).first()?);

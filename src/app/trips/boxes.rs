@@ -1,11 +1,14 @@
-//! Selecting by boxes that are drawn on the map.
+//! Selecting by boxes that are drawn on the map, or by zones.
 
-use egui::{Align2, Button, CursorIcon, Key, Rect, Sense, StrokeKind, Ui, vec2};
+use egui::{Align2, Button, ComboBox, CursorIcon, Key, Rect, Sense, StrokeKind, Ui, vec2};
 
+use crate::app::context::ViewContext;
 use crate::app::map::MapCanvas;
 use crate::app::theme::{GAP_XS, ROW, tokens};
-use crate::app::widgets::note;
-use crate::core::geo::{Aspect, Bounds};
+use crate::app::widgets::{full_width, note};
+use crate::app::zones::Zones;
+use crate::core::geo::{Aspect, Bounds, Geofence};
+use crate::core::scene::View;
 use crate::core::{Parameter, Preparation, TripSelection};
 
 /// The parameters, each with its tag on the map.
@@ -17,7 +20,9 @@ const ROLES: [(&str, &str); 5] = [
     ("bbox", "Fixes within"),
 ];
 
-fn areas(Preparation { trips, fixes, .. }: &mut Preparation) -> [&mut Option<Bounds>; ROLES.len()] {
+fn areas(
+    Preparation { trips, fixes, .. }: &mut Preparation,
+) -> [&mut Option<Geofence>; ROLES.len()] {
     let TripSelection { starts_in, ends_in, passes, stays_in, .. } = trips;
     [starts_in, ends_in, passes, stays_in, &mut fixes.within]
 }
@@ -32,8 +37,17 @@ pub struct Boxes {
 }
 
 impl Boxes {
-    pub fn buttons(&mut self, ui: &mut Ui, how: &mut Preparation) {
-        ui.label("By a box on the map");
+    pub fn is_armed(&self) -> bool {
+        self.armed.is_some()
+    }
+
+    pub fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        how: &mut Preparation,
+        (zones, view): (&mut Zones, &mut View),
+    ) {
+        ui.label("By a box or a zone");
         ui.horizontal(|ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (GAP_XS, 0.0);
             let size =
@@ -47,29 +61,66 @@ impl Boxes {
                 }
             }
         });
-        if self.armed.is_some() {
+        let Some(role) = self.armed else { return zones.stop_drawing() };
+        if !zones.is_drawing() {
             note(ui, "Drag over the map to draw the box.");
-            self.takes_view = ui.button("Or take all that the map shows").clicked();
+            self.takes_view =
+                full_width(ui, Button::new("Or take all that the map shows")).clicked();
         }
+        zones.draw_buttons(ui);
+        let all = zones.all();
+        if !all.is_empty() {
+            let list = ComboBox::from_id_salt("zones")
+                .selected_text("Or take a zone")
+                .width(ui.available_width());
+            let list = list.show_ui(ui, |ui| {
+                for zone in all.iter().filter(|zone| ui.button(&zone.name).clicked()) {
+                    (*areas(how)[role], self.armed) = (Some(Geofence::Zone(zone.clone())), None);
+                }
+            });
+            list.response.accessible_name("Take a zone");
+        }
+        zones.file_controls(ui, view);
     }
 
-    pub fn draw(&mut self, ui: &mut Ui, canvas: &MapCanvas, how: &mut Preparation) {
+    pub fn draw(&mut self, ui: &mut Ui, canvas: &MapCanvas, cx: &mut ViewContext) {
+        let how = &mut cx.settings.preparation;
         let t = tokens(ui);
         let (fill, edge) = (t.accent.gamma_multiply(0.06), (1.5, t.accent));
         let outline = |rect: Rect| canvas.painter.rect(rect, 0, fill, edge, StrokeKind::Middle);
         for ((_, tag), area) in ROLES.into_iter().zip(areas(how)) {
-            let Some(area) = area else { continue };
-            let edge = canvas.outline(*area);
-            let rect = Rect::from_points(&edge);
-            if canvas.camera.aspect == Aspect::Normal {
+            let edges = match area {
+                None => continue,
+                Some(Geofence::Box(bounds)) => vec![canvas.outline(*bounds)],
+                Some(Geofence::Zone(zone)) => {
+                    let on_map = |ring: Vec<_>| {
+                        canvas
+                            .camera
+                            .aspect
+                            .project_line(&ring)
+                            .into_iter()
+                            .map(|at| canvas.at(at))
+                            .collect()
+                    };
+                    zone.rings().map(on_map).collect()
+                }
+            };
+            let rect = Rect::from_points(&edges.concat());
+            if matches!(area, Some(Geofence::Box(_))) && canvas.camera.aspect == Aspect::Normal {
                 outline(rect);
             } else {
-                canvas.path(edge, (1.5, t.accent).into());
+                edges.into_iter().for_each(|ring| canvas.path(ring, edge.into()));
             }
             canvas.tag(rect.left_top() - vec2(0.0, GAP_XS), Align2::LEFT_BOTTOM, tag, t.accent);
         }
         self.armed.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
         let Some(role) = self.armed else { return };
+        if cx.zones.is_drawing() {
+            if let Some(zone) = cx.zones.draw(ui, canvas, cx.view) {
+                (*areas(how)[role], self.armed) = (Some(Geofence::Zone(zone)), None);
+            }
+            return;
+        }
         let drag = ui
             .interact(canvas.rect, egui::Id::unique("box"), Sense::drag())
             .accessible_name("Draw the box")
@@ -88,7 +139,7 @@ impl Boxes {
             let Bounds { west, south, east, north } = camera.aspect.bounds_around(corner, size);
             let [west, south, east, north] =
                 [west, south, east, north].map(|degrees| (degrees * 1e6).round() / 1e6);
-            *areas(how)[role] = Some(Bounds::new(west, south, east, north));
+            *areas(how)[role] = Some(Bounds::new(west, south, east, north).into());
             self.armed = None;
         }
     }

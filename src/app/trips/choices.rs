@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use egui::{CollapsingHeader, ComboBox, Ui};
 
+use jiff::tz::TimeZone;
+
 use super::selection::Selection;
 use crate::app::theme::GAP_XS;
 use crate::app::widgets::{NumberSlider, checkbox, combo, heading, named_combo, segmented};
+use crate::app::zones::Zones;
 use crate::core::geo::zone_at;
 use crate::core::numbers::significant;
 use crate::core::scene::View;
@@ -43,9 +46,8 @@ impl Choices {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        settings: &mut Settings,
-        view: &mut View,
-        in_use: &ScalesInUse,
+        (settings, view, zones): (&mut Settings, &mut View, &mut Zones),
+        (in_use, zone): (&ScalesInUse, &TimeZone),
     ) {
         heading(ui, "Colour by");
         let mut plain = view.colour_column.is_none().then_some(view.colouring);
@@ -85,7 +87,7 @@ impl Choices {
             NumberSlider::limit("resample", 0.0..=3600.0, 0.0).whole().edit(ui, settings, view);
             self.refinements(ui, &mut settings.preparation)
         });
-        self.selection.show(ui, settings, view, &self.columns);
+        self.selection.show(ui, (settings, view, zones), (&self.columns, zone));
     }
 
     fn cutting(&self, ui: &mut Ui, cutting: &mut Option<Cutting>) {

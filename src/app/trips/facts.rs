@@ -7,14 +7,14 @@ use crate::app::theme::SMALL_TEXT;
 use crate::app::widgets::{fact, heading, note, worded};
 use crate::core::numbers::{count, duration, length, significant};
 use crate::core::scene::ProjectedData;
-use crate::core::{Dataset, Label, Time};
+use crate::core::{Dataset, Label, Leg, Time};
 
 pub(super) const DAY_AND_MINUTE: &str = "%a %-d %b %Y, %H:%M";
 
 pub(super) fn show(
     ui: &mut Ui,
     projected: &ProjectedData,
-    selected: Option<usize>,
+    selected: (Option<usize>, Option<&Leg>),
     shown: &mut Option<&'static str>,
 ) {
     let (summary, report) = (&projected.summary, &projected.data.report);
@@ -23,15 +23,16 @@ pub(super) fn show(
     fact(ui, "Trips", count(summary.trips));
     fact(ui, "Objects", count(summary.objects));
     fact(ui, "Length of trips", length(summary.length_m));
-    let zone = TimeZone::get(&summary.time_zone).unwrap_or(TimeZone::UTC);
+    let zone = summary.zone();
     fact(ui, "From", local(summary.start, &zone, DAY_AND_MINUTE));
     fact(ui, "To", local(summary.end, &zone, DAY_AND_MINUTE));
     fact(ui, "Time zone", &summary.time_zone);
 
     heading(ui, "Selected trip");
     match selected {
-        Some(trip) => trip_facts(ui, projected, trip),
-        None => drop(note(ui, "Click a trip on the map or in the table.")),
+        (Some(trip), _) => trip_facts(ui, projected, trip),
+        (None, Some(pause)) => drop(note(ui, format!("{}.", trip_name(&pause.label)))),
+        (None, None) => drop(note(ui, "Click a trip on the map or in the table.")),
     }
 
     heading(ui, "Skipped");

@@ -17,9 +17,17 @@ pub(super) struct Layers {
     colours: Query<(Staged<ProjectedData>, String, Tone), Staged<ColumnColours>>,
     finding: Query<(&'static str, Aspect), Option<Staged<ProjectedData>>>,
     dropped: RasterLayer<Tone>,
+    ground: RasterLayer<Tone>,
 }
 
 impl Layers {
+    /// All trips in grey, under the playback.
+    pub fn show_ground(&mut self, canvas: &MapCanvas, projected: &Staged<ProjectedData>) {
+        self.ground.show(canvas, projected, canvas.tokens.tone, |projected, &tone| {
+            in_grey(projected, tone)
+        });
+    }
+
     /// Returns the fix under the pointer.
     pub fn show(
         &mut self,

@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use egui::{Button, CollapsingHeader, ComboBox, Key, ScrollArea, TextEdit, Ui};
 use jiff::civil::Date;
+use jiff::tz::TimeZone;
 
 use super::boxes::Boxes;
 use crate::app::theme::{GAP_S, GAP_XS, ROW, icon};
 use crate::app::widgets::{NumberSlider, checkbox, heading, icon_button, note, warning};
+use crate::app::zones::Zones;
 use crate::core::numbers::{count, significant};
 use crate::core::scene::View;
 use crate::core::{Condition, Label, Loaded, Parameter, Settings, TripSelection, WEEKDAYS};
@@ -51,9 +53,8 @@ impl Selection {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        settings: &mut Settings,
-        view: &mut View,
-        columns: &[String],
+        (settings, view, zones): (&mut Settings, &mut View, &mut Zones),
+        (columns, zone): (&[String], &TimeZone),
     ) {
         let how = &mut settings.preparation;
         heading(ui, "Selection");
@@ -70,7 +71,16 @@ impl Selection {
         NumberSlider::limit("min-length", 0.0..=farthest_m, 0.0).edit(ui, settings, view);
         NumberSlider::limit("min-fixes", 1.0..=most_fixes, 1.0).edit(ui, settings, view);
         let how = &mut settings.preparation;
-        self.boxes.buttons(ui, how);
+        self.boxes.buttons(ui, how, (zones, view));
+        if !how.fixes.during.is_off() {
+            ui.horizontal(|ui| {
+                let words = format!("Only {}", how.fixes.during.words(zone));
+                icon_button(ui, icon::CLOSE, "Analyse all times")
+                    .clicked()
+                    .then(|| how.fixes.during = <_>::default());
+                note(ui, words);
+            });
+        }
         ui.add_space(GAP_XS);
         // A section that is in use starts open, so that no selection is hidden.
         let (fixes, trips) = (&mut how.fixes, &mut how.trips);

@@ -10,7 +10,7 @@ use crate::app::widgets::note;
 use crate::app::widgets::table::{self, Column, Order, Rows};
 use crate::core::numbers::{count, duration, length};
 use crate::core::scene::ProjectedData;
-use crate::core::{Lane, Query, Staged};
+use crate::core::{Lane, Query, Staged, TimeFilter};
 
 const COLUMNS: [Column; 6] = [
     Column::text("Object", 0.21),
@@ -55,7 +55,7 @@ fn compare(projected: &ProjectedData, column: usize, first: usize, second: usize
 
 pub(super) struct Table {
     order: Order,
-    sorted: Query<(Staged<ProjectedData>, Order), Vec<usize>>,
+    sorted: Query<(Staged<ProjectedData>, Order, TimeFilter), Vec<usize>>,
     reveals_selection: bool,
 }
 
@@ -74,18 +74,29 @@ impl Table {
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        projected: &Staged<ProjectedData>,
+        (projected, time): (&Staged<ProjectedData>, TimeFilter),
         selected: &mut Option<usize>,
     ) {
         let job = (&crate::app::worker(ui.ctx()), Lane::Drawing);
-        self.sorted.ask(job, (projected.clone(), self.order), |(projected, order), _, _| {
-            let mut trips = projected.data.all_trips();
-            trips.par_sort_by(|&a, &b| order.directed(compare(projected, order.column, a, b)));
-            Ok(trips)
-        });
+        self.sorted.ask(
+            job,
+            (projected.clone(), self.order, time),
+            |(projected, order, time), _, _| {
+                let mut trips = projected.data.all_trips();
+                if let Some(shown) = time.fixes(&projected.data) {
+                    trips.retain(|&trip| {
+                        shown.within(projected.data.trip(trip).leg.fixes.clone()).next().is_some()
+                    });
+                }
+                trips.par_sort_by(|&a, &b| order.directed(compare(projected, order.column, a, b)));
+                Ok(trips)
+            },
+        );
         ui.take_available_space();
-        let Some(((listed, _), items)) = self.sorted.last() else { return };
-        if items.is_empty() {
+        let Some(((listed, ..), items)) = self.sorted.last() else { return };
+        if items.is_empty() && listed.data.trip_count() > 0 {
+            return drop(note(ui, "No trip is under way in the chosen time."));
+        } else if items.is_empty() {
             note(
                 ui,
                 "No trips: every fix lies in a pause. Turn off cutting, or make the stay radius smaller.",

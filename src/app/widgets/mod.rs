@@ -5,6 +5,8 @@ mod controls;
 mod dialog;
 mod focus;
 mod folds;
+pub mod heatmap;
+mod keys;
 mod layout;
 mod path;
 pub mod plot;
@@ -22,6 +24,7 @@ pub use controls::{
 pub use dialog::{answers, dialog, wide_dialog};
 pub use focus::{context_menu, ring_focus};
 pub use folds::{Fold, Folds, fold_button};
+pub use keys::key_row;
 pub use layout::{
     badge, card, columns_row, columns_titles, fact, from_right, full_width, heading, inspector,
     list_panel, note, page, plots_panel, row, row_from_right, settings_panel, stale_note, tool_bar,

@@ -1,6 +1,8 @@
 //! Showing a [`Plot`] with egui_plot.
 
-use egui::{Align, Align2, Label, Layout, Rect, RichText, Sense, TextStyle, Ui, pos2, vec2};
+use egui::{
+    Align, Align2, Label, Layout, Rect, Response, RichText, Sense, TextStyle, Ui, pos2, vec2,
+};
 use egui_plot::{Bar, BarChart, GridInput, GridMark, HoverPosition, LineStyle, PlotTransform};
 
 use super::row_from_right;
@@ -17,6 +19,48 @@ pub fn take_request(ctx: &egui::Context) -> Option<Plot> {
 
 /// Fills the space that is left. Returns the point under the pointer while its button is down.
 pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
+    if plot.heatmap.is_some() {
+        show_cells(ui, plot, |_| true);
+        return None;
+    }
+    let (response, transform) = curves(ui, plot, cursor);
+    let is_primary =
+        ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released());
+    let point =
+        transform.value_from_position(response.interact_pointer_pos().filter(|_| is_primary)?);
+    let [(left, right), _] = plot.ranges();
+    Some([point.x.clamp(left, right), plot.y.unscaled(point.y)])
+}
+
+/// The same, but it returns the place along x that the pointer is merely over.
+pub fn show_pointed(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<f64> {
+    let (response, transform) = curves(ui, plot, cursor);
+    Some(transform.value_from_position(response.hover_pos()?).x)
+}
+
+/// For a heatmap, whose cells are grey unless they are lit. Returns the one that was clicked.
+pub fn show_cells(
+    ui: &mut Ui,
+    plot: &Plot,
+    is_lit: impl Fn([usize; 2]) -> bool,
+) -> Option<[usize; 2]> {
+    let whole = ui.available_rect_before_wrap();
+    header(ui, plot);
+    let shown = super::heatmap::show(ui, &plot.title, plot.heatmap.as_ref()?, is_lit);
+    menu(&shown.response, plot, whole);
+    shown.pointed.filter(|_| shown.response.clicked())
+}
+
+fn menu(response: &Response, plot: &Plot, whole: Rect) {
+    super::context_menu(response, |ui| {
+        super::clipboard::entry(ui, whole.expand(GAP_XS));
+        if super::export_button(ui, "Save this plot…") {
+            ui.data_mut(|data| data.insert_temp(egui::Id::unique(TO_SAVE), Some(plot.clone())));
+        }
+    });
+}
+
+fn curves(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> (Response, PlotTransform) {
     let whole = ui.available_rect_before_wrap();
     header(ui, plot);
     let t = tokens(ui);
@@ -27,6 +71,10 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
     let unscaled = |y| plot.y.unscaled(y);
     let x_axis = egui_plot::AxisHints::new_x().label_spacing(1.0..=2.0);
     let y_axis = egui_plot::AxisHints::new_y().label_spacing(1.0..=2.0).min_thickness(44.0);
+    let x_spacing =
+        if plot.x.clock.is_some() { 80.0 } else { 30.0 + 10.0 * plot.x.unit.len() as f64 };
+    let x_label =
+        |place, step| plot.x.clock_label(place, step).unwrap_or(with_unit(place, &plot.x));
     let ground = ui.painter().add(egui::Shape::Noop);
     let shown = egui_plot::Plot::new(ui.next_auto_id())
         .allow_zoom(false)
@@ -41,14 +89,13 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
         .show_grid([false, true])
         .grid_color(t.line)
         .grid_spacing(1.0..=2.0)
-        .x_grid_spacer(|input| ticks(&plot.x, &input, 30.0 + 10.0 * plot.x.unit.len() as f64))
+        .x_grid_spacer(|input| ticks(&plot.x, &input, x_spacing))
         .y_grid_spacer(|input| ticks(&plot.y, &input, 22.0))
-        .custom_x_axes(vec![x_axis.formatter(|mark, _| with_unit(mark.value, &plot.x))])
+        .custom_x_axes(vec![x_axis.formatter(|mark, _| x_label(mark.value, mark.step_size))])
         .custom_y_axes(vec![y_axis.formatter(|mark, _| with_unit(unscaled(mark.value), &plot.y))])
         .label_formatter(|hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } => {
-                let [x, y] =
-                    [with_unit(position.x, &plot.x), with_unit(unscaled(position.y), &plot.y)];
+                let [x, y] = [x_label(position.x, 1.0), with_unit(unscaled(position.y), &plot.y)];
                 Some(format!("{plot_name}\n{y} at {x}").trim().to_owned())
             }
             HoverPosition::Elsewhere { .. } => None,
@@ -96,17 +143,8 @@ pub fn show(ui: &mut Ui, plot: &Plot, cursor: Option<f64>) -> Option<[f64; 2]> {
         painter.circle_filled(pos2(x, frame.top()), GAP_XS, t.strong);
     }
     let response = shown.response.accessible_name(&plot.title);
-    super::context_menu(&response, |ui| {
-        super::clipboard::entry(ui, whole.expand(GAP_XS));
-        if super::export_button(ui, "Save this plot…") {
-            ui.data_mut(|data| data.insert_temp(egui::Id::unique(TO_SAVE), Some(plot.clone())));
-        }
-    });
-    let is_primary =
-        ui.input(|input| input.pointer.primary_down() || input.pointer.primary_released());
-    let pointer = response.interact_pointer_pos().filter(|_| is_primary)?;
-    let point = shown.transform.value_from_position(pointer);
-    Some([point.x.clamp(left, right), unscaled(point.y)])
+    menu(&response, plot, whole);
+    (response, shown.transform)
 }
 
 /// The title, and the legend beside it if that fits.

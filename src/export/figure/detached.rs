@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 
 /// The libraries that draw and encode take no token. So `work` runs on a thread of its own, which a
 /// cancelled job leaves behind to end at its next check. It must write no file.
-pub(super) fn detached<T: Send + 'static>(
+pub fn detached<T: Send + 'static>(
     token: &CancelToken,
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {

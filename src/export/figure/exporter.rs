@@ -7,11 +7,12 @@ use super::{Drawing, FigureRenderer, POINTS_PER_MM, check_pixels};
 use crate::basemap::{Backdrop, Outlines, TileOptions, TileSource};
 use crate::engine::Analysis;
 use crate::error::Result;
-use crate::export::Output;
+use crate::export::{FilmFile, Output};
 use crate::import::Overlay;
 use crate::parameters::pages;
-use crate::scene::figure::{Figure, Kind, Page, Panel, ReplayFilm, Sources};
-use crate::scene::{Plot, ProjectedData, View};
+use crate::scene::figure::{Figure, Kind, Page, Panel, ReplayFilm, Sources, playback_ground};
+use crate::scene::time::Playback;
+use crate::scene::{Landmarks, Plot, ProjectedData, View};
 
 pub struct FigureExporter<'a> {
     pub analysis: &'a Analysis,
@@ -22,7 +23,7 @@ pub struct FigureExporter<'a> {
 impl FigureExporter<'_> {
     pub fn draw(&self, page: &Page) -> Result<Drawing> {
         let renderer = self.renderer()?;
-        let figure = Figure::new(self.analysis, page, &self.view.place_names)?;
+        let figure = Figure::new(self.analysis, page, self.view)?;
         self.set(renderer, figure)
     }
 
@@ -39,23 +40,24 @@ impl FigureExporter<'_> {
     pub fn write(&self, drawing: Drawing, output: Output) -> Result<()> {
         let (token, format) = (self.analysis.token().clone(), output.format);
         token.begin("Encoding the figure", 0);
-        self.save(move || drawing.encoded(format, &token), output)
-    }
-
-    /// The view's replay, as a GIF.
-    pub fn film(&self, output: Output) -> Result<()> {
-        let renderer = self.renderer()?;
-        let film = ReplayFilm::of(&Sources::new(self.analysis)?, &pages::replayed(self.view))?;
-        self.save(move || renderer.film(&film), output)
-    }
-
-    fn save(
-        &self,
-        encode: impl FnOnce() -> Result<Vec<u8>> + Send + 'static,
-        output: Output,
-    ) -> Result<()> {
-        let bytes = detached(self.analysis.token(), encode)?;
+        let bytes = detached(self.analysis.token(), move || drawing.encoded(format, &token))?;
         output.write(|out| out.write_all(&bytes))
+    }
+
+    /// The view's replay, or its playback.
+    pub fn film(&self, file: FilmFile) -> Result<()> {
+        let Self { analysis, view, .. } = *self;
+        let (renderer, sources) = (self.renderer()?, Sources::new(analysis)?);
+        let frames = if view.figure.kind == Kind::Replay {
+            let film = ReplayFilm::of(&sources, &pages::replayed(view))?;
+            renderer.replay_frames(film)?
+        } else {
+            let playback = Playback::of(analysis, view.time, view.playback.fold)?;
+            let mut ground = playback_ground(&sources, &Landmarks::of(view, false)?);
+            ground.fixes = view.time.fixes(analysis.data());
+            renderer.playback_frames((playback, view.playback), (ground, pages::area(view)))?
+        };
+        file.write(&frames, analysis.token())
     }
 
     /// It refuses a figure that cannot be drawn, whatever it shows, before any work is done.
@@ -72,8 +74,8 @@ impl FigureExporter<'_> {
         let overlay = view.overlay.as_deref().map(|path| Overlay::read(path, aspect));
         let overlay = overlay.transpose()?.unwrap_or_default();
         // No path, no tile address and nothing that it does not show: a figure is for strangers.
-        let mut public = View { overlay: None, ..view.clone() };
-        (public.place_names, public.bookmarks) = Default::default();
+        let mut public = View { overlay: None, zones_file: None, ..view.clone() };
+        (public.place_names, public.bookmarks, public.drawn_zones) = Default::default();
         if choice.kind != Kind::Page {
             public.figure.page = Page::default();
         }

@@ -23,12 +23,12 @@ type Pixels = (Vec<u8>, [usize; 2]);
 
 const CREATOR: &str = concat!("whither ", env!("CARGO_PKG_VERSION"));
 
-pub(super) fn bug(error: impl std::fmt::Debug) -> Error {
+pub fn bug(error: impl std::fmt::Debug) -> Error {
     Error::Bug(format!("a figure could not be made: {error:?}"))
 }
 
 /// With the dpi and a description, if it is a file of its own.
-pub(super) fn png(
+pub fn png(
     rgba: &[u8],
     [width, height]: [usize; 2],
     about: Option<(f64, &str)>,

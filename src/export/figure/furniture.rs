@@ -128,7 +128,12 @@ impl FigureRenderer {
         if is_close {
             let shades = vec![0; projected.points.len()];
             let layer = Layer::Dots { shades, palette: vec![faint(Tone::Light)] };
-            self.raster(&mut page.svg, (&layer, &projected.points), frame, viewport)?;
+            self.raster(
+                &mut page.svg,
+                (&layer, &projected.points, <_>::default()),
+                frame,
+                viewport,
+            )?;
         }
         let (boxed, colour) = (frame.rect_of(shown).grown(0.4), hue(4, Tone::Light));
         match boxed.size[0] < 2.5 {

@@ -78,7 +78,7 @@ impl FigureRenderer {
         Ok(bottom)
     }
 
-    fn credit(&self, of_maps: &[String]) -> String {
+    pub(super) fn credit(&self, of_maps: &[String]) -> String {
         let mut credits: Vec<_> = self.samples.iter().map(|sample| sample.credit()).collect();
         for credit in of_maps {
             credits.extend(Some(&**credit).filter(|credit| !credits.contains(credit)));

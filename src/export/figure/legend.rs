@@ -1,5 +1,6 @@
 //! A legend on paper.
 
+use super::frames::PRINTED_POINT;
 use super::place_marks::strip_outline;
 use super::svg::{Font, Point, Svg};
 use crate::scene::Colour;
@@ -68,6 +69,12 @@ fn swatch(svg: &mut Svg, swatch: Swatch, [x, y]: Point, colour: Colour) {
         Swatch::Bar => svg.fill([x, y - 1.75], [10.0, 3.5], colour),
         Swatch::Line | Swatch::Dashes => {
             svg.line(&[[x + 0.5, y], [x + 10.0, y]], colour, 0.9, swatch == Swatch::Dashes)
+        }
+        Swatch::Width(width) => {
+            svg.fill([x, y - width * PRINTED_POINT / 2.0], [10.0, width * PRINTED_POINT], colour)
+        }
+        Swatch::Disc(radius) => {
+            svg.symbol(Symbol::DISC, [x + 5.0, y], radius * PRINTED_POINT, colour)
         }
         Swatch::StripOutline => strip_outline(svg, &[[x + 2.5, y], [x + 8.0, y]], 0.8),
     }

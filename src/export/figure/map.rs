@@ -1,7 +1,7 @@
 //! A map on paper: the base map, the layer and the marks, in a panel and in each of its insets.
 
 use super::formats::png;
-use super::frames::{MapFrame, PRINTED_POINT, PanelFrame};
+use super::frames::{MapFrame, PRINTED_POINT, PageRect, PanelFrame};
 use super::free_space::FreeSpace;
 use super::svg::{BLACK, Svg};
 use super::{Drawing, FigureRenderer, annotations, furniture, insets, place_marks};
@@ -9,7 +9,7 @@ use crate::basemap::{Backdrop, Picture, Window};
 use crate::error::Result;
 use crate::geo::WorldPoint;
 use crate::scene::figure::{Counted, MapContent, Mark, PanelLook, Symbol};
-use crate::scene::raster::Raster;
+use crate::scene::raster::{Raster, Shown};
 use crate::scene::{Camera, Colour, Layer, Viewport};
 
 /// A layer with more fixes becomes an image: as vectors it would be slow to open, and huge.
@@ -32,6 +32,9 @@ impl FigureRenderer {
         let label_places = |svg: &mut Svg, frame: MapFrame, space: &mut FreeSpace| {
             if let (Counted::Places(marks, _), true) = (&content.counted, look.labels_places) {
                 place_marks::labels(svg, marks, frame, space);
+            }
+            if look.labels_places {
+                place_marks::other_labels(svg, &content.marks, frame, space);
             }
             svg.frame(frame.rect.corner, frame.rect.size, BLACK, 0.4);
         };
@@ -76,7 +79,8 @@ impl FigureRenderer {
             if let Counted::Places(marks, map) = &content.counted {
                 place_marks::outlines(svg, (marks, map), frame);
             }
-            self.layer(svg, (&content.layer, &content.projected.points), frame, viewport)?;
+            let shown = Shown { fixes: content.fixes.as_ref(), is_sketch: false };
+            self.layer(svg, (&content.layer, &content.projected.points, shown), frame, viewport)?;
             for line in &self.overlay.lines {
                 let turned = |&point| self.overlay.aspect.convert(point, frame.camera.aspect);
                 match Vec::from_iter(line.iter().map(turned))[..] {
@@ -94,10 +98,7 @@ impl FigureRenderer {
         backdrop: &Backdrop,
         frame: MapFrame,
     ) -> Result<(Picture, Viewport)> {
-        let (size, camera) = (frame.rect.size, frame.camera);
-        let pixels =
-            size.map(|side| ((f64::from(side) / 72.0 * self.choice.dpi).round() as usize).max(1));
-        let pixels_per_point = pixels[0] as f32 / size[0] * PRINTED_POINT;
+        let viewport @ Viewport { camera, pixels, pixels_per_point } = self.viewport(frame);
         let window = Window {
             aspect: camera.aspect,
             centre: camera.centre,
@@ -105,7 +106,16 @@ impl FigureRenderer {
             density: pixels_per_point.into(),
             pixels: pixels.map(|side| side as u32),
         };
-        Ok((backdrop.picture(window, &self.token)?, Viewport { camera, pixels, pixels_per_point }))
+        Ok((backdrop.picture(window, &self.token)?, viewport))
+    }
+
+    pub(super) fn viewport(
+        &self,
+        MapFrame { rect: PageRect { size, .. }, camera }: MapFrame,
+    ) -> Viewport {
+        let pixels =
+            size.map(|side| ((f64::from(side) / 72.0 * self.choice.dpi).round() as usize).max(1));
+        Viewport { camera, pixels, pixels_per_point: pixels[0] as f32 / size[0] * PRINTED_POINT }
     }
 
     pub(super) fn image(
@@ -123,7 +133,7 @@ impl FigureRenderer {
     pub(super) fn raster(
         &self,
         svg: &mut Svg,
-        (layer, points): (&Layer, &[WorldPoint]),
+        (layer, points, shown): (&Layer, &[WorldPoint], Shown),
         frame: MapFrame,
         viewport: Viewport,
     ) -> Result<()> {
@@ -137,7 +147,8 @@ impl FigureRenderer {
         let (camera, pixels_per_point) =
             (Camera { zoom, ..viewport.camera }, viewport.pixels_per_point * frame.weight());
         let pixels =
-            Raster::new(layer, points, Viewport { camera, pixels_per_point, ..viewport }).pixels;
+            Raster::new(layer, points, shown, Viewport { camera, pixels_per_point, ..viewport })
+                .pixels;
         let rgba: Vec<u8> = pixels.into_iter().flat_map(straight).collect();
         self.image(svg, frame, &rgba, viewport)
     }
@@ -145,16 +156,19 @@ impl FigureRenderer {
     fn layer(
         &self,
         svg: &mut Svg,
-        (layer, points): (&Layer, &[WorldPoint]),
+        (layer, points, shown): (&Layer, &[WorldPoint], Shown),
         frame: MapFrame,
         viewport: Viewport,
     ) -> Result<()> {
         let (at, point) = (|fix: usize| frame.place(points[fix]), PRINTED_POINT * frame.weight());
         match layer {
             Layer::Stack(layers) => {
-                return layers
-                    .iter()
-                    .try_for_each(|layer| self.layer(svg, (layer, points), frame, viewport));
+                return layers.iter().try_for_each(|layer| {
+                    self.layer(svg, (layer, points, shown), frame, viewport)
+                });
+            }
+            Layer::Own(points, layer) => {
+                self.layer(svg, (layer, points, Shown::default()), frame, viewport)?
             }
             Layer::Dots { shades, palette } if shades.len() <= MOST_VECTOR_FIXES => {
                 let radii = Layer::dot_radii(frame.camera.zoom, shades.len());
@@ -163,6 +177,7 @@ impl FigureRenderer {
                         if (shade > 0) == is_place
                             && palette[usize::from(shade)].0[3] > 0
                             && frame.rect.holds(at(fix))
+                            && shown.fixes.is_none_or(|fixes| fixes.contains(fix))
                         {
                             svg.disc(at(fix), radius * point, palette[usize::from(shade)]);
                         }
@@ -173,7 +188,7 @@ impl FigureRenderer {
                 if lines.iter().map(|line| line.fixes.len()).sum::<usize>()
                     <= MOST_VECTOR_FIXES =>
             {
-                for line in lines {
+                for line in shown.lines(lines).as_ref().unwrap_or(lines) {
                     let colour_of = |fix: usize| {
                         line.colour.unwrap_or_else(|| palette[usize::from(shades[fix])])
                     };
@@ -186,7 +201,7 @@ impl FigureRenderer {
                     }
                 }
             }
-            _ => self.raster(svg, (layer, points), frame, viewport)?,
+            _ => self.raster(svg, (layer, points, shown), frame, viewport)?,
         }
         Ok(())
     }
@@ -216,6 +231,8 @@ fn draw_mark(svg: &mut Svg, mark: &Mark, frame: MapFrame) {
         Mark::Marker { at, symbol, radius, colour } => {
             svg.symbol(symbol, frame.place(at), radius * PRINTED_POINT, colour)
         }
+        // It needs the room that the other labels have left.
+        Mark::Label { .. } => {}
         Mark::Arrow(ref arrow) => {
             let (shape, white) = (arrow.shape(&frame.camera), Colour::hex(0xffffff));
             for line in shape.lines {

@@ -1,4 +1,4 @@
-//! Setting a figure on a page. One SVG feeds the preview, PDF, PNG and GIF.
+//! Setting a figure on a page. One SVG feeds the preview, PDF, PNG and the frames of a film.
 
 mod annotations;
 mod detached;
@@ -8,6 +8,7 @@ mod formats;
 mod frames;
 mod free_space;
 mod furniture;
+mod heatmap;
 mod insets;
 mod layout;
 mod legend;
@@ -19,7 +20,9 @@ mod svg;
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
+pub(super) use detached::detached;
 pub use exporter::FigureExporter;
+pub(super) use formats::{bug, png};
 pub use frames::{MapFrame, PageRect, PanelFrame};
 
 use crate::basemap::Backdrop;

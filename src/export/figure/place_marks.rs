@@ -1,9 +1,10 @@
 //! The outlines, ranks and names of places on paper.
 
-use super::frames::{MapFrame, PageRect};
+use super::frames::{MapFrame, PRINTED_POINT, PageRect};
 use super::free_space::{FreeSpace, beside};
 use super::svg::{BLACK, Font, Point, Svg, WHITE};
 use crate::basemap::Tone;
+use crate::scene::figure::Mark;
 use crate::scene::places::{PlaceMap, PlaceMark, PlaceMarks};
 
 /// A place that is smaller on paper is all hidden by its dots.
@@ -64,24 +65,54 @@ pub(super) fn labels(svg: &mut Svg, marks: &PlaceMarks, frame: MapFrame, space: 
     let dot = |mark: &PlaceMark| PageRect::around(frame.place(mark.at), [3.0; 2]);
     shown.iter().for_each(|mark| space.take(dot(mark)));
     for mark in shown {
-        let font = match mark.name {
-            Some(_) => Font { is_bold: true, size: 5.5, ..Font::TEXT },
-            None => Font { colour: BLACK, ..Font::SMALL },
-        };
-        let (at, text) = (frame.place(mark.at), mark.label());
-        let lines = font.wrap(&text, frame.rect.size[0] * 0.6);
-        let width = lines.iter().map(|line| font.width(line)).fold(0.0, f32::max);
-        let size = [width + 1.6, lines.len() as f32 * font.line_height() - 0.6];
         let near = if mark.is_strip { 3.3 } else { 2.3 };
-        let gaps = if mark.name.is_some() { &[near, 8.0, 16.0][..] } else { &[near] };
-        let places = gaps.iter().flat_map(|&gap| beside(at, gap, size));
-        let Some(rect) = space.take_free(places) else { continue };
-        let nearest = PageRect::around(at, [0.0; 2]).within(&rect).corner;
-        if (nearest[0] - at[0]).hypot(nearest[1] - at[1]) > 2.0 * near {
-            svg.line(&[at, nearest], BLACK, 0.3, false);
-        }
-        svg.fill(rect.corner, rect.size, WHITE.with_opacity(0.8));
-        let corner = [rect.corner[0] + 0.8, rect.corner[1] - 0.25];
-        svg.paragraph(corner, width + 0.01, &text, font);
+        label(
+            svg,
+            (&mark.label(), mark.name.is_some()),
+            (frame.place(mark.at), near),
+            frame,
+            space,
+        );
     }
+}
+
+/// Those among some `marks`, in order.
+pub(super) fn other_labels(svg: &mut Svg, marks: &[Mark], frame: MapFrame, space: &mut FreeSpace) {
+    let most = (frame.rect.size[0] * frame.rect.size[1] / AREA_PER_RANK).clamp(6.0, 40.0) as usize;
+    let labels = marks.iter().filter_map(|mark| match mark {
+        Mark::Label { at, radius, text } => Some((text, frame.place(*at), radius * PRINTED_POINT)),
+        _ => None,
+    });
+    let shown: Vec<_> = labels.filter(|&(_, at, _)| frame.rect.holds(at)).take(most).collect();
+    shown.iter().for_each(|&(_, at, radius)| space.take(PageRect::around(at, [1.3 * radius; 2])));
+    for (text, at, radius) in shown {
+        label(svg, (text, text.parse::<usize>().is_err()), (at, radius + 0.8), frame, space);
+    }
+}
+
+/// Beside a point and clear of what lies `near` it. A name may stand further off, on a line.
+fn label(
+    svg: &mut Svg,
+    (text, is_name): (&str, bool),
+    (at, near): (Point, f32),
+    frame: MapFrame,
+    space: &mut FreeSpace,
+) {
+    let font = match is_name {
+        true => Font { is_bold: true, size: 5.5, ..Font::TEXT },
+        false => Font { colour: BLACK, ..Font::SMALL },
+    };
+    let lines = font.wrap(text, frame.rect.size[0] * 0.6);
+    let width = lines.iter().map(|line| font.width(line)).fold(0.0, f32::max);
+    let size = [width + 1.6, lines.len() as f32 * font.line_height() - 0.6];
+    let gaps = if is_name { &[near, near + 6.0, near + 14.0][..] } else { &[near] };
+    let Some(rect) = space.take_free(gaps.iter().flat_map(|&gap| beside(at, gap, size))) else {
+        return;
+    };
+    let nearest = PageRect::around(at, [0.0; 2]).within(&rect).corner;
+    if (nearest[0] - at[0]).hypot(nearest[1] - at[1]) > near + 3.0 {
+        svg.line(&[at, nearest], BLACK, 0.3, false);
+    }
+    svg.fill(rect.corner, rect.size, WHITE.with_opacity(0.8));
+    svg.paragraph([rect.corner[0] + 0.8, rect.corner[1] - 0.25], width + 0.01, text, font);
 }

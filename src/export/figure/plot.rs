@@ -11,6 +11,9 @@ const TICK: f32 = 2.0;
 
 /// Fills the `room`, and returns the part of it between the axes.
 pub(super) fn draw(svg: &mut Svg, plot: &Plot, room: PageRect) -> PageRect {
+    if let Some(heatmap) = &plot.heatmap {
+        return super::heatmap::draw(svg, heatmap, room);
+    }
     let (PageRect { corner: [left, top], size: [width, whole_height] }, font) = (room, Font::TEXT);
     let x_title = font.wrap(&plot.x.title(), width);
     let under = 12.0 + x_title.len() as f32 * font.line_height();
@@ -37,11 +40,15 @@ pub(super) fn draw(svg: &mut Svg, plot: &Plot, room: PageRect) -> PageRect {
         svg.line(&[[corner[0] - TICK, y(place)], [corner[0], y(place)]], BLACK, 0.5, false);
         svg.text([corner[0] - TICK - 1.5, y(place) + 2.1], "end", label, Font::TEXT);
     }
-    let x_ticks =
-        |apart: f32| plot.x.ticks(x_range, (x_range.1 - x_range.0) * f64::from(apart / size[0])).0;
-    let x_labels: Vec<_> = x_ticks(22.0).into_iter().map(number).collect();
-    for value in x_ticks((widest(&x_labels) + 5.0).max(size[0] / 12.0).max(12.0)) {
-        let (label, at) = (number(value), x(value));
+    let x_ticks = |apart: f32| {
+        let (places, step) =
+            plot.x.ticks(x_range, (x_range.1 - x_range.0) * f64::from(apart / size[0]));
+        let label = |&place: &f64| plot.x.clock_label(place, step).unwrap_or(number(place));
+        (Vec::from_iter(places.iter().map(label)), places)
+    };
+    let (x_labels, places) =
+        x_ticks((widest(&x_ticks(22.0).0) + 5.0).max(size[0] / 12.0).max(12.0));
+    for (label, at) in x_labels.into_iter().zip(places.into_iter().map(x)) {
         svg.line(&[[at, bottom], [at, bottom + TICK]], BLACK, 0.5, false);
         let middle = at.min(left + width - font.width(&label) / 2.0);
         svg.text([middle, bottom + TICK + 6.5], "middle", &label, font);

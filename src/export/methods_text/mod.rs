@@ -11,14 +11,20 @@ use crate::engine::{Analysis, NextPlaceSettings};
 use crate::error::Result;
 use crate::numbers::{counted, listed};
 use crate::parameters::{Task, pages};
-use crate::scene::View;
 use crate::scene::figure::Sources;
+use crate::scene::{ProjectedData, View};
+use crate::trajectory::TimeFilter;
 
 const MEASURES: &str = "The silhouette is over a sample of at most 6,000 kept fixes, and a strip is a place whose bounding box has a diagonal over 500 m.";
 
 pub fn methods_text(analysis: &Analysis, view: &View, task: &Task) -> Result<String> {
     let mut sentences = match task {
         Task::Figure => page::sentences(analysis, &pages::of_figure(analysis, view)?)?,
+        Task::Flows => [
+            of_data(&Sources::new(analysis)?),
+            flows(analysis, view.flows.between_zones, view.time)?,
+        ]
+        .concat(),
         _ => [of_data(&Sources::new(analysis)?), of_task(analysis, task)?].concat(),
     };
     sentences.dedup();
@@ -44,7 +50,7 @@ fn of_task(analysis: &Analysis, task: &Task) -> Result<Vec<String>> {
         prediction::predictors(analysis, (task, predictors), folds, None)
     };
     Ok(match task {
-        Task::Fixes | Task::Figure => Vec::new(),
+        Task::Fixes | Task::Flows | Task::Figure => Vec::new(),
         Task::Places(method) => vec![places(analysis.method(*method)?), MEASURES.into()],
         Task::PlaceSweep(swept) => {
             let varied = if *swept == Swept::Omega { "ω was" } else { "ε and ω were" };
@@ -60,6 +66,20 @@ fn of_task(analysis: &Analysis, task: &Task) -> Result<Vec<String>> {
         }
         Task::WindowSweep(models) => next_place(analysis, models, "5 to 50 steps".into())?,
     })
+}
+
+fn flows(analysis: &Analysis, between_zones: bool, time: TimeFilter) -> Result<Vec<String>> {
+    let ends = match between_zones {
+        true => "Flows were counted between zones, by each trip's first and last fix. Trips that started or ended outside all zones were left out.".into(),
+        false => format!(
+            "Flows were counted between places of the trips' first and last fixes: the densest of those took all within {} m, and then the densest of the rest did the same.",
+            analysis.trip_ends(None)?.radius_m.unwrap_or_default()
+        ),
+    };
+    let zone = ProjectedData::of(analysis)?.summary.zone();
+    let when = (!time.is_off())
+        .then(|| format!("Only trips that started during {} were counted.", time.words(&zone)));
+    Ok([ends].into_iter().chain(when).collect())
 }
 
 fn places(method: Method) -> String {

@@ -1,13 +1,18 @@
 //! The sentences on all panels of a figure. What is not true of every panel is given with its letters.
 
-use super::{MEASURES, of_data, of_task, places, prediction};
+use super::{MEASURES, flows, of_data, of_task, places, prediction};
 use crate::analysis::next_place::Model;
 use crate::analysis::places::{Method, PlaceMethod, Swept};
 use crate::analysis::predict::Predictor;
 use crate::engine::{Analysis, NextPlaceSettings};
 use crate::error::Result;
 use crate::parameters::Task;
-use crate::scene::figure::{MapSubject, Page, PlotSubject, Sources, Subject, grouped, letters};
+use crate::scene::figure::{
+    MapSubject, Page, PanelChoice, PlotSubject, Sources, Subject, grouped, letters,
+};
+
+const PER_DAY: &str =
+    "The counts of each small map were divided by the recorded days that had its hours.";
 
 pub(super) fn sentences(analysis: &Analysis, page: &Page) -> Result<Vec<String>> {
     let (mut data, mut own, mut described) = (Vec::new(), Vec::new(), Vec::new());
@@ -18,7 +23,8 @@ pub(super) fn sentences(analysis: &Analysis, page: &Page) -> Result<Vec<String>>
         for side in panel.subject.sides() {
             sentences.push(method(side.values(&sources.analysis)?, &mut described));
         }
-        sentences.extend(of_subject(&sources.analysis, &panel.subject)?);
+        sentences.extend(of_subject(&sources.analysis, panel)?);
+        sentences.extend(panel.look.part.is_some().then(|| PER_DAY.into()));
         has_measures |= sentences.extract_if(.., |one| one == MEASURES).count() > 0;
         data.push(of_data(&sources));
         own.push(sentences);
@@ -50,15 +56,21 @@ fn lettered(of_panels: Vec<Vec<String>>) -> Vec<String> {
 }
 
 /// But for the ways of finding places that it names.
-fn of_subject(analysis: &Analysis, subject: &Subject) -> Result<Vec<String>> {
+fn of_subject(analysis: &Analysis, panel: &PanelChoice) -> Result<Vec<String>> {
+    let subject = &panel.subject;
     use {MapSubject as Map, PlotSubject as Plot};
     let predicted = |shown: &[Predictor], folds| {
         prediction::predictors(analysis, (&Task::Figure, shown), folds, Some(subject))
     };
     let all_folds = 0..analysis.settings().predict.split.fold_count();
     match subject {
-        Subject::Map(Map::Trips { .. } | Map::Difference(_))
-        | Subject::Plot(Plot::StartingHours | Plot::Speeds(_)) => Ok(Vec::new()),
+        Subject::Map(Map::Trips { .. } | Map::Difference(_) | Map::Playback(_))
+        | Subject::Plot(
+            Plot::StartingHours | Plot::WeekHours | Plot::Speeds(_) | Plot::Presence(..),
+        ) => Ok(Vec::new()),
+        Subject::Map(Map::Flows(_)) | Subject::Plot(Plot::FlowMatrix { .. }) => {
+            flows(analysis, subject.needs_zones(), panel.look.time)
+        }
         Subject::Map(Map::Places(_)) => Ok(vec![MEASURES.into()]),
         Subject::Map(Map::Routes) => prediction::routes(analysis),
         Subject::Map(Map::Errors(predictor)) => predicted(&[*predictor], all_folds),

@@ -97,10 +97,12 @@ impl<'a, Row: 'a> TableBuilder<'a, Row> {
         self.with_geometry(move |row| Point::from(xy(&point(row))).into())
     }
 
-    pub fn with_lines(self, line: impl Fn(&Row) -> &'a [LatLon] + 'a) -> Table<'a> {
+    pub fn with_lines<Line: AsRef<[LatLon]>>(self, line: impl Fn(&Row) -> Line + 'a) -> Table<'a> {
         // A line has two positions or more, and a layer one kind of geometry.
-        let positions = |line: &'a [LatLon]| line.iter().cycle().take(line.len().max(2)).map(xy);
-        self.with_geometry(move |row| LineString::from_iter(positions(line(row))).into())
+        let of = |line: &[LatLon]| {
+            LineString::from_iter(line.iter().cycle().take(line.len().max(2)).map(xy))
+        };
+        self.with_geometry(move |row| of(line(row).as_ref()).into())
     }
 
     /// Each within a closed ring.

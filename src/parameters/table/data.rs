@@ -108,8 +108,11 @@ pub(super) const SELECTING: &[Parameter] = &[
         .help("Keeps the fixes up to and including this local day.")
         .phrase(FIXES, "up to and including {}")
         .then(|s, _| s.reading.row_filter.to = s.preparation.fixes.to),
+    text("during", "Times", "TIMES", |s, _| &mut s.preparation.fixes.during)
+        .help("Keeps the fixes at these times, each by its own clock.")
+        .phrase(FIXES, "during {}"),
     text("bbox", "Clip", "W,S,E,N", |s, _| &mut s.preparation.fixes.within)
-        .help("Keeps the fixes in a box.")
+        .help("Keeps the fixes in a box or a zone.")
         .phrase(FIXES, "in {}")
         .then(read_only_the_box),
     text("where", "Condition", "CONDITION", |s, _| &mut s.preparation.fixes.conditions)
@@ -153,16 +156,16 @@ pub(super) const SELECTING: &[Parameter] = &[
     .phrase(TRIPS, "are approached no faster")
     .only_if(|s, _| s.preparation.trips.max_speed_mps.is_some()),
     text("starts-in", "Start", "W,S,E,N", |s, _| &mut s.preparation.trips.starts_in)
-        .help("Keeps the trips that start in a box.")
+        .help("Keeps the trips that start in a box or a zone.")
         .phrase(TRIPS, "start in {}"),
     text("ends-in", "End", "W,S,E,N", |s, _| &mut s.preparation.trips.ends_in)
-        .help("Keeps the trips that end in a box.")
+        .help("Keeps the trips that end in a box or a zone.")
         .phrase(TRIPS, "end in {}"),
     text("stays-in", "Stay", "W,S,E,N", |s, _| &mut s.preparation.trips.stays_in)
-        .help("Keeps the trips that never leave a box.")
+        .help("Keeps the trips that never leave a box or a zone.")
         .phrase(TRIPS, "stay in {}"),
     text("passes", "Pass", "W,S,E,N", |s, _| &mut s.preparation.trips.passes)
-        .help("Keeps the trips that pass through a box.")
+        .help("Keeps the trips that pass through a box or a zone.")
         .phrase(TRIPS, "pass {}"),
 ];
 
@@ -201,7 +204,8 @@ fn cutting(settings: &mut Settings) -> &mut Cutting {
 
 /// From a folder of Parquet files. The box is meant for the positions after their shift.
 fn read_only_the_box(Settings { reading, preparation, .. }: &mut Settings, _: &mut View) {
-    reading.row_filter.within = preparation.fixes.within.filter(|_| !preparation.from_gcj02);
+    let area = preparation.fixes.within.as_ref().filter(|_| !preparation.from_gcj02);
+    reading.row_filter.within = area.map(|area| area.bounds());
 }
 
 fn zone(name: &str) -> Result<(), &'static str> {

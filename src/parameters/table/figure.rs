@@ -18,6 +18,15 @@ pub(super) const FIGURE: &[Parameter] = &[
         .help("A parameter of the places, or a step of the routes, and its values in the kind grid. The first runs across, and a second down.")
         .read_by(DRAWING)
         .only_if(|_, view| view.figure.kind == Kind::Grid),
+    text("split-by", "Split by", "BY", |_, view| &mut view.split)
+        .help("Splits a map or the flows into small maps, counted per day: by weekend, by daypart, or by the values of a column.")
+        .read_by(DRAWING)
+        .only_if(|_, view| matches!(view.figure.kind, Kind::Map | Kind::Flows | Kind::Difference)),
+    number("arrows", "Arrows", "", Whole(1.0, 1000.0), |_, view| &mut view.flows.arrows)
+        .help("So many of the largest flows are drawn.")
+        .read_by(DRAWING)
+        .slider(Logarithmic(|_| [5.0, 400.0]))
+        .only_if(|_, view| view.figure.kind == Kind::Flows),
     text("title", "Title", "TEXT", |_, view| &mut view.figure.title)
         .help("A line above the figure.")
         .read_by(DRAWING),
@@ -35,12 +44,12 @@ pub(super) const FIGURE: &[Parameter] = &[
     text("colour", "Colour by", "BY", |_, view| &mut view.colouring)
         .help("What colours a map of trips.")
         .read_by(DRAWING)
-        .only_if(|_, view| is_map_of(view, MapOf::Trips) && view.colour_column.is_none())
+        .only_if(|_, view| is_coloured(view) && view.colour_column.is_none())
         .then(|_, view| view.colour_column = None),
     text("colour-by", "Or by column", "COLUMN", |_, view| &mut view.colour_column)
         .help("A column that colours a map of trips.")
         .read_by(DRAWING)
-        .only_if(|_, view| is_map_of(view, MapOf::Trips))
+        .only_if(|_, view| is_coloured(view))
         .excludes(&["colour"]),
     text("overlay", "Overlay", "FILE", |_, view| &mut view.overlay)
         .help("A GeoJSON file to lay over the maps.")
@@ -58,6 +67,10 @@ pub(super) const BASE_MAP: &[Parameter] =
         .read_by(DRAWING)
         .only_if(|_, view| has_maps(view))];
 
+fn is_coloured(view: &View) -> bool {
+    is_map_of(view, MapOf::Trips) && view.split.is_none()
+}
+
 fn has_predictors(view: &View) -> bool {
     matches!(view.figure.kind, Kind::Replay | Kind::Error) || is_map_of(view, MapOf::Errors)
 }
@@ -70,7 +83,8 @@ fn has_maps(view: &View) -> bool {
     match view.figure.kind {
         Kind::Page => view.figure.page.panels().any(|panel| panel.subject.is_map()),
         kind => {
-            [Kind::Strips, Kind::Grid, Kind::Difference, Kind::Map, Kind::Replay].contains(&kind)
+            [Kind::Strips, Kind::Grid, Kind::Difference, Kind::Map, Kind::Flows].contains(&kind)
+                || kind.has_film()
         }
     }
 }

@@ -3,6 +3,7 @@
 mod data;
 mod figure;
 mod methods;
+mod time;
 
 use super::{Accessor, Check, Field, Limits, Number, Parameter, Reader, SliderRange, ValueKind};
 use crate::engine::Settings;
@@ -17,7 +18,7 @@ pub struct ParameterGroup {
 }
 
 /// A later value refines an earlier one.
-pub static GROUPS: [ParameterGroup; 12] = [
+pub static GROUPS: [ParameterGroup; 14] = [
     group("Reading", &[], data::READING),
     group("Cleaning and cutting", &[], data::CLEANING),
     group("Selecting", &[], data::SELECTING),
@@ -25,6 +26,8 @@ pub static GROUPS: [ParameterGroup; 12] = [
     group("Chance", &[], methods::SAMPLING),
     group("Base map", &[], figure::BASE_MAP),
     group("Figures", &["figure"], figure::FIGURE),
+    group("Films", &["figure"], time::FILMS),
+    group("Flows", &["flows", "figure"], time::FLOWS),
     group("Places", &["places", "next-place", "sweep", "figure"], methods::PLACES),
     group("Routes", &["routes", "predict", "evaluate", "sweep", "figure"], methods::ROUTES),
     group("Predictors", &["predict", "evaluate", "sweep", "figure"], methods::PREDICTORS),

@@ -18,6 +18,10 @@ pub enum Kind {
     Difference,
     /// The map of a workspace
     Map,
+    /// Curved arrows between places or zones, as wide as they have trips
+    Flows,
+    /// All traffic with its trails: a film, or four moments of it
+    Playback,
     /// One unseen trip at several completions, with predicted and true destinations
     Replay,
     /// The k-distance plot
@@ -47,6 +51,33 @@ pub enum MapOf {
     Errors,
 }
 
+/// A value of `None` is left to the kind of film.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FilmChoice {
+    pub size: Option<FilmSize>,
+    pub seconds: Option<f64>,
+    pub frames_per_second: Option<usize>,
+}
+
+/// The width and the height, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FilmSize(pub [usize; 2]);
+
+impl Kind {
+    pub fn has_film(self) -> bool {
+        matches!(self, Self::Replay | Self::Playback)
+    }
+}
+
+impl FilmChoice {
+    /// The seconds and the frames in each, with the first values of the `kind` where none is chosen.
+    pub fn timing(&self, kind: Kind) -> (f64, usize) {
+        let (seconds, rate) = if kind == Kind::Replay { (8.2, 5) } else { (20.0, 25) };
+        (self.seconds.unwrap_or(seconds), self.frames_per_second.unwrap_or(rate))
+    }
+}
+
 /// An empty one leaves its panel's title as it is.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PanelTitle(pub String);
@@ -67,6 +98,7 @@ pub struct FigureChoice {
     pub vary: Vec<Varied>,
     /// They replace those of the first panels.
     pub panel_titles: Vec<PanelTitle>,
+    pub film: FilmChoice,
     /// It is kept while a template is shown.
     pub page: Page,
 }
@@ -90,6 +122,7 @@ impl Default for FigureChoice {
             callout_aspect: Aspect::Normal,
             vary: Vec::new(),
             panel_titles: Vec::new(),
+            film: FilmChoice::default(),
             page: Page::default(),
         }
     }

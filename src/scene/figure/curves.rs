@@ -6,29 +6,43 @@ use crate::analysis::next_place::{Design, Forecaster, Model, Scores};
 use crate::analysis::places::{PlaceMethod, Swept};
 use crate::analysis::predict::{Predictor, Threshold};
 use crate::engine::{Analysis, Experiment, PredictSettings};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::numbers::counted;
 use crate::scene::evaluation::{accuracy_plot, error_plot};
+use crate::scene::flows::FlowsView;
 use crate::scene::next_place::{self, errors_plot, loss_plot, window_plot};
 use crate::scene::palette::{self, Ramp};
-use crate::scene::places::{Comparison, k_distance_plot, omega_plots};
+use crate::scene::places::{Comparison, PlaceMarks, k_distance_plot, omega_plots};
+use crate::scene::time::week_plot;
+use crate::trajectory::TimeFilter;
 
 use crate::scene::trips::starts_plot;
-use crate::scene::{Axis, NextPlaceView, Plot, Series, Shape};
+use crate::scene::{Axis, Landmarks, NextPlaceView, Plot, Series, Shape};
 
 /// A plot, and a sentence on what it is of.
 type Noted = (Plot, String);
 
 const CLASSIFIERS: &[Predictor] = &[Predictor::Bdp, Predictor::Dpts];
 
-pub(super) fn panel(sources: &Sources, subject: &PlotSubject) -> Result<Panel> {
+/// What only some plots read.
+type Context<'a> = (&'a Landmarks, TimeFilter);
+
+pub(super) fn panel(sources: &Sources, subject: &PlotSubject, context: Context) -> Result<Panel> {
     // Kept, since a page is drawn again for every label that moves.
-    let key = ("plot of a figure", (subject, sources.analysis.settings()));
-    let noted = sources.analysis.stage_of_fixes(key, 1, || plot(sources, subject))?;
+    let key = ("plot of a figure", (subject, sources.analysis.settings(), context));
+    let noted = sources.analysis.stage_of_fixes(key, 1, || plot(sources, subject, context))?;
     Ok(Panel { note: noted.1.clone(), ..Panel::of_plot(noted.0.clone()) })
 }
 
-fn plot(Sources { analysis, projected }: &Sources, subject: &PlotSubject) -> Result<Noted> {
+fn plot(
+    Sources { analysis, projected }: &Sources,
+    subject: &PlotSubject,
+    (landmarks, time): Context,
+) -> Result<Noted> {
+    let only = |time: TimeFilter| match time.is_off() {
+        true => String::new(),
+        false => format!(" Only {}.", time.words(&projected.summary.zone())),
+    };
     let evaluated = |predictors: &[Predictor], plot: fn(&[&Curves], _) -> Plot| {
         let evaluation = analysis.evaluate(predictors, None)?;
         let note = format!("{} Bands hold 95% of bootstrap resamples.", over(&evaluation));
@@ -45,6 +59,28 @@ fn plot(Sources { analysis, projected }: &Sources, subject: &PlotSubject) -> Res
         PlotSubject::StartingHours => {
             let all = ("", &projected.data.all_trips()[..], palette::hue(0, TONE));
             Ok((starts_plot(projected, &[all]), String::new()))
+        }
+        PlotSubject::WeekHours => {
+            analysis.need_times("Weekdays and hours")?;
+            let span = TimeFilter { span_ms: time.span_ms, ..TimeFilter::default() };
+            Ok((week_plot(&projected.data, time.span_ms), only(span).trim_start().into()))
+        }
+        &PlotSubject::FlowMatrix { between_zones } => {
+            let view = FlowsView { between_zones, ..FlowsView::default() };
+            let map = landmarks.flows(analysis, &view, time.fixes(&projected.data).as_ref())?;
+            Ok((map.matrix(12).0, format!("Flows {}.{}", map.between(), only(time))))
+        }
+        PlotSubject::Presence(side, position, plot) => {
+            let found = analysis.places(side.values(analysis)?)?;
+            let marks = PlaceMarks::new(analysis, &found, &landmarks.names)?;
+            let place = marks
+                .place_at(*position, 50.0)
+                .ok_or(Error::unsuitable("No place lies where this plot was made."))?;
+            analysis.need_times("The hours of a place")?;
+            let plot = plot.of(&analysis.presence(&found, place)?, TONE).unwrap_or_default();
+            let name = marks.name(place).unwrap_or(marks.get(place).title());
+            let note = format!("Over all {}.", counted(marks.visits[place].count, "visit"));
+            Ok((Plot { title: format!("{name}: {}", plot.title.to_lowercase()), ..plot }, note))
         }
         PlotSubject::Speeds(sides) => {
             let [a, b] = sides.map(|side| analysis.places(side.values(analysis)?));

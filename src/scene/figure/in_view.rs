@@ -30,6 +30,8 @@ impl MapContent {
         };
         let words = match &self.counted {
             Counted::Nothing => None,
+            // Some of what lies in view is not shown.
+            _ if self.fixes.is_some() => None,
             Counted::Trips => {
                 let all = self.projected.data.trip_count();
                 let is_seen = |trip: &usize| {

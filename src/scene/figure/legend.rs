@@ -1,9 +1,10 @@
 //! The legends and the notes of panels, and how those of a page are joined.
 
-use super::{Figure, Panel, Symbol, grouped, letters};
+use super::{Figure, Panel, Symbol, TONE, grouped, letters};
+use crate::numbers::{amount, significant};
 
 use crate::scene::trips::Legend;
-use crate::scene::{Colour, Series, Shape};
+use crate::scene::{Colour, Heatmap, Plot, Series, Shape};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct PanelLegend {
@@ -27,14 +28,17 @@ pub enum Swatch {
     Dashes,
     Bar,
     StripOutline,
+    /// A bar of this width, and a disc of this radius, in the window's points.
+    Width(f32),
+    Disc(f32),
 }
 
 impl Key {
-    pub(super) fn new(text: &str, swatch: Swatch, colour: Colour) -> Self {
+    pub(crate) fn new(text: &str, swatch: Swatch, colour: Colour) -> Self {
         Self { text: text.into(), swatch, colours: vec![colour] }
     }
 
-    pub(super) fn dot(text: &str, colour: Colour) -> Self {
+    pub(crate) fn dot(text: &str, colour: Colour) -> Self {
         Self::new(text, Swatch::Symbol(Symbol::DISC), colour)
     }
 }
@@ -44,7 +48,16 @@ impl PanelLegend {
         Self { ramp: None, keys: keys.into_iter().collect() }
     }
 
-    pub(super) fn of_series(series: &[Series]) -> Self {
+    pub(super) fn of_plot(Plot { series, heatmap, .. }: &Plot) -> Self {
+        if let Some(heatmap) = heatmap {
+            let top = heatmap.top();
+            let key = |share: f64| {
+                let unit = if share == 1.0 { heatmap.unit } else { "" };
+                let text = format!("{} {unit}", amount(significant(share * top, 3)));
+                Key::new(text.trim_end(), Swatch::Bar, Heatmap::colour(share, TONE))
+            };
+            return Self::of_keys([0.1, 0.5, 1.0].into_iter().filter(|_| top > 0.0).map(key));
+        }
         let key = |series: &Series| {
             let swatch = match series.shape {
                 Shape::Line => Swatch::Line,

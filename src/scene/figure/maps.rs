@@ -3,7 +3,7 @@
 use super::places::{self, PlacePanels};
 use super::{
     Content, Counted, Key, MapContent, MapSubject, Mark, Panel, PanelLegend, PanelLook, ReplayFilm,
-    Sources, Swatch, TONE,
+    Sources, Swatch, TONE, timed,
 };
 use crate::analysis::predict::Predictor;
 use crate::engine::Staged;
@@ -11,14 +11,15 @@ use crate::error::{Error, Result};
 use crate::geo::WorldPoint;
 use crate::numbers::{count, counted};
 use crate::scene::evaluation::ErrorMap;
-use crate::scene::places::PlaceName;
+
 use crate::scene::routes::{RouteMap, RouteOverview};
 use crate::scene::trips::Colouring;
-use crate::scene::{ColumnColours, Extent, ProjectedData};
+use crate::scene::{ColumnColours, Extent, Landmarks, ProjectedData};
 use crate::trajectory::Dataset;
 
 /// The maps of one page, which take their colours from those before them.
 pub(super) struct MapPanels<'a> {
+    landmarks: &'a Landmarks,
     places: PlacePanels<'a>,
     last_routes: Option<(RouteMap, Staged<Dataset>)>,
     /// The first map of speeds in the page's legend, whose scale the others take.
@@ -26,8 +27,13 @@ pub(super) struct MapPanels<'a> {
 }
 
 impl<'a> MapPanels<'a> {
-    pub fn new(names: &'a [PlaceName]) -> Self {
-        Self { places: PlacePanels::new(names), last_routes: None, first_speeds: None }
+    pub fn new(landmarks: &'a Landmarks) -> Self {
+        Self {
+            landmarks,
+            places: PlacePanels::new(&landmarks.names),
+            last_routes: None,
+            first_speeds: None,
+        }
     }
 
     pub fn panel(
@@ -36,7 +42,35 @@ impl<'a> MapPanels<'a> {
         subject: &MapSubject,
         look: &PanelLook,
     ) -> Result<Panel> {
+        let mut panel = match &look.part {
+            Some(part) => timed::part(sources, self.landmarks, subject, (part, look))?,
+            None => self.whole(sources, subject, look)?,
+        };
+        let (Content::Map(content), false) = (&mut panel.content, look.time.is_off()) else {
+            return Ok(panel);
+        };
+        let times = look.time.words(&sources.projected.summary.zone());
+        let is_counted_in_time = look.part.is_some()
+            || matches!(subject, MapSubject::Flows(_) | MapSubject::Playback(_));
+        content.fixes = content.fixes.take().or(look.time.fixes(&sources.projected.data));
+        if is_counted_in_time {
+            panel.note += &format!(" Only {times}.");
+        } else {
+            let fixes = counted(content.fixes.as_ref().map_or(0, |fixes| fixes.count()), "fix");
+            panel.counts += &format!("\nShown: {times}, {fixes}");
+        }
+        Ok(panel)
+    }
+
+    fn whole(
+        &mut self,
+        sources: &Sources,
+        subject: &MapSubject,
+        look: &PanelLook,
+    ) -> Result<Panel> {
         match subject {
+            MapSubject::Flows(view) => timed::flows(sources, self.landmarks, view, look),
+            MapSubject::Playback(moment) => timed::moment(sources, self.landmarks, *moment, look),
             MapSubject::Trips { colouring, column } => {
                 let is_joined =
                     *colouring == Colouring::Speed && column.is_none() && !look.has_own_legend;
@@ -60,7 +94,16 @@ impl<'a> MapPanels<'a> {
         let Sources { analysis, projected } = sources;
         let last = self.last_routes.as_ref().filter(|(_, data)| *data == projected.data);
         let map = RouteMap::new(analysis, last.map(|(map, _)| map))?;
-        let RouteOverview { layer, arrows } = RouteOverview::new(&map, projected, None, TONE);
+        let (RouteOverview { layer, arrows }, note) = match look.time.is_off() {
+            true => (RouteOverview::new(&map, projected, None, TONE), RouteOverview::NOTE),
+            false => {
+                let trips = RouteOverview {
+                    layer: map.trips_layer(projected, None, TONE),
+                    arrows: Vec::new(),
+                };
+                (trips, "Each trip has the colour of its cluster.")
+            }
+        };
         // The keys of all cells would be longer than their grid.
         let keyed = arrows.iter().filter(|_| look.cell.is_none() || look.has_own_legend);
         let keys =
@@ -76,7 +119,7 @@ impl<'a> MapPanels<'a> {
             values: format!("by {}", analysis.steps()).replace(',', ", by "),
             counts: format!("{clusters} of {}", counted(projected.data.trip_count(), "trip")),
             legend,
-            note: RouteOverview::NOTE.into(),
+            note: note.into(),
             ..Panel::new("Routes".into(), Content::Map(content))
         })
     }
@@ -128,7 +171,7 @@ fn errors(sources: &Sources, predictor: Predictor) -> Result<Panel> {
 
 /// A reader cannot pan to a trip that was left out. So strays are left out only where they would
 /// cost a region its detail, and never from trips that reach round half the world.
-fn extent_of_trips(projected: &ProjectedData) -> Extent {
+pub(super) fn extent_of_trips(projected: &ProjectedData) -> Extent {
     const REGION_SHARE: f64 = 1.0 / 16.0;
     let is_wide = projected.extent.longer_side() > REGION_SHARE * WorldPoint::SIDE
         || projected.whole.size[0] > WorldPoint::SIDE / 2.0;

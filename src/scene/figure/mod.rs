@@ -13,24 +13,26 @@ mod page;
 mod places;
 mod replay;
 mod subject;
+mod timed;
 
 pub use annotations::{Anchor, Annotation, Area, Callout};
 pub use arranging::{Destination, Direction};
-pub use choice::{FigureChoice, Kind, MapOf, PanelTitle};
+pub use choice::{FigureChoice, FilmChoice, FilmSize, Kind, MapOf, PanelTitle};
 pub use in_view::Counted;
 pub use legend::{Key, PanelLegend, Swatch};
 pub use page::{Page, PanelChoice, PanelLook, Row, grouped, letter, letters};
 pub use replay::ReplayFilm;
-pub use subject::{MapSubject, PlotSubject, Replayed, Subject};
+pub use subject::{MapSubject, Moment, PlotSubject, Replayed, Subject};
+pub use timed::playback_ground;
 
-use super::places::PlaceName;
-use super::{Colour, Extent, Layer, Plot, ProjectedData};
+use super::{Colour, Extent, Landmarks, Layer, Plot, ProjectedData, View};
 use crate::basemap::Tone;
 use crate::engine::{Analysis, Settings, Staged};
 use crate::error::{Error, Result};
 use crate::geo::WorldPoint;
 use crate::memory;
 use crate::numbers::counted;
+use crate::trajectory::FixRanges;
 
 /// Figures are for paper.
 const TONE: Tone = Tone::Light;
@@ -62,6 +64,8 @@ pub struct MapContent {
     /// What it frames unless it is given an area.
     pub extent: Extent,
     pub layer: Layer,
+    /// Those that the layer shows, if not all.
+    pub fixes: Option<FixRanges>,
     pub marks: Vec<Mark>,
     pub counted: Counted,
 }
@@ -69,10 +73,30 @@ pub struct MapContent {
 /// Sizes are in the window's points.
 #[derive(Clone, Debug)]
 pub enum Mark {
-    Path { points: Vec<WorldPoint>, colour: Colour, width: f32, is_dashed: bool },
-    Marker { at: WorldPoint, symbol: Symbol, radius: f32, colour: Colour },
-    Circle { at: WorldPoint, radius_m: f64, colour: Colour },
+    Path {
+        points: Vec<WorldPoint>,
+        colour: Colour,
+        width: f32,
+        is_dashed: bool,
+    },
+    Marker {
+        at: WorldPoint,
+        symbol: Symbol,
+        radius: f32,
+        colour: Colour,
+    },
+    Circle {
+        at: WorldPoint,
+        radius_m: f64,
+        colour: Colour,
+    },
     Arrow(super::routes::RouteArrow),
+    /// It is left out where there is no room for it.
+    Label {
+        at: WorldPoint,
+        radius: f32,
+        text: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,8 +130,10 @@ impl Sources {
 }
 
 impl Figure {
-    pub fn new(analysis: &Analysis, page: &Page, names: &[PlaceName]) -> Result<Self> {
-        let (count, mut maps) = (page.panels().count(), maps::MapPanels::new(names));
+    pub fn new(analysis: &Analysis, page: &Page, view: &View) -> Result<Self> {
+        let landmarks =
+            Landmarks::of(view, page.panels().any(|panel| panel.subject.needs_zones()))?;
+        let (count, mut maps) = (page.panels().count(), maps::MapPanels::new(&landmarks));
         // Each map of places holds a label and a shade for every fix.
         let (held, fixes) =
             (page.panels().flat_map(|panel| panel.subject.sides()).count(), analysis.data().len());
@@ -119,7 +145,9 @@ impl Figure {
 
             let panel = match &choice.subject {
                 Subject::Map(subject) => maps.panel(&sources, subject, &choice.look)?,
-                Subject::Plot(subject) => curves::panel(&sources, subject)?,
+                Subject::Plot(subject) => {
+                    curves::panel(&sources, subject, (&landmarks, choice.look.time))?
+                }
             };
             Ok(Panel { look: choice.look.clone(), ..panel })
         };
@@ -151,7 +179,7 @@ impl Figure {
 
 impl Panel {
     pub fn of_plot(plot: Plot) -> Self {
-        let (name, legend) = (plot.title.clone(), PanelLegend::of_series(&plot.series));
+        let (name, legend) = (plot.title.clone(), PanelLegend::of_plot(&plot));
         let look = PanelLook { has_own_legend: true, ..PanelLook::default() };
         Self { look, legend, ..Self::new(name, Content::Plot(plot)) }
     }
@@ -170,6 +198,13 @@ impl Panel {
 
 impl MapContent {
     fn new(sources: &Sources, extent: Extent, layer: Layer, counted: Counted) -> Self {
-        Self { projected: sources.projected.clone(), extent, layer, marks: Vec::new(), counted }
+        Self {
+            projected: sources.projected.clone(),
+            extent,
+            layer,
+            fixes: None,
+            marks: Vec::new(),
+            counted,
+        }
     }
 }

@@ -4,8 +4,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Annotation, Area, Callout, MapSubject, Subject};
+use super::{Annotation, Area, Callout, MapSubject, Moment, Subject};
 use crate::engine::Settings;
+use crate::scene::time::MapSplit;
+use crate::trajectory::TimeFilter;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Page {
@@ -35,6 +37,10 @@ pub struct PanelLook {
     pub title: String,
     /// In a grid: the values that tell it from the other cells.
     pub cell: Option<String>,
+    /// Only these times are shown.
+    pub time: TimeFilter,
+    /// In a split map: the name of its part.
+    pub part: Option<(MapSplit, String)>,
     /// As a share of its row. Shares that add up to more than 1 are scaled down.
     pub width: f32,
     /// The lines of values and counts under the title.
@@ -59,6 +65,8 @@ impl Default for PanelLook {
         Self {
             title: String::new(),
             cell: None,
+            time: TimeFilter::default(),
+            part: None,
             width: 1.0,
             shows_details: true,
             has_own_legend: false,
@@ -124,7 +132,13 @@ impl Page {
                 Subject::Map(MapSubject::Replay { completion, .. }) => *completion,
                 _ => 0.0,
             };
+            let is_timely =
+                |moment: &Moment| moment.at_ms.unsigned_abs() < 1 << 50 && moment.trail_s > 0.0;
             let parts = [
+                (
+                    "moment",
+                    !matches!(subject, Subject::Map(MapSubject::Playback(own)) if !is_timely(own)),
+                ),
                 ("width", Self::WIDTHS.contains(&look.width)),
                 ("completion", (0.0..=1.0).contains(&completion)),
                 ("area", look.area.iter().all(Area::is_valid)),

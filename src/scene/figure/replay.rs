@@ -86,7 +86,7 @@ impl ReplayFilm {
         let (extent, layer) =
             (replay.extent(aspect, &self.replayed.shown), Layer::Stack(layers.collect()));
         let (projected, counted) = (self.projected.clone(), Counted::Nothing);
-        let content = MapContent { projected, extent, layer, marks: drawn, counted };
+        let content = MapContent { projected, extent, layer, fixes: None, marks: drawn, counted };
         let note = format!(
             "The models never saw this trip. Lit trips and circles (50% and 90%) are those of {}.",
             self.replayed.explained.name()

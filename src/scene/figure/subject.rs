@@ -3,6 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::analysis::predict::Predictor;
+use crate::geo::LatLon;
+use crate::scene::flows::FlowsView;
+use crate::scene::places::PresencePlot;
+use crate::scene::time::TimeFold;
 use crate::scene::trips::Colouring;
 use crate::scene::{NextPlaceView, Side};
 
@@ -20,8 +24,18 @@ pub enum MapSubject {
     Places(Side),
     Difference(Box<[Side; 2]>),
     Routes,
+    Flows(FlowsView),
+    Playback(Moment),
     Errors(Predictor),
     Replay { replayed: Replayed, completion: f64 },
+}
+
+/// A time on the clock of a playback.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moment {
+    pub at_ms: i64,
+    pub fold: TimeFold,
+    pub trail_s: f64,
 }
 
 /// An unseen trip, and whose guesses are drawn for it.
@@ -38,6 +52,12 @@ pub struct Replayed {
 #[serde(rename_all = "kebab-case")]
 pub enum PlotSubject {
     StartingHours,
+    WeekHours,
+    FlowMatrix {
+        between_zones: bool,
+    },
+    /// Of the place that lies at the position.
+    Presence(Box<Side>, LatLon, PresencePlot),
     Speeds(Box<[Side; 2]>),
     KDistance,
     SilhouetteByOmega,
@@ -66,6 +86,11 @@ impl Subject {
             Self::Map(Map::Places(side)) => side.method.name(),
             Self::Map(Map::Difference(_)) => "Difference",
             Self::Map(Map::Routes) => "Routes",
+            Self::Map(Map::Flows(_)) => "Flows",
+            Self::Map(Map::Playback(_)) => "Playback",
+            Self::Plot(Plot::WeekHours) => "Fixes by weekday and hour",
+            Self::Plot(Plot::FlowMatrix { .. }) => "Matrix of flows",
+            Self::Plot(Plot::Presence(..)) => "A place in time",
             Self::Map(Map::Errors(_)) => "Map of errors",
             Self::Map(Map::Replay { .. }) => "Replay",
             Self::Plot(Plot::StartingHours) => "Trips by hour",
@@ -88,9 +113,28 @@ impl Subject {
     /// The ways of finding places that it shows.
     pub fn sides(&self) -> &[Side] {
         match self {
-            Self::Map(MapSubject::Places(side)) => std::slice::from_ref(side),
-            Self::Map(MapSubject::Difference(sides)) => &sides[..],
+            Self::Map(map) => map.sides(),
             Self::Plot(PlotSubject::Speeds(sides)) => &sides[..],
+            Self::Plot(PlotSubject::Presence(side, ..)) => std::slice::from_ref(side),
+            Self::Plot(_) => &[],
+        }
+    }
+
+    pub fn needs_zones(&self) -> bool {
+        use {MapSubject::Flows, PlotSubject::FlowMatrix};
+        matches!(
+            self,
+            Self::Map(Flows(FlowsView { between_zones: true, .. }))
+                | Self::Plot(FlowMatrix { between_zones: true })
+        )
+    }
+}
+
+impl MapSubject {
+    pub fn sides(&self) -> &[Side] {
+        match self {
+            Self::Places(side) => std::slice::from_ref(side),
+            Self::Difference(sides) => &sides[..],
             _ => &[],
         }
     }

@@ -8,6 +8,7 @@ use crate::engine::{Analysis, FoundPlaces, Staged};
 use crate::error::Result;
 use crate::geo::{Aspect, LatLon, WorldPoint};
 use crate::scene::{Camera, Extent, ProjectedData};
+use crate::trajectory::FixRanges;
 
 /// The radii of the places with the fewest and the most visits, in points.
 const RADII: [f32; 2] = [2.5, 13.0];
@@ -23,6 +24,15 @@ pub struct PlaceName {
     pub reach_m: f64,
     /// Those of the place that was named, which tell it from others on the same ground.
     pub fixes: usize,
+}
+
+impl PlaceName {
+    /// That of the nearest named spot which reaches a place of this radius.
+    pub fn nearest(names: &[Self], centre: LatLon, radius_m: f64) -> Option<&Self> {
+        let away_m = |name: &&Self| name.position.distance_m(centre);
+        let near = names.iter().filter(|name| away_m(name) <= radius_m.max(name.reach_m));
+        near.min_by(|a, b| away_m(a).total_cmp(&away_m(b)))
+    }
 }
 
 /// The marks of one result's places.
@@ -147,6 +157,19 @@ impl PlaceMarks {
         let own = self.named.iter().filter(|(_, place)| *place == number);
         let own: Vec<_> = own.map(|(name, _)| &*name.name).collect();
         (!own.is_empty()).then(|| own.join(" + "))
+    }
+
+    /// For each place, whether it has one of the `fixes`.
+    pub fn visited(&self, fixes: &FixRanges) -> Vec<bool> {
+        let mut visited = vec![false; self.found.places.len()];
+        let places = fixes
+            .ranges()
+            .iter()
+            .cloned()
+            .flatten()
+            .filter_map(|fix| self.found.clustering.place_of(fix));
+        places.for_each(|place| visited[place] = true);
+        visited
     }
 
     /// The outline of a place, closed and anticlockwise.

@@ -4,13 +4,15 @@ mod difference;
 mod marks;
 mod outline;
 mod plots;
+mod presence;
 mod search;
 
 use rayon::prelude::*;
 
 pub use difference::{Change, ChangeKind, Difference, SIDES};
 pub use marks::{PlaceMark, PlaceMarks, PlaceName};
-pub use plots::{Comparison, k_distance_plot, omega_plots, visit_plots};
+pub use plots::{Comparison, k_distance_plot, omega_plots};
+pub use presence::PresencePlot;
 pub use search::{Match, search};
 
 use super::hues::overlaps;

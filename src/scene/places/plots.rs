@@ -1,7 +1,7 @@
 //! The plots of places, and the measures of two results.
 
 use crate::analysis::places::{
-    KDistances, Measures, Method, NOISE, PlaceSweep, RegionResult, SweepRun, Visits,
+    KDistances, Measures, Method, NOISE, PlaceSweep, RegionResult, SweepRun,
 };
 use crate::basemap::Tone;
 use crate::engine::{Analysis, FoundPlaces, Staged};
@@ -116,19 +116,5 @@ pub fn omega_plots(sweep: &PlaceSweep, tone: Tone) -> [Plot; 3] {
         plot("Silhouette", "", |run| run.measures.silhouette),
         plot("Places", "", |run| Some(run.places as f64)),
         plot("Strip share", "%", |run| Some(run.measures.strip_share? * 100.0)),
-    ]
-}
-
-/// When the visits of a place begin: by hour, and by weekday.
-pub fn visit_plots(visits: &Visits, tone: Tone) -> [Plot; 2] {
-    let plot = |title: &str, name, unit, counts: &[usize], first: f64| {
-        let points = (0..).zip(counts).map(|(bar, &count)| [first + f64::from(bar), count as f64]);
-        let series = Series::new("", palette::hue(0, tone), Shape::Bars(0.86), points.collect());
-        let x = Axis::new(name, unit, Some(first - 0.5..first + counts.len() as f64 - 0.5));
-        Plot::new(title, [x, Axis::new("Visits", "", None)], vec![series])
-    };
-    [
-        plot("Visits by hour", "Local hour", "h", &visits.by_hour, 0.5),
-        plot("Visits by weekday (1 is Monday)", "Weekday", "", &visits.by_weekday, 1.0),
     ]
 }

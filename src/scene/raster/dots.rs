@@ -9,21 +9,29 @@ use crate::geo::WorldPoint;
 use crate::numbers::quantile;
 use crate::scene::palette::Ramp;
 use crate::scene::{Colour, Layer, Viewport};
+use crate::trajectory::FixRanges;
 
 const ROWS_PER_TASK: usize = 32;
 
+/// The points of all fixes, and those of them that are shown if not all are.
+type Points<'a> = (&'a [WorldPoint], Option<&'a FixRanges>);
+
 /// Calls `visit(fix, pixel)` for the fixes in view.
-fn scatter(points: &[WorldPoint], viewport: &Viewport, visit: impl Fn(usize, usize) + Sync) {
-    let (to_pixels, [width, height]) = (viewport.to_pixels(), viewport.pixels);
-    points.par_iter().enumerate().with_min_len(1 << 14).for_each(|(fix, &point)| {
-        let [x, y] = to_pixels(point);
-        if x >= 0.0 && y >= 0.0 && x < width as f64 && y < height as f64 {
-            visit(fix, y as usize * width + x as usize);
-        }
+fn scatter((points, shown): Points, viewport: &Viewport, visit: impl Fn(usize, usize) + Sync) {
+    let (to_pixels, [width, height], all) =
+        (viewport.to_pixels(), viewport.pixels, 0..points.len());
+    shown.map_or(std::slice::from_ref(&all), FixRanges::ranges).par_iter().for_each(|fixes| {
+        let own = fixes.clone().into_par_iter().zip(&points[fixes.clone()]);
+        own.with_min_len(1 << 14).for_each(|(fix, &point)| {
+            let [x, y] = to_pixels(point);
+            if x >= 0.0 && y >= 0.0 && x < width as f64 && y < height as f64 {
+                visit(fix, y as usize * width + x as usize);
+            }
+        })
     });
 }
 
-pub(super) fn draw(raster: &mut Raster, points: &[WorldPoint], shades: &[u8], palette: &[Colour]) {
+pub(super) fn draw(raster: &mut Raster, points: Points, shades: &[u8], palette: &[Colour]) {
     let (viewport, [width, height]) = (raster.viewport, raster.viewport.pixels);
     // The highest rank wins a pixel: any place over noise, then the first fix, whatever the threads.
     let ranks: Vec<_> = (0..width * height).map(|_| AtomicU64::new(0)).collect();
@@ -71,7 +79,7 @@ pub(super) fn draw(raster: &mut Raster, points: &[WorldPoint], shades: &[u8], pa
 }
 
 /// A smooth disc: its reach in whole pixels, and each pixel's offset and coverage.
-fn stamp(radius: f32) -> (usize, Vec<(isize, isize, u32)>) {
+pub(super) fn stamp(radius: f32) -> (usize, Vec<(isize, isize, u32)>) {
     let reach = radius.ceil() as isize;
     let offsets =
         (-reach..=reach).flat_map(|down| (-reach..=reach).map(move |right| (right, down)));
@@ -82,7 +90,7 @@ fn stamp(radius: f32) -> (usize, Vec<(isize, isize, u32)>) {
     (reach as usize, pixels.filter(|pixel| pixel.2 > 0).collect())
 }
 
-pub(super) fn draw_density(raster: &mut Raster, points: &[WorldPoint], ramp: &Ramp) {
+pub(super) fn draw_density(raster: &mut Raster, points: Points, ramp: &Ramp) {
     let [width, height] = raster.viewport.pixels;
     let cells: Vec<_> =
         (0..width * height).map(|_| [AtomicU32::new(0), AtomicU32::new(NO_FIX)]).collect();

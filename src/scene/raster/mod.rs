@@ -5,9 +5,13 @@
 mod cloud;
 mod dots;
 mod lines;
+mod shapes;
 
-use super::{Colour, Layer, Viewport};
+use rayon::prelude::*;
+
+use super::{Colour, Layer, Line, Viewport};
 use crate::geo::WorldPoint;
+use crate::trajectory::FixRanges;
 
 const NO_FIX: u32 = u32::MAX;
 
@@ -19,25 +23,74 @@ pub struct Raster {
     fixes: Vec<u32>,
 }
 
+/// Which of a layer's fixes are drawn.
+#[derive(Clone, Copy, Default)]
+pub struct Shown<'a> {
+    /// `None` is all.
+    pub fixes: Option<&'a FixRanges>,
+    /// Only a sample of very many lines is drawn, for a picture that must keep up with the hand.
+    pub is_sketch: bool,
+}
+
+impl Shown<'_> {
+    /// What is left of the `lines`, unless that is all of them.
+    pub fn lines(self, lines: &[Line]) -> Option<Vec<Line>> {
+        const SKETCH_FIXES: usize = 150_000;
+        let fixes = self.fixes?;
+        let stride = if self.is_sketch { fixes.count() / SKETCH_FIXES + 1 } else { 1 };
+        let parts = |line: &Line| {
+            let &Line { colour, width_points, .. } = line;
+            fixes.within(line.fixes.clone()).map(move |fixes| Line { fixes, colour, width_points })
+        };
+        Some(lines.par_iter().step_by(stride).flat_map_iter(parts).collect())
+    }
+}
+
 impl Raster {
-    pub fn new(layer: &Layer, points: &[WorldPoint], viewport: Viewport) -> Self {
+    pub fn new(layer: &Layer, points: &[WorldPoint], shown: Shown, viewport: Viewport) -> Self {
         let area = viewport.pixels[0] * viewport.pixels[1];
         let mut raster = Self { viewport, pixels: vec![[0; 4]; area], fixes: vec![NO_FIX; area] };
         if area > 0 {
-            raster.draw(layer, points);
+            raster.draw(layer, points, shown);
         }
         raster
     }
 
-    fn draw(&mut self, layer: &Layer, points: &[WorldPoint]) {
+    fn draw(&mut self, layer: &Layer, points: &[WorldPoint], shown: Shown) {
         match layer {
-            Layer::Dots { shades, palette } => dots::draw(self, points, shades, palette),
-            Layer::Lines { lines, shades, palette } => {
-                lines::draw(self, points, lines, shades, palette)
+            Layer::Dots { shades, palette } => {
+                dots::draw(self, (points, shown.fixes), shades, palette)
             }
-            Layer::Density(ramp) => dots::draw_density(self, points, ramp),
+            Layer::Lines { lines, shades, palette } => {
+                let parts = shown.lines(lines);
+                lines::draw(self, points, parts.as_deref().unwrap_or(lines), shades, palette)
+            }
+            Layer::Density(ramp) => dots::draw_density(self, (points, shown.fixes), ramp),
             Layer::Cloud { points, blur_m, colour } => cloud::draw(self, points, *blur_m, *colour),
-            Layer::Stack(layers) => layers.iter().for_each(|layer| self.draw(layer, points)),
+            Layer::Discs { discs, radius_points } => {
+                shapes::draw_discs(self, discs, *radius_points)
+            }
+            Layer::Cells { corner, side, columns, shades, palette } => {
+                shapes::draw_cells(self, (*corner, *side, *columns), shades, palette)
+            }
+            Layer::Own(points, layer) => {
+                // Its points are no fixes, so none can be picked.
+                let fixes = self.fixes.clone();
+                self.draw(layer, points, Shown::default());
+                self.fixes = fixes;
+            }
+            Layer::Stack(layers) => layers.iter().for_each(|layer| self.draw(layer, points, shown)),
+        }
+    }
+
+    /// Lays it over an opaque picture of the same size.
+    pub fn lay_over(&self, rgba: &mut [u8]) {
+        for (under, over) in
+            rgba.as_chunks_mut::<4>().0.iter_mut().zip(&self.pixels).filter(|(_, over)| over[3] > 0)
+        {
+            let left = |channel: u8| (u16::from(channel) * u16::from(255 - over[3]) / 255) as u8;
+            *under =
+                std::array::from_fn(|channel| over[channel].saturating_add(left(under[channel])));
         }
     }
 
@@ -90,6 +143,7 @@ mod tests {
         Raster::new(
             layer,
             &points,
+            Shown::default(),
             Viewport { camera: CAMERA, pixels: [100, 100], pixels_per_point: 1.0 },
         )
     }

@@ -108,6 +108,15 @@ impl RouteMap {
         leaders.iter().map(arrow).collect()
     }
 
+    /// Every trip in the colour of its cluster, or only those of the `focus`. A central trip stands
+    /// for all times, so a map of some times shows these.
+    pub fn trips_layer(&self, projected: &ProjectedData, focus: Option<Node>, tone: Tone) -> Layer {
+        let all = projected.data.all_trips();
+        let (context, lit) =
+            focus.map_or((&[][..], &all), |node| (&all, &self.cluster(node).trips));
+        lit_over_grey(projected, context, lit, |trip| self.colour(self.labels[trip], tone), tone)
+    }
+
     /// Around the arrows of a cluster or a group.
     pub fn extent_of(&self, projected: &ProjectedData, node: Node) -> Extent {
         let arrows = self.arrows(projected, Some(node), Tone::Light);

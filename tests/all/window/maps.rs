@@ -52,7 +52,7 @@ fn a_polar_map_reads_out_picks_and_selects_true_positions() {
         window.control(Key::S);
         window.enter("Project's file", scratch.path("study.whither"));
         let saved = Project::of(&[scratch.path("study.whither")]).unwrap();
-        let drawn = saved.settings.preparation.fixes.within.unwrap();
+        let drawn = saved.settings.preparation.fixes.within.unwrap().bounds();
         assert!(drawn.contains(inside) && !drawn.contains(opposite), "{drawn:?}");
     }
 }

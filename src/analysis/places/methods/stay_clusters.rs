@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::stay_points::{StayPoints, of_each_object};
 use super::{Method, PlaceFinder, are_positive};
+use crate::analysis::leaders::leaders;
 use crate::analysis::median::geometric_median;
-use crate::analysis::places::leaders::leaders;
 use crate::analysis::places::{Clustering, NOISE, Per, PlaceSettings, Region};
 use crate::cancel::CancelToken;
 use crate::error::Result;
@@ -87,7 +87,12 @@ impl PlaceFinder for StayClusters {
         }
         let reach_m = chord_m(self.place_radius_m);
         let places_of = |stays: &Vec<Stay>| {
-            leaders(&stays.iter().map(|stay| stay.position).collect::<Vec<_>>(), reach_m, token)
+            leaders(
+                &stays.iter().map(|stay| stay.position).collect::<Vec<_>>(),
+                |_| 1.0,
+                reach_m,
+                token,
+            )
         };
         let places: Vec<_> = groups.par_iter().map(places_of).collect::<Result<_>>()?;
         let places = groups.iter().zip(&places).flat_map(|(stays, places)| {

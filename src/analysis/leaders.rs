@@ -14,9 +14,10 @@ const MOST_COUNTED: usize = 256;
 /// The densest point that is still free takes all free points within `radius_m`, until none is left.
 ///
 /// Each cluster lists its points, with its leader first. A neighbour adds to a point's density by
-/// how near it is, so that a point between two crowds does not lead both.
-pub(super) fn leaders(
+/// its weight and how near it is, so that a point between two crowds does not lead both.
+pub fn leaders(
     points: &[Xyz],
+    weight: impl Fn(usize) -> f64 + Sync,
     radius_m: f64,
     token: &CancelToken,
 ) -> Result<Vec<Vec<usize>>> {
@@ -34,7 +35,9 @@ pub(super) fn leaders(
     let density = |point: usize| {
         let of_cube = |cube: &Vec<usize>| {
             let step = cube.len().div_ceil(MOST_COUNTED);
-            let nearness = |&other: &usize| (1.0 - apart_m2(point, other).sqrt() / side_m).max(0.0);
+            let nearness = |&other: &usize| {
+                weight(other) * (1.0 - apart_m2(point, other).sqrt() / side_m).max(0.0)
+            };
             step as f64 * cube.iter().step_by(step).map(nearness).sum::<f64>()
         };
         token.check().map(|()| around(point).map(of_cube).sum())
@@ -65,7 +68,7 @@ mod tests {
     fn a_chain_of_points_does_not_join_two_crowds() {
         let metres = [90.0, 0.0, 3.0, 6.0, 9.0, 170.0, 175.0, 180.0, 185.0, 500.0];
         let points = metres.map(|x| [x, -20.0, 6e6]);
-        let mut clusters = leaders(&points, 100.0, &CancelToken::default()).unwrap();
+        let mut clusters = leaders(&points, |_| 1.0, 100.0, &CancelToken::default()).unwrap();
         assert_eq!([clusters[0][0], clusters[1][0]], [3, 6]);
         clusters.iter_mut().for_each(|cluster| cluster.sort_unstable());
         assert_eq!(clusters, [vec![0, 1, 2, 3, 4], vec![5, 6, 7, 8], vec![9]]);
