@@ -19,7 +19,11 @@ fn method(workspace: Workspace) -> Text {
             ),
             (
                 "Selecting",
-                "Every other workspace sees only what is selected here. Press Start, End, Pass or Stay and drag a box on the map to keep such trips, or Clip to keep the fixes inside it. The file itself is never changed.",
+                "Every other workspace sees only what is selected here. Press Start, End, Pass or Stay and drag a box or draw a zone to keep such trips, or Clip to keep the fixes inside it. The file itself is never changed.",
+            ),
+            (
+                "Time",
+                "Drag over the bars or the week under the map to show only that time, in every workspace. Shift adds hours. Play moves every object, also with all days folded onto one. Over time and Days are about the selected trip and its object.",
             ),
             (
                 "Checking",
@@ -45,7 +49,7 @@ fn method(workspace: Workspace) -> Text {
             ),
             (
                 "Comparing",
-                "Swipe and Difference lay the two sides over each other, and Grid draws many values at once. N flies to the next largest strip. A bookmark keeps a side's values with the camera. Click a place to name it.",
+                "Swipe and Difference lay the two sides over each other, and Grid draws many values at once. N flies to the next largest strip. A bookmark keeps a side's values with the camera. Click a place to name it, and to see when someone is there.",
             ),
         ],
         Workspace::Routes => &[
@@ -60,6 +64,10 @@ fn method(workspace: Workspace) -> Text {
             (
                 "Reading the map",
                 "Each line is the central trip of a cluster, as wide as it has trips. The largest that go different ways are coloured arrows. Click one, or its card, to see that cluster's trips. Grid draws several values of a step at once.",
+            ),
+            (
+                "Flows",
+                "A flow is all trips from one place or zone to another. Click an arrow for its trips and their durations, or a disc for only its flows. They follow the timeline, by when each trip starts.",
             ),
         ],
         Workspace::Predict => &[
@@ -118,8 +126,8 @@ const OTHER_KEYS: [(&str, &str); 8] = [
     ("Move a slider or a map", "Arrows"),
     ("Zoom a map", "+, −"),
     ("Copy or save a map or a plot", "Shift+F10"),
-    ("Play or pause a replay", "Space"),
-    ("Step a replay", "←, →"),
+    ("Play or pause", "Space"),
+    ("Step what is played", "←, →"),
     ("Enlarge or shrink everything", "Ctrl++, Ctrl+−"),
 ];
 

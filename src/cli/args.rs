@@ -72,7 +72,9 @@ pub struct Convert {
 
 #[derive(Debug, Args)]
 pub struct Places {
+    /// With --homes it is stay-clusters at first
     #[arg(long = "method", value_name = "METHOD", default_value = "d-dbscan")]
+    #[arg(default_value_if("homes", clap::builder::ArgPredicate::IsPresent, "stay-clusters"))]
     pub finder: PlaceMethod,
     /// Write the fixes with their places
     #[arg(long, value_name = "FILE")]

@@ -20,7 +20,7 @@ impl Bounds {
         Self { west, south, east, north }
     }
 
-    pub(super) fn width(&self) -> f64 {
+    pub(crate) fn width(&self) -> f64 {
         self.east - self.west + if self.west > self.east { 360.0 } else { 0.0 }
     }
 

@@ -39,7 +39,7 @@ macro_rules! parsed {
 }
 
 parsed! {
-    String {} u64 {} Date {} Threshold {} Features {}
+    String {} Bounds {} u64 {} Date {} Threshold {} Features {}
     Varied {
         const SEPARATOR: Option<char> = None;
     }

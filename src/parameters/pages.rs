@@ -29,7 +29,7 @@ pub fn of_figure(analysis: &Analysis, view: &View) -> Result<Page> {
         Kind::Map => template.map(map_subject(view, choice.map_of))?,
         Kind::Flows => template.map(MapSubject::Flows(view.flows))?,
         Kind::Playback => template.moments()?,
-        Kind::Replay => Template { area: None, ..template }.replay(),
+        Kind::Replay => Template { area: choice.frame.map(Area::around), ..template }.replay(),
         Kind::KDistance => template.plots([KDistance]),
         Kind::Omega => template.plots([SilhouetteByOmega, PlacesByOmega, StripShareByOmega]),
         Kind::Error => template.plots([Error(view.shown_predictors())]),
@@ -41,9 +41,10 @@ pub fn of_figure(analysis: &Analysis, view: &View) -> Result<Page> {
     Ok(page)
 }
 
-/// What the maps of a template show, if the window's map was moved.
+/// What the maps of a template show, unless they frame the data.
 pub(crate) fn area(view: &View) -> Option<Area> {
-    view.camera.map(|camera| Area::seen_by(camera, [CAMERA_POINTS; 2]))
+    let seen = view.camera.map(|camera| Area::seen_by(camera, [CAMERA_POINTS; 2]));
+    view.figure.frame.map(Area::around).or(seen)
 }
 
 fn give_titles(page: &mut Page, view: &View) -> Result<()> {

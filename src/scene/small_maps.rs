@@ -205,6 +205,7 @@ impl Splitting<'_> {
             let arrow = |&(cluster, amount): &(usize, f64)| RouteArrow {
                 width: scale.width(amount),
                 keeps_right: true,
+                is_to_scale: true,
                 ..map.arrow(self.projected, cluster, tone)
             };
             let arrows = amounts.iter().take(MOST_ARROWS).map(arrow).collect();
@@ -228,7 +229,7 @@ impl Splitting<'_> {
             all.iter().map(|(drawn, weight, map)| map.scales(drawn, *weight)).collect();
         let scales = [0, 1].map(|sort| SizeScale::up_to(each.iter().map(|own| own[sort].top)));
         let first = &all[0].2;
-        let zones = zone_layer(first.zones(), self.projected.aspect, palette::grey(*tone));
+        let zones = zone_layer(first.zones(), self.projected.aspect, *tone);
         let layer = Staged::unique(Layer::Stack(vec![in_grey(self.projected, *tone), zones]));
         let small = |(part, (drawn, weight, map)): (&MapPart, &(Vec<usize>, f64, FlowMap))| {
             let trips = map.listed(view).map(|flow| map.flows()[flow].trips.len()).sum();

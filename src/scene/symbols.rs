@@ -28,7 +28,7 @@ impl SizeScale {
     }
 
     pub fn width(self, amount: f64) -> f32 {
-        (10.0 * amount / self.top).max(0.8) as f32
+        (8.0 * amount / self.top).max(0.8) as f32
     }
 
     pub fn radius(self, amount: f64) -> f32 {

@@ -134,7 +134,11 @@ pub fn lit_over_grey(
     Layer::Lines { lines: under.chain(over).collect(), shades: Vec::new(), palette: Vec::new() }
 }
 
-/// All trips, as the ground for something else.
+/// The trips as the ground for something else. More than some thousands would only bury the base
+/// map, so an even sample stands for them.
 pub fn in_grey(projected: &ProjectedData, tone: Tone) -> Layer {
-    lit_over_grey(projected, &projected.data.all_trips(), &[], |_| palette::faint(tone), tone)
+    const MOST_TRIPS: usize = 10_000;
+    let all = projected.data.trip_count();
+    let some = Vec::from_iter((0..all).step_by(all / MOST_TRIPS + 1));
+    lit_over_grey(projected, &some, &[], |_| palette::faint(tone), tone)
 }

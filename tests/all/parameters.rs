@@ -63,6 +63,7 @@ const OTHERS: &[(&str, &str, &str, &str)] = &[
     ("vary", "--kind grid", "epsilon=3,10", ""),
     ("split-by", "--kind map", "daypart", ""),
     ("arrows", "--kind flows", "7", ""),
+    ("frame", "", "-123,37,-122,38", ""),
     ("title", "", "It's ours", ""),
     ("panel-title", "", "Before, and after", ""),
     ("width-mm", "", "89.5", ""),

@@ -151,10 +151,12 @@ fn the_dialog_settles_columns_and_a_system_and_reads_again_on_request() {
     window.enter("Coordinates", "EPSG:32632");
     assert!(window.shows("47.37646, 9.00000"));
     window.click("Read");
+    window.click("Table");
     assert!(window.shows("Europe/Zurich") && !window.shows("anna"));
     window.control(egui::Key::R);
     window.choose("Object", "wer");
     window.click("Read");
+    window.click("Table");
     assert!(window.shows("anna") && window.shows("object is \"wer\""));
 }
 

@@ -43,4 +43,14 @@ fn the_main_screens_look_as_they_did() {
         look(&mut window, name, &mut results);
         window.control(Key::T);
     }
+    window.click("Trips");
+    window.0.key_press(Key::Space);
+    window.frame();
+    window.click("Pause");
+    window.choose("Fold time", "As one day");
+    window.drag("Position", 0.35);
+    look(&mut window, "playback", &mut results);
+    window.control(Key::T);
+    ["Routes", "Flows", "Matrix"].into_iter().for_each(|name| window.click(name));
+    look(&mut window, "flows", &mut results);
 }

@@ -19,7 +19,7 @@ pub const LAKE: LatLon = LatLon::new(47.35, 8.59);
 /// first Sunday. She is away from 7:30 to 17:20 at work, or from 10:00 to 15:20 at the lake.
 pub fn commuter() -> Scratch {
     let (mut table, zone) =
-        ("person,time,lat,lon,mood\n".to_owned(), TimeZone::get("Europe/Zurich").unwrap());
+        ("time,lat,lon,mood\n".to_owned(), TimeZone::get("Europe/Zurich").unwrap());
     let start = date(2024, 3, 25).to_zoned_datetime(zone.clone()).unwrap().timestamp().as_second();
     for second in (start..start + 14 * 86_400 - 3600).step_by(60) {
         let now = jiff::Timestamp::from_second(second).unwrap().to_zoned_datetime(zone.clone());
@@ -31,8 +31,7 @@ pub fn commuter() -> Scratch {
             ((minute - out) / 20.0).clamp(0.0, 1.0) - ((minute - back) / 20.0).clamp(0.0, 1.0);
         let (LatLon { lat, lon }, mood) =
             (HOME.towards(goal, share), if is_weekend { "<glad>" } else { "busy" });
-        writeln!(table, "Ada,{second},{},{lon},{mood}", lat + (second / 60 % 5) as f64 * 1e-6)
-            .unwrap();
+        writeln!(table, "{second},{},{lon},{mood}", lat + (second / 60 % 5) as f64 * 1e-6).unwrap();
     }
     Scratch::with(&[("ada.csv", &table)])
 }
@@ -109,7 +108,7 @@ fn data_without_times_says_so() {
 #[test]
 fn home_and_work_are_found_with_the_times_of_leaving_and_home_is_full_at_night() {
     let scratch = commuter();
-    scratch.json("places ada.csv --method stay-clusters --homes homes.csv");
+    scratch.json("places ada.csv --homes homes.csv");
     let column = |name| scratch.column("homes.csv", name);
     assert_eq!(
         [column("role"), column("days"), column("leaves_at")],
@@ -130,7 +129,7 @@ fn home_and_work_are_found_with_the_times_of_leaving_and_home_is_full_at_night()
         (10, &vec![(1, 10), (2, 4)], &home.went_to)
     );
 
-    let days = Days::new(analysis, "Ada", &[]).unwrap();
+    let days = Days::new(analysis, "ada", &[]).unwrap();
     let places = |day: usize| {
         let stays = days.days[day].parts.iter().filter_map(|(hours, episode)| match episode {
             Episode::Stay(place, _) => Some((*place, hours.map(f32::round))),
@@ -176,7 +175,7 @@ fn nothing_glides_across_a_gap_and_an_empty_week_is_passed_over() {
     .unwrap();
     let playback = Playback::of(data.analysis(), TimeFilter::default(), TimeFold::None).unwrap();
     let start_ms = playback.time_after(0.0);
-    assert_eq!(playback.length_ms().round(), 1_200_002.0);
+    assert_eq!(playback.length_ms().round(), 1_200_001.0);
     assert_eq!(playback.time_after(900_001.0) - start_ms, 604_800_000 + 300_000);
     let movers =
         |after_s: i64| playback.frame(start_ms + 1000 * after_s, 60.0, Tone::Dark).movers.len();

@@ -74,23 +74,30 @@ impl TripEnds {
     /// The densest end takes all within `radius_m`, and then the densest of the rest does the same.
     ///
     /// Without a radius, it starts at an eighth of the usual trip's reach. It is doubled up to
-    /// twice, until a map of the largest places would show half of all ends.
+    /// twice, until the flows that a map can show hold a quarter of the trips.
     pub fn at_places(data: &Dataset, radius_m: Option<f64>, token: &CancelToken) -> Result<Self> {
         const LEAST_RADIUS_M: f64 = 50.0;
-        const LARGEST: u32 = 30;
+
         let points: Vec<_> = positions(data).into_par_iter().map(LatLon::xyz).collect();
         let first_m =
             || significant((usual_reach_m(data, &data.all_trips()) / 8.0).max(LEAST_RADIUS_M), 1);
         let first_m = radius_m.unwrap_or_else(first_m);
         let mut found = Self::gathered(&points, first_m, token)?;
         for times in [2.0, 4.0].into_iter().filter(|_| radius_m.is_none()) {
-            let at_largest =
-                found.of_trips.as_flattened().iter().filter(|&&end| end < Some(LARGEST));
-            if 2 * at_largest.count() < points.len() {
+            if 4 * found.trips_of_largest_flows() < data.trip_count() {
                 found = Self::gathered(&points, times * first_m, token)?;
             }
         }
         Ok(found)
+    }
+
+    fn trips_of_largest_flows(&self) -> usize {
+        const LARGEST: usize = 40;
+        let mut pairs = self.of_trips.clone();
+        pairs.par_sort_unstable();
+        let mut sizes: Vec<_> = pairs.chunk_by(|a, b| a == b).map(<[_]>::len).collect();
+        sizes.sort_unstable();
+        sizes.iter().rev().take(LARGEST).sum()
     }
 
     fn gathered(points: &[Xyz], radius_m: f64, token: &CancelToken) -> Result<Self> {

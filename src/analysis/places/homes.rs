@@ -1,12 +1,12 @@
 //! Suggesting where each person lives and works, from the hours of their visits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
 use super::Visit;
 use crate::numbers::quantile;
-use crate::trajectory::{Clock, DAY_MS, Dataset, LocalHour};
+use crate::trajectory::{Clock, DAY_MS, Dataset, HOUR_MS, LocalHour};
 
 const LEAST_DAYS: usize = 3;
 
@@ -29,7 +29,7 @@ pub struct UsualPlace {
 }
 
 impl Routine {
-    pub const RULE: &str = "Home is the place where an object spent most time between 0:00 and 6:00, on at least three nights. Work is the other place where it spent most time between 9:00 and 17:00 from Monday to Friday, on at least three days. It leaves at the median time at which such a night or day ended there, from Monday to Friday.";
+    pub const RULE: &str = "Home is where an object spent most time between 0:00 and 6:00. Work is where else it spent most time between 9:00 and 17:00 from Monday to Friday. Each needs an hour or more on at least three days. It leaves at the median time at which those visits ended from Monday to Friday.";
 
     /// Of each object that has a visit. `visits` go object by object, in order of arrival.
     pub fn of_all(data: &Dataset, visits: &[Visit]) -> Vec<Self> {
@@ -47,8 +47,8 @@ impl Routine {
 
 #[derive(Default)]
 struct Tally {
-    spent_ms: i64,
-    days: BTreeSet<i32>,
+    /// For each day, the time that was spent there in the hours that count.
+    days_ms: BTreeMap<i32, i64>,
     /// For each working day, the seconds after midnight at which the last such visit ended.
     departures_s: BTreeMap<i32, u32>,
 }
@@ -67,16 +67,20 @@ fn usual_place<'a>(
             LocalHour::between(span_ms, zone).filter(|own| counts(own.0.clock()))
         {
             let tally = tallies.entry(visit.place).or_default();
-            tally.spent_ms += inside_ms;
-            tally.days.insert(hour.day());
+            *tally.days_ms.entry(hour.day()).or_default() += inside_ms;
             if hour.day() == left.day() && !left.clock().is_weekend() {
                 let of_day_ms = (span_ms[1] + left.offset_ms()).rem_euclid(DAY_MS);
                 tally.departures_s.insert(left.day(), (of_day_ms / 1000) as u32);
             }
         }
     }
-    let often = tallies.into_iter().filter(|(_, tally)| tally.days.len() >= LEAST_DAYS);
-    let (place, tally) = often.max_by_key(|(_, tally)| tally.spent_ms)?;
+    // A traffic light is passed on many days, but never for an hour.
+    for Tally { days_ms, departures_s } in tallies.values_mut() {
+        days_ms.retain(|_, &mut spent_ms| spent_ms >= HOUR_MS);
+        departures_s.retain(|day, _| days_ms.contains_key(day));
+    }
+    let often = tallies.into_iter().filter(|(_, tally)| tally.days_ms.len() >= LEAST_DAYS);
+    let (place, tally) = often.max_by_key(|(_, tally)| tally.days_ms.values().sum::<i64>())?;
     let leaves_s = quantile(&mut Vec::from_iter(tally.departures_s.into_values()), 0.5);
-    Some(UsualPlace { place, days: tally.days.len(), leaves_s })
+    Some(UsualPlace { place, days: tally.days_ms.len(), leaves_s })
 }

@@ -26,7 +26,9 @@ pub use hdbscan::ClusterTree;
 pub use homes::{Routine, UsualPlace};
 pub use k_distance::{FirstValues, KDistances, first_omega_mps};
 pub use measures::{Measures, Place, STRIP_DIAGONAL_M, describe};
-pub use methods::{ClusterTrees, Method, PlaceFinder, PlaceMethod, WithDwell, eps_keeping};
+pub use methods::{
+    ClusterTrees, Method, PlaceFinder, PlaceMethod, WithDwell, eps_keeping, position_of_stay,
+};
 pub use presence::Presence;
 pub use regions::{Region, RegionRule, Regions, SPEED_FLOOR_MPS};
 pub use rests::Rests;

@@ -104,7 +104,14 @@ fn add_panel(ui: &mut Ui, cx: &mut ViewContext, page: &Page) -> Option<String> {
         chosen
     };
     let menu = Popup::menu(&full_width(ui, Button::new("Add a panel")));
-    let subject = menu.show(|ui| ScrollArea::vertical().show(ui, list).inner)?.inner?;
+    let subject = menu
+        .show(|ui| {
+            ScrollArea::vertical()
+                .min_scrolled_height(ui.ctx().content_rect().height() * 0.7)
+                .show(ui, list)
+                .inner
+        })?
+        .inner?;
     let mut panel = PanelChoice::new(subject, cx.settings);
     panel.look.time = cx.view.time;
     let panel = Page::in_columns(vec![panel], 1);

@@ -6,8 +6,8 @@ use crate::app::context::{SessionAction, ViewContext};
 use crate::app::exporting::Subject;
 use crate::app::theme::{GAP_L, GAP_S, ROW, SMALL_TEXT, tokens};
 use crate::app::widgets::{
-    Fold, Folds, fact, full_width, heading, key_row, note, plot, plots_panel, segmented, tabs,
-    tool_bar, warning,
+    Fold, Folds, TextField, fact, full_width, heading, key_row, note, plot, plots_panel, segmented,
+    tabs, tool_bar, warning,
 };
 use crate::core::numbers::count;
 use crate::core::scene::flows::FlowMap;
@@ -19,12 +19,25 @@ const LISTED: usize = 30;
 #[derive(Default)]
 pub(super) struct Details {
     shows_matrix: bool,
+    name: TextField,
     matrix: Query<(Staged<FlowMap>, usize), (Plot, Vec<usize>)>,
+}
+
+/// The selected flow's trips, and how long they take.
+pub(super) fn selected(ui: &mut Ui, cx: &ViewContext, map: &FlowMap, flow: usize) {
+    let [way, trips] = map.words(flow);
+    heading(ui, &way);
+    ui.label(trips);
+    if let Some(durations) = map.durations(&cx.projected.data, flow, tokens(ui).tone) {
+        ui.allocate_ui(egui::vec2(ui.available_width(), 170.0), |ui| {
+            plot::show(ui, &durations, None)
+        });
+    }
 }
 
 impl Details {
     pub fn list(
-        &self,
+        &mut self,
         ui: &mut Ui,
         cx: &mut ViewContext,
         map: Option<&Staged<FlowMap>>,
@@ -38,20 +51,20 @@ impl Details {
         (!cx.view.time.is_off())
             .then(|| note(ui, "Only trips that start in the chosen time count."));
         map.outside().inspect(|sentence| warning(ui, sentence));
-        if let Some(flow) = *flow {
-            let [way, trips] = map.words(flow);
-            heading(ui, &way);
-            ui.label(trips);
-            if let Some(durations) = map.durations(&cx.projected.data, flow, tokens(ui).tone) {
-                ui.allocate_ui(egui::vec2(ui.available_width(), 150.0), |ui| {
-                    plot::show(ui, &durations, None)
-                });
-            }
-        }
         let view = &mut cx.view.flows;
         match map.focus(view) {
             Some(end) => {
                 heading(ui, &map.title(end));
+                if !view.between_zones
+                    && let Some(typed) = self.name.show(
+                        ui,
+                        ["Place's name", "Name this place"],
+                        map.given_name(end),
+                        f32::INFINITY,
+                    )
+                {
+                    map.rename(end, &typed, &mut cx.view.place_names);
+                }
                 segmented(
                     ui,
                     &mut view.is_focus_destination,
@@ -97,7 +110,8 @@ impl Details {
                 cx.action = Some(SessionAction::Export(Subject::Flows));
             }
             let Some(map) = map.filter(|_| cx.view.split.is_none()) else { return };
-            let [widths, _] = map.scales(&map.drawn(&cx.view.flows), 1.0);
+            let drawn = map.drawn(&cx.view.flows);
+            let ([widths, _], false) = (map.scales(&drawn, 1.0), drawn.is_empty()) else { return };
             ui.add_space(2.0 * GAP_L);
             key_row(
                 ui,

@@ -11,7 +11,7 @@ use super::map::{MapCanvas, Maps, Pointed, RasterLayer};
 use super::routes::draw_arrows;
 use super::small_maps::SplitView;
 use super::theme::{GAP_S, tokens};
-use super::widgets::{NumberSlider, heading, inspector, note, segmented};
+use super::widgets::{NumberSlider, heading, inspector, note, segmented, settings_panel};
 use crate::core::basemap::Tone;
 use crate::core::geo::{LatLon, Zone};
 use crate::core::scene::figure::MapSubject;
@@ -38,8 +38,7 @@ pub(super) struct Flows {
 }
 
 impl Flows {
-    /// Those of the left panel.
-    pub fn controls(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
+    fn controls(&self, ui: &mut Ui, cx: &mut ViewContext) {
         heading(ui, "Between");
         segmented(
             ui,
@@ -54,24 +53,32 @@ impl Flows {
             known.map(|first| {
                 NumberSlider::of("end-radius", Some(first)).edit(ui, cx.settings, cx.view)
             });
-            note(
-                ui,
-                "These places are where trips start and end. They take the names that you gave in Places.",
-            );
+            note(ui, "These places are where trips start and end. Click one to name it.");
         }
         heading(ui, "Map");
         cx.slider(ui, "arrows");
         note(ui, FlowMap::NOTE);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
+    /// `modes` stand at the top of the left panel.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut ViewContext,
+        modes: fn(&mut Ui, &mut ViewContext),
+    ) {
         let map = self.request(cx);
         let find = |map: &Staged<FlowMap>| {
             let [origin, destination] = self.selected?.map(|at| map.ends.at(at));
             map.flow_between([origin?, destination?])
         };
-        let (before, mut flow) =
-            map.as_ref().and_then(find).map_or((None, None), |own| (Some(own), Some(own)));
+        let before = map.as_ref().and_then(find);
+        let mut flow = before;
+        settings_panel(ui, |ui| {
+            modes(ui, cx);
+            self.controls(ui, cx);
+            map.as_ref().zip(flow).inspect(|&(map, flow)| details::selected(ui, cx, map, flow));
+        });
         inspector(ui, |ui| self.details.list(ui, cx, map.as_ref(), &mut flow));
         self.details.lower(ui, cx, map.as_ref(), &mut flow);
 
@@ -86,7 +93,7 @@ impl Flows {
                 cx.projected,
                 (zones, tokens(ui).tone),
                 |projected, (zones, tone)| {
-                    let edges = zone_layer(&zones[..], projected.aspect, palette::grey(*tone));
+                    let edges = zone_layer(&zones[..], projected.aspect, *tone);
                     Layer::Stack(vec![in_grey(projected, *tone), edges])
                 },
             );
@@ -169,7 +176,7 @@ impl Flows {
         );
         let bright = |arrow: RouteArrow| RouteArrow {
             colour: FlowMap::colour(t.tone),
-            width: arrow.width.clamp(2.0, 10.0),
+            width: arrow.width.clamp(2.0, 8.0),
             ..arrow
         };
         draw_arrows(

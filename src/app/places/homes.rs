@@ -19,10 +19,10 @@ const COLUMNS: [Column; 7] = [
     Column::text("Object", 0.16),
     Column::text("Home", 0.2),
     Column::number("Nights", 0.11),
-    Column::number("Leaves", 0.12),
+    Column::text("Leaves", 0.12),
     Column::text("Work", 0.2),
     Column::number("Days", 0.09),
-    Column::number("Leaves ", 0.12),
+    Column::text("Ends", 0.12),
 ];
 
 #[derive(Default)]
@@ -113,7 +113,7 @@ impl Homes {
                 .then(|| cx.action = Some(SessionAction::Export(Subject::Homes)));
         });
         egui::ScrollArea::vertical().show(right, |ui| {
-            note(ui, format!("These are suggestions, and suit only people. {}", Routine::RULE))
+            note(ui, format!("These are suggestions, and suit only people. Stay clusters give the best ones. {}", Routine::RULE))
         });
     }
 }

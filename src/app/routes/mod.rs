@@ -68,11 +68,7 @@ impl Workspace {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
         if cx.view.routes.mode == RoutesMode::Flows {
             self.clustering.rest();
-            settings_panel(ui, |ui| {
-                modes(ui, cx);
-                self.flows.controls(ui, cx);
-            });
-            return self.flows.show(ui, cx);
+            return self.flows.show(ui, cx, modes);
         }
         self.request(cx, prefetch);
         let map = self.clustering.value().cloned();

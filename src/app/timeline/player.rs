@@ -149,7 +149,7 @@ impl Player {
             choice.speed =
                 number(ui, ["Speed", "×", tip], now.playback.speed(choice)).or(choice.speed);
 
-            let mut share = now.playback.played_at(now.at_ms) / now.playback.length_ms();
+            let mut share = now.playback.played_at(now.at_ms) / now.playback.length_ms().max(1.0);
             ui.spacing_mut().slider_width = (ui.available_width() - ROW / 2.0).max(ROW);
             let position = ui.add(
                 Slider::new(&mut share, 0.0..=1.0)

@@ -47,6 +47,7 @@ impl Boxes {
         how: &mut Preparation,
         (zones, view): (&mut Zones, &mut View),
     ) {
+        let was_armed = self.armed;
         ui.label("By a box or a zone");
         ui.horizontal(|ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (GAP_XS, 0.0);
@@ -81,6 +82,7 @@ impl Boxes {
             list.response.accessible_name("Take a zone");
         }
         zones.file_controls(ui, view);
+        (self.armed != was_armed).then(|| ui.scroll_to_cursor(None));
     }
 
     pub fn draw(&mut self, ui: &mut Ui, canvas: &MapCanvas, cx: &mut ViewContext) {

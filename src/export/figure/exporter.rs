@@ -8,9 +8,12 @@ use crate::basemap::{Backdrop, Outlines, TileOptions, TileSource};
 use crate::engine::Analysis;
 use crate::error::Result;
 use crate::export::{FilmFile, Output};
+use crate::geo::LatLon;
 use crate::import::Overlay;
 use crate::parameters::pages;
-use crate::scene::figure::{Figure, Kind, Page, Panel, ReplayFilm, Sources, playback_ground};
+use crate::scene::figure::{
+    Figure, Kind, Page, Panel, PlotSubject, ReplayFilm, Sources, Subject, playback_ground,
+};
 use crate::scene::time::Playback;
 use crate::scene::{Landmarks, Plot, ProjectedData, View};
 
@@ -78,6 +81,15 @@ impl FigureExporter<'_> {
         (public.place_names, public.bookmarks, public.drawn_zones) = Default::default();
         if choice.kind != Kind::Page {
             public.figure.page = Page::default();
+        }
+        public.flows.focus.take_if(|_| choice.kind != Kind::Flows);
+        if choice.kind == Kind::Page || !choice.kind.has_maps() {
+            (public.camera, public.replay_camera) = (None, None);
+        }
+        for panel in public.figure.page.panels_mut() {
+            if let Subject::Plot(PlotSubject::Presence(_, position, _)) = &mut panel.subject {
+                *position = LatLon::default();
+            }
         }
         let (version, settings) = (env!("CARGO_PKG_VERSION"), analysis.settings());
         let provenance = json!({ "whither": version, "settings": settings, "view": public });

@@ -10,7 +10,7 @@ use crate::basemap::Tone;
 use crate::engine::Staged;
 use crate::error::Result;
 use crate::export::film::Frames;
-use crate::numbers::{amount, duration};
+use crate::numbers::{amount, duration, significant};
 use crate::scene::figure::{Area, Figure, FilmSize, MapContent, PanelLook, ReplayFilm};
 use crate::scene::palette::{faint, hue};
 use crate::scene::raster::{Raster, Shown};
@@ -77,7 +77,7 @@ impl FigureRenderer {
 
         let speed = playback.length_ms() / 1000.0 / seconds;
         let trail_s = playback.trail_s(&choice, speed);
-        let pace = format!("{}× · trails of {}", amount(speed), duration(trail_s));
+        let pace = format!("{}× · trails of {}", amount(significant(speed, 2)), duration(trail_s));
         let draw = move |number: usize| {
             let share = number as f64 / (count - 1) as f64;
             let at_ms = playback.time_after(share * playback.length_ms());

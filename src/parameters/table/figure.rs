@@ -27,6 +27,11 @@ pub(super) const FIGURE: &[Parameter] = &[
         .read_by(DRAWING)
         .slider(Logarithmic(|_| [5.0, 400.0]))
         .only_if(|_, view| view.figure.kind == Kind::Flows),
+    text("frame", "Frame", "W,S,E,N", |_, view| &mut view.figure.frame)
+        .help("The ground that the maps of a template, or a film of the playback, show. Unlike bbox it selects nothing.")
+        .first("what the project's map shows, or the data")
+        .read_by(DRAWING)
+        .only_if(|_, view| has_maps(view) && view.figure.kind != Kind::Page),
     text("title", "Title", "TEXT", |_, view| &mut view.figure.title)
         .help("A line above the figure.")
         .read_by(DRAWING),
@@ -82,9 +87,6 @@ fn is_map_of(view: &View, of: MapOf) -> bool {
 fn has_maps(view: &View) -> bool {
     match view.figure.kind {
         Kind::Page => view.figure.page.panels().any(|panel| panel.subject.is_map()),
-        kind => {
-            [Kind::Strips, Kind::Grid, Kind::Difference, Kind::Map, Kind::Flows].contains(&kind)
-                || kind.has_film()
-        }
+        kind => kind.has_maps(),
     }
 }

@@ -59,12 +59,10 @@ pub(super) const PLACES: &[Parameter] = &[
         .help("A place gathers the stays that lie this near to its densest one.")
         .read_by(&[Places(StayClusters)])
         .slider(Logarithmic(|_| [10.0, 2000.0])),
-    number("min-stays", "Least stays", "stays", Whole(1.0, NO_LIMIT), |s, _| {
-        &mut s.places.min_stays
-    })
-    .help("A place has at least this many stays.")
-    .read_by(&[Places(StayClusters)])
-    .slider(Logarithmic(|_| [1.0, 100.0])),
+    number("min-stays", "Least stays", "", Whole(1.0, NO_LIMIT), |s, _| &mut s.places.min_stays)
+        .help("A place has at least this many stays.")
+        .read_by(&[Places(StayClusters)])
+        .slider(Logarithmic(|_| [1.0, 100.0])),
     number("min-dwell", "Least dwell", "min", Within(0.0, NO_LIMIT), |s, _| {
         &mut s.places.min_dwell_s
     })

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::basemap::TILE_PIXELS;
-use crate::geo::{Aspect, LatLon, WorldPoint};
+use crate::geo::{Aspect, Bounds, EARTH_RADIUS_M, LatLon, WorldPoint, wrap_degrees};
 use crate::scene::Camera;
 
 /// A part of the ground. Unlike a camera, it stays the same when its map is resized.
@@ -22,6 +22,15 @@ impl Area {
     pub fn seen_by(camera: Camera, size: [f32; 2]) -> Self {
         let size_m = size.map(|side| f64::from(side) * camera.metres_per_point(camera.centre));
         Self { centre: camera.position(), size_m }.scaled(1.0)
+    }
+
+    pub fn around(bounds: Bounds) -> Self {
+        let (east, north) = (bounds.width(), bounds.north - bounds.south);
+        let centre =
+            LatLon::new(bounds.south + north / 2.0, wrap_degrees(bounds.west + east / 2.0));
+        let size = [east * centre.lat.to_radians().cos(), north];
+        Self { centre, size_m: size.map(|degrees| degrees.to_radians() * EARTH_RADIUS_M) }
+            .scaled(1.0)
     }
 
     /// It shows all of the area in a map of `size` points, and more along one axis.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Page;
-use crate::geo::{Aspect, WorldPoint};
+use crate::geo::{Aspect, Bounds, WorldPoint};
 use crate::scene::Varied;
 
 /// All but `Page` are templates, which fill a page from the settings.
@@ -65,6 +65,12 @@ pub struct FilmChoice {
 pub struct FilmSize(pub [usize; 2]);
 
 impl Kind {
+    /// Of a template.
+    pub fn has_maps(self) -> bool {
+        matches!(self, Self::Strips | Self::Grid | Self::Difference | Self::Map | Self::Flows)
+            || self.has_film()
+    }
+
     pub fn has_film(self) -> bool {
         matches!(self, Self::Replay | Self::Playback)
     }
@@ -90,6 +96,8 @@ pub struct FigureChoice {
     pub width_mm: f64,
     pub dpi: f64,
     pub title: String,
+    /// What the maps of a template show, in place of what the window's map does.
+    pub frame: Option<Bounds>,
     /// The centres of the call-outs of the kind `strips`. With none, the largest strips are picked.
     pub callouts: Vec<WorldPoint>,
     /// That of the map on which the call-outs were placed.
@@ -118,6 +126,7 @@ impl Default for FigureChoice {
             width_mm: 183.0,
             dpi: 300.0,
             title: String::new(),
+            frame: None,
             callouts: Vec::new(),
             callout_aspect: Aspect::Normal,
             vary: Vec::new(),

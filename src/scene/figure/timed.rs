@@ -11,7 +11,7 @@ use crate::scene::flows::{FlowMap, FlowsView, zone_layer};
 use crate::scene::time::{MapSplit, Playback};
 use crate::scene::trips::in_grey;
 use crate::scene::{
-    Camera, Extent, Landmarks, Layer, SizeScale, SmallMaps, SmallMapsRequest, Symbols, palette,
+    Camera, Extent, Landmarks, Layer, SizeScale, SmallMaps, SmallMapsRequest, Symbols,
 };
 
 impl Symbols {
@@ -42,12 +42,13 @@ pub(super) fn flows(
     let map = landmarks.flows(analysis, view, look.time.fixes(analysis.data()).as_ref())?;
     let drawn = map.drawn(view);
     let scales = map.scales(&drawn, 1.0);
-    let zones = zone_layer(map.zones(), projected.aspect, palette::grey(TONE));
+    let zones = zone_layer(map.zones(), projected.aspect, TONE);
     let (extent, layer) =
         (extent_of_flows(sources, &map, view), Layer::Stack(vec![in_grey(projected, TONE), zones]));
     let marks = map.symbols(&drawn, 1.0, scales, TONE).into_marks();
     let content = MapContent { marks, ..MapContent::new(sources, extent, layer, Counted::Nothing) };
     let keys = scales[0].keys(("trips", 1.0), FlowMap::colour(TONE), SizeScale::bar);
+    let keys = keys.into_iter().filter(|_| !drawn.is_empty());
     Ok(Panel {
         values: map.between(),
         counts: [map.coverage(view)]
@@ -141,7 +142,7 @@ pub(super) fn part(
     Ok(Panel {
         counts: map.counts.clone(),
         legend: PanelLegend::of_keys(all.keys.clone()),
-        note: format!("{}. The counts are of all the data.{rest}", all.name),
+        note: format!("{}. The counts include what lies off the map.{rest}", all.name),
         ..Panel::new(name.clone(), Content::Map(content))
     })
 }

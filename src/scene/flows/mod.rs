@@ -80,7 +80,24 @@ impl FlowMap {
         self.names[end].clone().unwrap_or((end + 1).to_string())
     }
 
-    /// The same for a sentence.
+    /// Gives a place this `name` in place of those that it has. An empty one takes them away.
+    pub(crate) fn rename(&self, end: usize, name: &str, names: &mut Vec<PlaceName>) {
+        names.retain(|old| self.ends.at(old.position) != Some(end));
+        let (name, position) = (name.trim().to_owned(), self.centre(end));
+        let reach_m = self.ends.radius_m.unwrap_or_default();
+        names.extend((!name.is_empty()).then_some(PlaceName {
+            name,
+            position,
+            reach_m,
+            fixes: usize::MAX,
+        }));
+    }
+
+    pub(crate) fn given_name(&self, end: usize) -> &str {
+        self.names[end].as_deref().unwrap_or_default()
+    }
+
+    /// Its name for a sentence.
     pub(crate) fn title(&self, end: usize) -> String {
         match (&self.names[end], self.ends.radius_m) {
             (Some(name), _) if name.parse::<usize>().is_err() => name.clone(),
@@ -148,8 +165,8 @@ impl FlowMap {
         palette::hue(0, tone)
     }
 
-    /// The arrows are those of `drawn` in reverse, so that the largest lies on top. The discs and the
-    /// labels are those of [`Self::ends_of`] them.
+    /// The arrows are those of `drawn` in reverse, so that the largest lies on top. The discs are
+    /// those of [`Self::ends_of`] them.
     pub(crate) fn symbols(
         &self,
         drawn: &[usize],
@@ -166,19 +183,22 @@ impl FlowMap {
             );
             // The small ones step back.
             let colour =
-                palette::faint(tone).towards(Self::colour(tone), (0.35 + width / 7.0).min(1.0));
-            RouteArrow { width, ..RouteArrow::new(&points, colour) }
+                palette::faint(tone).towards(Self::colour(tone), (0.35 + width / 6.0).min(1.0));
+            let margins = [origin, destination].map(|end| radius(end) + 1.5);
+            RouteArrow { width, margins, is_to_scale: true, ..RouteArrow::new(&points, colour) }
         };
         let ends = self.ends_of(drawn);
+        let other_zones = (0..self.zones().count()).filter(|zone| !ends.contains(zone));
+        let labelled =
+            ends.iter().map(|&end| (end, radius(end))).chain(other_zones.map(|zone| (zone, 0.0)));
         Symbols {
             discs: ends
                 .iter()
                 .map(|&end| (self.point(end), radius(end), palette::hue(1, tone)))
                 .collect(),
             arrows: drawn.iter().rev().map(arrow).collect(),
-            labels: ends
-                .iter()
-                .map(|&end| (self.point(end), radius(end), self.name(end)))
+            labels: labelled
+                .map(|(end, radius)| (self.point(end), radius, self.name(end)))
                 .collect(),
         }
     }
@@ -249,13 +269,13 @@ impl FlowMap {
     }
 }
 
-/// It bends to its right, so that the two directions lie apart, and stops short of both ends.
+/// It bends to its right, so that the two directions lie apart.
 fn curve(from: WorldPoint, to: WorldPoint) -> Vec<WorldPoint> {
     const STEPS: u8 = 32;
     const BEND: f64 = 0.55;
     let [east, south] = to.offset_from(from).map(|units| units as f64);
     let point = |step: u8| {
-        let along = 0.04 + 0.9 * f64::from(step) / f64::from(STEPS);
+        let along = f64::from(step) / f64::from(STEPS);
         let aside = BEND * along * (1.0 - along);
         from.shifted([east * along - south * aside, south * along + east * aside])
     };
@@ -266,8 +286,9 @@ fn curve(from: WorldPoint, to: WorldPoint) -> Vec<WorldPoint> {
 pub fn zone_layer<'a>(
     zones: impl IntoIterator<Item = &'a Zone>,
     aspect: Aspect,
-    colour: Colour,
+    tone: Tone,
 ) -> Layer {
+    let colour = palette::grey(tone).towards(palette::ink(tone), 0.4);
     let (mut points, mut lines) = (Vec::new(), Vec::new());
     for ring in zones.into_iter().flat_map(Zone::rings).filter(|ring| !ring.is_empty()) {
         let first = points.len();

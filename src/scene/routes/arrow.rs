@@ -18,6 +18,10 @@ pub struct RouteArrow {
     pub width: f32,
     /// Whether it runs on the right of its trip, so that the two directions of a road both show.
     pub keeps_right: bool,
+    /// Its width is read against a legend, so it narrows only where it has next to no room.
+    pub is_to_scale: bool,
+    /// It keeps this far from its start and from its end, in points.
+    pub margins: [f32; 2],
 }
 
 /// In points right of and below the middle of the map.
@@ -34,7 +38,14 @@ impl RouteArrow {
     pub fn new(points: &[WorldPoint], colour: Colour) -> Self {
         let some = points.iter().step_by(points.len().div_ceil(MOST_POINTS));
         let points = some.chain(points.last()).copied().collect();
-        Self { points, colour, width: 2.2, keeps_right: false }
+        Self {
+            points,
+            colour,
+            width: 2.2,
+            keeps_right: false,
+            is_to_scale: false,
+            margins: [0.0; 2],
+        }
     }
 
     pub fn shape(&self, camera: &Camera) -> ArrowShape {
@@ -42,7 +53,14 @@ impl RouteArrow {
         // From far away a wide arrow would be all head.
         let length: f32 =
             lines.iter().flat_map(|line| line.array_windows()).map(|&[a, b]| distance(a, b)).sum();
-        let width = self.width.min((length / 8.0).max(1.5));
+        let width = self.width.min((length / if self.is_to_scale { 3.0 } else { 8.0 }).max(1.5));
+        let [before, after] = self.margins.map(|margin| margin.min(length / 6.0));
+        lines.first_mut().into_iter().for_each(|line| cut_start(line, before));
+        if let Some(line) = lines.last_mut() {
+            line.reverse();
+            cut_start(line, after);
+            line.reverse();
+        }
         for line in &mut lines {
             // From the end, which must stay where it is.
             line.reverse();
@@ -68,6 +86,15 @@ impl ArrowShape {
         let steps = self.lines.iter().flat_map(|line| line.array_windows());
         let middle = [0, 1].map(|axis| self.head.iter().map(|at| at[axis]).sum::<f32>() / 3.0);
         steps.map(to_step).fold(distance(point, middle), f32::min)
+    }
+}
+
+fn cut_start(line: &mut Vec<Point>, margin: f32) {
+    let start = line[0];
+    if let Some(outside) =
+        line.iter().position(|&at| distance(start, at) > margin).filter(|_| margin > 0.0)
+    {
+        line.splice(..outside, [moved(start, direction(start, line[outside]), margin)]);
     }
 }
 

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 
 use super::calendar::formatted;
 use crate::analysis::leaders::leaders;
-use crate::analysis::places::PlaceSettings;
+use crate::analysis::places::{PlaceSettings, position_of_stay};
 use crate::engine::Analysis;
 use crate::error::Result;
 use crate::geo::{LatLon, chord_m};
@@ -52,10 +52,23 @@ impl Days {
             let [first, last] = ends(stay);
             data.times[last].seconds_since(data.times[first]).unwrap_or(0.0)
         };
-        let middle =
-            |stay: usize| LatLon::mean(history[stays[stay].clone()].iter().map(|fix| fix.position));
-        let points: Vec<_> = (0..stays.len()).map(|stay| middle(stay).xyz()).collect();
+        let position = |stay: &std::ops::Range<usize>| {
+            position_of_stay(
+                data,
+                &Vec::from_iter(fixes[stay.clone()].iter().map(|&fix| fix as u32)),
+            )
+        };
+        let points: Vec<_> = stays.iter().map(position).collect();
         let mut gathered = leaders(&points, |_| 1.0, chord_m(place_radius_m), token)?;
+        let name = |own: &[usize]| {
+            PlaceName::nearest(names, LatLon::from_xyz(points[own[0]]), place_radius_m)
+        };
+        // Two spots that one name reaches are one place.
+        gathered.sort_by_key(|own| name(own).map(|one| &one.name));
+        gathered.dedup_by(|next, kept| {
+            let is_same = name(next).is_some() && name(next) == name(kept);
+            is_same.then(|| kept.append(next)).is_some()
+        });
         gathered.sort_by_cached_key(|own| {
             Reverse(own.iter().map(|&stay| spent_s(stay)).sum::<f64>() as u64)
         });
@@ -91,9 +104,10 @@ impl Days {
             Day { title: formatted(ms, &TimeZone::UTC, "%a %d %b %Y"), is_weekend, parts }
         };
         let place = |(number, own): (usize, &Vec<usize>)| {
-            let at = LatLon::from_xyz(points[own[0]]);
-            let name = PlaceName::nearest(names, at, place_radius_m);
-            (name.map_or(format!("Spot {}", number + 1), |name| name.name.clone()), at)
+            (
+                name(own).map_or(format!("Spot {}", number + 1), |name| name.name.clone()),
+                LatLon::from_xyz(points[own[0]]),
+            )
         };
         Ok(Self {
             days: days.into_iter().map(day).collect(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::{Analysis, Staged};
 use crate::error::{Error, Result};
-use crate::numbers::{amount, counted};
+use crate::numbers::{amount, counted, listed};
 use crate::scene::ProjectedData;
 use crate::trajectory::{Clock, DAY_MS, FixRanges, LocalHour, TimeFilter};
 
@@ -52,7 +52,10 @@ impl MapSplit {
                 let part = |&(name, holds): &Hours| {
                     let days = Some(days(&projected, filter, holds)).filter(|&days| days > 0)?;
                     let fixes = filter.timed_fixes(&projected.data, holds);
-                    Some(MapPart { name: name.into(), fixes, days: Some(days) })
+                    let name = chosen_days(filter, holds)
+                        .filter(|_| *self == Self::Weekend)
+                        .unwrap_or(name.into());
+                    Some(MapPart { name, fixes, days: Some(days) })
                 };
                 Ok(Vec::from_iter(all.iter().filter_map(part)))
             };
@@ -65,6 +68,17 @@ impl MapSplit {
             Some(parts).filter(|parts| !parts.is_empty()).ok_or_else(none)
         })
     }
+}
+
+/// The names of a part's weekdays, if the filter leaves it only some.
+fn chosen_days(filter: TimeFilter, holds: fn(Clock) -> bool) -> Option<String> {
+    const NAMES: [&str; 7] =
+        ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+    let own = (0..7).filter(|&weekday| holds(Clock { hour: 0, weekday }));
+    let is_chosen =
+        |&weekday: &u8| (0..24).any(|hour| filter.hours.admits(Clock { hour, weekday }));
+    let names: Vec<_> = own.clone().filter(is_chosen).map(|day| NAMES[usize::from(day)]).collect();
+    (names.len() < own.count()).then(|| listed(&names, "and"))
 }
 
 fn of_column(

@@ -129,10 +129,10 @@ impl Playback {
         })
     }
 
-    /// Of all that is played.
+    /// From the first fix that is played to the last.
     pub fn length_ms(&self) -> f64 {
         let ([start, end], before) = self.spans[self.spans.len() - 1];
-        (before + end - start) as f64
+        (before + end - start - 1) as f64
     }
 
     /// The time of the clock once so much has been played.
@@ -145,9 +145,9 @@ impl Playback {
 
     /// How much has been played at a time of the clock. One that is passed over counts as the next that is not.
     pub fn played_at(&self, at_ms: i64) -> f64 {
-        let next = self.spans.get(self.spans.partition_point(|span| span.0[1] < at_ms));
+        let next = self.spans.get(self.spans.partition_point(|span| span.0[1] <= at_ms));
         next.map_or(self.length_ms(), |&([start, _], before)| {
-            (before + at_ms.max(start) - start) as f64
+            ((before + at_ms.max(start) - start) as f64).min(self.length_ms())
         })
     }
 
@@ -156,9 +156,9 @@ impl Playback {
         choice.speed.unwrap_or(significant(self.usual_trip_s / 3.0, 1))
     }
 
-    /// At first it is half of the usual trip, or at a high `speed` what passes in half a second.
+    /// At first it is as long as the usual trip, or at a high `speed` what passes in half a second.
     pub fn trail_s(&self, choice: &PlaybackChoice, speed: f64) -> f64 {
-        let first_minutes = significant(self.usual_trip_s.max(speed) / 120.0, 1);
+        let first_minutes = significant(self.usual_trip_s.max(speed / 2.0) / 60.0, 1);
         choice.trail_s.unwrap_or(60.0 * first_minutes)
     }
 

@@ -58,7 +58,8 @@ impl Playback {
         }
         let shade = |shade: usize| {
             let freshness = 1.0 - (shade % AGES) as f32 / AGES as f32;
-            palette::hue(shade / AGES, tone).with_opacity(freshness * (0.3 + 0.7 * opacity))
+            palette::hue(shade / AGES, tone)
+                .with_opacity(freshness.powf(0.8) * (0.1 + 1.2 * opacity).min(1.0))
         };
         let trails = Layer::Lines { lines, shades, palette: (0..HUES * AGES).map(shade).collect() };
         let discs =

@@ -90,6 +90,8 @@ fn a_grid_is_added_in_its_rows_above_a_plot() {
     window.control(Key::G);
     window.click("Figure");
     window.click("Add a panel");
+    window.0.get_by_label("Add k-distance").scroll_to_me();
+    (0..20).for_each(|_| window.frame());
     window.click("Add k-distance");
     let rows = names(&saved(&mut window, &scratch));
     assert_eq!(rows, [vec!["D-DBSCAN"; 3], vec!["D-DBSCAN"; 3], vec!["k-distance"]]);

@@ -132,7 +132,7 @@ fn the_playback_runs_pauses_folds_follows_and_then_rests() {
     window.click("Table");
     window.0.query_all_by_role(Role::Row).next().unwrap().click();
     window.settle();
-    window.0.get_by_label("Follow Ada").click();
+    window.0.get_by_label("Follow ada").click();
     window.settle();
     let lat = window.saved_project(&scratch).view.camera.unwrap().position().lat;
     assert!((47.388..47.396).contains(&lat), "{lat}");
@@ -146,9 +146,9 @@ fn a_trip_is_plotted_against_time_and_its_object_has_a_strip_of_days() {
     window.click("Table");
     window.0.query_all_by_role(Role::Row).next().unwrap().click();
     window.click("Over time");
-    assert!(window.shows("Speed of trip Ada#1 of Ada"), "{:?}", window.texts());
+    assert!(window.shows("Speed of trip ada#1 of ada"), "{:?}", window.texts());
     window.click("Its object");
-    assert!(window.shows("Speed of Ada"));
+    assert!(window.shows("Speed of ada"));
     window.choose("Plotted against time", "mood");
     assert!(window.shows("holds no number"));
     window.click("Days");
@@ -200,6 +200,7 @@ fn zones_are_drawn_or_read_and_select_trips() {
     let (scratch, mut window) = ada();
     write_zones(&scratch);
     window.click("Start");
+    (0..20).for_each(|_| window.frame());
     window.click("Draw a zone");
     // The upper part of the map holds the workplace alone.
     for corner in [[0.05, 0.3], [0.9, 0.3], [0.9, 0.01], [0.3, 0.01], [0.05, 0.3]] {
@@ -244,7 +245,9 @@ fn home_is_suggested_named_and_shown_in_time() {
     assert!(window.texts().contains(&"9.2 h".into()));
     window.control(Key::S);
     scratch.json("figure a.whither --tiles none --dpi 60 --out f.svg");
-    assert!(scratch.read("f.svg").contains("(a) Home: when someone is there"));
+    let svg = scratch.read("f.svg");
+    assert!(svg.contains("(a) Home: when someone is there"));
+    assert!(!svg.contains(":47.3") && !svg.contains("zoom"), "a plot must not tell where home is");
 }
 
 #[test]

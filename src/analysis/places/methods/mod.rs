@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 pub use dbscan::eps_keeping;
 pub use dwell::WithDwell;
 pub use hdbscan::ClusterTrees;
+pub use stay_clusters::position_of_stay;
 
 use super::{Clustering, FirstValues, Per, PlaceSettings, Region, RegionRule};
 use crate::cancel::CancelToken;

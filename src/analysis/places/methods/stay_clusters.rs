@@ -78,7 +78,9 @@ impl PlaceFinder for StayClusters {
 
     fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering> {
         let stays_of = |fixes: Vec<u32>, stays: Vec<std::ops::Range<usize>>| {
-            let stays = stays.into_iter().map(|stay| Stay::new(data, &fixes[stay]));
+            let stay =
+                |own: &[u32]| Stay { fixes: own.into(), position: position_of_stay(data, own) };
+            let stays = stays.into_iter().map(|own| stay(&fixes[own]));
             stays.take_while(|_| token.check().is_ok()).collect()
         };
         let mut groups: Vec<Vec<Stay>> = of_each_object(&self.stays, data, token, stays_of)?;
@@ -122,19 +124,16 @@ struct Stay {
     position: Xyz,
 }
 
-impl Stay {
-    /// It lies where its time was spent. A silence counts for the fix before it, since a receiver
-    /// that wakes up is often some way off before it has a fix.
-    fn new(data: &Dataset, fixes: &[u32]) -> Self {
-        let point = |fix: u32| data.positions[fix as usize].xyz();
-        let plane = Plane::at(data.positions[fixes[0] as usize]);
-        let weighted = fixes.array_windows().map(|&[fix, next]| {
-            let spent_s = data.times[next as usize].seconds_since(data.times[fix as usize]);
-            (plane.project(point(fix)).map(|metres| metres as f32), spent_s.unwrap_or(0.0) as f32)
-        });
-        let middle = plane.unproject(geometric_median(weighted).map(f64::from)).xyz();
-        let away = fixes.iter().map(|&fix| (squared_chord_m2(point(fix), middle), fix));
-        let nearest = away.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(fixes[0], |(_, fix)| fix);
-        Self { fixes: fixes.into(), position: point(nearest) }
-    }
+/// A stay lies at the fix nearest to where its time was spent. A silence counts for the fix before it,
+/// since a receiver that wakes up is often some way off before it has a fix.
+pub fn position_of_stay(data: &Dataset, fixes: &[u32]) -> Xyz {
+    let point = |fix: u32| data.positions[fix as usize].xyz();
+    let plane = Plane::at(data.positions[fixes[0] as usize]);
+    let weighted = fixes.array_windows().map(|&[fix, next]| {
+        let spent_s = data.times[next as usize].seconds_since(data.times[fix as usize]);
+        (plane.project(point(fix)).map(|metres| metres as f32), spent_s.unwrap_or(0.0) as f32)
+    });
+    let middle = plane.unproject(geometric_median(weighted).map(f64::from)).xyz();
+    let away = fixes.iter().map(|&fix| (squared_chord_m2(point(fix), middle), fix));
+    point(away.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(fixes[0], |(_, fix)| fix))
 }
