@@ -142,7 +142,8 @@ impl Zones {
         if !(std::mem::take(&mut self.is_finished) || closes && canvas.response.clicked()) {
             return None;
         }
-        let (corners, known) = (self.corners.take()?, self.all());
+        let (corners, known) =
+            (self.corners.take()?, [&self.all()[..], &view.drawn_zones].concat());
         let mut names = (1..).map(|number| format!("Zone {number}"));
         let name = names.find(|name| known.iter().all(|zone| zone.name != *name))?;
         let zone = Zone::within(name, &corners).ok()?;

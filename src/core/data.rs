@@ -174,7 +174,8 @@ impl Data {
                 .files
                 .iter()
                 .chain(&self.project.view.overlay)
-                .chain(&self.project.view.zones_file),
+                .chain(&self.project.view.zones_file)
+                .chain(self.project.settings.preparation.zone_files()),
         )
     }
 }

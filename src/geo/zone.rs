@@ -1,6 +1,7 @@
 //! A named part of the ground, of any shape.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use geo_types::{Coord, Geometry, Line, LineString, MultiPolygon, Polygon, Rect};
@@ -16,6 +17,8 @@ use super::{Bounds, LatLon, wrap_degrees};
 #[serde(try_from = "Saved", into = "Saved")]
 pub struct Zone {
     pub name: String,
+    /// The one that it was read from by this run, which no output may replace. It is not saved.
+    pub file: Option<PathBuf>,
     shape: Arc<MultiPolygon>,
     rect: Rect,
     /// It stands for the shape in comparisons and in the keys of the cache, as a border can be long.
@@ -51,7 +54,7 @@ impl Zone {
             [x.to_bits(), y.to_bits()].hash(&mut digest);
         }
         let rect = shape.bounding_rect().ok_or("a zone needs at least three corners")?;
-        Ok(Self { name, shape: shape.into(), rect, digest: digest.finish() })
+        Ok(Self { name, file: None, shape: shape.into(), rect, digest: digest.finish() })
     }
 
     /// Each edge goes the short way round.

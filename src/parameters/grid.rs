@@ -95,6 +95,15 @@ impl GridOf {
         Ok(variables.iter().zip([3, 2]).map(|(variable, count)| variable.around(count)).collect())
     }
 
+    /// Those of the `chosen` that can be varied now, or else [`Self::around`]. What was chosen for
+    /// another method, or for other steps, waits until those are back.
+    pub fn usable(self, chosen: &[Varied], analysis: &Analysis) -> Result<Vec<Varied>> {
+        let variables = self.variables(analysis)?;
+        let is_read = |one: &&Varied| variables.iter().any(|variable| variable.name == one.name);
+        let varied: Vec<_> = chosen.iter().filter(is_read).cloned().collect();
+        if varied.is_empty() { self.around(analysis) } else { Ok(varied) }
+    }
+
     /// Gives the `varied` parameters the `values` of a cell. `steps` are those in use.
     pub fn apply(
         self,

@@ -106,7 +106,7 @@ impl Item for Geofence {
         let chosen: Vec<_> =
             zones.iter().filter(|zone| name.is_none_or(|name| zone.name == name)).collect();
         let mut zone = Zone::union(&chosen).ok_or("the file has no zone of that name")?;
-        zone.name = name.unwrap_or_default().into();
+        (zone.name, zone.file) = (name.unwrap_or_default().into(), Some(path.into()));
         Ok(Self::Zone(zone))
     }
     fn text(&self) -> String {

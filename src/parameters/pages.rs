@@ -67,7 +67,7 @@ pub fn of_workspace(analysis: &Analysis, view: &View, area: Option<Area>) -> Res
     use PlotSubject::*;
     let (template, network) = (Template { analysis, view, area }, || view.next_place.clone());
     Ok(match view.workspace {
-        Workspace::Trips if view.playback.at_ms.is_some() => {
+        Workspace::Trips if view.playback.at_ms.is_some() && view.split.is_none() => {
             let playback = Playback::of(analysis, view.time, view.playback.fold)?;
             located(Page::in_columns(
                 vec![template.moment(&playback, view.playback.at_ms.unwrap_or(0))],
@@ -255,10 +255,9 @@ impl Template<'_> {
 
     fn grid(self, varied: &[Varied], of: GridOf) -> Result<Page> {
         const LEAST_CELL_MM: f64 = 22.0;
-        let varied = match varied {
-            [] => of.around(self.analysis)?,
-            given => given.into(),
-        };
+        // What the figure itself is told to vary is refused if it cannot be.
+        let is_told = !varied.is_empty() && *varied == self.view.figure.vary;
+        let varied = if is_told { varied.into() } else { of.usable(varied, self.analysis)? };
         let subject = match of {
             GridOf::Places(method) => MapSubject::Places(Side { method, pinned: None }),
             GridOf::Routes => MapSubject::Routes,

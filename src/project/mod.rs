@@ -209,9 +209,10 @@ impl Project {
         }
     }
 
-    /// Goes on without the missing base map or overlay.
+    /// Goes on without the missing base map, overlay or file of zones.
     pub fn drop_missing_maps(&mut self) {
         self.view.overlay.take_if(|path| !path.exists());
+        self.view.zones_file.take_if(|path| !path.exists());
         if matches!(&self.tiles, TileSource::File(path) if !path.exists()) {
             self.tiles = TileSource::None;
         }

@@ -1,5 +1,6 @@
 //! From tracks as they were read to a data set: clean, cut, select, smooth.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use jiff::tz::TimeZone;
@@ -14,6 +15,7 @@ use super::{
 use super::{MOST_FIXES, resample, smooth};
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
+use crate::geo::Geofence;
 use crate::memory;
 use crate::numbers::counted;
 
@@ -52,6 +54,17 @@ impl Default for Preparation {
 }
 
 impl Preparation {
+    /// The files that the zones which select were read from.
+    pub fn zone_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let TripSelection { starts_in, ends_in, passes, stays_in, .. } = &self.trips;
+        [starts_in, ends_in, passes, stays_in, &self.fixes.within].into_iter().filter_map(|area| {
+            match area {
+                Some(Geofence::Zone(zone)) => zone.file.as_ref(),
+                _ => None,
+            }
+        })
+    }
+
     /// Every valid fix, and the file's own trips.
     pub fn raw() -> Self {
         Self {

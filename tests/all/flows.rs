@@ -77,6 +77,17 @@ fn zones_have_holes_parts_and_names_and_trips_outside_are_reported() {
 }
 
 #[test]
+fn a_zone_within_a_later_one_keeps_its_trips_and_each_has_its_own_centre() {
+    let scratch = commuter();
+    let zone =
+        |half| json!({ "geometry": { "type": "Polygon", "coordinates": [square(HOME, half)] } });
+    scratch.write("nested.geojson", json!({ "features": [zone(0.005), zone(0.2)] }).to_string());
+    scratch.json("flows ada.csv --zones nested.geojson --out flows.csv");
+    let lats = scratch.column("flows.csv", "origin_lat");
+    assert!(scratch.column("flows.csv", "trips") == ["14", "14"] && lats[0] != lats[1]);
+}
+
+#[test]
 fn a_zone_selects_wherever_a_box_does() {
     let scratch = commuter();
     write_zones(&scratch);
@@ -89,6 +100,11 @@ fn a_zone_selects_wherever_a_box_does() {
     assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["trips"], 20);
     let clipped = scratch.json("info ada.csv --bbox zones.geojson:3");
     assert!(clipped["bounds"][3].as_f64().unwrap() <= HOME.lat + 0.005);
+    assert!(
+        scratch
+            .refusal("convert ada.csv --passes zones.geojson --out zones.geojson")
+            .contains("is an input")
+    );
     let unknown = scratch.run("info ada.csv --starts-in zones.geojson:Nowhere");
     assert!(String::from_utf8(unknown.stderr).unwrap().contains("no zone of that name"));
 }

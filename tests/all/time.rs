@@ -85,6 +85,19 @@ fn split_maps_count_per_day_so_that_ten_days_and_four_agree() {
 }
 
 #[test]
+fn the_first_and_the_last_day_of_a_commuter_are_whole_days() {
+    let rows = (0..5).flat_map(|day| {
+        (0..30)
+            .map(move |minute| format!("{day},2024-06-1{day}T06:{minute:02}Z,47.{minute:03},8\n"))
+    });
+    let scratch =
+        Scratch::with(&[("ada.csv", &format!("trip,time,lat,lon\n{}", String::from_iter(rows)))]);
+    assert!(
+        texts(&scratch, "--kind map --split-by weekend").contains(">1 trip a day, over 5 days<")
+    );
+}
+
+#[test]
 fn data_without_times_says_so() {
     let scratch = Scratch::with(&[(
         "a.csv",
@@ -94,7 +107,8 @@ fn data_without_times_says_so() {
         "figure a.csv --kind map --split-by weekend --out f.svg",
         "figure a.csv --kind playback --out f.gif",
         "flows a.csv --show mon",
-        "places a.csv --homes h.csv",
+        "figure a.csv --kind flows --show mon --out f.svg",
+        "places a.csv --method dbscan --homes h.csv",
     ] {
         assert!(
             scratch.refusal(command).contains("need times, and this data has none"),

@@ -60,11 +60,11 @@ impl TripEnds {
         let labels: Vec<_> = positions.par_iter().map(zone_of).collect::<Result<_>>()?;
         let end = |(number, zone): (usize, &Zone)| {
             let middle = zone.centre();
-            // An arrow must not end in a hole, or beside a bent zone.
+            // An arrow must not end in a hole, beside a bent zone, or in another that lies within it.
             let own =
                 positions.iter().zip(&labels).filter(|&(_, &label)| label == Some(number as u32));
             let nearest = || own.map(|(&at, _)| at).min_by_key(|at| at.distance_m(middle) as u64);
-            let centre = if zone.contains(middle) { None } else { nearest() };
+            let centre = if zone_of(&middle) == Ok(Some(number as u32)) { None } else { nearest() };
             FlowEnd { centre: centre.unwrap_or(middle), zone: Some(zone.clone()) }
         };
         let ends = zones.par_iter().enumerate().map(end).collect();

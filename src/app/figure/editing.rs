@@ -118,10 +118,12 @@ impl Editor {
         self.select_panel(Some(panel));
         match part {
             Part::Callout(number) | Part::CalloutCorner(number) => {
-                change_callouts(page, panel, frame, |callouts| drop(callouts.remove(number)))
+                change_callouts(page, panel, frame, |callouts| remove_if_there(callouts, number))
             }
             Part::Label(number) | Part::Tip(number) => {
-                look_of(page, panel).map(|look| look.annotations.remove(number));
+                look_of(page, panel)
+                    .into_iter()
+                    .for_each(|look| remove_if_there(&mut look.annotations, number));
             }
             Part::Panel | Part::Map | Part::RightEdge | Part::BottomEdge => {
                 page.remove(panel);
@@ -170,4 +172,11 @@ pub(super) fn steer_map(
         let moved = |centre| map.area_in(PageRect::around(centre, map.rect_of(area).size));
         look.area = Some(centre.map_or(area, moved).scaled(factor));
     });
+}
+
+/// For a frame after an undo, the keyboard may still be on what that took away.
+fn remove_if_there<T>(items: &mut Vec<T>, number: usize) {
+    if number < items.len() {
+        items.remove(number);
+    }
 }

@@ -88,7 +88,7 @@ fn film(ui: &mut Ui, cx: &mut ViewContext) {
     }
 }
 
-/// To the page that is shown, with the settings as they are now.
+/// To the user's page, or else to the template that is shown, with the settings as they are now.
 fn add_panel(ui: &mut Ui, cx: &mut ViewContext, page: &Page) -> Option<String> {
     let list = |ui: &mut Ui| {
         let mut chosen = None;
@@ -115,7 +115,8 @@ fn add_panel(ui: &mut Ui, cx: &mut ViewContext, page: &Page) -> Option<String> {
     let mut panel = PanelChoice::new(subject, cx.settings);
     panel.look.time = cx.view.time;
     let panel = Page::in_columns(vec![panel], 1);
-    if !page.rows.is_empty() {
+    // A template must not take the place of a page that the user has composed.
+    if cx.view.figure.page.rows.is_empty() {
         cx.view.figure.page = page.clone();
     }
     Some(adding::append(&mut cx.view.figure, panel))

@@ -289,17 +289,20 @@ impl Controls<'_> {
     fn settings(&mut self, ui: &mut Ui, cx: &mut ViewContext) {
         let Some(own) = self.page.panels_mut().nth(self.panel) else { return };
         let present = PanelChoice::new(own.subject.clone(), cx.settings).settings;
-        if own.settings == present {
+        // The values of a pinned side are not among the settings.
+        let shown =
+            own.subject.sides().iter().fold(own.settings.clone(), |all, side| side.settings(&all));
+        if shown == present {
             return;
         }
         heading(ui, "Settings");
         note(ui, "This panel has other settings than the workspaces have now.");
         if ui.button("Give it the present settings").clicked() {
             (own.settings, own.look.cell) = (present, None);
+            own.subject.sides_mut().iter_mut().for_each(|side| side.pinned = None);
         }
         if ui.button("Give the workspaces its settings").clicked() {
-            *cx.settings =
-                Settings { reading: cx.settings.reading.clone(), ..own.settings.clone() };
+            *cx.settings = Settings { reading: cx.settings.reading.clone(), ..shown };
         }
     }
 }

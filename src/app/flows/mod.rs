@@ -49,6 +49,7 @@ impl Flows {
         if cx.view.flows.between_zones {
             cx.zones.list(ui, cx.view);
         } else {
+            cx.zones.stop_drawing();
             let known = self.first_radius_m.or(cx.settings.flows.end_radius_m);
             known.map(|first| {
                 NumberSlider::of("end-radius", Some(first)).edit(ui, cx.settings, cx.view)

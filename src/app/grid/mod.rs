@@ -125,13 +125,7 @@ impl Grid {
 
 impl Plan {
     fn new(analysis: &Analysis, of: GridOf, chosen: &[Varied]) -> Result<Self> {
-        let variables = of.variables(analysis)?;
-        // What was chosen for another method, or for other steps, waits until those are back.
-        let is_read = |one: &&Varied| variables.iter().any(|variable| variable.name == one.name);
-        let mut varied: Vec<_> = chosen.iter().filter(is_read).cloned().collect();
-        if varied.is_empty() {
-            varied = of.around(analysis)?;
-        }
+        let (variables, varied) = (of.variables(analysis)?, of.usable(chosen, analysis)?);
         Ok(Self { cells: grid::cells(&varied, of, analysis), variables, varied })
     }
 

@@ -1,6 +1,6 @@
 //! From settings to a figure's file, the same way for the window and for the command.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::detached::detached;
 use super::{Drawing, FigureRenderer, POINTS_PER_MM, check_pixels};
@@ -8,11 +8,11 @@ use crate::basemap::{Backdrop, Outlines, TileOptions, TileSource};
 use crate::engine::Analysis;
 use crate::error::Result;
 use crate::export::{FilmFile, Output};
-use crate::geo::LatLon;
+
 use crate::import::Overlay;
 use crate::parameters::pages;
 use crate::scene::figure::{
-    Figure, Kind, Page, Panel, PlotSubject, ReplayFilm, Sources, Subject, playback_ground,
+    Figure, Kind, Page, Panel, PanelChoice, ReplayFilm, Sources, playback_ground,
 };
 use crate::scene::time::Playback;
 use crate::scene::{Landmarks, Plot, ProjectedData, View};
@@ -25,13 +25,13 @@ pub struct FigureExporter<'a> {
 
 impl FigureExporter<'_> {
     pub fn draw(&self, page: &Page) -> Result<Drawing> {
-        let renderer = self.renderer()?;
+        let renderer = self.renderer(page)?;
         let figure = Figure::new(self.analysis, page, self.view)?;
         self.set(renderer, figure)
     }
 
     pub fn draw_plot(&self, plot: Plot) -> Result<Drawing> {
-        self.set(self.renderer()?, Figure::of_panel(Panel::of_plot(plot)))
+        self.set(self.renderer(&Page::default())?, Figure::of_panel(Panel::of_plot(plot)))
     }
 
     fn set(&self, renderer: FigureRenderer, figure: Figure) -> Result<Drawing> {
@@ -50,7 +50,7 @@ impl FigureExporter<'_> {
     /// The view's replay, or its playback.
     pub fn film(&self, file: FilmFile) -> Result<()> {
         let Self { analysis, view, .. } = *self;
-        let (renderer, sources) = (self.renderer()?, Sources::new(analysis)?);
+        let (renderer, sources) = (self.renderer(&Page::default())?, Sources::new(analysis)?);
         let frames = if view.figure.kind == Kind::Replay {
             let film = ReplayFilm::of(&sources, &pages::replayed(view))?;
             renderer.replay_frames(film)?
@@ -63,8 +63,19 @@ impl FigureExporter<'_> {
         file.write(&frames, analysis.token())
     }
 
+    /// What made the results. A figure is for strangers, so this has no path, no tile address, and
+    /// none of the names and positions that are kept with the view.
+    fn provenance(&self, page: &Page) -> Value {
+        let of_panel = |PanelChoice { subject, look, settings }: &PanelChoice| json!({ "shows": subject.name(), "sides": subject.sides(), "time": look.time, "settings": settings });
+        json!({
+            "whither": env!("CARGO_PKG_VERSION"),
+            "settings": self.analysis.settings(),
+            "panels": Value::from_iter(page.panels().map(of_panel)),
+        })
+    }
+
     /// It refuses a figure that cannot be drawn, whatever it shows, before any work is done.
-    fn renderer(&self) -> Result<FigureRenderer> {
+    fn renderer(&self, page: &Page) -> Result<FigureRenderer> {
         let Self { analysis, view, tiles } = *self;
         let (samples, choice) = (analysis.source().samples.clone(), view.figure.clone());
         // No figure is flatter than this.
@@ -76,24 +87,7 @@ impl FigureExporter<'_> {
         let aspect = ProjectedData::of(analysis)?.aspect;
         let overlay = view.overlay.as_deref().map(|path| Overlay::read(path, aspect));
         let overlay = overlay.transpose()?.unwrap_or_default();
-        // No path, no tile address and nothing that it does not show: a figure is for strangers.
-        let mut public = View { overlay: None, zones_file: None, ..view.clone() };
-        (public.place_names, public.bookmarks, public.drawn_zones) = Default::default();
-        if choice.kind != Kind::Page {
-            public.figure.page = Page::default();
-        }
-        public.flows.focus.take_if(|_| choice.kind != Kind::Flows);
-        if choice.kind == Kind::Page || !choice.kind.has_maps() {
-            (public.camera, public.replay_camera) = (None, None);
-        }
-        for panel in public.figure.page.panels_mut() {
-            if let Subject::Plot(PlotSubject::Presence(_, position, _)) = &mut panel.subject {
-                *position = LatLon::default();
-            }
-        }
-        let (version, settings) = (env!("CARGO_PKG_VERSION"), analysis.settings());
-        let provenance = json!({ "whither": version, "settings": settings, "view": public });
-        let (provenance, token) = (provenance.to_string(), analysis.token().clone());
+        let (provenance, token) = (self.provenance(page).to_string(), analysis.token().clone());
         Ok(FigureRenderer { choice, backdrop, built_in, overlay, samples, provenance, token })
     }
 }

@@ -1,6 +1,7 @@
 //! Setting a figure on a page. One SVG feeds the preview, PDF, PNG and the frames of a film.
 
 mod annotations;
+mod clipping;
 mod detached;
 mod exporter;
 mod film;

@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use ttf_parser::Face;
 
+use super::{PageRect, clipping};
 use crate::export::xml;
 use crate::scene::Colour;
 use crate::scene::assets::{INTER_BOLD, INTER_REGULAR};
@@ -80,6 +81,8 @@ impl Font {
 pub(super) struct Svg {
     pub body: String,
     clips: usize,
+    /// While a clip is in force: what may be written, which reaches as far beyond it as a mark is wide.
+    within: Option<PageRect>,
 }
 
 fn paint(role: &str, Colour([r, g, b, opacity]): Colour) -> String {
@@ -122,12 +125,19 @@ impl Svg {
     pub fn line(&mut self, points: &[Point], colour: Colour, width: f32, is_dashed: bool) {
         let dashes =
             if is_dashed { r#" stroke-dasharray="2.2 1.8""# } else { r#" stroke-linecap="round""# };
-        self.put(format_args!(r#"<polyline points="{}" fill="none" {} stroke-width="{width:.2}" stroke-linejoin="round"{dashes}/>"#, listed(points), paint("stroke", colour)));
+        for points in
+            &self.within.map_or(vec![points.into()], |rect| clipping::lines_within(points, rect))
+        {
+            self.put(format_args!(r#"<polyline points="{}" fill="none" {} stroke-width="{width:.2}" stroke-linejoin="round"{dashes}/>"#, listed(points), paint("stroke", colour)));
+        }
     }
 
     pub fn area(&mut self, corners: &[Point], colour: Colour) {
-        let (corners, fill) = (listed(corners), paint("fill", colour));
-        self.put(format_args!(r#"<polygon points="{corners}" {fill}/>"#));
+        let corners =
+            self.within.map_or(corners.into(), |rect| clipping::area_within(corners, rect));
+        let (corners, fill) = (listed(&corners), paint("fill", colour));
+        (!corners.is_empty())
+            .then(|| self.put(format_args!(r#"<polygon points="{corners}" {fill}/>"#)));
     }
 
     pub fn fill(&mut self, corner: Point, size: Point, colour: Colour) {
@@ -139,11 +149,17 @@ impl Svg {
     }
 
     pub fn disc(&mut self, [x, y]: Point, radius: f32, colour: Colour) {
+        if self.within.is_some_and(|rect| !rect.holds([x, y])) {
+            return;
+        }
         let fill = paint("fill", colour);
         self.put(format_args!(r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" {fill}/>"#));
     }
 
     pub fn ring(&mut self, [x, y]: Point, radius: f32, colour: Colour, width: f32) {
+        if self.within.is_some_and(|rect| !rect.grown(radius).holds([x, y])) {
+            return;
+        }
         self.put(format_args!(r#"<circle cx="{x:.2}" cy="{y:.2}" r="{radius:.2}" fill="none" {} stroke-width="{width}"/>"#, paint("stroke", colour)));
     }
 
@@ -180,7 +196,9 @@ impl Svg {
         self.clips += 1;
         let (id, outline) = (self.clips, listed(&corners(corner, size)));
         self.put(format_args!(r#"<clipPath id="clip{id}"><polygon points="{outline}"/></clipPath><g clip-path="url(#clip{id})">"#));
+        let outer = self.within.replace(PageRect { corner, size }.grown(6.0));
         let drawn = draw(self);
+        self.within = outer;
         self.put(format_args!("</g>"));
         drawn
     }

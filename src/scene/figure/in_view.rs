@@ -33,13 +33,12 @@ impl MapContent {
             // Some of what lies in view is not shown.
             _ if self.fixes.is_some() => None,
             Counted::Trips => {
-                let all = self.projected.data.trip_count();
-                let is_seen = |trip: &usize| {
-                    let mut points = self.projected.trip_points(*trip).iter();
-                    points.any(|&point| offset_in_view(point, camera, size).is_some())
-                };
-                let trips = (0..all).filter(is_seen).count();
-                (trips < all).then(|| counted(trips, "trip"))
+                let is_seen = |&point: &WorldPoint| offset_in_view(point, camera, size).is_some();
+                let trips = (0..self.projected.data.trip_count())
+                    .map(|trip| self.projected.trip_points(trip));
+                let seen = trips.clone().filter(|points| points.iter().any(is_seen)).count();
+                let parts = if seen == trips.len() { "parts of " } else { "" };
+                (!trips.flatten().all(is_seen)).then(|| format!("{parts}{}", counted(seen, "trip")))
             }
             Counted::Places(PlaceMarks { found, .. }, _) => {
                 let seen = seen(found);

@@ -49,6 +49,7 @@ impl<'a> MapPanels<'a> {
         let (Content::Map(content), false) = (&mut panel.content, look.time.is_off()) else {
             return Ok(panel);
         };
+        sources.analysis.need_times("Maps of chosen times")?;
         let times = look.time.words(&sources.projected.summary.zone());
         let is_counted_in_time = look.part.is_some()
             || matches!(subject, MapSubject::Flows(_) | MapSubject::Playback(_));
@@ -56,8 +57,7 @@ impl<'a> MapPanels<'a> {
         if is_counted_in_time {
             panel.note += &format!(" Only {times}.");
         } else {
-            let fixes = counted(content.fixes.as_ref().map_or(0, |fixes| fixes.count()), "fix");
-            panel.counts += &format!("\nShown: {times}, {fixes}");
+            panel.counts = format!("All data: {}\nDrawn: only {times}", panel.counts);
         }
         Ok(panel)
     }

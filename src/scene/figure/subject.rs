@@ -120,6 +120,17 @@ impl Subject {
         }
     }
 
+    pub fn sides_mut(&mut self) -> &mut [Side] {
+        match self {
+            Self::Map(MapSubject::Places(side)) => std::slice::from_mut(side),
+            Self::Map(MapSubject::Difference(sides)) | Self::Plot(PlotSubject::Speeds(sides)) => {
+                &mut sides[..]
+            }
+            Self::Plot(PlotSubject::Presence(side, ..)) => std::slice::from_mut(side),
+            _ => &mut [],
+        }
+    }
+
     pub fn needs_zones(&self) -> bool {
         use {MapSubject::Flows, PlotSubject::FlowMatrix};
         matches!(

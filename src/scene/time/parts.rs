@@ -101,23 +101,26 @@ fn of_column(
     }
     let (mut values, days) = (Vec::from_iter(values), days(projected, filter, |_| true));
     values.sort_by_cached_key(|(value, fixes)| (Reverse(fixes.count()), *value));
-    let part = |(value, fixes): (&str, _)| {
+    let mut parts = Vec::<MapPart>::new();
+    for (value, fixes) in values.into_iter().take(MapSplit::MOST_PARTS) {
         let value = if value.is_empty() {
             "none".into()
         } else {
             String::from_iter(value.chars().take(40))
         };
-        MapPart {
-            name: format!("{name}: {value}"),
-            fixes,
-            days: Some(days).filter(|&days| days > 0),
+        // A panel finds its part by the name.
+        let mut name = format!("{name}: {value}");
+        if parts.iter().any(|part| part.name == name) {
+            name += &format!(" ({})", parts.len() + 1);
         }
-    };
-    Ok(values.into_iter().take(MapSplit::MOST_PARTS).map(part).collect())
+        parts.push(MapPart { name, fixes, days: Some(days).filter(|&days| days > 0) });
+    }
+    Ok(parts)
 }
 
 /// The days with any fix at all that have some of the part's hours. The first and the last day of a
-/// recording count by the share of those hours that it covers, and the sum is rounded up.
+/// recording count by the share of the usual activity in the hours that it reaches, and the sum is
+/// rounded up. So a commuter's first day is whole, and a fleet's first ten minutes are no day.
 fn days(projected: &ProjectedData, filter: TimeFilter, holds: fn(Clock) -> bool) -> usize {
     let (Some([start, end]), zone) = (projected.summary.span_ms(), projected.summary.zone()) else {
         return 0;
@@ -125,22 +128,25 @@ fn days(projected: &ProjectedData, filter: TimeFilter, holds: fn(Clock) -> bool)
     let [start, end] =
         filter.span_ms.map_or([start, end], |own| [own[0].max(start), own[1].min(end)]);
     let is_in = |hour: &LocalHour| holds(hour.clock()) && filter.hours.admits(hour.clock());
-    let (runs, mut recorded) = (projected.data.hour_runs(), BTreeSet::new());
-    recorded
-        .extend(runs.chunk_by(|a, b| a.hour.day() == b.hour.day()).map(|same| same[0].hour.day()));
+    let (mut recorded, mut usual) = (BTreeSet::new(), [1; 24]);
+    for run in projected.data.hour_runs() {
+        recorded.insert(run.hour.day());
+        usual[usize::from(run.hour.clock().hour)] +=
+            if is_in(&run.hour) { 100 * run.fixes.len() } else { 0 };
+    }
     let share = |day: i32| {
         let around = [-1, 2].map(|days| (i64::from(day) + days) * DAY_MS);
         let hours =
             LocalHour::between(around, &zone).filter(|(hour, _)| hour.day() == day && is_in(hour));
-        let (all, covered) = hours.fold((0, 0), |(all, covered), (hour, ms)| {
-            let [from, to] = hour.span_ms();
-            (all + ms, covered + (to.min(end) - from.max(start)).max(0))
+        let (all, reached) = hours.fold((0, 0), |(all, reached), (hour, _)| {
+            let ([from, to], weight) = (hour.span_ms(), usual[usize::from(hour.clock().hour)]);
+            (all + weight, reached + if from < end && start < to { weight } else { 0 })
         });
-        covered as f64 / all.max(1) as f64
+        reached as f64 / all.max(1) as f64
     };
-    let sum: f64 = recorded.into_iter().map(share).sum();
-    // A few minutes over the whole days are no further day.
-    (sum - 0.05).ceil().max(sum.min(1.0).ceil()) as usize
+    let shares: Vec<_> = recorded.into_iter().map(share).filter(|&share| share > 0.0).collect();
+    let sum: f64 = shares.iter().filter(|&&share| share >= 0.05).sum();
+    (sum.ceil() as usize).max(shares.len().min(1))
 }
 
 impl MapPart {

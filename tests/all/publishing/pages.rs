@@ -147,8 +147,30 @@ fn a_figure_carries_no_name_or_page_that_it_does_not_show() {
     drawn(&scratch, "study.whither");
     assert_eq!(scratch.read("study.whither").matches("Private").count(), 3);
     assert!(
-        scratch.read("f.svg").contains("place_names") && !scratch.read("f.svg").contains("Private")
+        scratch.read("f.svg").contains("min_pts") && !scratch.read("f.svg").contains("Private")
     );
+}
+
+#[test]
+fn a_cropped_map_holds_nothing_that_lies_far_off_it() {
+    let scratch = forks();
+    for kind in ["map", "flows"] {
+        let (texts, _) =
+            drawn(&scratch, &format!("data --kind {kind} --frame 8.539,47.379,8.541,47.381"));
+        let svg = scratch.read("f.svg");
+        let lists = svg.split("points=\"").skip(1).map(|rest| rest.split_once('"').unwrap().0);
+        let numbers: Vec<f32> =
+            lists.flat_map(|list| list.split([' ', ','])).map(|n| n.parse().unwrap()).collect();
+        assert!(
+            numbers.len() > 100 && numbers.iter().all(|n| (-10.0..700.0).contains(n)),
+            "{kind}"
+        );
+        assert!(
+            !svg.contains("47.379")
+                && (kind == "flows" || has(&texts, "In view: parts of 60 trips")),
+            "{texts:?}"
+        );
+    }
 }
 
 #[test]

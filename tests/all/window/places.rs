@@ -156,6 +156,9 @@ fn a_grid_lies_around_the_values_in_use_and_holds_still_under_a_click() {
     window.click("Apply ε 15 m²/s, ω 9 m/s");
     assert_eq!(window.value("ε"), Some(15.0));
     assert!(window.has("Apply ε 1.7 m²/s, ω 3 m/s") && window.has("Apply ε 5 m²/s, ω 3 m/s"));
+    window.choose("Method of B", "DBSCAN");
+    window.control(Key::G);
+    assert!(window.shows("Added to the figure as (a–f): DBSCAN"), "{:?}", window.texts());
 }
 
 #[test]
