@@ -2,6 +2,7 @@
 
 mod query;
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ pub use query::{Answer, Post, Query};
 use crate::cancel::CancelToken;
 
 /// Whom a query's jobs serve, with the name that the status bar shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lane {
     /// The result that the user is waiting for. The status bar reports it.
     Foreground(&'static str),
@@ -44,7 +45,7 @@ struct Shared {
     dragging: AtomicBool,
     shows_stale: AtomicBool,
     retries: AtomicUsize,
-    started: AtomicUsize,
+    started: Mutex<HashMap<Lane, usize>>,
     jobs: Mutex<Vec<Weak<Job>>>,
     last_finished: Mutex<Option<(&'static str, Duration)>>,
 }
@@ -64,7 +65,7 @@ impl Worker {
             dragging: AtomicBool::new(false),
             shows_stale: AtomicBool::new(false),
             retries: AtomicUsize::new(0),
-            started: AtomicUsize::new(0),
+            started: Mutex::default(),
             jobs: Mutex::default(),
             last_finished: Mutex::default(),
         }))
@@ -91,9 +92,9 @@ impl Worker {
         self.0.jobs.lock().iter().filter_map(Weak::upgrade).collect()
     }
 
-    /// How many jobs there have been. A quick one may come and go between two looks at [`Self::jobs`].
-    pub fn jobs_started(&self) -> usize {
-        self.0.started.load(Ordering::Relaxed)
+    /// How many jobs such lanes have had. A quick one may come and go between two looks at [`Self::jobs`].
+    pub fn jobs_started(&self, counts: impl Fn(Lane) -> bool) -> usize {
+        self.0.started.lock().iter().filter(|(lane, _)| counts(**lane)).map(|(_, jobs)| jobs).sum()
     }
 
     /// Cancels every job but the drawing.
@@ -112,7 +113,7 @@ impl Worker {
     fn start(&self, lane: Lane) -> Arc<Job> {
         let job = Arc::new(Job { token: CancelToken::default(), started: Instant::now(), lane });
         job.token.begin(lane.name(), 0);
-        self.0.started.fetch_add(1, Ordering::Relaxed);
+        *self.0.started.lock().entry(lane).or_default() += 1;
         let mut jobs = self.0.jobs.lock();
         jobs.retain(|job| job.strong_count() > 0);
         jobs.push(Arc::downgrade(&job));

@@ -56,7 +56,7 @@ impl Window {
         let running = || worker.jobs().iter().filter(|job| awaited(job.lane)).count();
         // A result takes a frame to be collected, and may start the next job in the one after.
         while quiet_frames < 5 {
-            let (started, frame) = (worker.jobs_started(), Instant::now());
+            let (started, frame) = (worker.jobs_started(awaited), Instant::now());
             self.frame();
             quiet_frames += 1;
             let jobs = running();
@@ -64,7 +64,7 @@ impl Window {
             while jobs > 0 && running() == jobs && frame.elapsed() < FRAME {
                 std::thread::sleep(Duration::from_micros(500));
             }
-            if jobs > 0 || started != worker.jobs_started() {
+            if jobs > 0 || started != worker.jobs_started(awaited) {
                 (quiet_frames, last_busy) = (0, Instant::now());
             }
             assert!(start.elapsed() < Duration::from_secs(600), "the window never comes to rest");
