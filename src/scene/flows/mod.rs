@@ -81,7 +81,8 @@ impl FlowMap {
     }
 
     /// Gives a place this `name` in place of those that it has. An empty one takes them away.
-    pub(crate) fn rename(&self, end: usize, name: &str, names: &mut Vec<PlaceName>) {
+    #[doc(hidden)]
+    pub fn rename(&self, end: usize, name: &str, names: &mut Vec<PlaceName>) {
         names.retain(|old| self.ends.at(old.position) != Some(end));
         let (name, position) = (name.trim().to_owned(), self.centre(end));
         let reach_m = self.ends.radius_m.unwrap_or_default();
@@ -93,7 +94,8 @@ impl FlowMap {
         }));
     }
 
-    pub(crate) fn given_name(&self, end: usize) -> &str {
+    #[doc(hidden)]
+    pub fn given_name(&self, end: usize) -> &str {
         self.names[end].as_deref().unwrap_or_default()
     }
 
@@ -256,14 +258,16 @@ impl FlowMap {
     }
 
     /// Such as `Pier 11 to Dumbo`, and `201 trips, usually 4 min`.
-    pub(crate) fn words(&self, flow: usize) -> [String; 2] {
+    #[doc(hidden)]
+    pub fn words(&self, flow: usize) -> [String; 2] {
         let Flow { origin, destination, trips, median_duration_s } = &self.flows()[flow];
         let usual = median_duration_s.map(|seconds| format!(", usually {}", duration(seconds)));
         let way = format!("{} to {}", self.title(*origin), self.title(*destination));
         [way, counted(trips.len(), "trip") + &usual.unwrap_or_default()]
     }
 
-    pub(crate) fn end_in_words(&self, end: usize) -> String {
+    #[doc(hidden)]
+    pub fn end_in_words(&self, end: usize) -> String {
         let [starts, ends] = self.totals[end].map(count);
         format!("{}\nTrips that start here: {starts}\nTrips that end here: {ends}", self.title(end))
     }

@@ -40,11 +40,13 @@ impl FlowMap {
     }
 
     /// The number of the flow between two ends.
-    pub(crate) fn flow_between(&self, ends: [usize; 2]) -> Option<usize> {
+    #[doc(hidden)]
+    pub fn flow_between(&self, ends: [usize; 2]) -> Option<usize> {
         self.flows().iter().position(|flow| [flow.origin, flow.destination] == ends)
     }
 
-    pub(crate) fn durations(&self, data: &Dataset, flow: usize, tone: Tone) -> Option<Plot> {
+    #[doc(hidden)]
+    pub fn durations(&self, data: &Dataset, flow: usize, tone: Tone) -> Option<Plot> {
         let trips = self.flows()[flow].trips.iter();
         let mut durations_s: Vec<_> =
             trips.filter_map(|&trip| data.trip(trip).duration_s()).collect();
