@@ -1,7 +1,7 @@
 //! Drives the real window without a display, and prints what it costs as JSON.
 //!
 //! `cargo bench --bench window -- TRIAL WORKSPACES INPUT… [OPTIONS]` takes the window's own inputs
-//! and options. TRIAL is `sliders`, `tour`, `cancel` or `time`, and WORKSPACES a list such as `Places,Routes`.
+//! and options. TRIAL is `sliders`, `tour`, `cancel`, `time` or `replay`, and WORKSPACES a list such as `Places,Routes`.
 //! The time of the graphics driver is not included. `benches/run` runs all that the docs report.
 
 #[path = "../tests/all/driver.rs"]
@@ -19,6 +19,7 @@ use serde_json::{Map, Value, json};
 use whither::app::Start;
 use whither::basemap::{TileOptions, TileSource};
 use whither::cli::Arguments;
+use whither::core::{CancelToken, Data, Predictor};
 use whither::numbers::quantile;
 use whither::worker::Lane;
 
@@ -58,7 +59,8 @@ fn main() {
         "tour" => tour(start(), &workspaces),
         "cancel" => cancel(start, &workspaces),
         "time" => time(Window::open(start())),
-        _ => panic!("the trials are sliders, tour, cancel and time"),
+        "replay" => replay(start),
+        _ => panic!("the trials are sliders, tour, cancel, time and replay"),
     };
     println!("{result:#}");
 }
@@ -153,6 +155,25 @@ fn time(mut window: Window) -> Value {
         note(name, (0..3 * MOVES).map(step).collect());
     }
     json!({ "moves": moves, "idle_repaints": idle_repaints(&mut window) })
+}
+
+/// The time until the first replay shows its forecast, beside that of training `neighbours` alone on the same trips.
+fn replay(start: impl Fn() -> Start) -> Value {
+    let training_s = {
+        let data = Data::of_project(start().project, &CancelToken::default()).unwrap();
+        let (trips, began) = (data.analysis().fold(0).unwrap().training, Instant::now());
+        data.analysis().train(&trips, &[Predictor::Neighbours]).unwrap();
+        began.elapsed().as_secs_f64()
+    };
+    let mut window = Window::open(start());
+    window.0.get_by_role_and_label(Role::Button, "Predict").click();
+    let began = Instant::now();
+    while window.0.query_by_label("Show the past trips").is_none() {
+        assert!(began.elapsed() < Duration::from_secs(600), "no replay appears");
+        window.frame();
+        std::thread::sleep(Duration::from_millis(16));
+    }
+    json!({ "training_s": training_s, "replay_s": began.elapsed().as_secs_f64() })
 }
 
 fn idle_repaints(window: &mut Window) -> usize {

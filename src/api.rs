@@ -8,7 +8,8 @@ use arrow_array::{ArrayRef, Float64Array, RecordBatch, StringArray, TimestampMil
 
 use crate::core::geo::LatLon;
 use crate::core::{
-    CancelToken, Data, Error, Input, Method, Options, Place, PlaceMethod, Predictor, Result,
+    Arrival, CancelToken, Data, Error, Input, Method, Options, Place, PlaceMethod, Predictor,
+    Result,
 };
 
 /// The result of a method of finding places.
@@ -37,6 +38,10 @@ pub struct Prediction {
     pub radius50_m: f64,
     /// And this one nine times in ten.
     pub radius90_m: f64,
+    /// When it will end, unless the training trips had no times.
+    pub arrival: Option<Arrival>,
+    /// It is where no like trip ever was, so all this is rough.
+    pub is_unfamiliar: bool,
 }
 
 impl Data {
@@ -115,14 +120,15 @@ impl Data {
         let unfinished = self.unfinished(Input::Paths(vec![unfinished.as_ref().into()]))?;
         let (trips, found) =
             (unfinished.analysis().data(), self.train(predictor)?.predict(&unfinished)?);
-        let predictions =
-            trips.trips().zip(&found.guesses).map(|(trip, (guess, circles))| Prediction {
-                object: trip.leg.label.object.to_string(),
-                trip: trip.leg.label.trip.to_string(),
-                destination: guess.destination,
-                radius50_m: circles.half_m,
-                radius90_m: circles.most_m,
-            });
+        let predictions = trips.trips().zip(&found.guesses).map(|(trip, said)| Prediction {
+            object: trip.leg.label.object.to_string(),
+            trip: trip.leg.label.trip.to_string(),
+            destination: said.guess.destination,
+            radius50_m: said.circles.half_m,
+            radius90_m: said.circles.most_m,
+            arrival: said.arrival,
+            is_unfamiliar: said.is_unfamiliar,
+        });
         Ok(predictions.collect())
     }
 }

@@ -37,11 +37,11 @@ pub use crate::{
     core::geo::{Bounds, LatLon},
     core::scene::flows::FlowMap,
     core::{
-        CancelToken, Data, Error, Evaluation, Fault, Fixes, Flow, FoundPlaces, Homes, Input,
-        Measures, Message, Method, Model, NextPlaces, Options, Outcome, Parameter, Per, Place,
-        PlaceMethod, PlaceOutlines, PlaceSweep, PlaceVisits, Predictions, Predictor, RegionRule,
-        Remedy, Result, RouteTree, SavedFigure, Search, SearchKind, Summary, Swept, Tabular, Task,
-        TrainedModel, TripErrors, WithDwell,
+        Arrival, CancelToken, Data, Error, Evaluation, Fault, Fixes, Flow, FoundPlaces, Homes,
+        Input, Measures, Message, Method, Model, NextPlaces, Options, Outcome, Parameter, Per,
+        Place, PlaceMethod, PlaceOutlines, PlaceSweep, PlaceVisits, PredictedRegions, Predictions,
+        Predictor, Region, RegionRule, Remedy, Result, RouteTree, SavedFigure, Search, SearchKind,
+        Summary, Swept, Tabular, Task, TrainedModel, TripErrors, WithDwell,
     },
 };
 

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Numbers names from 0, in the order in which they first appear.
-#[derive(Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+#[serde(into = "Vec<Arc<str>>", from = "Vec<Arc<str>>")]
 pub struct Numbering(HashMap<Arc<str>, usize>);
 
 impl Numbering {
@@ -15,6 +16,21 @@ impl Numbering {
 
     pub fn get(&self, name: &str) -> Option<usize> {
         self.0.get(name).copied()
+    }
+}
+
+/// The names in their order, so that the same numbering is always saved alike.
+impl From<Numbering> for Vec<Arc<str>> {
+    fn from(numbering: Numbering) -> Self {
+        let mut names = Vec::from_iter(numbering.0);
+        names.sort_by_key(|&(_, number)| number);
+        names.into_iter().map(|(name, _)| name).collect()
+    }
+}
+
+impl From<Vec<Arc<str>>> for Numbering {
+    fn from(names: Vec<Arc<str>>) -> Self {
+        Self(names.into_iter().zip(0..).collect())
     }
 }
 

@@ -1,5 +1,6 @@
 //! The methods: places, routes, destinations and next places. Pure functions of a data set and settings.
 
+mod choice_model;
 pub mod evaluate;
 pub mod flows;
 pub mod leaders;

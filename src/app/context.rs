@@ -28,6 +28,8 @@ pub(super) enum SessionAction {
     SaveFilm(Kind),
     Export(Subject),
     AddToFigure(Page),
+    Play,
+    ClosePlayback,
 }
 
 impl<'a> ViewContext<'a> {

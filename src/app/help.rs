@@ -81,7 +81,7 @@ fn method(workspace: Workspace) -> Text {
             ),
             (
                 "neighbours",
-                "Ours. Randomised trees find past trips in like situations, and the guess is the geometric median of where those ended. Its circles hold the destination half of the time, and nine times in ten.",
+                "Ours. Randomised trees find past trips in like situations, and the guess is the geometric median of where those ended. Its shaded regions hold the destination half of the time, and nine times in ten. The bars and the time of arrival come from the same trips. Click a guess or a bar to see them.",
             ),
             (
                 "The other modes",

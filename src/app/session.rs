@@ -146,6 +146,7 @@ impl Session {
             ViewContext { worker, analysis, projected, settings, view, base, zones, action: None };
         self.timeline.show(ui, &mut cx);
         let (workspace, now) = (cx.view.workspace, self.timeline.player.now(cx.view));
+        let now = now.filter(|now| now.playback.projected == *projected);
         if workspace == Workspace::Trips {
             settings_panel(ui, |ui| {
                 self.choices.show(
@@ -156,21 +157,18 @@ impl Session {
             });
         }
         ui.push_id(workspace.title(), |ui| match workspace {
-            Workspace::Trips => self.trips.show(
-                ui,
-                &mut cx,
-                &mut self.choices,
-                now.filter(|now| now.playback.projected == *projected),
-            ),
+            Workspace::Trips => self.trips.show(ui, &mut cx, &mut self.choices, now),
             Workspace::Places => places.show(ui, &mut cx),
             Workspace::Routes => routes.show(ui, &mut cx, prefetch),
-            Workspace::Predict => predict.show(ui, &mut cx, prefetch),
+            Workspace::Predict => predict.show(ui, &mut cx, prefetch, now),
             Workspace::NextPlace => next_place.show(ui, &mut cx),
             Workspace::Figure => self.figure.show(ui, &mut cx),
         });
         self.figure.adding.update(&mut cx);
         match cx.action.take() {
             Some(SessionAction::SaveFilm(kind)) => self.figure.film(cx.view, kind),
+            Some(SessionAction::ClosePlayback) => self.timeline.player.close(cx.view),
+            Some(SessionAction::Play) => self.timeline.player.play(cx.view),
             Some(SessionAction::Export(subject)) => self.exporting.open_for(subject),
             Some(SessionAction::AddToFigure(page)) => {
                 self.figure.adding.message = Some(figure::append(&mut cx.view.figure, page))

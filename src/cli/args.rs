@@ -33,7 +33,7 @@ pub enum Command {
     Routes(Invocation<Routes>),
     /// Count the trips between places or zones
     Flows(Invocation<Flows>),
-    /// Train on the inputs, and predict where unfinished trips will end
+    /// Train on the inputs, and predict where and when unfinished trips will end
     Predict(Invocation<Predict>),
     /// Score predictors on trips that they were not trained on
     Evaluate(Invocation<Evaluate>),
@@ -108,15 +108,30 @@ pub struct Flows {
 }
 
 #[derive(Debug, Args)]
+#[command(group = clap::ArgGroup::new("results").multiple(true))]
 pub struct Predict {
     /// The unfinished trips
-    #[arg(long, value_name = "UNFINISHED")]
-    pub trips: PathBuf,
+    #[arg(
+        long,
+        value_name = "UNFINISHED",
+        required_unless_present = "save_model",
+        requires = "results"
+    )]
+    pub trips: Option<PathBuf>,
     #[arg(long, value_name = "NAME", default_value = "neighbours")]
     pub predictor: Predictor,
     /// Write the predictions as CSV or GeoJSON
+    #[arg(long, value_name = "FILE", group = "results", requires = "trips")]
+    pub out: Option<PathBuf>,
+    /// Write each trip's 50% and 90% regions as GeoJSON or Parquet
+    #[arg(long, value_name = "FILE", group = "results", requires = "trips")]
+    pub areas: Option<PathBuf>,
+    /// Keep the trained model. It holds positions and object ids of the training trips
     #[arg(long, value_name = "FILE")]
-    pub out: PathBuf,
+    pub save_model: Option<PathBuf>,
+    /// Use a saved model, in place of the inputs
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["inputs", "predictor", "save_model"])]
+    pub model: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

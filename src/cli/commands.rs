@@ -9,7 +9,7 @@ use super::args::{Convert, Figure, Info, Invocation, Routes};
 use super::{warn, worded};
 use crate::core::basemap::{TileOptions, TileSource};
 
-use crate::core::{CancelToken, Data, Outcome, Result, RouteTree, Tabular, Task, Time};
+use crate::core::{CancelToken, Data, Options, Outcome, Result, RouteTree, Tabular, Task, Time};
 
 /// A command's own flags.
 pub trait Runnable: Args {
@@ -17,9 +17,28 @@ pub trait Runnable: Args {
     fn task(&self) -> Task;
     /// Gives the fields of the result.
     fn run(&self, data: &Data) -> Result<Value>;
+    /// The same, if its flags stand in for the inputs.
+    fn run_without_inputs(&self, _: &Options, _: &CancelToken) -> Option<Result<Value>> {
+        None
+    }
 }
 
-pub(super) fn run<Own: Runnable>(
+pub(super) fn run(invocation: &Invocation<impl Runnable>, token: &CancelToken) -> Result<Value> {
+    let Invocation { own, common, .. } = invocation;
+    let without_inputs = own.run_without_inputs(&common.flags.0, token);
+    let mut fields = without_inputs.unwrap_or_else(|| run_on_inputs(invocation, token))?;
+    let approximations = token.approximations();
+    approximations.iter().for_each(warn);
+    if common.json && !approximations.is_empty() {
+        fields["approximations"] = approximations.into();
+    }
+    let seconds =
+        token.stages().into_iter().map(|(stage, took)| (stage.into(), took.as_secs_f64().into()));
+    fields["seconds"] = seconds.collect::<Map<_, _>>().into();
+    Ok(fields)
+}
+
+fn run_on_inputs<Own: Runnable>(
     Invocation { inputs, own, common }: &Invocation<Own>,
     token: &CancelToken,
 ) -> Result<Value> {
@@ -44,14 +63,6 @@ pub(super) fn run<Own: Runnable>(
     if data.analysis().source().samples.iter().any(|sample| sample.is_simulated()) {
         fields["simulated"] = true.into();
     }
-    let approximations = token.approximations();
-    approximations.iter().for_each(warn);
-    if common.json && !approximations.is_empty() {
-        fields["approximations"] = approximations.into();
-    }
-    let seconds =
-        token.stages().into_iter().map(|(stage, took)| (stage.into(), took.as_secs_f64().into()));
-    fields["seconds"] = seconds.collect::<Map<_, _>>().into();
     Ok(fields)
 }
 

@@ -89,10 +89,11 @@ fn saved(found: &Outcome<NextPlaces>, out: &Option<PathBuf>) -> Result<Value> {
     }))
 }
 
-fn measures(ErrorSummary { mae_m, rmse_m, validation_mae_m }: ErrorSummary) -> Value {
+fn measures(ErrorSummary { mae_m, rmse_m, validation_mae_m, accuracy }: ErrorSummary) -> Value {
     json!({
         "mae_m": mae_m.mean, "mae_range_m": [mae_m.low, mae_m.high],
         "rmse_m": rmse_m.mean, "rmse_range_m": [rmse_m.low, rmse_m.high],
         "validation_mae_m": validation_mae_m,
+        "accuracy_at_1": accuracy.map(|both| both[0]), "accuracy_at_5": accuracy.map(|both| both[1]),
     })
 }

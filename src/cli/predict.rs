@@ -1,13 +1,16 @@
 //! The commands about destinations: `predict` and `evaluate`.
 
+use std::path::Path;
+
 use serde_json::{Map, Value, json};
 
 use super::args::{Evaluate, Predict};
-use super::commands::{Runnable, save};
+use super::commands::{Runnable, no_effect, save};
 use super::{warn, worded};
 use crate::core::{
-    COMPLETIONS, Curves, Data, Estimate, Evaluation, Input, Predictions, Predictor, Result,
-    Tabular, Task, TripErrors, percent_of,
+    COMPLETIONS, CancelToken, Curves, Data, Estimate, Evaluation, Input, Options, Output,
+    PredictedRegions, Predictions, Predictor, Result, Tabular, Task, TrainedModel, TripErrors,
+    UncertaintyScores, percent_of,
 };
 
 impl Runnable for Predict {
@@ -18,20 +21,60 @@ impl Runnable for Predict {
     }
 
     fn run(&self, data: &Data) -> Result<Value> {
-        let (&Self { predictor, .. }, trips) = (self, data.trips().len());
-        let unfinished = data.unfinished(Input::Paths(vec![self.trips.clone()]))?;
-        let out = [(&Some(self.out.clone()), Predictions::FORMATS)];
-        [data, &unfinished].iter().try_for_each(|data| data.check_outputs(&out))?;
-        unfinished.warnings().iter().map(worded).for_each(warn);
-        advise(data, &[predictor], trips);
-        let found = data.train(predictor)?.predict(&unfinished)?;
-        found.save(&self.out)?;
-        let guesses = &found.guesses;
+        let unfinished = self.unfinished().map(|trips| data.unfinished(trips)).transpose()?;
+        [data].into_iter().chain(&unfinished).try_for_each(|data| self.check_outputs(data))?;
+        advise(data, &[self.predictor], data.trips().len());
+        let model = data.train(self.predictor)?;
+        self.save_model.iter().try_for_each(|path| model.save(path))?;
+        self.ask(&model, unfinished.as_ref())
+    }
+
+    fn run_without_inputs(&self, options: &Options, token: &CancelToken) -> Option<Result<Value>> {
+        self.model.as_ref().map(|path| self.run_saved(path, options, token))
+    }
+}
+
+impl Predict {
+    fn unfinished(&self) -> Option<Input> {
+        self.trips.clone().map(|path| Input::Paths(vec![path]))
+    }
+
+    fn check_outputs(&self, data: &Data) -> Result<()> {
+        self.save_model.iter().try_for_each(|path| TrainedModel::check_name(path))?;
+        data.check_outputs(&[
+            (&self.out, Predictions::FORMATS),
+            (&self.areas, PredictedRegions::FORMATS),
+            (&self.save_model, Output::ANY),
+        ])
+    }
+
+    /// With the model at `path`, in place of training data.
+    fn run_saved(&self, path: &Path, options: &Options, token: &CancelToken) -> Result<Value> {
+        let model = token.timed("model", || TrainedModel::load(path))?;
+        let unfinished = self.unfinished().map(|trips| model.unfinished(trips, options, token));
+        let unfinished = unfinished.transpose()?;
+        unfinished.iter().try_for_each(|trips| self.check_outputs(&model.guarded(trips)))?;
+        model.warning().into_iter().for_each(warn);
+        let why = "the model is already trained, and unfinished trips are not cut or selected";
+        model.without_effect(options).for_each(|name| no_effect(name, why));
+        self.ask(&model, unfinished.as_ref())
+    }
+
+    fn ask(&self, model: &TrainedModel, unfinished: Option<&Data>) -> Result<Value> {
         let mut fields =
-            json!({ "predictor": predictor, "trained_on": trips, "predicted": guesses.len() });
-        if predictor.needs_dpts() {
+            json!({ "predictor": model.predictor(), "trained_on": model.trained_on() });
+        let Some(unfinished) = unfinished else { return Ok(fields) };
+        unfinished.warnings().iter().map(worded).for_each(warn);
+        let found = model.predict(unfinished)?;
+        let regions = self.areas.as_ref().map(|_| model.regions(unfinished)).transpose()?;
+        save(&found, &self.out)?;
+        regions.iter().try_for_each(|regions| save(regions, &self.areas))?;
+        let guesses = || found.guesses.iter();
+        fields["predicted"] = guesses().len().into();
+        fields["unfamiliar"] = guesses().filter(|said| said.is_unfamiliar).count().into();
+        if model.predictor().needs_dpts() {
             fields["fell_back_to_bdp"] =
-                guesses.iter().filter(|(guess, _)| guess.fell_back).count().into();
+                guesses().filter(|said| said.guess.fell_back).count().into();
         }
         Ok(fields)
     }
@@ -65,6 +108,8 @@ impl Runnable for Evaluate {
             fields["accuracy"] = curves.accuracy.as_deref().map(along).into();
             fields["accuracy_band"] = curves.accuracy.as_deref().map(band).into();
             fields["circles_held"] = json!(curves.held);
+            let own = evaluation.uncertainty.filter(|_| curves.predictor == Predictor::Neighbours);
+            own.inspect(|scores| add_uncertainty(&mut fields, scores));
             (curves.predictor.name().to_owned(), fields)
         };
         Ok(json!({
@@ -74,6 +119,20 @@ impl Runnable for Evaluate {
             "predictors": evaluation.curves.iter().map(of_predictor).collect::<Map<_, _>>(),
         }))
     }
+}
+
+fn add_uncertainty(fields: &mut Value, scores: &UncertaintyScores) {
+    fields["moments_judged"] = scores.moments.into();
+    fields["regions_held"] = json!(scores.held);
+    fields["regions_area_m2"] = json!(scores.area_m2);
+    fields["circles_area_m2"] = json!(scores.circle_area_m2);
+    for (number, name) in ["destination_at_1", "destination_at_3"].into_iter().enumerate() {
+        fields[name] = scores.right[number].into();
+        fields[format!("{name}_claimed")] = scores.claimed[number].into();
+    }
+    fields["arrival_error_s"] = scores.arrival_error_s.into();
+    fields["arrival_held"] = scores.arrival_held.into();
+    fields["unfamiliar"] = scores.unfamiliar.into();
 }
 
 pub(super) fn advise(data: &Data, predictors: &[Predictor], trips: usize) {

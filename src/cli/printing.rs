@@ -68,6 +68,12 @@ fn curves_as_tables(fields: &mut Fields) {
             .collect::<Fields>()
     });
     fields.insert("predictors".into(), summaries.collect());
+    let own = predictors.get("neighbours").and_then(Value::as_object).into_iter().flatten();
+    let own: Fields = own
+        .skip_while(|(name, _)| *name != "moments_judged")
+        .map(|(name, value)| (name.replace('_', " "), value.clone()))
+        .collect();
+    fields.extend((!own.is_empty()).then(|| ("neighbours".to_owned(), own.into())));
     fields.extend(seconds.map(|seconds| ("seconds".to_owned(), seconds)));
 }
 

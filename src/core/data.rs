@@ -22,6 +22,8 @@ pub struct Data {
     /// Its settings are those of the analysis.
     pub(super) project: Arc<Project>,
     pub(super) tiles: TileOptions,
+    /// Inputs of a result that are not its own.
+    pub(super) other_inputs: Arc<[PathBuf]>,
 }
 
 impl Data {
@@ -71,9 +73,18 @@ impl Data {
 
     /// Reads and prepares trips to predict: cleaned and smoothed like this data, but not cut or selected.
     pub fn unfinished(&self, trips: Input) -> Result<Self> {
-        let analysis = self.analysis.unfinished(trips)?;
-        let project = Project { settings: analysis.settings().clone(), ..Project::default() };
-        Ok(Self { analysis, project: project.into(), ..self.clone() })
+        self.analysis.unfinished(trips).map(Self::of_unfinished)
+    }
+
+    pub(super) fn of_unfinished(analysis: Analysis) -> Self {
+        let project =
+            Project { settings: analysis.settings().clone(), ..Project::default() }.into();
+        let tiles = TileOptions::new(TileSource::None, true);
+        Self { analysis, project, tiles, other_inputs: <_>::default() }
+    }
+
+    pub(super) fn guarding(&self, other_inputs: &[PathBuf]) -> Self {
+        Self { other_inputs: other_inputs.into(), ..self.clone() }
     }
 
     /// The value of a parameter as [`Options::set`] takes it; nothing if it is off, or left to the data.
@@ -130,7 +141,7 @@ impl Data {
         let analysis = source.prepare(project.settings.clone(), token)?;
         let tiles = Some(project.tiles.clone()).filter(|tiles| !tiles.is_served());
         let tiles = TileOptions::new(tiles.unwrap_or(TileSource::None), true);
-        Ok(Self { analysis, project: project.into(), tiles })
+        Ok(Self { analysis, project: project.into(), tiles, other_inputs: <_>::default() })
     }
 
     pub fn with_tile_options(self, tiles: TileOptions) -> Self {
@@ -173,6 +184,7 @@ impl Data {
                 .source()
                 .files
                 .iter()
+                .chain(&*self.other_inputs)
                 .chain(&self.project.view.overlay)
                 .chain(&self.project.view.zones_file)
                 .chain(self.project.settings.preparation.zone_files()),

@@ -6,15 +6,17 @@
 
 mod data;
 mod figure;
+mod model;
 mod outcome;
 mod requests;
 
 pub use data::Data;
 pub use figure::SavedFigure;
+pub use model::TrainedModel;
 pub use outcome::{
-    Fixes, Homes, NextPlaces, Outcome, PlaceOutlines, PlaceVisits, Predictions, Tabular, TripErrors,
+    Fixes, Homes, NextPlaces, Outcome, PlaceOutlines, PlaceVisits, PredictedRegions, Predictions,
+    Tabular, TripErrors,
 };
-pub use requests::TrainedModel;
 
 // What is only plain data, or draws it.
 pub use crate::basemap;
@@ -25,23 +27,25 @@ pub use crate::scene;
 
 pub use crate::analysis::evaluate::{
     COMPLETIONS, Curves, Estimate, Evaluation, Score, Search, SearchKind, SearchRun, Split,
-    SplitBy, Variant, percent_of,
+    SplitBy, UncertaintyScores, Variant, percent_of,
 };
 pub use crate::analysis::flows::Flow;
 pub use crate::analysis::next_place::{
-    Design, ErrorSummary, Errors, Forecaster, Group, Histories, History, Model, Scores, SeedRange,
-    Sequence, Training, VisitForecast,
+    Design, ErrorSummary, Errors, Forecaster, Group, Histories, History, Model, Ranking, Scores,
+    SeedRange, Sequence, Training, VisitForecast,
 };
 pub use crate::analysis::places::{
     FirstValues, Measures, Method, Per, Place, PlaceMethod, PlaceSettings, PlaceSweep, Presence,
     RegionResult, RegionRule, Routine, STRIP_DIAGONAL_M, SweepRun, Swept, Visits, WithDwell,
 };
-pub use crate::analysis::predict::{Features, Predictor, Sketch, Threshold};
+pub use crate::analysis::predict::{
+    Arrival, Features, LikelyDestination, Predictor, Region, Sketch, Threshold,
+};
 pub use crate::analysis::routes::{Criterion, RouteTree, Step, Steps, TripDistances};
 pub use crate::cancel::CancelToken;
 pub use crate::engine::{
-    Analysis, Experiment, FlowSettings, FoldResult, FoundPlaces, Input, Models, NextPlaceSettings,
-    PredictSettings, Settings, SourceData, Staged,
+    Analysis, Experiment, FlowSettings, FoldModels, FoldResult, FoundPlaces, Input, Models,
+    NextPlaceSettings, PredictSettings, Settings, SourceData, Staged,
 };
 pub use crate::error::{Error, Fault, Message, Remedy, Result};
 pub use crate::export::{Drawing, MapFrame, Output, PageRect, PanelFrame};

@@ -6,7 +6,7 @@ use std::path::Path;
 use arrow_array::RecordBatch;
 
 use super::*;
-use crate::analysis::predict::{Circles, Guess};
+use crate::analysis::predict::TripGuess;
 use crate::export::{Table, fixes_table, results, write_fixes};
 use crate::scene::flows::FlowMap;
 
@@ -37,7 +37,16 @@ pub struct Predictions {
     /// The unfinished trips.
     pub trips: Data,
     /// For each of them.
-    pub guesses: Vec<(Guess, Circles)>,
+    pub guesses: Vec<TripGuess>,
+}
+
+/// The areas in which some unfinished trips will end.
+#[non_exhaustive]
+pub struct PredictedRegions {
+    /// The unfinished trips.
+    pub trips: Data,
+    /// For each of them, at 50% and at 90%.
+    pub regions: Vec<[Region; 2]>,
 }
 
 /// How some models did on the objects' next places.
@@ -77,7 +86,7 @@ impl<T: Tabular> Outcome<T> {
     /// In the format of the name's ending, whole or not at all, and never over an input.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.data.analysis.token().begin("Writing", 0);
-        T::write(self, path.as_ref(), self.data.output(path.as_ref(), T::FORMATS)?)
+        T::write(self, self.data.output(path.as_ref(), T::FORMATS)?)
     }
 }
 
@@ -90,7 +99,7 @@ pub trait Tabular: Sized {
     fn with_table<R>(outcome: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R>;
 
     #[doc(hidden)]
-    fn write(outcome: &Outcome<Self>, _: &Path, output: Output) -> Result<()> {
+    fn write(outcome: &Outcome<Self>, output: Output) -> Result<()> {
         Self::with_table(outcome, |table| table.write(output))
     }
 }
@@ -104,7 +113,7 @@ impl Tabular for Fixes {
         then(fixes_table(fixes.data.analysis.data(), places)?)
     }
 
-    fn write(fixes: &Outcome<Self>, _: &Path, output: Output) -> Result<()> {
+    fn write(fixes: &Outcome<Self>, output: Output) -> Result<()> {
         let names = fixes.place_names()?;
         let places = fixes.0.as_ref().map(|found| (&found.clustering, &names[..]));
         write_fixes(fixes.data.analysis.data(), places, output)
@@ -180,11 +189,13 @@ impl Tabular for Predictions {
     fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
         then(results::guesses(all.trips.analysis.data(), &all.guesses))
     }
+}
 
-    fn write(all: &Outcome<Self>, path: &Path, output: Output) -> Result<()> {
-        // The unfinished trips are an input too.
-        all.trips.output(path, Self::FORMATS)?;
-        Self::with_table(all, |table| table.write(output))
+impl Tabular for PredictedRegions {
+    const FORMATS: &[&str] = PlaceOutlines::FORMATS;
+
+    fn with_table<R>(all: &Outcome<Self>, then: impl FnOnce(Table) -> Result<R>) -> Result<R> {
+        then(results::regions(all.trips.analysis.data(), &all.regions))
     }
 }
 

@@ -6,14 +6,6 @@ use crate::scene::Landmarks;
 use crate::scene::flows::FlowMap;
 use crate::scene::places::PlaceMarks;
 
-/// A predictor that has learned from all trips of some data.
-#[derive(Clone)]
-pub struct TrainedModel {
-    data: Data,
-    predictor: Predictor,
-    models: Models,
-}
-
 impl Data {
     fn outcome<T>(&self, value: T) -> Outcome<T> {
         Outcome::new(self, Staged::unique(value))
@@ -78,15 +70,6 @@ impl Data {
         Ok(self.outcome(landmarks.flows(&self.analysis, &view.flows, fixes.as_ref())?))
     }
 
-    /// Trains on all trips.
-    pub fn train(&self, predictor: Predictor) -> Result<TrainedModel> {
-        Ok(TrainedModel {
-            data: self.clone(),
-            predictor,
-            models: self.analysis.train_all(predictor)?,
-        })
-    }
-
     /// Scores `predictors`, and `stay` in any case, on trips that they were not trained on.
     pub fn evaluate(&self, predictors: &[Predictor]) -> Result<Outcome<Evaluation>> {
         Ok(self.outcome(self.analysis.evaluate(predictors, None)?))
@@ -111,15 +94,6 @@ impl Data {
         let histories = self.analysis.histories()?;
         let runs = self.analysis.experiment(&histories, &plan, &|_| {})?;
         Ok(self.outcome(NextPlaces { histories, runs }))
-    }
-}
-
-impl TrainedModel {
-    /// Where each trip will end. [`Data::unfinished`] reads such trips.
-    pub fn predict(&self, unfinished: &Data) -> Result<Outcome<Predictions>> {
-        let (analysis, trips) = (&self.data.analysis, unfinished.analysis.data());
-        let guesses = analysis.guesses((&self.models, self.predictor), trips)?;
-        Ok(self.data.outcome(Predictions { trips: unfinished.clone(), guesses }))
     }
 }
 

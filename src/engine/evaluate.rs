@@ -3,9 +3,17 @@
 use rayon::prelude::*;
 
 use super::{Analysis, Models};
-use crate::analysis::evaluate::{Evaluation, Fold, Moments, Score, TripScore};
+use crate::analysis::evaluate::{
+    Evaluation, Fold, JudgedMoment, Moments, Score, TripScore, UncertaintyScores,
+};
 use crate::analysis::predict::{ModelKind, Predictor};
 use crate::error::{Error, Result};
+
+/// Models trained on one part of the trips.
+pub struct FoldModels {
+    pub fold: Fold,
+    pub models: Models,
+}
 
 /// Models trained on one part of the trips, and how they did on another.
 pub struct FoldResult {
@@ -22,6 +30,12 @@ impl FoldResult {
     pub fn scores(&self, predictor: Predictor) -> impl Iterator<Item = &Score> + Clone {
         let place = self.predictors.iter().position(|&tried| tried == predictor);
         self.trips.iter().filter_map(move |trip| trip.scores.get(place?))
+    }
+
+    /// Of one predictor on the unseen trip with this number.
+    pub fn score(&self, predictor: Predictor, trip: usize) -> Option<&Score> {
+        let place = self.predictors.iter().position(|&tried| tried == predictor)?;
+        self.trips[self.fold.unseen.binary_search(&trip).ok()?].scores.get(place)
     }
 
     /// Over the unseen trips. The window asks on every frame.
@@ -45,6 +59,13 @@ impl Analysis {
     pub fn fold_of(&self, trip: Option<usize>) -> usize {
         let (split, seed) = (self.settings.predict.split, self.settings.seed);
         trip.and_then(|trip| split.fold_of(&self.data, seed, trip)).unwrap_or(0)
+    }
+
+    /// Trains all that a replay of one fold needs. `neighbours` must be among the `predictors`.
+    pub fn train_fold(&self, number: usize, predictors: &[Predictor]) -> Result<FoldModels> {
+        let fold = self.fold(number)?;
+        let models = self.train(&fold.training, predictors)?;
+        self.density_model(&models).map(|_| FoldModels { fold, models })
     }
 
     /// Trains and scores on one fold of the split.
@@ -115,14 +136,28 @@ impl Analysis {
             .map(|(_, steps)| self.distances(steps))
             .collect::<Result<Vec<_>>>()?;
         let (mut trips, folds) = (Vec::new(), self.settings.predict.split.fold_count());
+        let mut judged = Vec::new();
+        let summary = |trips, folds, judged: &[_]| -> Result<_> {
+            let uncertainty = UncertaintyScores::of(judged);
+            Ok(Evaluation { uncertainty, ..self.summarise(&predictors, trips, folds)? })
+        };
         for number in 0..folds {
             self.token.enter_round("Evaluating", number, folds);
-            trips.extend(self.score_fold(number, &predictors)?.trips);
+            let FoldResult { fold, models, trips: scored, .. } =
+                self.score_fold(number, &predictors)?;
+            trips.extend(scored);
+            if let Some(neighbours) = &models.neighbours {
+                let (density, unseen) =
+                    (self.density_model(&models)?, (&*self.data, &fold.unseen[..]));
+                let judge =
+                    || JudgedMoment::sample((neighbours, &density), unseen, folds, &self.token);
+                judged.extend(self.token.timed("regions", judge)?);
+            }
             if let Some(so_far) = so_far.filter(|_| number + 1 < folds) {
-                so_far(self.summarise(&predictors, trips.clone(), number + 1)?);
+                so_far(summary(trips.clone(), number + 1, &judged)?);
             }
         }
         trips.sort_by_key(|trip| trip.trip);
-        self.summarise(&predictors, trips, folds)
+        summary(trips, folds, &judged)
     }
 }

@@ -22,7 +22,7 @@ mod source;
 use std::sync::Arc;
 
 pub use cache::Staged;
-pub use evaluate::FoldResult;
+pub use evaluate::{FoldModels, FoldResult};
 pub use next_place::Experiment;
 pub use places::{FoundPlaces, KDistancePlot};
 pub use predict::Models;

@@ -57,8 +57,10 @@ impl Analysis {
         // A visit may pass a place at any speed, so junctions count as much as rests.
         let method = training.method_from(method, Self::first_values_of_traffic)?;
         let found = training.places(method)?;
-        let bytes =
-            |all: &Histories| all.usable.iter().map(|one| size_of_val(&one.visits[..])).sum();
+        let bytes = |all: &Histories| {
+            all.usable.iter().map(|one| size_of_val(&one.visits[..])).sum::<usize>()
+                + 4 * data.len()
+        };
         let key = found.key("histories").and_value((sequence, visit_radius_m));
         let histories = self.stage(key, bytes, || {
             token.begin("Finding visits", 0);
@@ -91,11 +93,15 @@ impl Analysis {
             Ok(self.forecast((histories, number), run, &|_| {})?.shared())
         };
         let (history, token) = (&histories.usable[number], &self.token);
-        let bytes =
-            |all: &VisitForecast| size_of_val(&all.scored[..]) + size_of_val(&all.validation[..]);
+        let bytes = |all: &VisitForecast| {
+            size_of_val(&all.scored[..])
+                + size_of_val(&all.validation[..])
+                + 104 * all.rankings.len()
+        };
         let read = model.trains_networks().then_some((training, seed));
         self.stage(histories.key(model.name()).and((number, read)), bytes, || {
-            model.forecast(&ModelInput { history, training, seed, so_far, other, token })
+            let others = &|| histories.of_others(&self.data, history, token);
+            model.forecast(&ModelInput { history, others, training, seed, so_far, other, token })
         })
     }
 

@@ -6,19 +6,37 @@ use super::routes::need_trips;
 use super::{Analysis, Staged};
 use crate::analysis::evaluate::{Moments, Variant};
 use crate::analysis::predict::{
-    Circles, Classifier, ClusterModel, Evidence, Features, Guess, ModelKind, Neighbours, Predictor,
+    Classifier, ClusterModel, DensityModel, Evidence, Features, ModelKind, Neighbours, Predictor,
+    RouteClassifier, Trained, too_few_trips,
 };
 use crate::analysis::routes::Steps;
 use crate::error::{Error, Message, Result};
-use crate::numbers::counted;
+
 use crate::trajectory::{Dataset, Time, Trip};
 
 /// The models that some predictors need.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Models {
     pub neighbours: Option<Staged<Neighbours>>,
-    pub bdp: Option<Staged<Classifier>>,
-    pub dpts: Option<Staged<Classifier>>,
+    pub bdp: Option<Staged<RouteClassifier>>,
+    pub dpts: Option<Staged<RouteClassifier>>,
+}
+
+impl Models {
+    /// Without those that `predictor` does not ask.
+    pub fn only_for(&self, predictor: Predictor) -> Self {
+        let is_asked = |kind: ModelKind| kind.serves(&[predictor]);
+        Self {
+            neighbours: self.neighbours.clone().filter(|_| is_asked(ModelKind::Neighbours)),
+            bdp: self.bdp.clone().filter(|_| is_asked(ModelKind::Bdp)),
+            dpts: self.dpts.clone().filter(|_| is_asked(ModelKind::Dpts)),
+        }
+    }
+
+    /// For work that has trained the neighbours.
+    pub fn forest(&self) -> Result<&Staged<Neighbours>> {
+        self.neighbours.as_ref().ok_or(Error::Bug("neighbours were not trained".into()))
+    }
 }
 
 /// For each trip, something at each moment.
@@ -28,31 +46,29 @@ type AtMoments<T> = Vec<Option<Vec<T>>>;
 pub type Asked<'a> = (&'a Staged<Dataset>, &'a [usize], Moments);
 
 impl Analysis {
-    /// Trains on all trips what [`Self::guesses`] needs.
-    pub fn train_all(&self, predictor: Predictor) -> Result<Models> {
-        // Every predictor's circles come from the neighbours, which take the cores that a linkage leaves idle.
+    /// Trains on all trips.
+    pub fn train_all(&self, predictor: Predictor) -> Result<Trained> {
+        // Every predictor needs the neighbours, which take the cores that a linkage leaves idle.
         let train = |predictors: &[_]| self.train(&self.data.all_trips(), predictors);
-        std::thread::scope(|scope| {
+        let models = std::thread::scope(|scope| {
             scope.spawn(|| train(&[Predictor::Neighbours]));
             train(&[predictor, Predictor::Neighbours])
-        })
+        })?;
+        let [bdp, dpts] =
+            [&models.bdp, &models.dpts].map(|own| Some(own.as_ref()?.classifier.clone()));
+        let (threshold, neighbours) = (self.settings.predict.threshold, models.forest()?.shared());
+        Ok(Trained { predictor, threshold, neighbours, bdp, dpts })
     }
 
-    /// Where each `unfinished` trip will end.
-    pub fn guesses(
-        &self,
-        (models, predictor): (&Models, Predictor),
-        unfinished: &Staged<Dataset>,
-    ) -> Result<Vec<(Guess, Circles)>> {
-        let evidence =
-            self.evidence(models, (unfinished, &unfinished.all_trips(), Moments::LastFix))?;
-        let guesses = evidence.par_iter().enumerate().map(|(number, evidence)| {
-            let guess = predictor.guess(&evidence[0], self.settings.predict.threshold)?;
-            let (neighbours, trip) = (models.neighbours.as_ref()?, unfinished.trip(number));
-            let cloud = neighbours.cloud(&trip, trip.positions.len() - 1);
-            Some((guess, neighbours.circles(&cloud, guess.destination)))
-        });
-        guesses.collect::<Option<_>>().ok_or(Error::Bug("a trip got no prediction".into()))
+    /// What gives the regions and the likeliest destinations.
+    pub fn density_model(&self, models: &Models) -> Result<Staged<DensityModel>> {
+        let (neighbours, token) = (models.forest()?, &self.token);
+        // It keeps the forest alive, so it weighs as much.
+        self.stage(
+            neighbours.key("density"),
+            |_| neighbours.bytes(),
+            || token.timed("regions", || DensityModel::fit(neighbours.shared(), token)),
+        )
     }
 
     /// Trains what `predictors` need on the `trips` with these numbers.
@@ -78,9 +94,9 @@ impl Analysis {
         trips: &[usize],
         steps: &Steps,
         features: Features,
-    ) -> Result<Staged<Classifier>> {
+    ) -> Result<Staged<RouteClassifier>> {
         let (Self { settings, token, .. }, routes) = (self, self.routes_of(trips, steps)?);
-        let bytes = |classifier: &Classifier| size_of_val(&classifier.models[..]);
+        let bytes = |own: &RouteClassifier| size_of_val(&own.classifier.models[..]);
         let key = routes.key("classifier").and((features, settings.predict.limits, settings.seed));
         self.stage(key, bytes, || {
             token.begin("Fitting mixtures", trips.len());
@@ -89,7 +105,10 @@ impl Analysis {
                 token.advance(cluster.trips.len()).map(|()| model.shared())
             });
             let models = token.timed("mixtures", || fits.collect::<Result<_>>())?;
-            Ok(Classifier { routes: routes.shared(), features, models })
+            let destinations =
+                routes.clusters().iter().map(|cluster| cluster.destination).collect();
+            let classifier = Classifier { features, models, destinations }.into();
+            Ok(RouteClassifier { routes: routes.shared(), classifier })
         })
     }
 
@@ -110,8 +129,8 @@ impl Analysis {
     /// What `models` make of each trip at each of its moments.
     pub fn evidence(&self, models: &Models, asked: Asked) -> Result<Vec<Vec<Evidence>>> {
         let ((data, trips, moments), token) = (asked, &self.token);
-        let verdicts = |model: &Staged<Classifier>| {
-            self.answers(model, asked, |trip, fixes| model.follow(trip, fixes, token))
+        let verdicts = |model: &Staged<RouteClassifier>| {
+            self.answers(model, asked, |trip, fixes| model.classifier.follow(trip, fixes, token))
         };
         let forecasts = |model: &Staged<Neighbours>| {
             self.answers(model, asked, |trip, fixes| model.follow(trip, fixes, token).map(Some))
@@ -191,15 +210,11 @@ impl Analysis {
             "These trips have no times, so no predictor can use hours, weekdays or speeds.";
         let untimed =
             Message::new(untimed).remedy("If a column has them, name it", "columns", "time=NAME");
-        let few = counted(trips, "trip");
-        let few = format!(
-            "With only {few} to learn from, guesses and circles are rough. Use 30 or more."
-        );
         let too_many = |(kind, steps): (ModelKind, Steps)| {
             steps.too_many_clusters(trips).filter(|_| kind.serves(predictors)).map(Message::new)
         };
         let general =
-            [(trips < 24).then(|| few.into()), (!self.data.has_times()).then_some(untimed)];
+            [too_few_trips(trips).map(Message::new), (!self.data.has_times()).then_some(untimed)];
         let own =
             [(ModelKind::Bdp, self.bdp_steps()), (ModelKind::Dpts, self.steps())].map(too_many);
         let mut all: Vec<_> = general.into_iter().chain(own).flatten().collect();

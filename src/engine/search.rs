@@ -43,7 +43,11 @@ impl Analysis {
             };
             search.runs.push(SearchRun {
                 variant,
-                clusters: result.models.dpts.as_ref().map_or(0, |dpts| dpts.models.len()),
+                clusters: result
+                    .models
+                    .dpts
+                    .as_ref()
+                    .map_or(0, |dpts| dpts.classifier.models.len()),
                 mean_error_m: result.mean(Predictor::Dpts, Score::mean_error_m),
                 early_error_m: result.mean(Predictor::Dpts, Score::early_error_m),
                 accuracy: result.mean(Predictor::Dpts, hits) / SCORED as f64,

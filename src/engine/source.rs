@@ -100,13 +100,21 @@ impl SourceData {
 impl Analysis {
     /// Reads and prepares trips to predict like this data.
     pub fn unfinished(&self, input: Input) -> Result<Self> {
+        Self::of_unfinished(input, self.settings().clone(), &self.token)
+    }
+
+    /// The same under any `settings`.
+    pub fn of_unfinished(
+        input: Input,
+        mut settings: Settings,
+        token: &CancelToken,
+    ) -> Result<Self> {
         // Cutting or selecting would lose trips for being unfinished.
-        let mut settings = self.settings().clone();
         settings.reading.row_filter = <_>::default();
         let Preparation { cutting, cut_by, fixes, trips, .. } = &mut settings.preparation;
         (*cutting, *cut_by, *fixes, *trips) = <_>::default();
-        let source = SourceData::read(input, &settings.reading, &self.token)?;
-        let unfinished = source.prepare(settings, &self.token)?;
+        let source = SourceData::read(input, &settings.reading, token)?;
+        let unfinished = source.prepare(settings, token)?;
         if unfinished.data.trip_count() == 0 {
             let cause = "no row has a trip id. Fill in that column, or remove it.";
             return Err(Error::file(&source.title, cause));

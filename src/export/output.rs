@@ -31,6 +31,8 @@ pub struct Output {
 }
 
 impl Output {
+    /// For a file whose name may end as it likes.
+    pub const ANY: &[&str] = &[""];
     pub const TABLES: &[&str] = &["csv", "md", "tex"];
     pub const MAP_TABLES: &[&str] = &["csv", "geojson", "parquet", "md", "tex"];
     pub const FIXES: &[&str] = &["csv", "geojson", "parquet", "gpx", "md", "tex"];
@@ -44,7 +46,8 @@ impl Output {
     ) -> Result<Self> {
         let fault = |cause: String| Error::file(path.display(), cause);
         let format = formats.iter().find(|format| {
-            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format))
+            format.is_empty()
+                || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format))
         });
         let format = format
             .ok_or_else(|| fault(format!("give a name that ends in .{}.", formats.join(", ."))))?;

@@ -4,7 +4,7 @@ use super::Table;
 use crate::analysis::evaluate::{COMPLETIONS, Evaluation, Search, percent_of};
 use crate::analysis::next_place::{Group, Scores};
 use crate::analysis::places::{Place, PlaceSweep, Routine, Visit, Visits};
-use crate::analysis::predict::{Circles, Guess};
+use crate::analysis::predict::{Region, TripGuess};
 use crate::analysis::routes::RouteTree;
 use crate::scene::flows::FlowMap;
 use crate::scene::places::PlaceMarks;
@@ -50,7 +50,7 @@ pub fn outlines(marks: &PlaceMarks) -> Table<'_> {
         .count("fixes", |mark| marks.found.places[mark.number].fixes)
         .flag("strip", |mark| mark.is_strip)
         .count("place", |mark| mark.number + 1)
-        .with_areas(|mark| marks.ring(mark.number))
+        .with_areas(|mark| vec![vec![marks.ring(mark.number)]])
 }
 
 /// A row for each visit, at the centre of its place.
@@ -83,14 +83,27 @@ pub fn clusters<'a>(data: &'a Dataset, routes: &RouteTree) -> Table<'a> {
         .with_lines(|(trip, _)| trip.positions)
 }
 
-pub fn guesses<'a>(unfinished: &'a Dataset, guesses: &'a [(Guess, Circles)]) -> Table<'a> {
+pub fn guesses<'a>(unfinished: &'a Dataset, guesses: &'a [TripGuess]) -> Table<'a> {
     Table::of(unfinished.trips().zip(guesses))
         .ids(|(trip, _)| &trip.leg.label)
-        .number("lat", 7, |(_, (guess, _))| guess.destination.lat)
-        .number("lon", 7, |(_, (guess, _))| guess.destination.lon)
-        .number("radius50_m", 1, |(_, (_, circles))| circles.half_m)
-        .number("radius90_m", 1, |(_, (_, circles))| circles.most_m)
-        .with_points(|(_, (guess, _))| guess.destination)
+        .number("lat", 7, |(_, said)| said.guess.destination.lat)
+        .number("lon", 7, |(_, said)| said.guess.destination.lon)
+        .number("radius50_m", 1, |(_, said)| said.circles.half_m)
+        .number("radius90_m", 1, |(_, said)| said.circles.most_m)
+        .number("remaining_s", 1, |(_, said)| Some(said.arrival?.remaining_s))
+        .number("remaining_low_s", 1, |(_, said)| Some(said.arrival?.low_s))
+        .number("remaining_high_s", 1, |(_, said)| Some(said.arrival?.high_s))
+        .flag("unfamiliar", |(_, said)| said.is_unfamiliar)
+        .with_points(|(_, said)| said.guess.destination)
+}
+
+/// A row, and an area, for each trip and level.
+pub fn regions<'a>(unfinished: &'a Dataset, regions: &'a [[Region; 2]]) -> Table<'a> {
+    let levels = |(trip, [half, most]): (_, &'a [Region; 2])| [(trip, 50, half), (trip, 90, most)];
+    Table::of(unfinished.trips().zip(regions).flat_map(levels))
+        .ids(|(trip, ..)| &trip.leg.label)
+        .count("level", |&(_, level, _)| level)
+        .with_areas(|(.., region)| region.parts.clone())
 }
 
 /// A row for each trip, completion and predictor.
@@ -164,6 +177,8 @@ pub fn next_places(runs: &[Scores]) -> Table<'_> {
         .number("rmse_m", 0, |(.., score)| score.rmse_m.mean)
         .number("rmse_low_m", 0, |(.., score)| score.rmse_m.low)
         .number("rmse_high_m", 0, |(.., score)| score.rmse_m.high)
+        .number("accuracy_at_1", 3, |(.., score)| Some(score.accuracy?[0]))
+        .number("accuracy_at_5", 3, |(.., score)| Some(score.accuracy?[1]))
         .build()
 }
 

@@ -1,11 +1,13 @@
 //! A flat frame in metres around one position.
 
+use serde::{Deserialize, Serialize};
+
 use super::{EARTH_RADIUS_M, LatLon, Xyz};
 
 /// The stereographic plane that touches the sphere at an origin.
 ///
 /// Lengths on it are right to 0.1% within 400 km of the origin, and no two positions share a point.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Plane {
     /// Unit vectors east, north and up.
     axes: [Xyz; 3],

@@ -29,6 +29,10 @@ impl Options {
         self.apply(&mut Settings::default(), &mut View::default()).map(|()| self)
     }
 
+    pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.given().map(|(parameter, _)| parameter.name)
+    }
+
     fn given(&self) -> impl Iterator<Item = (&'static Parameter, Vec<String>)> {
         Parameter::all().filter_map(|parameter| {
             let own = self.0.iter().filter(|(name, _)| *name == parameter.name);

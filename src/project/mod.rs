@@ -2,6 +2,7 @@
 
 mod command;
 mod draft;
+mod model_file;
 mod paths;
 mod preferences;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use draft::Draft;
+pub use model_file::ModelFile;
 pub use preferences::{Preferences, Recent, WindowShape};
 
 use crate::analysis::places::FirstValues;

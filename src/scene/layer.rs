@@ -15,8 +15,8 @@ pub enum Layer {
     Lines { lines: Vec<Line>, shades: Vec<u8>, palette: Vec<Colour> },
     /// Fixes for each pixel, on a logarithmic scale.
     Density(Ramp),
-    /// A glow from weighted points of its own, each blurred over `blur_m`.
-    Cloud { points: Vec<(WorldPoint, f32)>, blur_m: f64, colour: Colour },
+    /// The ground within an odd number of these closed rings.
+    Area { rings: Vec<Vec<WorldPoint>>, colour: Colour },
     /// Discs at points of its own.
     Discs { discs: Vec<(WorldPoint, Colour)>, radius_points: f32 },
     /// Square cells, row by row from the `corner`, with a `side` in the world's units.

@@ -3,7 +3,7 @@
 use super::marks::{self, colour};
 use super::{Axis, Colour, Extent, Plot, Series, Shape, palette};
 use crate::analysis::evaluate::{Moments, completions};
-use crate::analysis::predict::{Evidence, Guess, Predictor, Threshold};
+use crate::analysis::predict::{DensityModel, Evidence, Guess, Predictor, Threshold};
 use crate::basemap::Tone;
 use crate::engine::{Analysis, Models, Staged};
 use crate::error::Result;
@@ -13,6 +13,7 @@ use crate::trajectory::{Dataset, Trip};
 
 pub struct Replay {
     pub models: Models,
+    pub density: Staged<DensityModel>,
     pub threshold: Threshold,
     data: Staged<Dataset>,
     /// The trip's number in its data.
@@ -37,6 +38,7 @@ impl Replay {
             completion: completions(&trip),
             destination: None,
             models: models.clone(),
+            density: analysis.density_model(models)?,
             data: data.clone(),
             threshold: analysis.settings().predict.threshold,
             number,
@@ -46,6 +48,10 @@ impl Replay {
     /// With its last fix as the true destination.
     pub fn finished(self) -> Self {
         Self { destination: Some(self.trip().destination()), ..self }
+    }
+
+    pub fn is_of(&self, data: &Staged<Dataset>) -> bool {
+        self.data == *data
     }
 
     pub fn trip(&self) -> Trip<'_> {

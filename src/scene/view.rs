@@ -185,6 +185,8 @@ pub struct View {
     pub figure: FigureChoice,
     /// The unseen trip that is replayed; `None` picks a typical one.
     pub replayed: Option<usize>,
+    /// All unseen trips play on the timeline, in place of that one.
+    pub replays_all: bool,
     pub predict_mode: PredictMode,
     /// The last that was started.
     pub search: SearchKind,
@@ -219,6 +221,7 @@ impl Default for View {
             tiles_credit: String::new(),
             figure: FigureChoice::default(),
             replayed: None,
+            replays_all: false,
             predict_mode: PredictMode::default(),
             search: SearchKind::Steps,
             explained: Predictor::Neighbours,
@@ -237,6 +240,7 @@ impl View {
             camera: other.camera,
             replay_camera: other.replay_camera,
             replayed: other.replayed,
+            replays_all: other.replays_all,
             places: PlacesView { mode: other.places.mode, ..self.places.clone() },
             routes: RoutesView { mode: other.routes.mode, ..self.routes.clone() },
             flows: FlowsView {
@@ -252,6 +256,13 @@ impl View {
             next_place_mode: other.next_place_mode,
             ..self.clone()
         }
+    }
+
+    /// Whether its map is one that the timeline's playback moves.
+    pub fn shows_playback(&self) -> bool {
+        let is_replay =
+            (self.workspace, self.predict_mode) == (Workspace::Predict, PredictMode::Replay);
+        self.workspace == Workspace::Trips || is_replay && self.replays_all
     }
 
     /// Those whose results the figure shows, if it is one of predictions.

@@ -32,8 +32,9 @@ fn a_slider_reruns_only_the_stages_that_read_it() {
 
     let (three, stages) = run(Some(3), Threshold::DYNAMIC);
     assert_eq!(stages, ["linkage", "mixtures", "predict"]);
-    let is_reused = |model: &&_| two.models.iter().any(|old| std::sync::Arc::ptr_eq(old, model));
-    assert_eq!(three.models.iter().filter(is_reused).count(), 1);
+    let is_reused =
+        |model: &&_| two.classifier.models.iter().any(|old| std::sync::Arc::ptr_eq(old, model));
+    assert_eq!(three.classifier.models.iter().filter(is_reused).count(), 1);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod engine;
 mod films;
 mod first_values;
 mod flows;
+mod forecasts;
 mod formats;
 #[cfg(feature = "gui")]
 mod gestures;
@@ -34,6 +35,7 @@ mod publishing;
 mod readers;
 mod round_trips;
 mod routes;
+mod saved_models;
 mod scale;
 #[cfg(feature = "gui")]
 mod screens;

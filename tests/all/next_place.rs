@@ -44,6 +44,34 @@ fn places_come_from_the_training_part_and_short_histories_are_named() {
 }
 
 #[test]
+fn an_object_learns_a_turn_that_only_another_has_taken_and_only_from_the_past() {
+    // Made up: both go round A, B and C. `guide` always goes on from B to D when it came from D,
+    // which `pupil` does only in its last fifth.
+    let accuracy = |guide_starts_s: i32| {
+        let mut table = "object,time,lat,lon\n".to_owned();
+        let (usual, other) = ([0, 1, 2, 3], [3, 1]);
+        let pupil = [usual.repeat(40), other.repeat(20)].concat();
+        let guide = [usual.repeat(3), other.repeat(3)].concat().repeat(10);
+        for (object, start_s, stops) in [("pupil", 0, pupil), ("guide", guide_starts_s, guide)] {
+            for (visit, fix) in
+                (0..stops.len()).flat_map(|visit| (0..5).map(move |fix| (visit, fix)))
+            {
+                let time = 1_718_000_000 + start_s + visit as i32 * 900 + fix * 10;
+                let [lat, lon] =
+                    [[47.0, 8.0], [47.01, 8.0], [47.01, 8.02], [47.0, 8.02]][stops[visit]];
+                writeln!(table, "{object},{time},{lat},{}", lon + 1e-5 * f64::from(fix)).unwrap();
+            }
+        }
+        let found = Scratch::with(&[("rounds.csv", &table)])
+            .json(&format!("next-place {FLAGS} --models precedents"));
+        assert!(found["models"]["stay"]["accuracy_at_1"].is_null());
+        found["objects"]["pupil"]["precedents"]["accuracy_at_5"].as_f64().unwrap()
+    };
+    assert_eq!(accuracy(-86_400), 1.0);
+    assert!(accuracy(9_000_000) <= accuracy(-86_400));
+}
+
+#[test]
 fn with_every_fix_as_a_step_staying_put_looks_good() {
     let result = rounds().json(&format!("next-place {FLAGS} --models stay --sequence fixes"));
     assert!(result["models"]["stay"]["mae_m"].as_f64().unwrap() < 300.0);

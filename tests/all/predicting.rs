@@ -39,7 +39,7 @@ fn before_the_fork_only_those_that_read_the_clock_know_the_way() {
 }
 
 /// Straight trips from anywhere, in any direction, of 5 to 15 steps of `step_degrees`.
-fn straight_trips(trips: usize, step_degrees: f64) -> String {
+pub fn straight_trips(trips: usize, step_degrees: f64) -> String {
     let (mut table, mut random) =
         ("trip,time,lat,lon\n".to_owned(), rand_pcg::Pcg64Mcg::seed_from_u64(2));
     for trip in 0..trips {

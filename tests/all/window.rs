@@ -87,7 +87,7 @@ fn a_replay_plays_steps_and_shows_the_fall_back() {
     assert!(
         window.shows("fix 1 of 12")
             && window.shows("6 unseen trips")
-            && window.shows("likeliest spots")
+            && window.shows("The shaded regions")
     );
     window.0.key_press(Key::ArrowRight);
     window.settle();
@@ -111,6 +111,41 @@ fn a_replay_plays_steps_and_shows_the_fall_back() {
     let trip = window.text("Trip ");
     window.click("Next trip");
     assert!(window.shows("fix 1 of 12") && window.text("Trip ") != trip);
+}
+
+#[test]
+fn a_replay_says_where_and_when_and_shows_the_trips_behind_it() {
+    let (_scratch, mut window) = forks("Predict");
+    let soon = [":09, in 9 min", ":10, in 10 min", ":11, in 11 min"];
+    assert!(soon.iter().any(|text| window.shows(text)), "{:?}", window.text(", in "));
+    window.0.get_by_label_contains("the true one").click();
+    window.settle();
+    assert!(window.shows("past trips that ended there"));
+    window.choose("Predictor", "bdp");
+    assert!(window.shows("Its true cluster") && window.shows("rank "));
+
+    window.click("List");
+    let before = window.text("Trip ");
+    window.click("Sort by stay");
+    window.0.get_all_by_role(Role::Row).last().unwrap().click();
+    window.settle();
+    assert!(window.shows("fix 1 of 12") && window.text("Trip ") != before);
+}
+
+#[test]
+fn all_unseen_trips_play_on_the_timeline() {
+    let (_scratch, mut window) = forks("Predict");
+    window.0.get_by_label("Play all").click();
+    window.0.run_steps(3);
+    window.0.key_press(Key::Space);
+    window.settle();
+    window.drag("Position", 0.25);
+    assert!(
+        window.shows("All days") && window.shows(" under way") && window.shows("Median error now")
+    );
+    assert!(!window.shows("0 unseen trips"), "{:?}", window.text("under way"));
+    window.click("Back to one trip");
+    assert!(window.shows("fix 1 of 12"));
 }
 
 #[test]
@@ -149,16 +184,18 @@ fn a_drawn_trip_or_a_file_of_unfinished_ones_gets_answers() {
     window.click("Ask");
     window.click_at("Map 1", [0.5, 0.85]);
     window.click_at("Map 1", [0.5, 0.6]);
-    assert!(
-        window.shows("Your trip")
-            && window.text("1: 47.38").is_some_and(|spot| spot.contains(", 8.56")),
-        "mornings go east"
-    );
+    assert!(window.shows("Your trip") && window.shows("8.560"), "mornings go east");
+    let first_bar = |window: &Window| {
+        let bars = window
+            .0
+            .get_all_by_label_contains("Destination ")
+            .filter(|node| node.accesskit_node().role() == Role::Button);
+        let highest = bars.min_by(|a, b| a.rect().top().total_cmp(&b.rect().top())).unwrap();
+        highest.accesskit_node().label().unwrap().split(',').next().unwrap().to_owned()
+    };
+    let in_the_morning = first_bar(&window);
     window.drag("Starts at", 0.83);
-    assert!(
-        window.text("1: 47.38").is_some_and(|spot| spot.contains(", 8.52")),
-        "evenings go west"
-    );
+    assert!(window.shows("8.520") && first_bar(&window) != in_the_morning, "evenings go west");
 
     scratch.write("unfinished.csv", forking_trips(3, 4));
     window.0.get_by_label("Path of unfinished trips").focus();

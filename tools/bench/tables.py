@@ -99,6 +99,14 @@ def in_time(data: Inputs) -> Rows:
     yield ["repaints in 60 paused frames", str(result["idle_repaints"]), "", ""]
 
 
+def first_replay(data: Inputs) -> Rows:
+    yield ["data", "until the first replay", "training `neighbours` alone", "ratio"]
+    for name, source in [("Caltrain", data.caltrain()), ("all of Cabspotting", data.cabspotting)]:
+        result = window("replay", "Predict", source).result
+        replay_s, training_s = result["replay_s"], result["training_s"]
+        yield [name, took(replay_s), took(training_s), f"{replay_s / training_s:.2f}"]
+
+
 def in_the_window(data: Inputs) -> Rows:
     yield ["slider", "median", "slowest", "median, in runs of `dbscan`"]
     peer_s = peer("dbscan", data.cars(), 20, 50, runs=3).stage_s("cluster")
@@ -167,6 +175,7 @@ PARTS: dict[str, Callable[[Inputs], Rows]] = {
     "hdbscan": hdbscan,
     "window": in_the_window,
     "time": in_time,
+    "replay": first_replay,
     "scale": scale,
     "hard": hard,
 }

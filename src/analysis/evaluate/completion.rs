@@ -29,7 +29,6 @@ pub enum Moments {
     EveryFix,
     /// One for each of the [`COMPLETIONS`].
     Completions,
-    LastFix,
 }
 
 impl Moments {
@@ -37,7 +36,7 @@ impl Moments {
     pub fn fixes(self, trip: &Trip) -> Vec<usize> {
         match self {
             Self::EveryFix => (0..trip.positions.len()).collect(),
-            Self::LastFix => vec![trip.positions.len() - 1],
+
             Self::Completions => {
                 let completions = completions(trip);
                 (0..COMPLETIONS)

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 
-use super::{COMPLETIONS, Score, Split, TripScore};
+use super::{COMPLETIONS, Score, Split, TripScore, UncertaintyScores};
 use crate::analysis::predict::Predictor;
 use crate::cancel::CancelToken;
 use crate::error::Result;
@@ -43,6 +43,8 @@ pub struct Evaluation {
     pub folds_done: usize,
     pub trips: Vec<TripScore>,
     pub curves: Vec<Curves>,
+    /// If `neighbours` was scored.
+    pub uncertainty: Option<UncertaintyScores>,
 }
 
 /// A predictor's figures for a trip, side by side so that all are resampled together: the errors,
@@ -101,7 +103,7 @@ impl Evaluation {
         };
         let curves =
             predictors.iter().zip(estimates.chunks(FIGURES)).enumerate().map(curves).collect();
-        Ok(Self { split, folds_done, trips, curves })
+        Ok(Self { split, folds_done, trips, curves, uncertainty: None })
     }
 
     /// The trip whose error at a completion is nearest to `error_m`, under the predictor in that place.
@@ -143,7 +145,12 @@ mod tests {
 
     /// BDP is off by 0 or 1,000 m in turn, and `stay` always by 10 m more.
     fn evaluated(units: &[usize]) -> Evaluation {
-        let score = |error_m| Score { errors_m: [error_m; COMPLETIONS], hits: None, held: None };
+        let score = |error_m| Score {
+            errors_m: [error_m; COMPLETIONS],
+            own_cluster: None,
+            hits: None,
+            held: None,
+        };
         let trip = |trip: usize| TripScore {
             trip,
             fold: 0,

@@ -16,7 +16,8 @@ pub struct TripScore {
 pub struct Score {
     /// At each completion.
     pub errors_m: [f32; COMPLETIONS],
-    /// Whether it picked the trip's own cluster, if it picks one.
+    /// The trip's own cluster, if the predictor picks one, and whether it picked that.
+    pub own_cluster: Option<usize>,
     pub hits: Option<[bool; COMPLETIONS]>,
     /// The shares of the scored completions at which its 50% and 90% circles held the destination,
     /// if it has circles of its own.
@@ -48,6 +49,7 @@ impl Score {
         };
         Some(Self {
             errors_m,
+            own_cluster,
             hits: own_cluster
                 .map(|own| std::array::from_fn(|step| picks(&evidence[step]) == Some(own))),
             held: (predictor == Predictor::Neighbours).then(|| {

@@ -49,5 +49,7 @@ pub(super) fn choose<'a>(
     let winners = rivals.filter_map(|rival| Some((gain_m(rival.1)?, rival)));
     let (name, forecast) =
         winners.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(usual, |(_, rival)| rival);
-    VisitForecast { chosen: Some(name), ..forecast.clone() }
+    // A model that only gives a position borrows the usual one's places.
+    let ranked = if forecast.rankings.is_empty() { usual.1 } else { forecast };
+    VisitForecast { chosen: Some(name), rankings: ranked.rankings.clone(), ..forecast.clone() }
 }

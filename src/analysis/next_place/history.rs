@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use kiddo::{ImmutableKdTree, SquaredEuclidean};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::visits::PlaceFinder;
 use crate::analysis::places::{Clustering, Method, Place};
 use crate::cancel::CancelToken;
 use crate::error::Result;
@@ -98,9 +98,12 @@ pub struct Histories {
     /// The longest first.
     pub usable: Vec<Arc<History>>,
     pub left_out: Vec<LeftOut>,
+    /// The fixes of each object's training part, from which others may learn.
+    pub(super) training: Vec<(Arc<str>, Vec<u32>)>,
+    pub(super) steps: (Sequence, f64),
 }
 
-fn training_fixes(fixes: usize) -> usize {
+pub(super) fn training_fixes(fixes: usize) -> usize {
     (fixes * 4).div_ceil(5)
 }
 
@@ -128,12 +131,15 @@ impl Histories {
             let new = found.filter(|&place| std::mem::take(&mut is_new[place]));
             own.entry(&leg.label.object).or_default().extend(new.map(|place| places[place]));
         }
-        let one = |fixes: Vec<u32>| {
+        let one = |fixes: &Vec<u32>| {
             let object = &data.leg_of(fixes[0] as usize).label.object;
             let places = merged(own.get(&**object).map_or(&[], |own| own), 2.0 * radius_m, token)?;
-            Ok(History::new(data, &fixes, places, (sequence, radius_m)))
+            Ok(History::new(data, fixes, places, (sequence, radius_m)))
         };
-        let all = data.histories().into_par_iter().map(one).collect::<Result<Vec<_>>>()?;
+        let mut fixes = data.histories();
+        let all = fixes.par_iter().map(one).collect::<Result<Vec<_>>>()?;
+        fixes.iter_mut().for_each(|own| own.truncate(training_fixes(own.len())));
+        let training = all.iter().map(|history| history.object.clone()).zip(fixes).collect();
         let (mut usable, short): (Vec<_>, Vec<_>) = all.into_iter().partition(|history| {
             history.first_scored >= History::LEAST_TRAINING
                 && history.scored().len() >= History::LEAST_SCORED
@@ -146,6 +152,8 @@ impl Histories {
         };
         Ok(Self {
             method,
+            training,
+            steps: (sequence, radius_m),
             usable: usable.into_iter().map(Arc::new).collect(),
             left_out: short.into_iter().map(left_out).collect(),
         })
@@ -181,44 +189,17 @@ impl History {
         places: Vec<LatLon>,
         (sequence, radius_m): (Sequence, f64),
     ) -> Self {
-        let centres: Vec<_> = places.iter().map(|place| place.xyz()).collect();
-        let tree = ImmutableKdTree::<f64, 3>::new_from_slice(&centres)
-            .ok()
-            .filter(|_| !centres.is_empty());
-        let place_at = |at: LatLon| {
-            let nearest =
-                tree.as_ref()?.query(&at.xyz()).nearest_one::<SquaredEuclidean<f64>>().execute();
-            (nearest.distance <= radius_m * radius_m).then_some(nearest.item as usize)
-        };
-        let (mut visits, mut first_scored) = (Vec::<Visit>::new(), 0);
-        let (mut leg, mut behind, mut heading) = (data.leg_of(fixes[0] as usize), None, [0.0; 2]);
-        for (number, fix) in fixes.iter().map(|&fix| fix as usize).enumerate() {
-            let (at, time) = (data.positions[fix], data.times[fix]);
-            if !leg.fixes.contains(&fix) {
-                (leg, behind, heading) = (data.leg_of(fix), None, [0.0; 2]);
-            }
-            // Shorter moves are mostly the receiver's noise.
-            let from = *behind.get_or_insert(at);
-            if from.distance_m(at) > radius_m / 2.0 {
-                let [east, north] = offset_m(from, at);
-                (behind, heading) = (Some(at), [east, north].map(|part| part / east.hypot(north)));
-            }
-            let is_step = |&place: &usize| {
-                sequence == Sequence::Fixes || visits.last().is_none_or(|last| last.place != place)
-            };
-            if let Some(place) = place_at(at).filter(is_step) {
-                let clock = time.in_zone(&leg.zone).map(Clock::from);
-                visits.push(Visit { place, time, clock, heading });
-                first_scored += usize::from(number < training_fixes(fixes.len()));
-            }
-        }
+        let found = PlaceFinder::new(&places, radius_m).visits(data, fixes, sequence);
+        let first_scored = found.partition_point(|&(fix, _)| fix < training_fixes(fixes.len()));
+        let visits = found.into_iter().map(|(_, visit)| visit).collect();
         let [first, last] = [fixes[0], fixes[fixes.len() - 1]].map(|fix| data.times[fix as usize]);
         let group = match last.seconds_since(first).unwrap_or(0.0) / 86_400.0 {
             ..7.0 => Group::Short,
             ..=30.0 => Group::Medium,
             _ => Group::Long,
         };
-        Self { object: leg.label.object.clone(), group, places, visits, first_scored }
+        let object = data.leg_of(fixes[0] as usize).label.object.clone();
+        Self { object, group, places, visits, first_scored }
     }
 
     /// The last eighth of the training part: it stops training, and picks among models.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::{Forecaster, History, ModelInput, VisitForecast};
+use super::{Forecaster, History, ModelInput, Ranking, VisitForecast};
 use crate::error::Result;
 
 /// The next place is the current one.
@@ -15,9 +15,9 @@ impl Forecaster for Stay {
     }
 
     fn forecast(&self, &ModelInput { history, .. }: &ModelInput) -> Result<VisitForecast> {
-        Ok(VisitForecast::by(history, |part| {
-            part.map(|visit| history.position(visit - 1)).collect()
-        }))
+        VisitForecast::by(history, |part| {
+            Ok(part.map(|visit| (history.position(visit - 1), None)).collect())
+        })
     }
 }
 
@@ -29,35 +29,42 @@ impl Forecaster for Markov {
     }
 
     fn forecast(&self, input: &ModelInput) -> Result<VisitForecast> {
-        Ok(markov(input.history))
+        markov(input.history)
     }
 }
 
 /// The place that most often followed the last two, else the last one, else the current place.
-fn markov(history: &History) -> VisitForecast {
+fn markov(history: &History) -> Result<VisitForecast> {
     let place = |visit: usize| history.visits[visit].place;
     let contexts = |visit: usize| {
         [(visit.checked_sub(2).map(place), place(visit - 1)), (None, place(visit - 1))]
     };
     VisitForecast::by(history, |part: Range<usize>| {
-        let (mut counts, mut likeliest) = (HashMap::new(), HashMap::new());
+        // After each context, each place with its count, from the most recent.
+        let mut followers = HashMap::<_, Vec<(usize, f32)>>::new();
         for visit in 1..part.start {
-            for context in &contexts(visit)[usize::from(visit == 1)..] {
-                let count = counts.entry((*context, place(visit))).or_insert(0);
-                *count += 1;
-                // Of two that are as frequent, the more recent.
-                let best = likeliest.entry(*context).or_insert((0, 0));
-                if *count >= best.0 {
-                    *best = (*count, place(visit));
-                }
+            for &context in &contexts(visit)[usize::from(visit == 1)..] {
+                let own = followers.entry(context).or_default();
+                let before = own.extract_if(.., |one| one.0 == place(visit)).next();
+                own.insert(0, (place(visit), before.map_or(1.0, |(_, count)| count + 1.0)));
             }
         }
         let guess = |visit| {
-            contexts(visit)
-                .iter()
-                .find_map(|context| likeliest.get(context))
-                .map_or(place(visit - 1), |best| best.1)
+            let known = contexts(visit).map(|context| followers.get(&context));
+            let mut places = Vec::<(usize, f32)>::new();
+            // What only the shorter context knows fills up the list, with no probability.
+            for own in known.into_iter().flatten() {
+                let sum = own.iter().map(|one| one.1).sum::<f32>();
+                let scale = if places.is_empty() { 1.0 / sum } else { 0.0 };
+                for (next, count) in Ranking::of(own.iter().copied()).0 {
+                    places.extend(
+                        places.iter().all(|one| one.0 != next).then_some((next, count * scale)),
+                    );
+                }
+            }
+            places.extend(places.is_empty().then_some((place(visit - 1), 1.0)));
+            (history.places[places[0].0], Some(Ranking::of(places)))
         };
-        part.map(|visit| history.places[guess(visit)]).collect()
+        Ok(part.map(guess).collect())
     })
 }

@@ -11,9 +11,10 @@ mod precedents;
 mod scores;
 #[cfg(test)]
 mod tests;
+mod visits;
 
 pub use history::{Group, Histories, History, LeftOut, Sequence, Visit, training_part};
 
-pub use model::{Design, Epoch, Forecaster, Model, ModelInput, Training, VisitForecast};
+pub use model::{Design, Epoch, Forecaster, Model, ModelInput, Ranking, Training, VisitForecast};
 
 pub use scores::{ErrorSummary, Errors, Scores, SeedRange};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{History, auto, markov, precedents};
+use super::{History, Visit, auto, markov, precedents};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
@@ -83,6 +83,8 @@ pub trait Forecaster {
 
 pub struct ModelInput<'a> {
     pub history: &'a History,
+    /// Gives the visits that other objects would have paid to its places.
+    pub others: &'a dyn Fn() -> Result<Vec<Vec<Visit>>>,
     pub training: Training,
     pub seed: u64,
     /// A network gives it the epochs after each.
@@ -133,6 +135,26 @@ pub struct Epoch {
     pub validation_m: f64,
 }
 
+/// The likeliest next places, from the first, each with its probability.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ranking(pub Vec<(usize, f32)>);
+
+impl Ranking {
+    pub const PLACES: usize = 5;
+
+    /// Of two that are as likely, the earlier of the `places` comes first.
+    pub(super) fn of(places: impl IntoIterator<Item = (usize, f32)>) -> Self {
+        let mut places = Vec::from_iter(places);
+        places.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Self(places[..places.len().min(Self::PLACES)].into())
+    }
+
+    /// From 0.
+    pub fn rank(&self, place: usize) -> Option<usize> {
+        self.0.iter().position(|&(own, _)| own == place)
+    }
+}
+
 /// One model's guesses for one history.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct VisitForecast {
@@ -140,6 +162,8 @@ pub struct VisitForecast {
     pub validation: Vec<LatLon>,
     /// For each scored visit.
     pub scored: Vec<LatLon>,
+    /// For each scored visit, if the model ranks places.
+    pub rankings: Vec<Ranking>,
     /// A network's training, and the epoch whose weights were kept.
     pub epochs: Vec<Epoch>,
     pub best_epoch: usize,
@@ -151,8 +175,13 @@ pub struct VisitForecast {
 
 impl VisitForecast {
     /// `guess` gets the visits to predict, and may learn from those before them.
-    pub(super) fn by(history: &History, guess: impl Fn(Range<usize>) -> Vec<LatLon>) -> Self {
-        let [validation, scored] = [history.validation(), history.scored()].map(guess);
-        Self { validation, scored, ..Self::default() }
+    pub(super) fn by(
+        history: &History,
+        guess: impl Fn(Range<usize>) -> Result<Vec<(LatLon, Option<Ranking>)>>,
+    ) -> Result<Self> {
+        let validation = guess(history.validation())?.into_iter().map(|(at, _)| at).collect();
+        let (scored, rankings): (_, Vec<_>) = guess(history.scored())?.into_iter().unzip();
+        let rankings = rankings.into_iter().flatten().collect();
+        Ok(Self { validation, scored, rankings, ..Self::default() })
     }
 }

@@ -11,20 +11,37 @@ pub struct Errors {
     windows: f64,
     sum_m: f64,
     squares_m2: f64,
+    /// Those in which the true place was the first of a ranking, and in it at all.
+    hits: Option<[f64; 2]>,
 }
 
 impl Errors {
     /// Of `guesses`, the first of which is for the visit `first`.
-    pub fn new(history: &History, first: usize, guesses: &[LatLon]) -> Self {
-        let one = |metres| Self { windows: 1.0, sum_m: metres, squares_m2: metres * metres };
+    fn new(history: &History, first: usize, guesses: &[LatLon]) -> Self {
+        let one =
+            |metres| Self { windows: 1.0, sum_m: metres, squares_m2: metres * metres, hits: None };
         Self::pooled(history.errors_m(first, guesses).map(one))
     }
 
+    pub fn of_scored(history: &History, forecast: &VisitForecast) -> Self {
+        let ranks = forecast.rankings.iter().zip(&history.visits[history.scored()]);
+        let ranks = ranks.filter_map(|(ranking, visit)| ranking.rank(visit.place));
+        let hits = [ranks.clone().filter(|&rank| rank == 0).count() as f64, ranks.count() as f64];
+        let hits = (!forecast.rankings.is_empty()).then_some(hits);
+        Self { hits, ..Self::new(history, history.first_scored, &forecast.scored) }
+    }
+
+    /// How often the true place was the first, and among the first five, if all were ranked.
+    pub fn accuracy(self) -> Option<[f64; 2]> {
+        Some(self.hits?.map(|hits| hits / self.windows))
+    }
+
     fn pooled(parts: impl Iterator<Item = Self>) -> Self {
-        parts.fold(Self::default(), |all, one| Self {
+        parts.fold(Self { hits: Some([0.0; 2]), ..Self::default() }, |all, one| Self {
             windows: all.windows + one.windows,
             sum_m: all.sum_m + one.sum_m,
             squares_m2: all.squares_m2 + one.squares_m2,
+            hits: all.hits.zip(one.hits).map(|(all, one)| [all[0] + one[0], all[1] + one[1]]),
         })
     }
 
@@ -59,6 +76,8 @@ pub struct ErrorSummary {
     pub mae_m: SeedRange,
     pub rmse_m: SeedRange,
     pub validation_mae_m: f64,
+    /// At 1 and at 5, as the mean over the seeds, if the model ranks places.
+    pub accuracy: Option<[f64; 2]>,
 }
 
 /// One model's result for every history and seed.
@@ -83,7 +102,7 @@ impl Scores {
     ) -> Self {
         let both = |(history, forecast): (&Arc<History>, &Arc<VisitForecast>)| {
             [
-                Errors::new(history, history.first_scored, &forecast.scored),
+                Errors::of_scored(history, forecast),
                 Errors::new(history, history.validation().start, &forecast.validation),
             ]
         };
@@ -109,6 +128,7 @@ impl Scores {
             mae_m: SeedRange::of(scored.iter().map(|errors| errors.mae_m())),
             rmse_m: SeedRange::of(scored.iter().map(|errors| errors.rmse_m())),
             validation_mae_m: Errors::pooled(validation.into_iter()).mae_m(),
+            accuracy: Errors::pooled(scored.into_iter()).accuracy(),
         })
     }
 

@@ -61,12 +61,20 @@ fn trained(history: &History, model: Model, seed: u64) -> VisitForecast {
     let (so_far, other, token) = (&|_: &[_]| {}, &|_| unreachable!(), &CancelToken::default());
     model
         .forecaster()
-        .forecast(&ModelInput { history, training, seed, so_far, other, token })
+        .forecast(&ModelInput {
+            history,
+            others: &|| Ok(Vec::new()),
+            training,
+            seed,
+            so_far,
+            other,
+            token,
+        })
         .unwrap()
 }
 
 fn mae_m(history: &History, forecast: &VisitForecast) -> f64 {
-    Errors::new(history, history.first_scored, &forecast.scored).mae_m()
+    Errors::of_scored(history, forecast).mae_m()
 }
 
 fn assert_clearly_beats_rnn(history: &History, model: Model) {

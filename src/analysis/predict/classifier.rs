@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{ClusterModel, Features};
 use crate::analysis::routes::RouteTree;
 use crate::cancel::CancelToken;
@@ -9,13 +11,19 @@ use crate::error::Result;
 use crate::geo::LatLon;
 use crate::trajectory::Trip;
 
-/// Clusters with a model for each.
-#[derive(Clone, Debug)]
+/// A model and a destination for each cluster.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Classifier {
-    pub routes: Arc<RouteTree>,
     pub features: Features,
-    /// In the order of the routes' clusters.
     pub models: Vec<Arc<ClusterModel>>,
+    pub destinations: Vec<LatLon>,
+}
+
+/// A classifier, with the routes whose clusters it tells apart.
+#[derive(Clone, Debug)]
+pub struct RouteClassifier {
+    pub routes: Arc<RouteTree>,
+    pub classifier: Arc<Classifier>,
 }
 
 /// What a classifier makes of the fixes so far.
@@ -46,9 +54,8 @@ impl Classifier {
         if clock.is_none() && self.features != Features::default() {
             return Ok(None);
         }
-        let clusters = self.routes.clusters();
-        let destinations: Vec<_> =
-            clusters.iter().map(|cluster| cluster.destination.xyz()).collect();
+        let clusters = &self.destinations;
+        let destinations: Vec<_> = clusters.iter().map(|end| end.xyz()).collect();
         let mean = |scores: &[f64]| {
             LatLon::weighted_mean(destinations.iter().copied().zip(softmax(scores)))
         };
@@ -74,7 +81,7 @@ impl Classifier {
                 .unwrap_or(0);
             verdicts.push(Verdict {
                 cluster,
-                destination: clusters[cluster].destination,
+                destination: clusters[cluster],
                 confidence: shares[cluster] / seen as f64,
                 mean_destination: mean(&scores),
                 weighted_destination: mean(
@@ -83,6 +90,23 @@ impl Classifier {
             });
         }
         Ok(Some(verdicts))
+    }
+
+    /// All clusters after `fix`, from the one that fits best, each with its share of the likelihood.
+    pub fn ranking(&self, trip: &Trip, fix: usize) -> Vec<(usize, f64)> {
+        let clock = trip.clock();
+        let points: Vec<_> = trip.positions[..=fix].iter().map(|position| position.xyz()).collect();
+        let score = |model: &Arc<ClusterModel>| {
+            points.iter().map(|&point| model.log_density(point, clock)).sum()
+        };
+        let scores: Vec<f64> = self.models.iter().map(score).collect();
+        let mut ranking = Vec::from_iter(softmax(&scores).into_iter().enumerate());
+        ranking.sort_by(|a, b| scores[b.0].total_cmp(&scores[a.0]));
+        ranking
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        !self.models.is_empty() && self.models.len() == self.destinations.len()
     }
 }
 

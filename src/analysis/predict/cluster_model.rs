@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use serde::{Deserialize, Serialize};
+
 use super::features::{Features, Frame};
 use super::mixture::{Mixture, MixtureLimits};
 use crate::analysis::seeded_sample;
@@ -10,7 +12,7 @@ use crate::error::Result;
 use crate::geo::{LatLon, Xyz};
 use crate::trajectory::{Clock, Trip};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ClusterModel {
     frame: Frame,
     mixture: Mixture,

@@ -78,7 +78,7 @@ impl Features {
 }
 
 /// A cluster's own origin in space and on the clock, so that 23:00 lies next to its midnight.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Frame {
     plane: Plane,
     features: Features,

@@ -33,7 +33,7 @@ impl Default for MixtureLimits {
 }
 
 /// One weighted Gaussian.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Component {
     pub mean: Point,
     /// The inverse of the covariance's Cholesky factor: it turns offsets into standard deviations.
@@ -80,7 +80,7 @@ impl Component {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Mixture {
     pub components: Vec<Component>,
 }

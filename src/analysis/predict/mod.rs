@@ -9,12 +9,16 @@ mod neighbours;
 mod predictors;
 mod sketch;
 mod threshold;
+mod trained;
 
-pub use classifier::{Classifier, Verdict};
+pub use classifier::{Classifier, RouteClassifier, Verdict};
 pub use cluster_model::ClusterModel;
 pub use features::Features;
 pub use mixture::MixtureLimits;
-pub use neighbours::{Circles, Cloud, Forecast, LikelySpot, Neighbours};
+pub use neighbours::{
+    Arrival, Circles, DensityModel, Forecast, LikelyDestination, Neighbours, PastTrip, Region,
+};
 pub use predictors::{Evidence, Guess, ModelKind, Predictor};
 pub use sketch::Sketch;
 pub use threshold::Threshold;
+pub use trained::{Trained, TripGuess, too_few_trips};

@@ -10,11 +10,12 @@ use crate::app::context::ViewContext;
 use crate::app::map::Maps;
 use crate::app::theme::{self, GAP_S, GAP_XS, ROW, icon, tokens};
 use crate::app::widgets::{
-    columns_row, columns_titles, fact, from_right, heading, icon_button, inspector, note,
-    play_button, plot, plots_panel, swatch, take_key,
+    ChanceBar, chance_bars, columns_row, columns_titles, fact, from_right, heading, icon_button,
+    inspector, note, play_button, plot, plots_panel, swatch, take_key,
 };
-use crate::core::numbers::{count, length};
+use crate::core::numbers::{count, length, percent};
 use crate::core::scene::next_place::{colour, errors_plot, loss_plot};
+use crate::core::scene::places::PlaceName;
 use crate::core::scene::{Camera, Plot};
 use crate::core::{
     Analysis, Design, Forecaster, Histories, History, Lane, Model, Query, Result, Staged, Training,
@@ -68,7 +69,9 @@ impl Mode {
         let mut step = self.place.as_ref().map_or(0, |&(_, step)| step);
         let (visit, tone) = (history.first_scored + step, tokens(ui).tone);
 
-        inspector(ui, |ui| inspect(ui, history, step, &models, trained.as_deref()));
+        inspector(ui, |ui| {
+            inspect(ui, history, step, &models, trained.as_deref(), &cx.view.place_names)
+        });
         plots_panel(ui, "next place", ROW, |ui| {
             self.controls(ui, history, &mut step);
             let lines = models
@@ -191,14 +194,49 @@ fn guesses(analysis: &Analysis, request: &TrainingRequest, model: Model) -> Resu
     Ok(ModelGuesses::new(model, &histories.usable[number], forecast.shared()))
 }
 
+fn next_five(
+    ui: &mut Ui,
+    history: &History,
+    step: usize,
+    models: &[ModelGuesses],
+    names: &[PlaceName],
+) {
+    let Some((one, ranking)) = step_map::ranking(models, step) else { return };
+    heading(ui, &format!("The next place, by {}", one.name));
+    let bar = |(rank, &(place, probability)): (usize, &(usize, f32))| {
+        let at = history.places[place];
+        let named = PlaceName::nearest(names, at, 0.0).map(|own| own.name.clone());
+        let position = format!("{:.4}, {:.4}", at.lat, at.lon);
+        ChanceBar {
+            key: place,
+            name: format!("{}  {}", rank + 1, named.as_ref().unwrap_or(&position)),
+            probability: probability.into(),
+            is_true: history.visits[history.first_scored + step].place == place,
+            tip: position,
+        }
+    };
+    let bars = Vec::from_iter(ranking.0.iter().enumerate().map(bar));
+    chance_bars(ui, &bars, theme::colour(colour(one.model, tokens(ui).tone)), None);
+    if let Some([first, five]) = one.all.accuracy().map(|both| both.map(percent)) {
+        note(
+            ui,
+            format!(
+                "Over all unseen visits, the first was right in {first}, and one of the five in {five}."
+            ),
+        );
+    }
+}
+
 fn inspect(
     ui: &mut Ui,
     history: &History,
     step: usize,
     models: &[ModelGuesses],
     trained: Option<&Trained>,
+    names: &[PlaceName],
 ) {
     const COLUMN: f32 = 68.0;
+    next_five(ui, history, step, models, names);
     heading(ui, "Error");
     columns_titles(ui, COLUMN, "", &["Now", "MAE"]);
     for one in models {

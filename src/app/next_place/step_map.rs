@@ -9,10 +9,10 @@ use crate::app::map::MapCanvas;
 use crate::app::map::markers::{self, Tags};
 use crate::app::theme;
 use crate::core::geo::{Aspect, Plane};
-use crate::core::numbers::{length, significant};
+use crate::core::numbers::{length, percent, significant};
 use crate::core::scene::next_place::colour;
 use crate::core::scene::{Extent, marks};
-use crate::core::{Errors, History, Model, Predictor, VisitForecast};
+use crate::core::{Errors, History, Model, Predictor, Ranking, VisitForecast};
 
 /// One model's guesses for the history on show.
 #[derive(Clone)]
@@ -28,7 +28,7 @@ pub(super) struct ModelGuesses {
 impl ModelGuesses {
     pub fn new(model: Model, history: &History, forecast: Arc<VisitForecast>) -> Self {
         let errors_m = history.errors_m(history.first_scored, &forecast.scored).collect();
-        let all = Errors::new(history, history.first_scored, &forecast.scored);
+        let all = Errors::of_scored(history, &forecast);
         Self { model, name: model.name(), forecast, errors_m, all }
     }
 
@@ -36,6 +36,11 @@ impl ModelGuesses {
     pub fn is_on_map(&self) -> bool {
         self.model != Model::Stay
     }
+}
+
+/// That of the last model which ranks places: `auto`, once it is there.
+pub(super) fn ranking(models: &[ModelGuesses], step: usize) -> Option<(&ModelGuesses, &Ranking)> {
+    models.iter().rev().find_map(|one| Some((one, one.forecast.rankings.get(step)?)))
 }
 
 /// The window, the guesses and the visit after it. The room around the last step holds most guesses,
@@ -100,6 +105,18 @@ pub(super) fn draw(
         let paint = (colour, Stroke::new(1.5, t.panel));
         painter.add(markers::marker(marker.corners, at, marker.radius, paint));
         tags.add(at, &format!("{}  {}", one.name, length(one.errors_m[step].round())), colour);
+    }
+    let ranked = ranking(models, step).into_iter().flat_map(|(_, ranking)| &ranking.0);
+    for (rank, &(place, probability)) in (1..).zip(ranked) {
+        let (at, text) =
+            (canvas.at(history.places[place]), format!("{rank}: {}", percent(probability.into())));
+        // The unlikely ones would only crowd the map.
+        if canvas.rect.contains(at) && probability >= 0.05 {
+            let rect = tags.reserve(at, &text, 4.0);
+            painter.line_segment([at, rect.shrink(2.0).clamp(at)], (1.0, t.weak));
+            painter.circle(at, 3.0, t.panel, (1.5, t.strong));
+            canvas.text_in(rect, &text);
+        }
     }
     markers::draw_flag(canvas, flag);
 }

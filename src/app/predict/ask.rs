@@ -20,7 +20,7 @@ use crate::core::numbers::{count, length};
 use crate::core::scene::Playhead;
 use crate::core::scene::replay::Replay;
 use crate::core::{
-    Clock, Dataset, Error, Input, Lane, Models, PredictSettings, Predictor, Query, Sketch, Staged,
+    Clock, Dataset, Input, Lane, Models, PredictSettings, Predictor, Query, Sketch, Staged,
     WEEKDAYS,
 };
 
@@ -118,13 +118,15 @@ impl Mode {
         let job =
             prefetch_routes(cx, prefetch, None).then(|| cx.job(Lane::Foreground("Training")))?;
         self.training.analyse(job, cx.settings.predict.clone(), |analysis, settings, _| {
-            analysis.with_predict(settings).train(&analysis.data().all_trips(), &Predictor::ALL)
+            let models = analysis
+                .with_predict(settings)
+                .train(&analysis.data().all_trips(), &Predictor::ALL)?;
+            analysis.density_model(&models).map(|_| models)
         });
         let (settings, models) = self.training.last()?.clone();
         let (job, request) = (cx.job(Lane::Drawing), (settings, question?));
         self.answering.analyse(job, request, move |analysis, (settings, question), _| {
-            let untrained = Error::Bug("neighbours were not trained".into());
-            let neighbours = models.neighbours.as_ref().ok_or(untrained)?;
+            let neighbours = models.forest()?;
             let (data, trip) = match question {
                 Question::Drawn(sketch) => {
                     (Staged::unique(sketch.trip(neighbours.usual_pace())), 0)
@@ -140,12 +142,15 @@ impl Mode {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
         let answer = self.answer(cx, prefetch);
         let moment = answer.as_ref().map(|replay| (replay, Playhead::at_fix(replay.last_fix())));
-        let explanation = self.replay_map.explanation(cx, moment);
+
         inspector(ui, |ui| {
-            heading(ui, "Where it will end");
-            let Some((replay, playhead)) = moment else {
+            let Some(moment @ (replay, playhead)) = moment else {
+                heading(ui, "Where it will end");
                 return drop(note(ui, "Click the map where a trip starts, then along its way."));
             };
+            self.replay_map.show_forecast(ui, cx, moment);
+            self.replay_map.show_reasons(ui, cx, moment, |_| None);
+            heading(ui, "Guesses");
             facts::predictors(ui, cx, ["Latitude", "Longitude"], |predictor| {
                 let at = replay.guess(playhead.fix(), predictor).map(|guess| guess.destination);
                 [at.map(|at| format!("{:.3}", at.lat)), at.map(|at| format!("{:.3}", at.lon))]
@@ -153,7 +158,6 @@ impl Mode {
             let trips = cx.projected.data.trip_count();
             note(ui, format!("After training on all {} trips.", count(trips)));
             facts::advice(ui, cx, trips);
-            facts::reasons(ui, cx, (replay, playhead), explanation.as_deref());
         });
 
         // The map holds still under a hand that draws.
@@ -163,7 +167,10 @@ impl Mode {
         let mut camera = if listed.is_some() { cx.view.replay_camera } else { cx.view.camera };
         let canvas =
             self.maps.fill(ui, cx.base, &mut camera, listed.unwrap_or(cx.projected.extent));
-        if let Some(point) = canvas.position_under_pointer().filter(|_| canvas.response.clicked()) {
+        let clicked = canvas.position_under_pointer().filter(|_| canvas.response.clicked());
+        if let Some(predictor) = self.replay_map.draw(ui, &canvas, cx, moment) {
+            self.replay_map.ask_why(cx, predictor);
+        } else if let Some(point) = clicked {
             // A double click zooms, and takes back the point of its first half.
             match canvas.response.double_clicked() {
                 true => drop(self.sketch.points.pop()),
@@ -172,7 +179,7 @@ impl Mode {
             self.file = None;
             ui.request_repaint();
         }
-        self.replay_map.draw(ui, &canvas, cx, moment);
+
         for &point in self.sketch.points.iter().filter(|_| self.file.is_none()) {
             canvas.painter.circle_filled(canvas.at(point), 3.5, tokens(ui).strong);
         }

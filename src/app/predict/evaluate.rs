@@ -1,6 +1,6 @@
 //! All predictors over all folds: curves, paired differences, and a map of the errors.
 
-use egui::Ui;
+use egui::{RichText, Ui};
 
 use super::{Example, facts, prefetch_routes};
 use crate::app::context::ViewContext;
@@ -8,13 +8,16 @@ use crate::app::map::{MapCanvas, Maps, RasterLayer};
 use crate::app::routes::RoutePrefetch;
 use crate::app::theme::{ROW, tokens};
 use crate::app::trips::trip_name;
-use crate::app::widgets::{fact, heading, inspector, note, plot, plots_panel, stale_note};
+use crate::app::widgets::{
+    columns_row, columns_titles, fact, heading, inspector, note, plot, plots_panel, stale_note,
+};
 use crate::core::basemap::Tone;
-use crate::core::numbers::{counted, length, percent};
+use crate::core::numbers::{amount, counted, duration, length, percent};
 use crate::core::scene::Layer;
 use crate::core::scene::evaluation::{ErrorMap, accuracy_plot, error_plot};
 use crate::core::{
-    Curves, Evaluation, Lane, PredictSettings, Predictor, Query, Staged, percent_of,
+    Curves, Evaluation, Lane, PredictSettings, Predictor, Query, Staged, UncertaintyScores,
+    percent_of,
 };
 
 #[derive(Default)]
@@ -151,14 +154,32 @@ fn inspect(ui: &mut Ui, cx: &mut ViewContext, evaluation: Option<&Evaluation>) {
     for Curves { predictor, above_bdp_m, .. } in &evaluation.curves {
         above_bdp_m.map(|above_m| fact(ui, predictor.name(), facts::difference(above_m)));
     }
-    if let Some([half, most]) = of(Predictor::Neighbours).and_then(|curves| curves.held) {
-        heading(ui, "The circles of neighbours");
-        fact(ui, "50% circles held", percent(half));
-        fact(ui, "90% circles held", percent(most));
+    if let Some(scores) = &evaluation.uncertainty {
+        uncertainty(ui, scores, of(Predictor::Neighbours).and_then(|curves| curves.held));
     }
     facts::explained(ui, cx);
     note(
         ui,
         "Each dot is where a trip ended, coloured by the mean error on it. Click a dot or a curve to replay such a trip.",
     );
+}
+
+fn uncertainty(ui: &mut Ui, scores: &UncertaintyScores, circles_held: Option<[f64; 2]>) {
+    const COLUMN: f32 = 68.0;
+    let row = |ui: &mut Ui, name: &str, values: [f64; 2], text: fn(f64) -> String| {
+        let cells = values.map(|value| RichText::new(text(value)).color(tokens(ui).strong));
+        columns_row(ui, COLUMN, &cells, |ui| drop(ui.label(name)));
+    };
+    let area = |m2: f64| format!("{} km²", amount(m2 / 1e6));
+    heading(ui, "How sure neighbours is");
+    columns_titles(ui, COLUMN, "", &["50%", "90%"]);
+    row(ui, "Regions held", scores.held, percent);
+    row(ui, "Their area", scores.area_m2, area);
+    circles_held.inspect(|&held| row(ui, "Circles held", held, percent));
+    row(ui, "Their area", scores.circle_area_m2, area);
+    columns_titles(ui, COLUMN, "Destination", &["First", "First 3"]);
+    row(ui, "Was right", scores.right, percent);
+    row(ui, "Claimed", scores.claimed, percent);
+    scores.arrival_error_s.map(|seconds| fact(ui, "Arrival off by", duration(seconds)));
+    scores.arrival_held.map(|held| fact(ui, "80% interval held", percent(held)));
 }

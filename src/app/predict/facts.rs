@@ -2,15 +2,12 @@
 
 use egui::{Button, Color32, RichText, Sense, Stroke, Ui, Vec2};
 
-use super::replay_map::Moment;
 use crate::app::context::ViewContext;
 use crate::app::map::markers;
 use crate::app::theme::{self, GAP_M, GAP_XS, tokens};
-use crate::app::widgets::{
-    columns_row, columns_titles, combo, fact, heading, note, warning, worded,
-};
-use crate::core::numbers::{count, length, percent};
-use crate::core::scene::{Explanation, marks};
+use crate::app::widgets::{columns_row, columns_titles, combo, heading, warning, worded};
+
+use crate::core::scene::marks;
 use crate::core::{Estimate, Predictor};
 
 const COLUMN: f32 = 64.0;
@@ -66,42 +63,8 @@ pub(super) fn explained(ui: &mut Ui, cx: &mut ViewContext) {
     ui.add_space(GAP_XS);
 }
 
-/// The reasons of the explained predictor.
-pub(super) fn reasons(
-    ui: &mut Ui,
-    cx: &mut ViewContext,
-    (replay, playhead): Moment,
-    explanation: Option<&Explanation>,
-) {
-    explained(ui, cx);
-    let Some(explanation) = explanation else { return };
-    fact(ui, "50% within", length(explanation.circles.half_m));
-    fact(ui, "90% within", length(explanation.circles.most_m));
-    for (rank, spot) in (1..).zip(&explanation.likeliest) {
-        let at = spot.destination;
-        fact(ui, &format!("{rank}: {:.4}, {:.4}", at.lat, at.lon), percent(spot.probability));
-    }
-    if !explanation.likeliest.is_empty() {
-        let (radius, trips) = (length(explanation.spot_radius_m), count(explanation.trips.len()));
-        note(
-            ui,
-            format!(
-                "The likeliest spots of {radius} radius. The {trips} past trips that count most are lit."
-            ),
-        );
-    }
-    if let Some(cluster) = &explanation.cluster {
-        fact(ui, "Lit", cluster);
-        fact(ui, "Its trips", count(explanation.trips.len()));
-    }
-    let evidence = &replay.evidence[playhead.fix()];
-    if let Some(bdp) = evidence.bdp.filter(|_| cx.view.explained == Predictor::Dpts) {
-        let confidence = evidence.dpts.map(|dpts| format!("{:.3}", dpts.confidence));
-        fact(ui, "DPTS confidence", confidence.unwrap_or("none without a time".into()));
-        fact(ui, "Threshold", format!("{:.3}", replay.threshold.bar(bdp.confidence)));
-        let answers = explanation.answerer == Predictor::Dpts;
-        note(ui, if answers { "DPTS answers." } else { "DPTS falls back to BDP." });
-    }
+pub(super) fn not_trained(ui: &mut Ui, predictor: Predictor) {
+    warning(ui, format!("{} is not trained yet, so the map shows neighbours.", predictor.name()));
 }
 
 /// Such as `-320 m (-341 to -298)`.

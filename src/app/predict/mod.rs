@@ -1,20 +1,26 @@
 //! The Predict workspace: the replay, the evaluation, the search, and asking about one's own trip.
 
+mod all_at_once;
 mod ask;
 mod evaluate;
 mod facts;
+mod forecast;
 mod player;
+mod reasons;
 mod replay;
 mod replay_map;
 mod replay_markers;
 mod search;
 mod sliders;
+mod training;
+mod unseen_list;
 
 use egui::Ui;
 
 use super::context::ViewContext;
 use super::routes::RoutePrefetch;
 use super::theme::GAP_M;
+use super::timeline::PlaybackNow;
 use super::widgets::{segmented, settings_panel};
 use crate::core::Steps;
 use crate::core::scene::PredictMode;
@@ -35,7 +41,13 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut ViewContext, prefetch: &mut RoutePrefetch) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut ViewContext,
+        prefetch: &mut RoutePrefetch,
+        now: Option<PlaybackNow>,
+    ) {
         settings_panel(ui, |ui| {
             ui.add_space(GAP_M);
             segmented(ui, &mut cx.view.predict_mode, &MODES);
@@ -45,10 +57,10 @@ impl Workspace {
                 PredictMode::Ask => self.ask.controls(ui, cx),
                 PredictMode::Replay | PredictMode::Evaluate => {}
             }
-            sliders::show(ui, cx, prefetch, self.replay.trained());
+            sliders::show(ui, cx, prefetch, self.replay.training.all());
         });
         ui.push_id(cx.view.predict_mode as usize, |ui| match cx.view.predict_mode {
-            PredictMode::Replay => self.replay.show(ui, cx, prefetch),
+            PredictMode::Replay => self.replay.show(ui, cx, prefetch, now),
             PredictMode::Search => {
                 prefetch_routes(cx, prefetch, Some(0));
                 self.search.show(ui, cx);

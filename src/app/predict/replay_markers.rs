@@ -3,16 +3,18 @@
 use egui::{Align2, Color32, Pos2, Stroke, Ui, vec2};
 
 use super::replay_map::Moment;
+use crate::app::context::ViewContext;
 use crate::app::map::MapCanvas;
 use crate::app::map::markers::{self, Tags};
 use crate::app::theme::{self, GAP_L, GAP_M, GAP_XL, SMALL_TEXT, bold, tokens};
 use crate::core::Predictor;
 use crate::core::geo::LatLon;
 use crate::core::numbers::{length, percent};
-use crate::core::scene::{Explanation, marks};
+use crate::core::scene::{Explanation, Reasons, marks};
 
 /// A marker covers two thirds of the way to its newest guess in this time.
 const GLIDE_S: f32 = 0.12;
+const NAMED: usize = 3;
 const MOST_TRAIL_MARKS: usize = 20;
 
 #[derive(Default)]
@@ -24,24 +26,33 @@ pub(super) struct ReplayMarkers {
 }
 
 impl ReplayMarkers {
+    /// Returns the predictor whose marker was clicked.
     pub fn draw(
         &mut self,
         ui: &Ui,
         canvas: &MapCanvas,
+        cx: &ViewContext,
         moment: Moment,
-        shown: &[Predictor],
         explanation: Option<&Explanation>,
-    ) {
+    ) -> Option<Predictor> {
         let (t, (replay, playhead)) = (tokens(ui), moment);
         let share = f64::from(1.0 - (-ui.input(|input| input.stable_dt) / GLIDE_S).exp());
-        if let Some(explanation) = explanation {
+        if let Some(rings) = explanation.and_then(|own| own.rings(cx.projected)) {
+            let colour = theme::colour(marks::colour(Predictor::Neighbours, t.tone));
+            for (rings, strength) in rings.iter().zip([1.0, 0.55]) {
+                let stroke = Stroke::new(1.2, colour.gamma_multiply(strength));
+                rings
+                    .iter()
+                    .for_each(|ring| canvas.path(ring.iter().map(|&at| canvas.at(at)), stroke));
+            }
+        } else if let Some(explanation) = explanation {
             self.draw_circles(ui, canvas, explanation, share);
         }
         let here = draw_road(canvas, moment);
         let flag = replay.destination.map(|destination| canvas.at(destination));
 
         let mut marks = Vec::new();
-        for &predictor in shown {
+        for predictor in cx.view.shown_predictors() {
             let Some(guess) = replay.guess(playhead.fix(), predictor) else { continue };
             let marker = self.markers[predictor as usize].get_or_insert(guess.destination);
             let at = glide(ui, canvas, marker, guess.destination, share);
@@ -53,14 +64,14 @@ impl ReplayMarkers {
             let name = if guess.fell_back { "dpts → bdp" } else { predictor.name() };
             let error = replay.error_m(playhead.fix(), predictor).map(length);
             let text = error.map_or(name.into(), |error| format!("{name}  {error}"));
-            marks.push((marks::marker(predictor), guess.fell_back, at, colour, text));
+            marks.push((marks::marker(predictor), guess.fell_back, at, colour, text, predictor));
         }
         canvas.painter.circle_filled(here, GAP_M, t.strong.gamma_multiply(0.2));
         canvas.painter.circle(here, 6.0, t.strong, (2.0, t.panel));
 
         let mut tags = Tags::new(canvas, marks.iter().map(|mark| mark.2).chain([here]), flag);
         marks.sort_by(|a, b| b.0.radius.total_cmp(&a.0.radius));
-        for (marker, fell_back, at, colour, text) in &marks {
+        for (marker, fell_back, at, colour, text, _) in &marks {
             // Hollow and larger, DPTS shows around the BDP marker whose guess it has taken.
             let (radius, paint) = match fell_back {
                 true => (17.0, (Color32::TRANSPARENT, Stroke::new(2.0, *colour))),
@@ -69,14 +80,19 @@ impl ReplayMarkers {
             canvas.painter.add(markers::marker(marker.corners, *at, radius, paint));
             tags.add(*at, text, *colour);
         }
-        for spot in explanation.iter().flat_map(|explanation| &explanation.likeliest) {
-            let (at, text) = (canvas.at(spot.destination), percent(spot.probability));
+        for (at, text) in explanation.into_iter().flat_map(|own| labels(own, cx)) {
+            let at = canvas.at(at);
             let rect = tags.reserve(at, &text, 2.0);
             canvas.painter.line_segment([at, rect.shrink(2.0).clamp(at)], (1.0, t.weak));
             canvas.painter.circle(at, 3.0, t.panel, (1.5, t.strong));
             canvas.text_in(rect, &text);
         }
         flag.into_iter().for_each(|flag| markers::draw_flag(canvas, flag));
+        let pointer = canvas.pointer_position()?;
+        // The smallest lies on top.
+        let hovered = marks.iter().rfind(|mark| mark.2.distance(pointer) <= mark.0.radius + 2.0)?;
+        ui.set_cursor_icon(egui::CursorIcon::PointingHand);
+        canvas.response.clicked().then_some(hovered.5)
     }
 
     fn draw_circles(&mut self, ui: &Ui, canvas: &MapCanvas, explanation: &Explanation, share: f64) {
@@ -99,6 +115,21 @@ impl ReplayMarkers {
             }
         }
     }
+}
+
+/// The likeliest destinations, or the destinations of the clusters that came next.
+fn labels(explanation: &Explanation, cx: &ViewContext) -> Vec<(LatLon, String)> {
+    if let Reasons::Clusters { model, ranking, .. } = &explanation.reasons {
+        let next = ranking.iter().zip(1..).skip(1).take(NAMED);
+        return next
+            .map(|(&(own, _), rank)| (model.classifier.destinations[own], rank.to_string()))
+            .collect();
+    }
+    let likely = explanation.destinations.iter().take(NAMED).filter(|one| one.probability >= 0.05);
+    let words = |one| explanation.name(one, &cx.view.place_names);
+    likely
+        .map(|one| (one.centre, format!("{} · {}", words(one), percent(one.probability))))
+        .collect()
 }
 
 /// Moves `marker` by `share` of its way, and returns where it is on the screen.

@@ -9,7 +9,7 @@ use crate::app::widgets::{NumberSlider, combo, curve_legend, heading, segmented}
 use crate::core::scene::PredictMode;
 use crate::core::scene::range_curve::CurveKind;
 use crate::core::{
-    Criterion, Features, FoldResult, Parameter, PredictSettings, SplitBy, Steps, Threshold,
+    Criterion, Features, FoldModels, Parameter, PredictSettings, SplitBy, Steps, Threshold,
 };
 
 /// `trained` gives the first values that the data led to, once they are known.
@@ -17,7 +17,7 @@ pub(super) fn show(
     ui: &mut Ui,
     cx: &mut ViewContext,
     prefetch: &mut RoutePrefetch,
-    trained: Option<(&PredictSettings, &FoldResult)>,
+    trained: Option<(&PredictSettings, &FoldModels)>,
 ) {
     if cx.view.predict_mode != PredictMode::Ask {
         split(ui, cx);

@@ -27,15 +27,15 @@ pub(super) struct Timeline {
     pub player: player::Player,
 }
 
-/// With whether it shows flows.
+/// With whether the timeline is open there at first.
 fn place(view: &View) -> (Workspace, bool) {
-    (view.workspace, view.workspace == Workspace::Routes && view.routes.mode == RoutesMode::Flows)
+    let is_flows = view.workspace == Workspace::Routes && view.routes.mode == RoutesMode::Flows;
+    (view.workspace, is_flows || view.shows_playback())
 }
 
 impl Timeline {
     pub fn is_open(&self, view: &View) -> bool {
-        let own @ (workspace, is_flows) = place(view);
-        (workspace == Workspace::Trips || is_flows) != self.switched.contains(&own)
+        place(view).1 != self.switched.contains(&place(view))
     }
 
     pub fn switch(&mut self, view: &View) {

@@ -52,6 +52,15 @@ impl Player {
         self.running_ms = None;
     }
 
+    /// From the view's own time, if it has one.
+    pub fn play(&mut self, view: &mut View) {
+        self.running_ms = Some(*view.playback.at_ms.get_or_insert(BEGINNING));
+    }
+
+    pub fn close(&mut self, view: &mut View) {
+        (self.running_ms, view.playback.at_ms) = (None, None);
+    }
+
     fn play_or_pause(&mut self, view: &mut View) {
         if self.running_ms.is_some() {
             return self.pause(view);
@@ -60,7 +69,10 @@ impl Player {
             |now: &PlaybackNow| now.playback.played_at(now.at_ms) < now.playback.length_ms();
         let start_ms = self.now(view).filter(goes_on).map_or(BEGINNING, |now| now.at_ms);
         (self.running_ms, view.playback.at_ms) = (Some(start_ms), Some(start_ms));
-        (view.workspace, view.split) = (Workspace::Trips, None);
+        view.split = None;
+        if !view.shows_playback() {
+            view.workspace = Workspace::Trips;
+        }
     }
 
     fn seek(&mut self, view: &mut View, at_ms: i64) {
@@ -69,7 +81,7 @@ impl Player {
 
     /// Unless its clock is folded.
     pub(super) fn time_in_recording(&self, view: &View) -> Option<i64> {
-        let is_shown = view.workspace == Workspace::Trips && view.playback.fold == TimeFold::None;
+        let is_shown = view.shows_playback() && view.playback.fold == TimeFold::None;
         self.now(view).filter(|_| is_shown).map(|now| now.at_ms)
     }
 
@@ -80,7 +92,7 @@ impl Player {
 
     /// Call it on every frame.
     pub(super) fn advance(&mut self, ui: &Ui, cx: &mut ViewContext) {
-        if cx.view.workspace != Workspace::Trips {
+        if !cx.view.shows_playback() {
             return self.pause(cx.view);
         } else if cx.projected.summary.span_ms().is_some() && take_key(ui, Key::Space) {
             self.play_or_pause(cx.view);
@@ -119,15 +131,15 @@ impl Player {
     /// Returns whether they have taken the whole row.
     pub(super) fn controls(&mut self, ui: &mut Ui, cx: &mut ViewContext) -> bool {
         play_button(ui, self.running_ms.is_some()).then(|| self.play_or_pause(cx.view));
-        if cx.view.workspace != Workspace::Trips || cx.view.playback.at_ms.is_none() {
+        if !cx.view.shows_playback() || cx.view.playback.at_ms.is_none() {
             return false;
         } else if icon_button(ui, icon::CLOSE, "Close the playback").clicked() {
-            (self.running_ms, cx.view.playback.at_ms) = (None, None);
+            self.close(cx.view);
         }
         self.preparing.failure().inspect(|error| warning(ui, worded(&error.message())));
         let Some(now) = self.now(cx.view) else { return true };
         from_right(ui, |ui| {
-            if ui.button("Save as a film…").clicked() {
+            if cx.view.workspace == Workspace::Trips && ui.button("Save as a film…").clicked() {
                 cx.action = Some(SessionAction::SaveFilm(Kind::Playback));
             }
             let choice = &mut cx.view.playback;

@@ -1,5 +1,6 @@
 //! The window's own controls, in one design.
 
+mod chance_bars;
 pub mod clipboard;
 mod controls;
 mod dialog;
@@ -17,6 +18,7 @@ mod slider_curves;
 mod slider_track;
 pub mod table;
 
+pub use chance_bars::{ChanceBar, chance_bars};
 pub use controls::{
     TextField, checkbox, combo, icon_button, named_combo, play_button, segmented, swatch, tabs,
     take_key,

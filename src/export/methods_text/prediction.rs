@@ -77,13 +77,10 @@ pub(super) fn predictors(
         }
     }
     sentences.extend(shown.iter().filter_map(|one| one.about().sentence).map(String::from));
-    if (matches!(subject, Some(Subject::Map(MapSubject::Replay { .. })))
-        || matches!(task, Task::Predict(_)))
-        && !shown.contains(&Predictor::Neighbours)
+    if matches!(subject, Some(Subject::Map(MapSubject::Replay { .. })))
+        || matches!(task, Task::Predict(_))
     {
-        sentences.push(
-            "The circles came from where like trips ended, by a forest of randomised trees.".into(),
-        );
+        sentences.push("Circles, regions and times came from where and when like trips ended, by a forest of randomised trees.".into());
     }
     Ok(sentences)
 }

@@ -105,9 +105,9 @@ impl<'a, Row: 'a> TableBuilder<'a, Row> {
         self.with_geometry(move |row| of(line(row).as_ref()).into())
     }
 
-    /// Each within a closed ring.
-    pub fn with_areas(self, ring: impl Fn(&Row) -> Vec<LatLon> + 'a) -> Table<'a> {
-        self.with_geometry(move |row| polygons::area_within(&ring(row)))
+    /// Each in parts, and each part as a closed ring with the rings of its holes.
+    pub fn with_areas(self, parts: impl Fn(&Row) -> Vec<Vec<Vec<LatLon>>> + 'a) -> Table<'a> {
+        self.with_geometry(move |row| polygons::area(&parts(row)))
     }
 
     fn with_geometry(self, shape: impl Fn(&Row) -> Geometry + 'a) -> Table<'a> {

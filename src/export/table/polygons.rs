@@ -1,4 +1,4 @@
-//! A ring on the globe as polygons of longitude and latitude, valid by RFC 7946.
+//! Rings on the globe as polygons of longitude and latitude, valid by RFC 7946.
 
 use geo_types::{Coord, Geometry, LineString, MultiPolygon, Polygon, Rect};
 use georust::orient::Direction;
@@ -9,25 +9,33 @@ use crate::geo::{LatLon, wrap_degrees};
 /// Near a pole, a longer edge would stray from its course, since a file's edges are straight in degrees.
 const LONGEST_EDGE_DEGREES: f64 = 5.0;
 
-/// The area within a closed `ring`, anticlockwise. It is cut in two where it crosses the antimeridian.
-pub(super) fn area_within(ring: &[LatLon]) -> Geometry {
+/// The area of some `parts`, anticlockwise. It is cut in two where it crosses the antimeridian.
+pub(super) fn area(parts: &[Vec<Vec<LatLon>>]) -> Geometry {
+    let with_holes = |rings: &Vec<Vec<LatLon>>| {
+        let (outer, holes) = (within(&rings[0]), rings[1..].iter().flat_map(|hole| within(hole)));
+        if rings.len() == 1 { outer } else { outer.difference(&MultiPolygon::from_iter(holes)) }
+    };
+    let round = |degrees: f64, most: f64| ((degrees * 1e7).round() / 1e7).clamp(-most, most);
+    let parts = MultiPolygon::from_iter(parts.iter().flat_map(with_holes));
+    let rounded = parts.map_coords(|at| (round(at.x, 180.0), round(at.y, 90.0)).into());
+    let mut parts = rounded.orient(Direction::Default);
+    if parts.0.len() == 1 { parts.0.remove(0).into() } else { parts.into() }
+}
+
+fn within(ring: &[LatLon]) -> MultiPolygon {
     let line = unwrapped(ring);
     let turn = line.last().zip(line.first()).map_or(0.0, |(last, first)| last.x - first.x);
     let whole = Polygon::new(LineString(line), Vec::new());
     let turns = if turn < 0.0 { [360.0, 0.0, -360.0] } else { [-360.0, 0.0, 360.0] };
     let copies = turns.map(|degrees| whole.translate(degrees, 0.0));
     let world = Rect::new((-180.0, -90.0), (180.0, 90.0)).to_polygon();
-    let parts = if turn.abs() > 180.0 {
+    if turn.abs() > 180.0 {
         around_a_pole(&copies).intersection(&world)
     } else if whole.exterior().coords().any(|at| at.x.abs() > 180.0) {
         MultiPolygon(copies.into()).intersection(&world)
     } else {
         whole.into()
-    };
-    let round = |degrees: f64, most: f64| ((degrees * 1e7).round() / 1e7).clamp(-most, most);
-    let rounded = parts.map_coords(|at| (round(at.x, 180.0), round(at.y, 90.0)).into());
-    let mut parts = rounded.orient(Direction::Default);
-    if parts.0.len() == 1 { parts.0.remove(0).into() } else { parts.into() }
+    }
 }
 
 /// With longitudes that run on past ±180°.
@@ -49,7 +57,9 @@ fn around_a_pole(turns: &[Polygon]) -> Polygon {
     // Each was closed by a step back to its start.
     let open = turns.iter().flat_map(|turn| turn.exterior().lines().map(|edge| edge.start));
     let mut line: Vec<_> = open.collect();
-    let y = 90f64.copysign(line[0].y);
+    // It is the pole on whose side the ring lies for most of its way round.
+    let sum: f64 = line.array_windows().map(|[a, b]| (b.x - a.x) * (a.y + b.y)).sum();
+    let y = 90f64.copysign(sum);
     line.extend([line[line.len() - 1], line[0]].map(|end| Coord { y, ..end }));
     Polygon::new(LineString(line), Vec::new())
 }
@@ -59,6 +69,10 @@ mod tests {
     use georust::{Area, BoundingRect, Contains, Point, Validation};
 
     use super::*;
+
+    fn area_within(ring: &[LatLon]) -> Geometry {
+        area(&[vec![ring.into()]])
+    }
     use crate::geo::Plane;
 
     #[test]

@@ -41,8 +41,9 @@ impl ReplayFilm {
         let (replay, ink) = (&self.replay, palette::ink(TONE));
         let (aspect, points) = (self.projected.aspect, self.projected.trip_points(replay.number));
         let (fix, end) = (fix_at(&replay.completion, completion), points[replay.last_fix()]);
-        let explanation = Explanation::new(replay, fix, self.replayed.explained);
-        let reasons = explanation.as_ref().map(|reasons| reasons.layer(&self.projected, TONE));
+        let explanation = Explanation::new(replay, fix, self.replayed.explained, &self.projected);
+        let reasons =
+            explanation.as_ref().map(|reasons| reasons.layer(&self.projected, None, TONE));
         let layers = [in_grey(&self.projected, TONE)].into_iter().chain(reasons);
 
         let path = |points: &[WorldPoint], colour, width, is_dashed| Mark::Path {
@@ -51,7 +52,8 @@ impl ReplayFilm {
             width,
             is_dashed,
         };
-        let circles = explanation.iter().flat_map(|o| {
+        let rings = explanation.as_ref().and_then(|own| own.rings(&self.projected));
+        let circles = explanation.iter().filter(|_| rings.is_none()).flat_map(|o| {
             [o.circles.half_m, o.circles.most_m].map(|radius_m| Mark::Circle {
                 at: aspect.project(o.guess),
                 radius_m,
@@ -59,6 +61,10 @@ impl ReplayFilm {
             })
         });
         let mut drawn: Vec<_> = circles.collect();
+        for (rings, opacity) in rings.iter().flatten().zip([1.0, 0.55]) {
+            let colour = marks::colour(Predictor::Neighbours, TONE).with_opacity(opacity);
+            drawn.extend(rings.iter().map(|ring| path(ring, colour, 0.8, false)));
+        }
         drawn.push(path(&points[fix..], ink.with_opacity(0.4), 1.6, false));
         drawn.push(path(&points[..=fix], ink, 2.6, false));
         let (mut guesses, mut errors) = (Vec::new(), Vec::new());
@@ -87,10 +93,11 @@ impl ReplayFilm {
             (replay.extent(aspect, &self.replayed.shown), Layer::Stack(layers.collect()));
         let (projected, counted) = (self.projected.clone(), Counted::Nothing);
         let content = MapContent { projected, extent, layer, fixes: None, marks: drawn, counted };
-        let note = format!(
-            "The models never saw this trip. Lit trips and circles (50% and 90%) are those of {}.",
-            self.replayed.explained.name()
-        );
+        let note = match rings {
+            Some(_) => "Shaded are the 50% and 90% regions of neighbours, with the ways that like trips still went.".into(),
+            None => format!("Lit trips and circles (50% and 90%) are those of {}.", self.replayed.explained.name()),
+        };
+        let note = format!("The models never saw this trip. {note}");
         let plain = Panel::new(title, Content::Map(content));
         Panel { values: errors.join(", "), legend: self.legend(), note, ..plain }
     }

@@ -120,7 +120,7 @@ pub(super) fn draw_density(raster: &mut Raster, points: Points, ramp: &Ramp) {
 }
 
 /// Each value shared 1:2:1 with the two that lie `step` away, across or down.
-pub(super) fn blurred(values: &[f32], step: usize, width: usize) -> Vec<f32> {
+fn blurred(values: &[f32], step: usize, width: usize) -> Vec<f32> {
     let share = |i: usize| {
         let (at_left, at_right) = if step == 1 {
             (i.is_multiple_of(width), (i + 1).is_multiple_of(width))

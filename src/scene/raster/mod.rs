@@ -2,7 +2,6 @@
 //!
 //! Millions of fixes as shapes would take the window seconds; as one picture they take milliseconds.
 
-mod cloud;
 mod dots;
 mod lines;
 mod shapes;
@@ -66,7 +65,7 @@ impl Raster {
                 lines::draw(self, points, parts.as_deref().unwrap_or(lines), shades, palette)
             }
             Layer::Density(ramp) => dots::draw_density(self, (points, shown.fixes), ramp),
-            Layer::Cloud { points, blur_m, colour } => cloud::draw(self, points, *blur_m, *colour),
+            Layer::Area { rings, colour } => shapes::draw_area(self, rings, *colour),
             Layer::Discs { discs, radius_points } => {
                 shapes::draw_discs(self, discs, *radius_points)
             }

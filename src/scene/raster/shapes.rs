@@ -1,4 +1,4 @@
-//! Layers that are not of fixes: discs, and the cells of a grid.
+//! Layers that are not of fixes: discs, areas, and the cells of a grid.
 
 use rayon::prelude::*;
 
@@ -22,6 +22,26 @@ pub(super) fn draw_discs(raster: &mut Raster, discs: &[(WorldPoint, Colour)], ra
                     blend(&mut raster.pixels[row * width + column], colour, coverage);
                 }
             }
+        }
+    }
+}
+
+/// Its edge is not smoothed, since an outline is drawn over it.
+pub(super) fn draw_area(raster: &mut Raster, rings: &[Vec<WorldPoint>], colour: Colour) {
+    let ([width, height], to_pixels) = (raster.viewport.pixels, raster.viewport.to_pixels());
+    let mut crossings = vec![Vec::new(); height];
+    for edge in rings.iter().flat_map(|ring| ring.array_windows()) {
+        let [[x, y], [to_x, to_y]] = edge.map(&to_pixels);
+        let [first, end] = [y.min(to_y), y.max(to_y)].map(|y| (y.round() as usize).min(height));
+        for (row, crossings) in (first..).zip(&mut crossings[first..end]) {
+            let column = x + (to_x - x) * (row as f64 + 0.5 - y) / (to_y - y);
+            crossings.push((column.round() as usize).min(width));
+        }
+    }
+    for (pixels, mut crossings) in raster.pixels.chunks_mut(width).zip(crossings) {
+        crossings.sort_unstable();
+        for &[from, to] in crossings.as_chunks().0 {
+            pixels[from..to].iter_mut().for_each(|pixel| blend(pixel, colour, 256));
         }
     }
 }

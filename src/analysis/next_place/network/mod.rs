@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 use rand_pcg::Pcg64Mcg;
 
 use super::adam::Adam;
-use super::{Design, Epoch, Forecaster, ModelInput, Training, VisitForecast};
+use super::{Design, Epoch, Forecaster, ModelInput, Ranking, Training, VisitForecast};
 use crate::analysis::seeded_sample;
 use crate::error::Result;
 use crate::geo::LatLon;
@@ -110,7 +110,16 @@ fn train(design: Design, input: &ModelInput) -> Result<VisitForecast> {
             rate /= 2.0;
         }
     }
+    let mut rankings = Vec::new();
+    for targets in Vec::from_iter(history.scored()).chunks(2 * BATCH).filter(|_| network.classifies)
+    {
+        token.check()?;
+        let pass = network.forward(&best, &inputs.batch(targets, window));
+        let ranking = |answer| Ranking::of(softmax(answer).iter().copied().enumerate());
+        rankings.extend(pass.answers.rows().into_iter().map(ranking));
+    }
     Ok(VisitForecast {
+        rankings,
         validation: guesses(&best, &validation.collect::<Vec<_>>())?,
         scored: guesses(&best, &history.scored().collect::<Vec<_>>())?,
         epochs,

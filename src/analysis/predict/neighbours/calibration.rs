@@ -1,11 +1,14 @@
 //! Calibration on held-back trips: each training trip is put to the trees that never saw it.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
+use super::arrival::{Arrival, RemainingTimes};
 use super::cloud::{Cloud, CloudSettings};
-use super::memory::{MOMENTS, TrainingSet};
-use super::tree::{SMALLEST_LEAF, Tree};
-use super::{Circles, GROUPS};
+use super::memory::{MOMENTS, Memory, Outcome, TrainingSet};
+use super::situation::Situation;
+use super::tree::SMALLEST_LEAF;
+use super::{Circles, GROUPS, Neighbours};
 use crate::analysis::seeded_sample;
 use crate::cancel::CancelToken;
 use crate::error::Result;
@@ -19,60 +22,104 @@ const CARRIES: [(f32, bool); 4] = [(0.0, false), (0.5, false), (1.0, false), (1.
 const LEAST_STRETCH: f64 = 0.1;
 const LEAST: [usize; 3] = [SMALLEST_LEAF, 8, 16];
 
-#[derive(Clone, Copy, Debug)]
+/// A moment of a training trip, and the group of trees that never saw that trip.
+#[derive(Serialize, Deserialize)]
+pub(super) struct HeldBack {
+    pub situation: Situation,
+    pub outcome: usize,
+    pub group: usize,
+}
+
+impl HeldBack {
+    pub fn sample(set: &TrainingSet, groups: &[usize], seed: u64) -> Vec<Self> {
+        let held_back = |moment: usize| {
+            let outcome = set.moments[moment / MOMENTS][moment % MOMENTS] as usize;
+            Self { situation: set.situations[outcome], outcome, group: groups[moment / MOMENTS] }
+        };
+        let moments = seeded_sample(set.moments.len() * MOMENTS, MOST_TRIALS, seed);
+        moments.into_iter().map(held_back).collect()
+    }
+
+    pub fn outcome<'a>(&self, memory: &'a Memory) -> &'a Outcome {
+        &memory.outcomes[self.outcome]
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Calibration {
     pub reach: CloudSettings,
     /// What the cloud's own 50% and 90% radii are multiplied by.
     pub stretch: [f64; 2],
+    /// The shares of the neighbours' remaining times at which the 80% interval begins and ends.
+    pub arrival: [f32; 2],
+    /// A trip is unfamiliar if no neighbour was this near to where it is.
+    pub familiar_m: f32,
 }
 
 impl Calibration {
-    /// The carry with the least error, then the size of neighbourhood, then the stretch that makes
-    /// the circles hold as often as they claim.
-    pub fn on_held_back(
-        memory: &TrainingSet,
-        (trees, groups): (&[Tree], &[usize]),
-        seed: u64,
-        token: &CancelToken,
-    ) -> Result<Self> {
-        let moments = seeded_sample(memory.moments.len() * MOMENTS, MOST_TRIALS, seed);
-        let attempt = |reach: CloudSettings| -> Result<(f64, Self)> {
-            let trial = |&moment: &usize| {
-                token.check()?;
-                let trip = moment / MOMENTS;
-                let place = memory.moments[trip][moment % MOMENTS] as usize;
-                let blind = trees.iter().skip(groups[trip]).step_by(GROUPS);
-                let cloud = Cloud::gather(memory, blind, &memory.situations[place], reach);
-                let guess = cloud.median();
-                let error_m =
-                    guess.distance_m(LatLon::from_xyz(memory.outcomes[place].destination));
-                let centre = cloud.point(guess);
-                Ok((error_m, Circles::SHARES.map(|share| error_m / cloud.radius_m(centre, share))))
-            };
-            let trials = moments.par_iter().map(trial).collect::<Result<Vec<_>>>()?;
-            let stretch = [0, 1].map(|circle| {
-                let share = Circles::SHARES[circle];
-                let needed = quantile(
-                    &mut trials.iter().map(|trial| trial.1[circle]).collect::<Vec<_>>(),
-                    share,
-                );
-                // With fewer trips than groups none was held back, and the errors flatter.
-                needed
-                    .filter(|_| memory.moments.len() >= GROUPS)
-                    .map_or(1.0, |needed| needed.max(LEAST_STRETCH))
-            });
-            Ok((trials.iter().map(|trial| trial.0).sum(), Self { reach, stretch }))
-        };
+    pub const NONE: Self = Self {
+        reach: CloudSettings { least: LEAST[1], carry: 1.0, turns: false },
+        stretch: [1.0; 2],
+        arrival: Arrival::SHARES,
+        familiar_m: f32::MAX,
+    };
+
+    /// The carry with the least error, then the size of neighbourhood, then what makes the circles
+    /// and the interval hold as often as they claim.
+    pub fn on_held_back(model: &Neighbours, token: &CancelToken) -> Result<Self> {
+        let attempt = |reach| Self::attempt(model, reach, token);
         let better = |best: (f64, Self), reach: CloudSettings| -> Result<_> {
             let other = if reach == best.1.reach { best } else { attempt(reach)? };
             Ok(if other.0 < best.0 { other } else { best })
         };
-        let first = attempt(CloudSettings { least: LEAST[1], carry: 1.0, turns: false })?;
+        let first = attempt(Self::NONE.reach)?;
         let best = CARRIES
             .into_iter()
             .map(|(carry, turns)| CloudSettings { carry, turns, ..first.1.reach })
             .try_fold(first, better)?;
         let mut rivals = LEAST.into_iter().map(|least| CloudSettings { least, ..best.1.reach });
-        Ok(rivals.try_fold(best, better)?.1)
+        Ok(Self { arrival: arrival_shares(model, token)?, ..rivals.try_fold(best, better)?.1 })
     }
+
+    /// With the sum of its errors.
+    fn attempt(
+        model: &Neighbours,
+        reach: CloudSettings,
+        token: &CancelToken,
+    ) -> Result<(f64, Self)> {
+        let trial = |trial: &HeldBack| {
+            token.check()?;
+            let leaves = model.leaves(&trial.situation, Some(trial.group), &[reach.least]);
+            let cloud = Cloud::gather(&model.memory, &leaves, &trial.situation, reach);
+            let (guess, end) = (cloud.median(), trial.outcome(&model.memory).destination);
+            let (error_m, centre) = (guess.distance_m(LatLon::from_xyz(end)), cloud.point(guess));
+            let needed = Circles::SHARES.map(|share| error_m / cloud.radius_m(centre, share));
+            Ok((error_m, needed, cloud.nearest_m))
+        };
+        let trials = model.trials.par_iter().map(trial).collect::<Result<Vec<_>>>()?;
+        let stretch = [0, 1].map(|circle| {
+            let mut needed = Vec::from_iter(trials.iter().map(|trial| trial.1[circle]));
+            // With fewer trips than groups none was held back, and the errors flatter.
+            let needed = quantile(&mut needed, Circles::SHARES[circle]);
+            needed
+                .filter(|_| model.trips() >= GROUPS)
+                .map_or(1.0, |needed| needed.max(LEAST_STRETCH))
+        });
+        let rare_m = quantile(&mut Vec::from_iter(trials.iter().map(|trial| trial.2)), 0.98);
+        let familiar_m = (2.0 * rare_m.unwrap_or(0.0)).max(model.memory.scales.trip_m as f32 / 4.0);
+        let errors_m = trials.iter().map(|trial| trial.0).sum();
+        Ok((errors_m, Self { reach, stretch, familiar_m, ..Self::NONE }))
+    }
+}
+
+fn arrival_shares(model: &Neighbours, token: &CancelToken) -> Result<[f32; 2]> {
+    let rank = |trial: &HeldBack| {
+        let seconds = Some(trial.outcome(&model.memory).remaining_s).filter(|s| s.is_finite())?;
+        let cloud = model.wide_cloud(&trial.situation, Some(trial.group));
+        Some(RemainingTimes::of(&cloud, &model.memory)?.rank(seconds))
+    };
+    let ranks =
+        model.some_trials(1500).into_par_iter().map(|trial| token.check().map(|()| rank(trial)));
+    let mut ranks = Vec::from_iter(ranks.collect::<Result<Vec<_>>>()?.into_iter().flatten());
+    Ok(Arrival::SHARES.map(|share| quantile(&mut ranks, share.into()).unwrap_or(share)))
 }

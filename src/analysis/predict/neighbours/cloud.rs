@@ -1,17 +1,16 @@
 //! The destinations that the neighbours suggest: a weighted density.
 
-use std::collections::HashMap;
+use serde::{Deserialize, Serialize};
 
-use super::memory::TrainingSet;
+use super::memory::{Memory, Outcome};
 use super::situation::Situation;
-use super::tree::Tree;
 use crate::analysis::median::{LANES, weiszfeld};
-use crate::geo::{LatLon, Plane};
+use crate::geo::{LatLon, Plane, Xyz};
 
 const MEDIAN_ROUNDS: usize = 24;
 
 /// How neighbours are taken and used.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct CloudSettings {
     /// The fewest situations that a tree gives.
     pub least: usize,
@@ -29,27 +28,35 @@ pub struct Cloud {
     east_m: Vec<f32>,
     north_m: Vec<f32>,
     weights: Vec<f32>,
-    trips: Vec<u32>,
+    /// The numbers of their outcomes.
+    outcomes: Vec<u32>,
     /// Nearer than this counts as the same point.
     grain_m: f32,
+    /// How far from the trip the nearest neighbour was.
+    pub(super) nearest_m: f32,
 }
 
-/// A spot, and the share of the cloud around it.
+/// A training trip behind a guess.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct LikelySpot {
-    pub destination: LatLon,
-    pub probability: f64,
+pub struct PastTrip {
+    /// Its number in the training data, and the fix at which it was most like the trip.
+    pub trip: usize,
+    pub fix: usize,
+    /// Its share of the guess.
+    pub weight: f32,
+    /// The mean of its points.
+    pub(super) suggests_m: [f32; 2],
+    pub(super) ended: Xyz,
 }
 
 impl Cloud {
-    /// Every tree has the same weight, shared among the neighbours that it gives.
-    pub(super) fn gather<'a>(
-        memory: &TrainingSet,
-        trees: impl Iterator<Item = &'a Tree>,
+    /// Every leaf has the same weight, shared among its neighbours.
+    pub(super) fn gather(
+        memory: &Memory,
+        leaves: &[&[u32]],
         situation: &Situation,
         reach: CloudSettings,
     ) -> Self {
-        let leaves: Vec<_> = trees.map(|tree| tree.neighbours(situation, reach.least)).collect();
         let size = leaves.iter().map(|leaf| leaf.len()).sum::<usize>().next_multiple_of(LANES);
         let column = || Vec::with_capacity(size);
         let (plane, grain_m) =
@@ -59,10 +66,12 @@ impl Cloud {
             east_m: column(),
             north_m: column(),
             weights: column(),
-            trips: Vec::with_capacity(size),
+            outcomes: leaves.concat(),
             grain_m,
+            nearest_m: 0.0,
         };
-        for leaf in &leaves {
+        let mut nearest_m2 = f32::MAX;
+        for leaf in leaves {
             for outcome in leaf.iter().map(|&place| &memory.outcomes[place as usize]) {
                 let fixed = plane.project(outcome.destination);
                 let remaining = if reach.turns {
@@ -75,14 +84,19 @@ impl Cloud {
                 });
                 cloud.east_m.push(east_m);
                 cloud.north_m.push(north_m);
-                cloud.trips.push(outcome.trip);
+                let [x, y] = [0, 1].map(|axis| fixed[axis] as f32 - outcome.remaining[axis]);
+                nearest_m2 = nearest_m2.min(x * x + y * y);
             }
-            cloud.weights.resize(cloud.trips.len(), 1.0 / (leaf.len() * leaves.len()) as f32);
+            cloud.weights.resize(cloud.east_m.len(), 1.0 / (leaf.len() * leaves.len()) as f32);
         }
         [&mut cloud.east_m, &mut cloud.north_m, &mut cloud.weights]
             .into_iter()
             .for_each(|column| column.resize(size, 0.0));
-        cloud
+        Self { nearest_m: nearest_m2.sqrt(), ..cloud }
+    }
+
+    pub(super) fn plane(&self) -> Plane {
+        self.plane
     }
 
     fn position(&self, point: [f32; 2]) -> LatLon {
@@ -90,11 +104,15 @@ impl Cloud {
     }
 
     fn weighted(&self) -> impl Iterator<Item = ([f32; 2], f32)> + Clone {
-        (0..self.trips.len()).map(|i| ([self.east_m[i], self.north_m[i]], self.weights[i]))
+        (0..self.outcomes.len()).map(|i| ([self.east_m[i], self.north_m[i]], self.weights[i]))
     }
 
-    pub fn points(&self) -> impl Iterator<Item = (LatLon, f32)> {
-        self.weighted().map(|(point, weight)| (self.position(point), weight))
+    pub(super) fn outcomes<'a>(
+        &self,
+        memory: &'a Memory,
+    ) -> impl Iterator<Item = (&'a Outcome, f32)> {
+        let outcomes = self.outcomes.iter().map(|&number| &memory.outcomes[number as usize]);
+        outcomes.zip(self.weights.iter().copied())
     }
 
     /// The geometric median, which has the least mean distance to the cloud; the mean does not.
@@ -128,49 +146,21 @@ impl Cloud {
         f64::from(f32::from_bits(floor.to_bits() + (place * (1 << 21) as f32) as u32).sqrt())
     }
 
-    /// Up to `count` discs of `radius_m`, each holding the most weight that the earlier ones left.
-    pub fn likeliest(&self, count: usize, radius_m: f64) -> Vec<LikelySpot> {
-        const CENTRES_TRIED: usize = 200;
-        let is_near = |a: [f32; 2], b: [f32; 2]| {
-            (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) <= radius_m.powi(2) as f32
-        };
-        let (mut rest, mut found): (Vec<_>, _) =
-            (self.weighted().collect(), Vec::<([f32; 2], f32)>::new());
-        while found.len() < count && !rest.is_empty() {
-            // The weight within a disc, and its mean.
-            let disc = |centre: [f32; 2]| {
-                let inside = rest.iter().filter(|&&(point, _)| is_near(point, centre));
-                let [mass, east, north] = inside.fold([0.0; 3], |sum, &([x, y], w)| {
-                    [sum[0] + w, sum[1] + w * x, sum[2] + w * y]
-                });
-                (mass, [east / mass, north / mass])
+    /// In the order of the memory.
+    pub(super) fn past_trips(&self, memory: &Memory) -> Vec<PastTrip> {
+        let mut all = Vec::from_iter(self.outcomes.iter().copied().zip(self.weighted()));
+        all.sort_unstable_by_key(|&(number, _)| number);
+        let outcome = |number: u32| &memory.outcomes[number as usize];
+        let merged = |own: &[(u32, ([f32; 2], f32))]| {
+            let sum = |sum: [f32; 3], &(_, ([x, y], w)): &(_, ([f32; 2], f32))| {
+                [sum[0] + w, sum[1] + w * x, sum[2] + w * y]
             };
-            let tried =
-                rest.iter().step_by(rest.len() / CENTRES_TRIED + 1).map(|&(point, _)| disc(point));
-            let Some((_, centre)) = tried.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            found.push((centre, disc(centre).0));
-            rest.retain(|&(point, _)| !is_near(point, centre));
-        }
-        found.sort_by(|a, b| b.1.total_cmp(&a.1));
-        found
-            .into_iter()
-            .map(|(centre, mass)| LikelySpot {
-                destination: self.position(centre),
-                probability: f64::from(mass).min(1.0),
-            })
-            .collect()
-    }
-
-    /// The training trips with the most weight, heaviest first.
-    pub fn heaviest_trips(&self, count: usize) -> Vec<usize> {
-        let mut weights = HashMap::<u32, f32>::new();
-        self.trips
-            .iter()
-            .zip(&self.weights)
-            .for_each(|(&trip, weight)| *weights.entry(trip).or_default() += weight);
-        let mut trips: Vec<_> = weights.into_iter().collect();
-        trips.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        trips.into_iter().take(count).map(|(trip, _)| trip as usize).collect()
+            let [weight, east, north] = own.iter().fold([0.0; 3], sum);
+            let Outcome { trip, fix, destination: ended, .. } = *outcome(own[own.len() / 2].0);
+            let suggests_m = [east / weight, north / weight];
+            PastTrip { trip: trip as usize, fix: fix as usize, weight, suggests_m, ended }
+        };
+        all.chunk_by(|a, b| outcome(a.0).trip == outcome(b.0).trip).map(merged).collect()
     }
 }
 
@@ -199,15 +189,15 @@ mod tests {
             east_m,
             north_m,
             weights: vec![0.125; 8],
-            trips: vec![4, 4, 4, 7, 7, 1, 2, 3],
+            outcomes: (0..8).collect(),
             grain_m: 1.0,
+            nearest_m: 0.0,
         }
     }
 
     #[test]
     fn the_median_goes_with_the_majority() {
         assert!(cloud().median().distance_m(cloud().position([1000.0, 0.0])) < 2.0);
-        assert_eq!(cloud().heaviest_trips(2), [4, 7]);
     }
 
     #[test]
@@ -217,15 +207,5 @@ mod tests {
             (half_m / 1000.0 - 1.0).abs() < 0.1 && (most_m / 9000.0 - 1.0).abs() < 0.1,
             "{half_m}, {most_m}"
         );
-    }
-
-    #[test]
-    fn the_likeliest_spots_share_the_weight() {
-        let found = cloud().likeliest(4, 200.0);
-        assert_eq!(
-            found.iter().map(|spot| spot.probability).collect::<Vec<_>>(),
-            [0.625, 0.25, 0.125]
-        );
-        assert_eq!(found[1].destination.distance_m(HERE).round(), 3000.0);
     }
 }

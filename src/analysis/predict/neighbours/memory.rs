@@ -1,6 +1,7 @@
 //! The situations that the training trips were in, and where each of those trips ended.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::situation::{Scales, Situation, TripSituations};
 use crate::cancel::CancelToken;
@@ -12,23 +13,33 @@ use crate::trajectory::Dataset;
 /// logged one counts no more than another.
 pub(super) const MOMENTS: usize = 32;
 
-pub(super) struct TrainingSet {
+/// What a prediction reads.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Memory {
     pub scales: Scales,
-    pub situations: Vec<Situation>,
-    /// Apart from the situations, since a prediction reads thousands of these and nothing else.
+    /// Those of one trip lie side by side.
     pub outcomes: Vec<Outcome>,
+}
+
+pub(super) struct TrainingSet {
+    pub memory: Memory,
+    /// One for each outcome.
+    pub situations: Vec<Situation>,
     /// For each trip, its situation at each moment.
     pub moments: Vec<[u32; MOMENTS]>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Outcome {
     pub destination: Xyz,
     /// Metres east and north that were still to go.
     pub remaining: [f32; 2],
     pub heading: [f32; 2],
-    /// Its number in the data set.
+    /// NaN without times.
+    pub remaining_s: f32,
+    /// Its number in the data set, and the fix of it at which the situation was.
     pub trip: u32,
+    pub fix: u32,
 }
 
 impl TrainingSet {
@@ -51,7 +62,8 @@ impl TrainingSet {
             let mut fixes = at_moment.to_vec();
             fixes.dedup();
             let situations: Vec<_> = fixes.iter().map(|&fix| course.situation(fix)).collect();
-            let outcome = |situation: &Situation| {
+            let end = trip.times[trip.times.len() - 1];
+            let outcome = |(situation, &fix): (&Situation, &usize)| {
                 let remaining = Plane::at(LatLon::from_xyz(situation.position))
                     .project(destination)
                     .map(|m| m as f32);
@@ -59,29 +71,25 @@ impl TrainingSet {
                     destination,
                     remaining,
                     heading: situation.heading(),
+                    remaining_s: end.seconds_since(trip.times[fix]).map_or(f32::NAN, |s| s as f32),
                     trip: number as u32,
+                    fix: fix as u32,
                 }
             };
-            let outcomes: Vec<_> = situations.iter().map(outcome).collect();
+            let outcomes: Vec<_> = situations.iter().zip(&fixes).map(outcome).collect();
             let moments =
                 at_moment.map(|fix| fixes.partition_point(|&earlier| earlier < fix) as u32);
             Ok((situations, outcomes, moments))
         };
         let remembered = numbers.par_iter().map(remember).collect::<Result<Vec<_>>>()?;
 
-        let mut memory =
-            Self { scales, situations: Vec::new(), outcomes: Vec::new(), moments: Vec::new() };
+        let memory = Memory { scales, outcomes: Vec::new() };
+        let mut set = Self { memory, situations: Vec::new(), moments: Vec::new() };
         for (situations, outcomes, moments) in remembered {
-            memory.moments.push(moments.map(|own| own + memory.situations.len() as u32));
-            memory.situations.extend(situations);
-            memory.outcomes.extend(outcomes);
+            set.moments.push(moments.map(|own| own + set.situations.len() as u32));
+            set.situations.extend(situations);
+            set.memory.outcomes.extend(outcomes);
         }
-        Ok(memory)
-    }
-
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.situations[..])
-            + size_of_val(&self.outcomes[..])
-            + size_of_val(&self.moments[..])
+        Ok(set)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use serde::{Deserialize, Serialize};
+
 use crate::geo::{LatLon, Plane, Xyz};
 use crate::numbers::{Numbering, quantile};
 use crate::trajectory::Trip;
@@ -10,6 +12,7 @@ pub(super) const VECTORS: usize = 7;
 pub(super) const SCALARS: usize = 8;
 
 /// What the training trips are like. Every scale comes from here, so ships need no other settings.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Scales {
     pub plane: Plane,
     /// Medians over the trips.
@@ -45,10 +48,20 @@ impl Scales {
             objects,
         }
     }
+
+    /// In usual trips from the middle of the data.
+    pub fn on_the_map(&self, point: Xyz) -> [f32; 2] {
+        self.plane.project(point).map(|metres| (metres / self.trip_m) as f32)
+    }
+
+    /// No destination is known more finely than this, in usual trips.
+    pub fn least_width(&self) -> f32 {
+        (5.0 / self.trip_m).max(0.01) as f32
+    }
 }
 
 /// NaN stands for what is unknown, such as the hour of a trip without times.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Situation {
     pub position: Xyz,
     /// The first is the position on the map. Each tree turns these by an angle of its own, so that no axis is favoured.
@@ -61,6 +74,16 @@ impl Situation {
     /// Over the last fifth of a usual trip. Of length 1, or 0 before the trip has moved.
     pub fn heading(&self) -> [f32; 2] {
         self.vectors[3]
+    }
+
+    /// The same over the last step.
+    pub fn last_heading(&self) -> [f32; 2] {
+        self.vectors[5]
+    }
+
+    /// East and north.
+    pub fn since_start_m(&self) -> [f32; 2] {
+        self.vectors[2]
     }
 }
 

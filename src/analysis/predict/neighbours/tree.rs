@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+use serde::{Deserialize, Serialize};
 
 use super::memory::{MOMENTS, TrainingSet};
 use super::situation::{SCALARS, Situation, VECTORS};
@@ -21,6 +22,7 @@ const MOST_DRAWS: usize = 8;
 /// The way still to go and the destination, each on two axes.
 const TARGETS: usize = 4;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Tree {
     view: View,
     nodes: Vec<Node>,
@@ -28,7 +30,7 @@ pub(super) struct Tree {
     situations: Vec<u32>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Node {
     start: u32,
     end: u32,
@@ -39,6 +41,7 @@ struct Node {
 }
 
 /// How one tree sees a situation.
+#[derive(Serialize, Deserialize)]
 struct View {
     sin_cos: (f32, f32),
     /// Puts the objects in an order of the tree's own.
@@ -72,7 +75,7 @@ impl View {
 impl Tree {
     /// `is_seen` says which trips, by their order in the memory, the tree learns from.
     pub fn grow(
-        memory: &TrainingSet,
+        set: &TrainingSet,
         is_seen: impl Fn(usize) -> bool,
         seed: u64,
         token: &CancelToken,
@@ -80,7 +83,7 @@ impl Tree {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let view =
             View { sin_cos: (random.random::<f32>() * TAU).sin_cos(), salt: random.random() };
-        let mut rows = draw_rows(memory, is_seen, &view, &mut random);
+        let mut rows = draw_rows(set, is_seen, &view, &mut random);
         let varies = |&feature: &usize| {
             let mut known =
                 rows.iter().map(|row| row.features[feature]).filter(|value| !value.is_nan());
@@ -138,6 +141,19 @@ impl Tree {
         &self.situations[node.start as usize..node.end as usize]
     }
 
+    /// Whether every way down ends at some of so many `outcomes`.
+    pub fn is_sound(&self, outcomes: usize) -> bool {
+        let is_sound = |(number, node): (usize, &Node)| {
+            let (lower, end) = (node.lower as usize, node.end as usize);
+            (lower == 0 || (number + 1..self.nodes.len() - 1).contains(&lower))
+                && (node.start as usize + 1..=self.situations.len()).contains(&end)
+                && (node.feature as usize) < FEATURES
+        };
+        !self.nodes.is_empty()
+            && self.nodes.iter().enumerate().all(is_sound)
+            && self.situations.iter().all(|&situation| (situation as usize) < outcomes)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.nodes[..]) + size_of_val(&self.situations[..])
     }
@@ -146,25 +162,26 @@ impl Tree {
 /// A few moments of each trip, evenly spaced from a random one. With all of them a tree would learn
 /// single trips by heart.
 fn draw_rows(
-    memory: &TrainingSet,
+    set: &TrainingSet,
     is_seen: impl Fn(usize) -> bool,
     view: &View,
     random: &mut Pcg64Mcg,
 ) -> Vec<Row> {
-    let draws = (MOST_ROWS / memory.moments.len()).clamp(1, MOST_DRAWS);
-    let scale = memory.scales.trip_m as f32;
-    let mut rows = Vec::with_capacity(memory.moments.len() * draws);
-    for (_, moments) in memory.moments.iter().enumerate().filter(|&(trip, _)| is_seen(trip)) {
+    let draws = (MOST_ROWS / set.moments.len()).clamp(1, MOST_DRAWS);
+    let scale = set.memory.scales.trip_m as f32;
+    let mut rows = Vec::with_capacity(set.moments.len() * draws);
+    for (_, moments) in set.moments.iter().enumerate().filter(|&(trip, _)| is_seen(trip)) {
         let first = random.random_range(0..MOMENTS);
         for situation in (0..draws).map(|draw| moments[(first + draw * MOMENTS / draws) % MOMENTS])
         {
-            let outcome = &memory.outcomes[situation as usize];
+            let outcome = &set.memory.outcomes[situation as usize];
             let [east, north] = outcome.remaining.map(|m| m / scale);
             // To the power 3/4 of its length, so that a few far trips do not decide every split.
             let shrink = 1.0 / (east * east + north * north + 1e-4).sqrt().sqrt().sqrt();
-            let [x, y] = memory.scales.plane.project(outcome.destination).map(|m| m as f32 / scale);
+            let [x, y] =
+                set.memory.scales.plane.project(outcome.destination).map(|m| m as f32 / scale);
             rows.push(Row {
-                features: view.features(&memory.situations[situation as usize]),
+                features: view.features(&set.situations[situation as usize]),
                 target: [east * shrink, north * shrink, x, y],
                 situation,
             });
