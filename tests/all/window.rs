@@ -195,6 +195,8 @@ fn a_drawn_trip_or_a_file_of_unfinished_ones_gets_answers() {
     };
     let in_the_morning = first_bar(&window);
     window.drag("Starts at", 0.83);
+    // The bars take a moment to change places.
+    window.0.run_steps(15);
     assert!(window.shows("8.520") && first_bar(&window) != in_the_morning, "evenings go west");
 
     scratch.write("unfinished.csv", forking_trips(3, 4));
