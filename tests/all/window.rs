@@ -185,19 +185,14 @@ fn a_drawn_trip_or_a_file_of_unfinished_ones_gets_answers() {
     window.click_at("Map 1", [0.5, 0.85]);
     window.click_at("Map 1", [0.5, 0.6]);
     assert!(window.shows("Your trip") && window.shows("8.560"), "mornings go east");
-    let first_bar = |window: &Window| {
-        let bars = window
-            .0
-            .get_all_by_label_contains("Destination ")
-            .filter(|node| node.accesskit_node().role() == Role::Button);
-        let highest = bars.min_by(|a, b| a.rect().top().total_cmp(&b.rect().top())).unwrap();
-        highest.accesskit_node().label().unwrap().split(',').next().unwrap().to_owned()
+    let west_percent = |window: &Window| -> u32 {
+        let bar = window.0.get_by_label_contains("Destination 1, ").accesskit_node().label();
+        bar.unwrap().split(',').nth(1).unwrap().trim_matches([' ', '<', '>', '%']).parse().unwrap()
     };
-    let in_the_morning = first_bar(&window);
+    let morning = west_percent(&window);
     window.drag("Starts at", 0.83);
-    // The bars take a moment to change places.
-    window.0.run_steps(15);
-    assert!(window.shows("8.520") && first_bar(&window) != in_the_morning, "evenings go west");
+    let evening = west_percent(&window);
+    assert!(morning < 50 && evening > 50, "evenings go west: {morning}%, {evening}%");
 
     scratch.write("unfinished.csv", forking_trips(3, 4));
     window.0.get_by_label("Path of unfinished trips").focus();

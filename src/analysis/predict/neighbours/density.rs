@@ -70,6 +70,16 @@ impl<'a> SpotEvidence<'a> {
         for kernel in &mut kernels {
             kernel.width = (WIDTH / first.at(kernel.centre).sqrt()).max(least);
         }
+        // Half of each bump lies where that trip really ended, or the sample would hit a berth only by luck.
+        let ends = past.iter().map(|past| cloud.plane().project(past.ended));
+        for (number, end_m) in ends.enumerate() {
+            let centre = end_m.map(|metres| metres as f32 / unit_m);
+            let [east, north] = [0, 1].map(|axis| centre[axis] - kernels[number].centre[axis]);
+            if east.hypot(north) > least / 4.0 {
+                kernels[number].weight /= 2.0;
+                kernels.push(Kernel { centre, ..kernels[number] });
+            }
+        }
         if let Some(stray) = stray_m.map(|metres| metres.min(REACH_M as f32 / 4.0) / unit_m) {
             // It may as well end where it is, or anywhere as far off as it has strayed.
             kernels.push(Kernel { centre: [0.0; 2], width: 1.0, weight: 1.0 });
