@@ -59,7 +59,7 @@ fn around_a_pole(turns: &[Polygon]) -> Polygon {
     let mut line: Vec<_> = open.collect();
     // It is the pole on whose side the ring lies for most of its way round.
     let sum: f64 = line.array_windows().map(|[a, b]| (b.x - a.x) * (a.y + b.y)).sum();
-    let y = 90f64.copysign(sum);
+    let y = 90f64.copysign(sum * (line[line.len() - 1].x - line[0].x));
     line.extend([line[line.len() - 1], line[0]].map(|end| Coord { y, ..end }));
     Polygon::new(LineString(line), Vec::new())
 }
