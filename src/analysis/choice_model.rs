@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::lanes::softmax;
 use crate::cancel::CancelToken;
 use crate::error::Result;
 
@@ -14,16 +15,6 @@ pub(super) type Choice<const N: usize> = Vec<[f32; N]>;
 
 pub(super) fn dot<const N: usize>(weights: &[f32; N], features: &[f32; N]) -> f32 {
     weights.iter().zip(features).map(|(weight, feature)| weight * feature).sum()
-}
-
-/// The shares that are as the exponentials of `scores`.
-pub(super) fn softmax(scores: impl Iterator<Item = f32>) -> Vec<f32> {
-    let mut shares: Vec<_> = scores.collect();
-    let highest = shares.iter().copied().fold(f32::MIN, f32::max);
-    shares.iter_mut().for_each(|share| *share = (*share - highest).max(-40.0).exp());
-    let sum: f32 = shares.iter().sum();
-    shares.iter_mut().for_each(|share| *share /= sum);
-    shares
 }
 
 /// Minus the log-likelihood, with its first and second derivatives.

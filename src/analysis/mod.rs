@@ -3,6 +3,7 @@
 mod choice_model;
 pub mod evaluate;
 pub mod flows;
+mod lanes;
 pub mod leaders;
 mod median;
 pub mod next_place;

@@ -35,6 +35,7 @@ pub struct Window {
     pub pixels: [u32; 2],
 }
 
+#[derive(Clone)]
 pub struct Picture {
     pub image: RgbaImage,
     pub credits: Vec<String>,

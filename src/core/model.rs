@@ -127,7 +127,9 @@ impl TrainedModel {
             token.begin("Tracing regions", trips.trip_count());
             let of_trip = |number: usize| {
                 let trip = trips.trip(number);
-                token.advance(1).map(|()| model.density(&trip, trip.positions.len() - 1).regions())
+                let suggestions =
+                    self.trained().neighbours.suggestions(&trip, trip.positions.len() - 1);
+                token.advance(1).map(|()| model.density(&suggestions).regions())
             };
             (0..trips.trip_count()).into_par_iter().map(of_trip).collect::<Result<_>>()
         })?;

@@ -136,7 +136,8 @@ impl Analysis {
             .map(|(_, steps)| self.distances(steps))
             .collect::<Result<Vec<_>>>()?;
         let (mut trips, folds) = (Vec::new(), self.settings.predict.split.fold_count());
-        let mut judged = Vec::new();
+        let (mut judged, judged_folds) =
+            (Vec::new(), JudgedMoment::folds(folds, self.fold(0)?.unseen.len()));
         let summary = |trips, folds, judged: &[_]| -> Result<_> {
             let uncertainty = UncertaintyScores::of(judged);
             Ok(Evaluation { uncertainty, ..self.summarise(&predictors, trips, folds)? })
@@ -146,11 +147,12 @@ impl Analysis {
             let FoldResult { fold, models, trips: scored, .. } =
                 self.score_fold(number, &predictors)?;
             trips.extend(scored);
-            if let Some(neighbours) = &models.neighbours {
+            if let Some(neighbours) = models.neighbours.as_ref().filter(|_| number < judged_folds) {
                 let (density, unseen) =
                     (self.density_model(&models)?, (&*self.data, &fold.unseen[..]));
-                let judge =
-                    || JudgedMoment::sample((neighbours, &density), unseen, folds, &self.token);
+                let judge = || {
+                    JudgedMoment::sample((neighbours, &density), unseen, judged_folds, &self.token)
+                };
                 judged.extend(self.token.timed("regions", judge)?);
             }
             if let Some(so_far) = so_far.filter(|_| number + 1 < folds) {

@@ -78,7 +78,7 @@ impl Analysis {
     fn linkage(&self, step: &Step, by: &Dissimilarity, trips: &[usize]) -> Result<Arc<Dendrogram>> {
         let Self { data, token, .. } = self;
         let key = data.key("linkage").and((step.name(), trips, self.settings.seed));
-        let link = || Dendrogram::new(by.among(trips, token)?, step.criterion.linkage, token);
+        let link = || by.tree(trips, step.criterion.linkage, token);
         Ok(self.stage(key, Dendrogram::bytes, link)?.shared())
     }
 

@@ -36,15 +36,24 @@ impl Plane {
     }
 
     /// Metres east and north.
+    #[inline(always)]
     pub fn project(&self, point: Xyz) -> [f64; 2] {
         let [east, north, up] = self.rotate(point);
         let scale = 2.0 * EARTH_RADIUS_M / (EARTH_RADIUS_M + up).max(1.0);
         [east * scale, north * scale]
     }
 
-    pub fn unproject(&self, [east_m, north_m]: [f64; 2]) -> LatLon {
+    pub fn unproject(&self, metres: [f64; 2]) -> LatLon {
+        LatLon::from_xyz(self.in_space(metres))
+    }
+
+    /// The point of the sphere that lies so many metres east and north.
+    #[inline]
+    pub fn in_space(&self, [east_m, north_m]: [f64; 2]) -> Xyz {
         let up_m = EARTH_RADIUS_M - (east_m.powi(2) + north_m.powi(2)) / (4.0 * EARTH_RADIUS_M);
-        LatLon::weighted_mean(self.axes.into_iter().zip([east_m, north_m, up_m]))
+        let ([east, north, up], scale) =
+            (self.axes, EARTH_RADIUS_M / (2.0 * EARTH_RADIUS_M - up_m));
+        std::array::from_fn(|k| (east[k] * east_m + north[k] * north_m + up[k] * up_m) * scale)
     }
 }
 

@@ -61,7 +61,8 @@ impl Explanation {
             (replay.guess(fix, predictor)?, replay.models.neighbours.as_ref()?);
         let (trip, answerer) =
             (replay.trip(), if guess.fell_back { Predictor::Bdp } else { predictor });
-        let (cloud, density) = (neighbours.cloud(&trip, fix), replay.density.density(&trip, fix));
+        let suggestions = neighbours.suggestions(&trip, fix);
+        let (cloud, density) = (&suggestions.cloud, replay.density.density(&suggestions));
         let clusters = |of, model: &RouteClassifier| {
             let ranking = model.classifier.ranking(&trip, fix);
             Reasons::Clusters { of, model: model.clone(), ranking }
@@ -72,7 +73,7 @@ impl Explanation {
         let reasons = match answerer.about().models.first() {
             None => Reasons::None,
             Some(ModelKind::Neighbours) => {
-                let past = neighbours.past_trips(&cloud).into_iter().map(ended).collect();
+                let past = neighbours.past_trips(cloud).into_iter().map(ended).collect();
                 Reasons::Neighbours { regions: density.regions(), past }
             }
             Some(ModelKind::Dpts) => clusters(Predictor::Dpts, replay.models.dpts.as_ref()?),
@@ -81,12 +82,12 @@ impl Explanation {
         Some(Self {
             answerer,
             guess: guess.destination,
-            circles: neighbours.circles(&cloud, guess.destination),
+            circles: neighbours.circles(cloud, guess.destination),
             reasons,
             destinations: density.destinations(),
             place_radius_m: neighbours.place_radius_m(),
-            arrival: neighbours.arrival(&trip, fix),
-            is_unfamiliar: neighbours.is_unfamiliar(&cloud),
+            arrival: neighbours.arrival(&suggestions),
+            is_unfamiliar: neighbours.is_unfamiliar(cloud),
         })
     }
 

@@ -10,8 +10,10 @@ use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::trajectory::{Dataset, Trip};
 
-/// Over all folds, about this many moments of unseen trips are judged.
-const MOST_MOMENTS: usize = 8000;
+/// About this many moments of unseen trips are judged.
+const MOST_MOMENTS: usize = 4000;
+/// They come from the first folds that have this many unseen trips, since each fold calibrates anew.
+const LEAST_TRIPS: usize = 800;
 
 /// What `neighbours` said at one moment of an unseen trip, against what came.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +48,11 @@ pub struct UncertaintyScores {
 }
 
 impl JudgedMoment {
+    /// How many of so many `folds` are judged, if the first has this many `unseen` trips.
+    pub fn folds(folds: usize, unseen: usize) -> usize {
+        LEAST_TRIPS.div_ceil(unseen.max(1)).min(folds)
+    }
+
     /// Of some `unseen` trips of `data`.
     pub fn sample(
         models: (&Neighbours, &DensityModel),
@@ -66,11 +73,11 @@ impl JudgedMoment {
     }
 
     fn new((neighbours, model): (&Neighbours, &DensityModel), trip: &Trip, fix: usize) -> Self {
-        let (cloud, density, end) =
-            (neighbours.cloud(trip, fix), model.density(trip, fix), trip.destination());
-        let (circles, likeliest) = (neighbours.forecast(&cloud).circles, density.destinations());
+        let (suggestions, end) = (neighbours.suggestions(trip, fix), trip.destination());
+        let (cloud, density) = (&suggestions.cloud, model.density(&suggestions));
+        let (circles, likeliest) = (neighbours.forecast(cloud).circles, density.destinations());
         let left_s = trip.times[trip.times.len() - 1].seconds_since(trip.times[fix]);
-        let arrival = neighbours.arrival(trip, fix).zip(left_s).map(|(said, left_s)| {
+        let arrival = neighbours.arrival(&suggestions).zip(left_s).map(|(said, left_s)| {
             ((said.remaining_s - left_s).abs(), (said.low_s..=said.high_s).contains(&left_s))
         });
         Self {
@@ -82,7 +89,7 @@ impl JudgedMoment {
             claimed: [1, 3]
                 .map(|first| likeliest.iter().take(first).map(|one| one.probability).sum()),
             arrival,
-            is_unfamiliar: neighbours.is_unfamiliar(&cloud),
+            is_unfamiliar: neighbours.is_unfamiliar(cloud),
         }
     }
 }

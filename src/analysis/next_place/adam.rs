@@ -18,14 +18,19 @@ impl Adam {
         let clip = (LONGEST_GRADIENT / length(gradient)).min(1.0);
         let rate =
             rate * (1.0 - 0.999f32.powi(self.steps)).sqrt() / (1.0 - 0.9f32.powi(self.steps));
-        let moments = self.means.iter_mut().zip(&mut self.squares);
-        for ((weight, slope), (mean, square)) in weights.iter_mut().zip(gradient).zip(moments) {
-            // The small term keeps an unused weight's moments out of the slow subnormal numbers.
-            let slope = slope * clip + 1e-15;
-            *mean += 0.1 * (slope - *mean);
-            *square += 0.001 * (slope * slope - *square);
-            *weight -= rate * *mean / (square.sqrt() + 1e-8);
-        }
+        descend(weights, gradient, self, (clip, rate));
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn descend(weights: &mut [f32], gradient: &[f32], adam: &mut Adam, (clip, rate): (f32, f32)) {
+    let moments = adam.means.iter_mut().zip(&mut adam.squares);
+    for ((weight, slope), (mean, square)) in weights.iter_mut().zip(gradient).zip(moments) {
+        // The small term keeps an unused weight's moments out of the slow subnormal numbers.
+        let slope = slope * clip + 1e-15;
+        *mean += 0.1 * (slope - *mean);
+        *square += 0.001 * (slope * slope - *square);
+        *weight -= rate * *mean / (square.sqrt() + 1e-8);
     }
 }
 

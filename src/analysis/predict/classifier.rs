@@ -5,11 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{ClusterModel, Features};
+use crate::analysis::lanes::{self, LANES};
 use crate::analysis::routes::RouteTree;
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
-use crate::trajectory::Trip;
+use crate::trajectory::{Clock, Trip};
 
 /// A model and a destination for each cluster.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,17 +63,17 @@ impl Classifier {
         let log_weights: Vec<_> = self.models.iter().map(|model| model.log_weight(clock)).collect();
         let (mut scores, mut shares) = (vec![0.0; clusters.len()], vec![0.0; clusters.len()]);
         let (mut verdicts, mut seen) = (Vec::with_capacity(fixes.len()), 0);
+        let mut fits = self.fits(&trip.positions[..fixes.last().map_or(0, |last| last + 1)], clock);
         for &fix in fixes {
             if let Some(&same) = verdicts.last().filter(|_| fix < seen) {
                 verdicts.push(same);
                 continue;
             }
-            for position in trip.positions[seen..=fix].iter().map(|position| position.xyz()) {
+            for logs in fits.by_ref().take(fix + 1 - seen) {
                 token.check()?;
-                let logs: Vec<_> =
-                    self.models.iter().map(|model| model.log_density(position, clock)).collect();
-                scores.iter_mut().zip(&logs).for_each(|(score, log)| *score += log);
-                shares.iter_mut().zip(softmax(&logs)).for_each(|(sum, share)| *sum += share);
+                scores.iter_mut().zip(&logs).for_each(|(score, &log)| *score += f64::from(log));
+                let own = lanes::softmax(logs.into_iter());
+                shares.iter_mut().zip(own).for_each(|(sum, share)| *sum += f64::from(share));
             }
             seen = fix + 1;
             let cluster = (0..scores.len())
@@ -94,15 +95,23 @@ impl Classifier {
 
     /// All clusters after `fix`, from the one that fits best, each with its share of the likelihood.
     pub fn ranking(&self, trip: &Trip, fix: usize) -> Vec<(usize, f64)> {
-        let clock = trip.clock();
-        let points: Vec<_> = trip.positions[..=fix].iter().map(|position| position.xyz()).collect();
-        let score = |model: &Arc<ClusterModel>| {
-            points.iter().map(|&point| model.log_density(point, clock)).sum()
-        };
-        let scores: Vec<f64> = self.models.iter().map(score).collect();
-        let mut ranking = Vec::from_iter(softmax(&scores).into_iter().enumerate());
+        let mut scores = vec![0.0; self.models.len()];
+        for logs in self.fits(&trip.positions[..=fix], trip.clock()) {
+            scores.iter_mut().zip(logs).for_each(|(score, log)| *score += f64::from(log));
+        }
+        let mut ranking = Vec::from_iter(softmax(&scores).enumerate());
         ranking.sort_by(|a, b| scores[b.0].total_cmp(&scores[a.0]));
         ranking
+    }
+
+    /// For each of the `positions`, its log-likelihood in each cluster.
+    fn fits(&self, positions: &[LatLon], clock: Option<Clock>) -> impl Iterator<Item = Vec<f32>> {
+        positions.chunks(4 * LANES).flat_map(move |positions| {
+            let points = Vec::from_iter(positions.iter().map(|position| position.xyz()));
+            let of_model = |model: &Arc<ClusterModel>| model.log_densities(&points, clock);
+            let logs = Vec::from_iter(self.models.iter().map(of_model));
+            (0..points.len()).map(move |point| logs.iter().map(|logs| logs[point]).collect())
+        })
     }
 
     pub(super) fn is_sound(&self) -> bool {
@@ -110,13 +119,9 @@ impl Classifier {
     }
 }
 
-fn softmax(logs: &[f64]) -> Vec<f64> {
-    let highest = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    let mut shares: Vec<_> = logs
-        .iter()
-        .map(|log| if log - highest > -40.0 { (log - highest).exp() } else { 0.0 })
-        .collect();
-    let sum: f64 = shares.iter().sum();
-    shares.iter_mut().for_each(|share| *share /= sum);
-    shares
+/// Sums over many fixes are large, but their differences are not.
+fn softmax(logs: &[f64]) -> impl Iterator<Item = f64> + use<> {
+    let highest =
+        logs.iter().fold(f64::NEG_INFINITY, |most, &log| if log > most { log } else { most });
+    lanes::softmax(logs.iter().map(|log| (log - highest) as f32)).into_iter().map(f64::from)
 }

@@ -41,14 +41,15 @@ impl ClusterModel {
             }
         }
         let sample = seeded_sample(fixes.len(), limits.fixes, seed).into_iter().map(|i| fixes[i]);
-        let points: Vec<_> =
-            sample.map(|(position, clock)| frame.point(position.xyz(), clock)).collect();
-        let mixture = Mixture::fit(&points, features.axes(), limits.components, seed, token)?;
+        let mut points = Vec::new();
+        sample.for_each(|(position, clock)| points.extend(frame.points(&[position.xyz()], clock)));
+        let mixture = Mixture::fit(&points, features.axes(), limits.components, token)?;
         Ok(Self { frame, mixture, trips: trips.len(), by_hour, by_weekday })
     }
 
-    pub(super) fn log_density(&self, position: Xyz, clock: Option<Clock>) -> f64 {
-        self.mixture.log_density(&self.frame.point(position, clock))
+    pub(super) fn log_densities(&self, positions: &[Xyz], clock: Option<Clock>) -> Vec<f32> {
+        let points = Vec::from_iter(self.frame.points(positions, clock));
+        self.mixture.log_densities(&points, self.frame.axes())
     }
 
     /// The log of its trips, times their shares in this hour and on this weekday. One trip is

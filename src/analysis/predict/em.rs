@@ -1,22 +1,17 @@
-//! Fitting a mixture of a given size: k-means for a start, then expectation-maximisation.
+//! Improving a mixture by expectation-maximisation.
 //!
 //! Points lie in packs of `f32` lanes, and sums are taken about each component's own mean, where
 //! `f32` is precise enough.
 
-use rand::{Rng, RngExt};
-
 use super::features::{MOST_AXES, Point};
 use super::mixture::Component;
+use crate::analysis::lanes::{self, LANES, Lanes, exp_of_negative, zip};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 
-const LANES: usize = 16;
-const K_MEANS_ROUNDS: usize = 8;
 const MOST_ROUNDS: usize = 100;
 /// EM stops when a round adds less to the mean log-likelihood, as in scikit-learn.
 const TOLERANCE: f64 = 1e-3;
-
-type Lanes = [f32; LANES];
 
 #[repr(C, align(64))]
 struct Pack<const D: usize> {
@@ -28,6 +23,7 @@ struct Pack<const D: usize> {
 pub(super) struct Sample<const D: usize> {
     packs: Vec<Pack<D>>,
     count: usize,
+    first: Point,
 }
 
 /// A component as the inner loop reads it.
@@ -50,57 +46,43 @@ impl<const D: usize> Sample<D> {
     pub fn new(points: &[Point]) -> Self {
         let pack = |points: &[Point]| Pack {
             axes: std::array::from_fn(|axis| {
-                std::array::from_fn(|lane| points[lane % points.len()][axis] as f32)
+                std::array::from_fn(|lane| points.get(lane).unwrap_or(&points[0])[axis] as f32)
             }),
             present: std::array::from_fn(|lane| f32::from(lane < points.len())),
         };
-        Self { packs: points.chunks(LANES).map(pack).collect(), count: points.len() }
+        Self {
+            packs: points.chunks(LANES).map(pack).collect(),
+            count: points.len(),
+            first: points[0],
+        }
     }
 
-    /// Up to `most` different points by greedy k-means++. Every prefix is such a choice too.
-    pub fn spread_seeds(&self, most: usize, random: &mut impl Rng) -> Vec<[f32; D]> {
-        const TRIALS: usize = 4;
-        let point =
-            |i: usize| std::array::from_fn(|axis| self.packs[i / LANES].axes[axis][i % LANES]);
-        let with_seed = |seed: [f32; D], squares: &[Lanes]| {
-            let lowered = |(pack, old): (&Pack<D>, &Lanes)| {
-                let new = squared_distances(pack, &seed);
-                std::array::from_fn(|lane| pack.present[lane] * new[lane].min(old[lane]))
-            };
-            let squares: Vec<Lanes> = self.packs.iter().zip(squares).map(lowered).collect();
-            (squares.iter().map(total).sum::<f64>(), seed, squares)
-        };
-        let first = point(random.random_range(0..self.count));
-        let (mut potential, _, mut squares) =
-            with_seed(first, &vec![[f32::MAX; LANES]; self.packs.len()]);
-        let mut seeds = vec![first];
-        while seeds.len() < most && potential > 0.0 {
-            let trials = (0..TRIALS).filter_map(|_| {
-                let mut rest = random.random::<f64>() * potential;
-                let drawn = squares.as_flattened().iter().position(|&square| {
-                    rest -= f64::from(square);
-                    rest < 0.0
-                });
-                Some(with_seed(point(drawn?), &squares))
-            });
-            let Some(best) = trials.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            seeds.push(best.1);
-            (potential, squares) = (best.0, best.2);
+    /// The log of the mixture's density at each point.
+    pub fn log_densities(&self, components: &[Component]) -> Vec<f32> {
+        let kernels = Vec::from_iter(components.iter().map(Kernel::new));
+        let (mut terms, mut logs) =
+            (vec![[0.0; LANES]; kernels.len()], Vec::with_capacity(self.count));
+        for pack in &self.packs {
+            let [highest, sum] = peak_and_sum(pack, &kernels, &mut terms);
+            let count = LANES.min(self.count - logs.len());
+            logs.extend((0..count).map(|lane| highest[lane] + sum[lane].ln()));
         }
-        seeds
+        logs
     }
 
-    /// The components that grow from `seeds`, and the log-likelihood of the points under them.
-    pub fn fit(&self, seeds: &[[f32; D]], token: &CancelToken) -> Result<(Vec<Component>, f64)> {
-        let (mut centres, mut components) = (seeds.to_vec(), Vec::new());
-        for _ in 0..K_MEANS_ROUNDS {
-            components = self.maximise(&centres, &nearest_moments(&self.packs, &centres));
-            let moved: Vec<_> =
-                components.iter().map(|component| Kernel::<D>::new(component).mean).collect();
-            if std::mem::replace(&mut centres, moved) == centres {
-                break;
-            }
-        }
+    /// The one component that holds all points.
+    pub fn whole(&self) -> Vec<Component> {
+        let first = Component::new(1.0, self.first, <_>::default(), D);
+        let kernels = [Kernel::new(&first)];
+        self.maximise(&kernels, &expected_moments(&self.packs, &kernels).1)
+    }
+
+    /// What the `components` grow into, and the log-likelihood of the points under that.
+    pub fn fit(
+        &self,
+        mut components: Vec<Component>,
+        token: &CancelToken,
+    ) -> Result<(Vec<Component>, f64)> {
         let (mut before, mut rounds) = (f64::NEG_INFINITY, 0);
         loop {
             token.check()?;
@@ -111,27 +93,26 @@ impl<const D: usize> Sample<D> {
             {
                 return Ok((components, log_likelihood));
             }
-            components = self
-                .maximise(&kernels.iter().map(|kernel| kernel.mean).collect::<Vec<_>>(), &moments);
+            components = self.maximise(&kernels, &moments);
             (before, rounds) = (log_likelihood, rounds + 1);
         }
     }
 
-    /// The components with these moments about `origins`. One that holds no point is dropped.
-    fn maximise(&self, origins: &[[f32; D]], moments: &[Moments<D>]) -> Vec<Component> {
-        let component = |(origin, moments): (&[f32; D], &Moments<D>)| {
+    /// The components with these moments about the means of the `kernels`. One that holds no point is dropped.
+    fn maximise(&self, kernels: &[Kernel<D>], moments: &[Moments<D>]) -> Vec<Component> {
+        let component = |(kernel, moments): (&Kernel<D>, &Moments<D>)| {
             let mass = Some(total(&moments.mass)).filter(|&mass| mass > 1e-3)?;
             let shift = moments.first.each_ref().map(|lanes| total(lanes) / mass);
             let (mut mean, mut covariance) = ([0.0; MOST_AXES], [[0.0; MOST_AXES]; MOST_AXES]);
             for i in 0..D {
-                mean[i] = f64::from(origin[i]) + shift[i];
+                mean[i] = f64::from(kernel.mean[i]) + shift[i];
                 for j in 0..=i {
                     covariance[i][j] = total(&moments.second[i][j]) / mass - shift[i] * shift[j];
                 }
             }
             Some(Component::new(mass / self.count as f64, mean, covariance, D))
         };
-        origins.iter().zip(moments).filter_map(component).collect()
+        kernels.iter().zip(moments).filter_map(component).collect()
     }
 }
 
@@ -161,33 +142,6 @@ impl<const D: usize> Moments<D> {
     }
 }
 
-/// The moments when each point belongs to its nearest centre.
-#[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
-    "x86_64+avx2+fma"
-))]
-fn nearest_moments<const D: usize>(packs: &[Pack<D>], centres: &[[f32; D]]) -> Vec<Moments<D>> {
-    let (mut moments, mut squares) =
-        (vec![Moments::ZERO; centres.len()], vec![[0.0; LANES]; centres.len()]);
-    for pack in packs {
-        let (mut least, mut unclaimed) = ([f32::INFINITY; LANES], pack.present);
-        for (squares, centre) in squares.iter_mut().zip(centres) {
-            *squares = squared_distances(pack, centre);
-            least = zip(least, *squares, |a, b| if b < a { b } else { a });
-        }
-        for ((moments, centre), &squares) in moments.iter_mut().zip(centres).zip(&squares) {
-            let shares = zip(
-                zip(squares, least, |a, b| if a == b { 1.0 } else { 0.0 }),
-                unclaimed,
-                |a, b| a * b,
-            );
-            unclaimed = zip(unclaimed, shares, |a, b| a - b);
-            moments.add(pack, centre, shares);
-        }
-    }
-    moments
-}
-
 /// The log-likelihood, and the moments when each point is shared out by the components' densities.
 #[multiversion::multiversion(targets(
     "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
@@ -204,15 +158,7 @@ fn expected_moments<const D: usize>(
     for packs in packs.chunks(12) {
         let (mut peaks, mut product) = ([0.0; LANES], [1.0; LANES]);
         for pack in packs {
-            let (mut highest, mut sum) = ([f32::NEG_INFINITY; LANES], [0.0; LANES]);
-            for (term, kernel) in terms.iter_mut().zip(kernels) {
-                *term = log_densities(pack, kernel);
-                highest = zip(highest, *term, |a, b| if b > a { b } else { a });
-            }
-            for term in &mut terms {
-                *term = zip(*term, highest, |log, highest| exp_of_negative(log - highest));
-                sum = zip(sum, *term, |sum, term| sum + term);
-            }
+            let [highest, sum] = relative_densities(pack, kernels, &mut terms);
             let scale = zip(pack.present, sum, |present, sum| present / sum);
             for ((moments, kernel), &term) in moments.iter_mut().zip(kernels).zip(&terms) {
                 moments.add(pack, &kernel.mean, zip(term, scale, |a, b| a * b));
@@ -230,6 +176,37 @@ fn expected_moments<const D: usize>(
     (log_likelihood, moments)
 }
 
+#[multiversion::multiversion(targets(
+    "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
+    "x86_64+avx2+fma"
+))]
+fn peak_and_sum<const D: usize>(
+    pack: &Pack<D>,
+    kernels: &[Kernel<D>],
+    terms: &mut [Lanes],
+) -> [Lanes; 2] {
+    relative_densities(pack, kernels, terms)
+}
+
+/// Writes each component's density over the highest to `terms`. Returns the log of that, and their sum.
+#[inline(always)]
+fn relative_densities<const D: usize>(
+    pack: &Pack<D>,
+    kernels: &[Kernel<D>],
+    terms: &mut [Lanes],
+) -> [Lanes; 2] {
+    let (mut highest, mut sum) = ([f32::NEG_INFINITY; LANES], [0.0; LANES]);
+    for (term, kernel) in terms.iter_mut().zip(kernels) {
+        *term = log_densities(pack, kernel);
+        highest = zip(highest, *term, |a, b| if b > a { b } else { a });
+    }
+    for term in terms {
+        *term = zip(*term, highest, |log, highest| exp_of_negative(log - highest));
+        sum = zip(sum, *term, |sum, term| sum + term);
+    }
+    [highest, sum]
+}
+
 #[inline(always)]
 fn log_densities<const D: usize>(pack: &Pack<D>, kernel: &Kernel<D>) -> Lanes {
     let (offsets, mut logs) = (offsets(pack, &kernel.mean), [kernel.log_peak; LANES]);
@@ -244,15 +221,6 @@ fn log_densities<const D: usize>(pack: &Pack<D>, kernel: &Kernel<D>) -> Lanes {
 }
 
 #[inline(always)]
-fn squared_distances<const D: usize>(pack: &Pack<D>, centre: &[f32; D]) -> Lanes {
-    let mut squares = [0.0; LANES];
-    for offset in offsets(pack, centre) {
-        squares = zip(squares, offset, |sum, offset| sum + offset * offset);
-    }
-    squares
-}
-
-#[inline(always)]
 fn offsets<const D: usize>(pack: &Pack<D>, origin: &[f32; D]) -> [Lanes; D] {
     let mut offsets = pack.axes;
     for (lanes, &origin) in offsets.iter_mut().zip(origin) {
@@ -262,44 +230,15 @@ fn offsets<const D: usize>(pack: &Pack<D>, origin: &[f32; D]) -> [Lanes; D] {
 }
 
 #[inline(always)]
-fn zip(mut a: Lanes, b: Lanes, combine: impl Fn(f32, f32) -> f32) -> Lanes {
-    for lane in 0..LANES {
-        a[lane] = combine(a[lane], b[lane]);
-    }
-    a
-}
-
-fn total(lanes: &Lanes) -> f64 {
-    lanes.iter().map(|&lane| f64::from(lane)).sum()
-}
-
-/// e to the power `x ≤ 0`, to five digits and with no branch, so that it vectorises.
-#[inline(always)]
-fn exp_of_negative(x: f32) -> f32 {
-    // Adding this leaves the nearest whole number in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    // Nearer to 0 the sums would meet subnormal numbers, which are slow.
-    let x = if x > -40.0 { x } else { -40.0 };
-    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
-    let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
-    let series =
-        1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0)))));
-    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+fn total(sums: &Lanes) -> f64 {
+    lanes::total(*sums).into()
 }
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
+    use rand::{RngExt, SeedableRng};
 
-    use super::super::mixture::Mixture;
     use super::*;
-
-    #[test]
-    fn the_quick_exponential_is_right_to_five_digits() {
-        for x in (0..4000).map(|i| i as f32 / -100.0) {
-            assert!((exp_of_negative(x) / x.exp() - 1.0).abs() < 1e-5, "{x}");
-        }
-    }
 
     #[test]
     fn the_likelihood_in_lanes_is_that_of_the_plain_density() {
@@ -308,10 +247,13 @@ mod tests {
             .map(|_| [900.0, 4000.0, 300.0, 200.0].map(|m| m * random.random::<f64>()))
             .collect();
         let sample = Sample::<4>::new(&points);
-        let (components, found) =
-            sample.fit(&sample.spread_seeds(5, &mut random), &CancelToken::default()).unwrap();
-        let mixture = Mixture { components };
-        let wanted: f64 = points.iter().map(|point| mixture.log_density(point)).sum();
+        let start = points[..5].iter().map(|&mean| Component::new(0.2, mean, <_>::default(), 4));
+        let (components, found) = sample.fit(start.collect(), &CancelToken::default()).unwrap();
+        let density =
+            |point| components.iter().map(|one| one.log_density(point).exp()).sum::<f64>();
+        let wanted: f64 = points.iter().map(|point| density(point).ln()).sum();
+        let each: f64 = sample.log_densities(&components).into_iter().map(f64::from).sum();
+        assert!((each - wanted).abs() < 0.02, "{each}, not {wanted}");
         assert!((found - wanted).abs() < 0.02, "{found}, not {wanted}");
     }
 }

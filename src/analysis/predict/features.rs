@@ -104,9 +104,13 @@ impl Frame {
         self.plane.unproject(metres)
     }
 
-    pub fn point(&self, position: Xyz, clock: Option<Clock>) -> Point {
-        let [east, north] = self.plane.project(position);
-        let mut point = [east, north, 0.0, 0.0];
+    pub fn axes(&self) -> usize {
+        self.features.axes()
+    }
+
+    /// Of fixes of a trip that started at `clock`.
+    pub fn points(&self, positions: &[Xyz], clock: Option<Clock>) -> impl Iterator<Item = Point> {
+        let mut point = [0.0; MOST_AXES];
         let times = clock.into_iter().flat_map(|clock| self.features.of(clock));
         for ((axis, mean), (value, period)) in
             point[2..].iter_mut().zip(self.circular_means).zip(times)
@@ -114,6 +118,7 @@ impl Frame {
             let since = value - mean;
             *axis = (since - period * (since / period).round()) * STEP_OF_TIME_M;
         }
-        point
+        let placed = move |[east, north]: [f64; 2]| [east, north, point[2], point[3]];
+        positions.iter().map(|&position| self.plane.project(position)).map(placed)
     }
 }

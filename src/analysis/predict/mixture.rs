@@ -2,8 +2,6 @@
 
 use std::f64::consts::TAU;
 
-use rand::SeedableRng;
-use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
 use super::em::Sample;
@@ -45,8 +43,7 @@ pub(super) struct Component {
 impl Component {
     /// Reads the lower triangle of `covariance`, over the first `axes`.
     pub fn new(weight: f64, mean: Point, covariance: [Point; MOST_AXES], axes: usize) -> Self {
-        let (mut factor, mut whitening) =
-            ([[0.0; MOST_AXES]; MOST_AXES], [[0.0; MOST_AXES]; MOST_AXES]);
+        let mut factor = [[0.0; MOST_AXES]; MOST_AXES];
         let mut log_peak = weight.ln() - axes as f64 / 2.0 * TAU.ln();
         for i in 0..axes {
             for j in 0..=i {
@@ -55,13 +52,39 @@ impl Component {
                 factor[i][j] =
                     if i == j { (rest.max(0.0) + BLUR_M2).sqrt() } else { rest / factor[j][j] };
             }
-            whitening[i] = std::array::from_fn(|j| {
-                let known: f64 = (j..i).map(|k| factor[i][k] * whitening[k][j]).sum();
-                (f64::from(i == j) - known) / factor[i][i]
-            });
             log_peak -= factor[i][i].ln();
         }
-        Self { mean, whitening, log_peak }
+        Self { mean, whitening: lower_inverse(&factor, axes), log_peak }
+    }
+
+    /// Its weight, and its standard deviation along its longest axis as a vector.
+    fn extent(&self, axes: usize) -> (f64, Point) {
+        let factor = lower_inverse(&self.whitening, axes);
+        let covariance = squared(&factor);
+        // Multiplying again and again turns nearly any vector towards the longest axis.
+        let (mut along, mut variance) = ([1.0, 0.9, 0.8, 0.7], 1.0);
+        for _ in 0..12 {
+            let longer = covariance.map(|row| dot(&row, &along));
+            variance = dot(&longer, &longer).sqrt();
+            along = longer.map(|part| part / variance);
+        }
+        let volume: f64 = (0..axes).map(|axis| factor[axis][axis] * TAU.sqrt()).product();
+        (self.log_peak.exp() * volume, along.map(|part| part * variance.sqrt()))
+    }
+
+    /// Two halves that together have its mean and its covariance.
+    fn halves(&self, axes: usize) -> [Self; 2] {
+        /// The halves of an even strip lie this many of its deviations from its middle.
+        const APART: f64 = 0.866;
+        let ((weight, longest), mut covariance) =
+            (self.extent(axes), squared(&lower_inverse(&self.whitening, axes)));
+        let step = longest.map(|metres| APART * metres);
+        for (i, row) in covariance.iter_mut().enumerate() {
+            row.iter_mut().zip(step).for_each(|(cell, other)| *cell -= step[i] * other);
+            row[i] -= BLUR_M2;
+        }
+        let mean = |side: f64| std::array::from_fn(|axis| self.mean[axis] + side * step[axis]);
+        [-1.0, 1.0].map(|side| Self::new(weight / 2.0, mean(side), covariance, axes))
     }
 
     /// The position that lies these standard deviations from the mean, whatever the time features.
@@ -71,13 +94,50 @@ impl Component {
         [self.mean[0] + east, self.mean[1] + north]
     }
 
-    fn log_density(&self, point: &Point) -> f64 {
+    /// The plain formula: the oracle.
+    #[cfg(test)]
+    pub fn log_density(&self, point: &Point) -> f64 {
         let offset: Point = std::array::from_fn(|axis| point[axis] - self.mean[axis]);
         let deviations = |row: usize| {
             (0..=row).map(|axis| self.whitening[row][axis] * offset[axis]).sum::<f64>()
         };
         self.log_peak - (0..MOST_AXES).map(|row| deviations(row).powi(2)).sum::<f64>() / 2.0
     }
+}
+
+fn dot(a: &Point, b: &Point) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// A matrix times its transpose.
+fn squared(rows: &[Point; MOST_AXES]) -> [Point; MOST_AXES] {
+    rows.map(|row| rows.map(|other| dot(&row, &other)))
+}
+
+/// Of a lower triangle over the first `axes`.
+fn lower_inverse(lower: &[Point; MOST_AXES], axes: usize) -> [Point; MOST_AXES] {
+    let mut inverse = [[0.0; MOST_AXES]; MOST_AXES];
+    for i in 0..axes {
+        inverse[i] = std::array::from_fn(|j| {
+            let known: f64 = (j..i).map(|k| lower[i][k] * inverse[k][j]).sum();
+            (f64::from(i == j) - known) / lower[i][i]
+        });
+    }
+    inverse
+}
+
+/// The one that is split has the greatest product of weight and length.
+fn with_widest_split(components: &[Component], axes: usize) -> Vec<Component> {
+    let spread = |component: &Component| {
+        let (weight, longest) = component.extent(axes);
+        (weight * dot(&longest, &longest).sqrt()).to_bits()
+    };
+    let mut all = components.to_vec();
+    if let Some(widest) = (0..all.len()).max_by_key(|&number| spread(&all[number])) {
+        let halves = all.swap_remove(widest).halves(axes);
+        all.extend(halves);
+    }
+    all
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,61 +147,50 @@ pub(super) struct Mixture {
 
 impl Mixture {
     /// Fits 1 to `most` components to at least one point, and keeps the fit with the lowest BIC.
-    pub fn fit(
-        points: &[Point],
-        axes: usize,
-        most: usize,
-        seed: u64,
-        token: &CancelToken,
-    ) -> Result<Self> {
+    /// Each size starts from the fit before it, with one component split in two.
+    pub fn fit(points: &[Point], axes: usize, most: usize, token: &CancelToken) -> Result<Self> {
         match axes {
-            2 => Self::fit_in::<2>(points, most, seed, token),
-            3 => Self::fit_in::<3>(points, most, seed, token),
-            _ => Self::fit_in::<4>(points, most, seed, token),
+            2 => Self::fit_in::<2>(points, most, token),
+            3 => Self::fit_in::<3>(points, most, token),
+            _ => Self::fit_in::<4>(points, most, token),
         }
     }
 
-    fn fit_in<const D: usize>(
-        points: &[Point],
-        most: usize,
-        seed: u64,
-        token: &CancelToken,
-    ) -> Result<Self> {
+    fn fit_in<const D: usize>(points: &[Point], most: usize, token: &CancelToken) -> Result<Self> {
         let sample = Sample::<D>::new(points);
-        let seeds = sample.spread_seeds(most.max(1), &mut Pcg64Mcg::seed_from_u64(seed));
-        let mut best = (f64::INFINITY, Vec::new());
-        for size in 1..=seeds.len() {
-            let (components, log_likelihood) = sample.fit(&seeds[..size], token)?;
+        let (mut start, mut best) = (sample.whole(), (f64::INFINITY, Vec::new()));
+        for size in 1..=most.clamp(1, points.len()) {
+            let (components, log_likelihood) = sample.fit(start, token)?;
+            start = with_widest_split(&components, D);
             let parameters = components.len() * (1 + D + D * (D + 1) / 2) - 1;
             let bic = parameters as f64 * (points.len() as f64).ln() - 2.0 * log_likelihood;
             if size == 1 || bic < best.0 {
                 best = (bic, components);
             }
         }
+        log::debug!("BIC {} {}", best.0, best.1.len());
         Ok(Self { components: best.1 })
     }
 
-    pub fn log_density(&self, point: &Point) -> f64 {
-        let (mut highest, mut sum) = (f64::NEG_INFINITY, 0.0);
-        for log_density in self.components.iter().map(|component| component.log_density(point)) {
-            if log_density > highest {
-                (sum, highest) = (sum * (highest - log_density).exp() + 1.0, log_density);
-            } else if log_density > highest - 30.0 {
-                sum += (log_density - highest).exp();
-            }
+    /// At each of one or more `points`.
+    pub fn log_densities(&self, points: &[Point], axes: usize) -> Vec<f32> {
+        match axes {
+            2 => Sample::<2>::new(points).log_densities(&self.components),
+            3 => Sample::<3>::new(points).log_densities(&self.components),
+            _ => Sample::<4>::new(points).log_densities(&self.components),
         }
-        highest + sum.ln()
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rand::RngExt;
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
 
     use super::*;
 
     fn fit(points: &[Point], axes: usize) -> Mixture {
-        Mixture::fit(points, axes, 20, 0, &CancelToken::default()).unwrap()
+        Mixture::fit(points, axes, 20, &CancelToken::default()).unwrap()
     }
 
     #[test]
@@ -169,15 +218,17 @@ mod tests {
         assert_eq!(mixture.components.len(), 3);
         for ([x, y], points) in blobs {
             let wanted = (points as f64 / 3000.0 / TAU / (200.0 * 200.0 + BLUR_M2)).ln();
-            assert!((mixture.log_density(&[x, y, 0.0, 0.0]) - wanted).abs() < 0.1);
+            assert!(
+                (f64::from(mixture.log_densities(&[[x, y, 0.0, 0.0]], 2)[0]) - wanted).abs() < 0.1
+            );
         }
     }
 
     #[test]
     fn one_fix_or_one_spot_is_a_blur_of_30_m() {
         for points in [vec![[7.0, 7.0, 100.0, 0.0]], vec![[7.0, 7.0, 100.0, 0.0]; 40]] {
-            let peak = fit(&points, 3).log_density(&points[0]);
-            assert!((peak + 1.5 * (TAU * BLUR_M2).ln()).abs() < 1e-6);
+            let peak = f64::from(fit(&points, 3).log_densities(&points, 3)[0]);
+            assert!((peak + 1.5 * (TAU * BLUR_M2).ln()).abs() < 1e-5);
         }
     }
 }

@@ -17,6 +17,7 @@ pub use features::Features;
 pub use mixture::MixtureLimits;
 pub use neighbours::{
     Arrival, Circles, DensityModel, Forecast, LikelyDestination, Neighbours, PastTrip, Region,
+    Suggestions,
 };
 pub use predictors::{Evidence, Guess, ModelKind, Predictor};
 pub use sketch::Sketch;

@@ -54,20 +54,21 @@ impl Trained {
                 classifier.as_ref().map(|own| own.follow(trip, &[last], token)).transpose()?;
             Ok(all.flatten().map(|verdicts| verdicts[0]))
         };
-        let cloud = neighbours.cloud(trip, last);
+        let suggestions = neighbours.suggestions(trip, last);
+        let cloud = &suggestions.cloud;
         let evidence = Evidence {
             position: trip.positions[last],
             bdp: verdict(&self.bdp)?,
             dpts: verdict(&self.dpts)?,
-            neighbours: Some(neighbours.forecast(&cloud)),
+            neighbours: Some(neighbours.forecast(cloud)),
         };
         let guess = self.predictor.guess(&evidence, self.threshold);
         let guess = guess.ok_or(Error::Bug("a trip got no prediction".into()))?;
         Ok(TripGuess {
             guess,
-            circles: neighbours.circles(&cloud, guess.destination),
-            arrival: neighbours.arrival(trip, last),
-            is_unfamiliar: neighbours.is_unfamiliar(&cloud),
+            circles: neighbours.circles(cloud, guess.destination),
+            arrival: neighbours.arrival(&suggestions),
+            is_unfamiliar: neighbours.is_unfamiliar(cloud),
         })
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Matrix, Step, TripDistances, clock_blocks, sampling};
+use super::{Dendrogram, Linkage, Matrix, Step, TripDistances, clock_blocks, sampling};
 use crate::analysis::seeded_sample;
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
@@ -98,6 +98,21 @@ impl<'a> Dissimilarity<'a> {
     /// Whether the matrix of paths is of a sample, so that [`Self::between`] cannot be used.
     pub(super) fn is_partial(&self) -> bool {
         matches!(self, Self::Paths(distances) if !distances.is_whole())
+    }
+
+    /// The dendrogram of a sample, whose items are the places in `trips`.
+    pub fn tree(
+        &self,
+        trips: &[usize],
+        linkage: Linkage,
+        token: &CancelToken,
+    ) -> Result<Dendrogram> {
+        let mut places = Vec::from_iter(0..trips.len() as u32);
+        if let Self::Paths(distances) = self {
+            places.sort_by_key(|&place| distances.row(trips[place as usize]));
+        }
+        let ordered = Vec::from_iter(places.iter().map(|&place| trips[place as usize]));
+        Ok(Dendrogram::new(self.among(&ordered, token)?, linkage, token)?.of_items(places))
     }
 
     /// The matrix of a sample.

@@ -1,4 +1,7 @@
-//! Agglomerative clustering by the nearest-neighbour chain (Murtagh 1983).
+//! Agglomerative clustering, in which each item remembers its nearest earlier one (Müllner 2011).
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::Matrix;
 use crate::cancel::CancelToken;
@@ -22,7 +25,8 @@ impl Linkage {
 /// All merges, lowest first. Each names one member of either side.
 #[derive(Clone, Debug)]
 pub struct Dendrogram {
-    items: usize,
+    /// What each row of the matrix was.
+    items: Vec<u32>,
     merges: Vec<Merge>,
 }
 
@@ -34,46 +38,51 @@ struct Merge {
 
 impl Dendrogram {
     pub fn new(mut distances: Matrix, linkage: Linkage, token: &CancelToken) -> Result<Self> {
-        let items = distances.size();
-        let cells = &mut distances.cells[..];
-        if linkage == Linkage::Ward {
-            for some in cells.chunks_mut(1 << 20) {
-                token.check()?;
-                some.iter_mut().for_each(|distance| *distance *= *distance);
-            }
-        }
-        let (mut active, mut sizes): (Vec<_>, _) = ((0..items).collect(), vec![1.0f32; items]);
-        let (mut chain, mut merges) = (Vec::new(), Vec::with_capacity(items));
-        while active.len() > 1 {
+        let (count, mut queue, mut partners) = (distances.size(), BinaryHeap::new(), Vec::new());
+        let (mut active, mut sizes) = (Vec::from_iter(0..count), vec![1.0f32; count]);
+        // Set in a cell's bits, these keep an item that is gone from being the nearest.
+        let mut masks = vec![0; count];
+        for (item, row) in distances.rows_mut().enumerate() {
             token.check()?;
-            let (a, b, apart) = mutual_neighbours(cells, &active, &mut chain);
-            // The merged cluster takes the later row, whose cells lie side by side in memory.
-            let (gone, kept) = (a.min(b), a.max(b));
-            active.retain(|&item| item != gone);
-            for &other in active.iter().filter(|&&other| other != kept) {
-                let (to_gone, to_kept) =
-                    (cells[Matrix::place(gone, other)], &mut cells[Matrix::place(kept, other)]);
-                *to_kept = match linkage {
-                    Linkage::Complete => to_gone.max(*to_kept),
-                    Linkage::Ward => {
-                        let [g, k, o] = [sizes[gone], sizes[kept], sizes[other]];
-                        // Rounding must not bring the merged cluster nearer than both its parts.
-                        (((g + o) * to_gone + (k + o) * *to_kept - o * apart) / (g + k + o))
-                            .max(to_gone.min(*to_kept))
-                    }
-                };
+            if linkage == Linkage::Ward {
+                row.iter_mut().for_each(|distance| *distance *= *distance);
             }
-            sizes[kept] += sizes[gone];
-            let height = if linkage == Linkage::Ward { apart.sqrt() } else { apart };
-            merges.push(Merge { members: [gone, kept], height });
+            let (bits, partner) = nearest(row, &masks);
+            queue.push(Reverse((bits, item)));
+            partners.push(partner);
         }
-        merges.sort_by(|a, b| a.height.total_cmp(&b.height));
-        Ok(Self { items, merges })
+        let (cells, mut merges) = (&mut distances.cells[..], Vec::with_capacity(count));
+        // No merge brings two clusters nearer, so what is queued is never more than the truth.
+        while let Some(Reverse((bits, kept))) = queue.pop().filter(|_| active.len() > 1) {
+            token.check()?;
+            let (gone, row) =
+                (partners[kept], Matrix::row_start(kept)..Matrix::row_start(kept + 1));
+            if masks[kept] != 0 {
+                continue;
+            } else if masks[gone] == 0 && cells[row.start + gone].to_bits() == bits {
+                let apart = f32::from_bits(bits);
+                masks[gone] = u32::MAX;
+                active.remove(active.partition_point(|&item| item < gone));
+                merge(cells, (&active, &sizes), ([gone, kept], apart), linkage);
+                sizes[kept] += sizes[gone];
+                let height = if linkage == Linkage::Ward { apart.sqrt() } else { apart };
+                merges.push(Merge { members: [gone, kept], height });
+            }
+            let (bits, partner) = nearest(&cells[row], &masks);
+            queue.push(Reverse((bits, kept)));
+            partners[kept] = partner;
+        }
+        Ok(Self { items: (0..count as u32).collect(), merges })
+    }
+
+    /// The same tree, where the rows of its matrix were these `items`.
+    pub(super) fn of_items(self, items: Vec<u32>) -> Self {
+        Self { items, ..self }
     }
 
     /// At most `clusters` groups of items. Identical items are never parted.
     pub fn cut_into(&self, clusters: usize) -> Vec<Vec<usize>> {
-        self.groups(self.items.saturating_sub(clusters.max(1)).max(self.merges_up_to(0.0)))
+        self.groups(self.items.len().saturating_sub(clusters.max(1)).max(self.merges_up_to(0.0)))
     }
 
     /// The groups after every merge at or below `height`.
@@ -83,7 +92,7 @@ impl Dendrogram {
 
     /// Under Ward's linkage, the sum of squares within that many clusters.
     pub fn squares_within(&self, clusters: usize) -> f64 {
-        let merges = &self.merges[..self.items.saturating_sub(clusters.max(1))];
+        let merges = &self.merges[..self.items.len().saturating_sub(clusters.max(1))];
         merges.iter().map(|merge| f64::from(merge.height).powi(2) / 2.0).sum()
     }
 
@@ -92,53 +101,58 @@ impl Dendrogram {
     }
 
     fn groups(&self, merges: usize) -> Vec<Vec<usize>> {
-        let mut leader: Vec<_> = (0..self.items).collect();
+        let count = self.items.len();
+        let mut leader: Vec<_> = (0..count).collect();
         for merge in &self.merges[..merges] {
             leader[merge.members[0]] = merge.members[1];
         }
         // A leader always comes later, so from the end each is final when it is read.
-        let mut groups = vec![Vec::new(); self.items];
-        for item in (0..self.items).rev() {
-            leader[item] = leader[leader[item]];
+        let mut groups = vec![Vec::new(); count];
+        for row in (0..count).rev() {
+            leader[row] = leader[leader[row]];
+            groups[leader[row]].push(self.items[row] as usize);
         }
-        (0..self.items).for_each(|item| groups[leader[item]].push(item));
         groups.retain(|group| !group.is_empty());
+        groups.iter_mut().for_each(|group| group.sort_unstable());
         groups.sort_unstable_by_key(|group| group[0]);
         groups
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.merges[..])
+        size_of_val(&self.merges[..]) + size_of_val(&self.items[..])
     }
 }
 
-/// Follows nearest neighbours from the end of `chain` until two are each other's.
-fn mutual_neighbours(
-    cells: &[f32],
-    active: &[usize],
-    chain: &mut Vec<usize>,
-) -> (usize, usize, f32) {
-    let mut tip = chain.pop().unwrap_or(active[active.len() - 1]);
-    loop {
-        // On a tie the way back wins, so that the chain ends.
-        let back = chain.last().copied();
-        let mut nearest =
-            back.map_or((f32::INFINITY, tip), |back| (cells[Matrix::place(tip, back)], back));
-        let (earlier, later) = active.split_at(active.partition_point(|&item| item < tip));
-        let row = &cells[Matrix::row_start(tip)..];
-        let in_row = earlier.iter().map(|&item| (row[item], item));
-        let in_column = later[1..].iter().map(|&item| (cells[Matrix::row_start(item) + tip], item));
-        in_row.chain(in_column).for_each(|candidate| {
-            if candidate.0 < nearest.0 {
-                nearest = candidate;
+/// The bits of the least cell that is not masked, and its place. Floats without a sign sort as their bits do.
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn nearest(row: &[f32], masks: &[u32]) -> (u32, usize) {
+    let mut least = u64::from(u32::MAX) << 32;
+    for (place, (cell, mask)) in row.iter().zip(masks).enumerate() {
+        least = least.min(u64::from(cell.to_bits() | mask) << 32 | place as u64);
+    }
+    ((least >> 32) as u32, least as u32 as usize)
+}
+
+/// Gives `kept` the distances of its union with `gone`, from which it was `apart`.
+fn merge(
+    cells: &mut [f32],
+    (active, sizes): (&[usize], &[f32]),
+    ([gone, kept], apart): ([usize; 2], f32),
+    linkage: Linkage,
+) {
+    for &other in active.iter().filter(|&&other| other != kept) {
+        let (to_gone, to_kept) =
+            (cells[Matrix::place(gone, other)], &mut cells[Matrix::place(kept, other)]);
+        let [near, far] = [u32::min, u32::max]
+            .map(|pick| f32::from_bits(pick(to_gone.to_bits(), to_kept.to_bits())));
+        let [g, k, o] = [sizes[gone], sizes[kept], sizes[other]];
+        *to_kept = match linkage {
+            Linkage::Complete => far,
+            // Rounding must not bring the merged cluster nearer than both its parts.
+            Linkage::Ward => {
+                (((g + o) * to_gone + (k + o) * *to_kept - o * apart) / (g + k + o)).max(near)
             }
-        });
-        if Some(nearest.1) == back {
-            chain.pop();
-            return (tip, nearest.1, nearest.0);
-        }
-        chain.push(tip);
-        tip = nearest.1;
+        };
     }
 }
 

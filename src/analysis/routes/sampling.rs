@@ -50,7 +50,7 @@ pub(super) fn assign(
 mod tests {
     use std::sync::Arc;
 
-    use super::super::{Dendrogram, Reads, RouteTree, Step, Steps};
+    use super::super::{Reads, RouteTree, Step, Steps};
     use super::*;
     use crate::geo::LatLon;
     use crate::trajectory::{Dataset, Fix, Kind, Label, Time, Track};
@@ -73,8 +73,7 @@ mod tests {
                 Reads::Values(read) => read(&steps.0[0], &data, &token).unwrap(),
             }];
             let tree = |step: &Step, by: &Dissimilarity, trips: &[usize]| {
-                Dendrogram::new(by.among(trips, &token)?, step.criterion.linkage, &token)
-                    .map(Arc::new)
+                by.tree(trips, step.criterion.linkage, &token).map(Arc::new)
             };
             let trips: Vec<_> = (3..count).collect();
             let routes = RouteTree::new(&data, &trips, (&steps, &by), &tree, 1, &token).unwrap();

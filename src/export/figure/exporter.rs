@@ -88,6 +88,15 @@ impl FigureExporter<'_> {
         let overlay = view.overlay.as_deref().map(|path| Overlay::read(path, aspect));
         let overlay = overlay.transpose()?.unwrap_or_default();
         let (provenance, token) = (self.provenance(page).to_string(), analysis.token().clone());
-        Ok(FigureRenderer { choice, backdrop, built_in, overlay, samples, provenance, token })
+        Ok(FigureRenderer {
+            choice,
+            backdrop,
+            built_in,
+            overlay,
+            samples,
+            provenance,
+            token,
+            still_ground: None,
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::detached::detached;
 use super::frames::{MapFrame, PRINTED_POINT, PageRect, PanelFrame};
 use super::svg::{Font, GREY};
-use super::{Drawing, FigureRenderer, POINTS_PER_MM};
+use super::{Drawing, FigureRenderer, POINTS_PER_MM, StillGround};
 use crate::basemap::Tone;
 use crate::engine::Staged;
 use crate::error::Result;
@@ -34,10 +34,11 @@ impl FigureRenderer {
         let ((_, count, per_second), size) = (self.timing(), self.choice.film.size);
         let width = WIDTH_MM * POINTS_PER_MM;
         self.choice.width_mm = WIDTH_MM.into();
+        self.still_ground = Some(StillGround::new(film.ground()));
         self.choice.dpi =
             size.map_or(150.0, |FilmSize([pixels, _])| f64::from(pixels as f32 / width * 72.0));
         let page = move |renderer: &Self, number: usize, height: Option<f32>| {
-            let mut figure = Figure::of_panel(film.panel(number as f64 / (count - 1) as f64));
+            let mut figure = Figure::of_panel(film.panel(number as f64 / (count - 1) as f64, None));
             figure.rows[0].height = height;
             renderer.set(&figure)
         };

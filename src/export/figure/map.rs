@@ -69,7 +69,21 @@ impl FigureRenderer {
 
     /// All that lies on the ground, and nothing that is written.
     fn ground(&self, page: &mut Drawing, content: &MapContent, frame: MapFrame) -> Result<()> {
-        let (picture, viewport) = self.picture(&self.backdrop, frame)?;
+        let (viewport, points) = (self.viewport(frame), &content.projected.points[..]);
+        let shown = Shown { fixes: content.fixes.as_ref(), is_sketch: false };
+        let base_map = || self.picture(&self.backdrop, frame).map(|(picture, _)| picture);
+        let with = |mut picture: Picture, layer| {
+            frame.raster((layer, points, shown), viewport).lay_over(&mut picture.image);
+            picture
+        };
+        // A film is pixels anyway, and one image is far quicker to set than several.
+        let picture = match &self.still_ground {
+            Some(still) => {
+                let ground = still.picture(viewport, || Ok(with(base_map()?, &still.layer)))?;
+                with(ground, &content.layer)
+            }
+            None => base_map()?,
+        };
         page.base_map_dpi =
             Some(page.base_map_dpi.unwrap_or(f64::MAX).min(picture.fineness * self.choice.dpi));
         page.lacks_tiles |= picture.lacks_tiles;
@@ -79,8 +93,9 @@ impl FigureRenderer {
             if let Counted::Places(marks, map) = &content.counted {
                 place_marks::outlines(svg, (marks, map), frame);
             }
-            let shown = Shown { fixes: content.fixes.as_ref(), is_sketch: false };
-            self.layer(svg, (&content.layer, &content.projected.points, shown), frame, viewport)?;
+            if self.still_ground.is_none() {
+                self.layer(svg, (&content.layer, points, shown), frame, viewport)?;
+            }
             for line in &self.overlay.lines {
                 let turned = |&point| self.overlay.aspect.convert(point, frame.camera.aspect);
                 match Vec::from_iter(line.iter().map(turned))[..] {
@@ -126,7 +141,7 @@ impl FigureRenderer {
         viewport: Viewport,
     ) -> Result<()> {
         let png = png(rgba, viewport.pixels, None, &self.token)?;
-        svg.image(frame.rect.corner, frame.rect.size, &png);
+        svg.image(frame.rect.corner, frame.rect.size, &png, self.still_ground.is_some());
         Ok(())
     }
 
@@ -142,13 +157,7 @@ impl FigureRenderer {
             let full = |c| (u32::from(c) * 255 / u32::from(a).max(1)).min(255) as u8;
             [full(r), full(g), full(b), a]
         };
-        // The same ground in the same pixels, as more and smaller points.
-        let zoom = viewport.camera.zoom - f64::from(frame.weight().log2());
-        let (camera, pixels_per_point) =
-            (Camera { zoom, ..viewport.camera }, viewport.pixels_per_point * frame.weight());
-        let pixels =
-            Raster::new(layer, points, shown, Viewport { camera, pixels_per_point, ..viewport })
-                .pixels;
+        let pixels = frame.raster((layer, points, shown), viewport).pixels;
         let rgba: Vec<u8> = pixels.into_iter().flat_map(straight).collect();
         self.image(svg, frame, &rgba, viewport)
     }
@@ -208,6 +217,18 @@ impl FigureRenderer {
 }
 
 impl MapFrame {
+    fn raster(
+        &self,
+        (layer, points, shown): (&Layer, &[WorldPoint], Shown),
+        viewport: Viewport,
+    ) -> Raster {
+        // The same ground in the same pixels, as more and smaller points.
+        let zoom = viewport.camera.zoom - f64::from(self.weight().log2());
+        let (camera, pixels_per_point) =
+            (Camera { zoom, ..viewport.camera }, viewport.pixels_per_point * self.weight());
+        Raster::new(layer, points, shown, Viewport { camera, pixels_per_point, ..viewport })
+    }
+
     fn line(
         &self,
         svg: &mut Svg,

@@ -16,6 +16,7 @@ mod legend;
 mod map;
 mod place_marks;
 mod plot;
+mod still_ground;
 mod svg;
 
 use std::collections::HashSet;
@@ -30,11 +31,15 @@ use crate::basemap::Backdrop;
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::import::{Overlay, Sample};
+use crate::memory;
 use crate::scene::figure::FigureChoice;
+use still_ground::StillGround;
 use svg::{Point, Svg};
 
 const POINTS_PER_MM: f32 = 72.0 / 25.4;
 const MOST_PIXELS: f64 = 200e6;
+/// The base map, a layer while it is drawn, and the page.
+pub(super) const BYTES_PER_PIXEL: usize = 28;
 
 /// What figures of one data set are drawn with.
 struct FigureRenderer {
@@ -47,6 +52,8 @@ struct FigureRenderer {
     /// The settings that made the figure, which it carries.
     pub provenance: String,
     pub token: CancelToken,
+    /// In a film, what all its maps have underneath.
+    pub still_ground: Option<StillGround>,
 }
 
 /// A figure that is being set, or has been.
@@ -92,7 +99,8 @@ impl Drawing {
 fn check_pixels([width, height]: Point, dpi: f64) -> Result<()> {
     let pixels = f64::from(width) * f64::from(height) * (dpi / 72.0).powi(2);
     if pixels <= MOST_PIXELS {
-        return Ok(());
+        let job = || format!("A figure of {:.0} megapixels", pixels / 1e6);
+        return memory::need(pixels as usize * BYTES_PER_PIXEL, job, "Lower its width or its dpi.");
     }
     Err(Error::unsuitable(format!(
         "The figure would have {:.0} megapixels or more, and the limit is 200. Lower its width or its dpi.",

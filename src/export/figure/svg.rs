@@ -182,9 +182,11 @@ impl Svg {
         }
     }
 
-    pub fn image(&mut self, [x, y]: Point, [width, height]: Point, png: &[u8]) {
+    /// One that `fits_pixels` of the page is drawn without smoothing.
+    pub fn image(&mut self, [x, y]: Point, [width, height]: Point, png: &[u8], fits_pixels: bool) {
+        let rendering = if fits_pixels { r#" image-rendering="optimizeSpeed""# } else { "" };
         let data = STANDARD.encode(png);
-        self.put(format_args!(r#"<image x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" preserveAspectRatio="none" xlink:href="data:image/png;base64,{data}"/>"#));
+        self.put(format_args!(r#"<image x="{x:.2}" y="{y:.2}" width="{width:.2}" height="{height:.2}" preserveAspectRatio="none"{rendering} xlink:href="data:image/png;base64,{data}"/>"#));
     }
 
     pub fn clipped<T>(

@@ -4,11 +4,17 @@ mod gif;
 mod mp4;
 mod pngs;
 
+use std::panic::resume_unwind;
 use std::path::Path;
 
 use super::Output;
 use crate::cancel::CancelToken;
 use crate::error::Result;
+use crate::export::figure::BYTES_PER_PIXEL;
+use crate::memory;
+
+/// Of frames that are drawn side by side.
+const MOST_AT_ONCE: usize = 8;
 
 pub struct Frames {
     /// In pixels.
@@ -40,6 +46,13 @@ impl FilmFile {
     }
 
     pub fn write(self, frames: &Frames, token: &CancelToken) -> Result<()> {
+        let [width, height] = frames.size;
+        let job = || format!("A film of {width}×{height} pixels");
+        memory::need(
+            width * height * BYTES_PER_PIXEL * frames.at_once(),
+            job,
+            "Choose a smaller size.",
+        )?;
         match self {
             Self::Gif(output) => gif::write(frames, output, token),
             Self::Mp4(output) => mp4::write(frames, output, token),
@@ -51,9 +64,23 @@ impl FilmFile {
 impl Frames {
     /// In order, with the progress told.
     fn each(&self, token: &CancelToken) -> impl Iterator<Item = Result<Vec<u8>>> {
-        (0..self.count).map(move |number| {
-            token.enter_round("Drawing frames", number, self.count);
-            token.check().and_then(|()| (self.draw)(number))
+        let at_once = self.at_once();
+        (0..self.count).step_by(at_once).flat_map(move |first| {
+            token.enter_round("Drawing frames", first, self.count);
+            // Threads of their own, since a frame waits for work that needs the pool.
+            std::thread::scope(|scope| {
+                let draw =
+                    |number| scope.spawn(move || token.check().and_then(|()| (self.draw)(number)));
+                let threads = Vec::from_iter((first..self.count.min(first + at_once)).map(draw));
+                let drawn = threads.into_iter().map(|thread| thread.join());
+                Vec::from_iter(
+                    drawn.map(|frame| frame.unwrap_or_else(|panic| resume_unwind(panic))),
+                )
+            })
         })
+    }
+
+    fn at_once(&self) -> usize {
+        rayon::current_num_threads().min(MOST_AT_ONCE)
     }
 }

@@ -85,7 +85,8 @@ impl<'a> MapPanels<'a> {
             MapSubject::Routes => self.routes(sources, look),
             MapSubject::Errors(predictor) => errors(sources, *predictor),
             MapSubject::Replay { replayed, completion } => {
-                Ok(ReplayFilm::of(sources, replayed)?.panel(*completion))
+                let film = ReplayFilm::of(sources, replayed)?;
+                Ok(film.panel(*completion, Some(film.ground())))
             }
         }
     }

@@ -37,14 +37,19 @@ impl ReplayFilm {
         })
     }
 
-    pub fn panel(&self, completion: f64) -> Panel {
+    /// What lies under every frame.
+    pub fn ground(&self) -> Layer {
+        in_grey(&self.projected, TONE)
+    }
+
+    pub fn panel(&self, completion: f64, ground: Option<Layer>) -> Panel {
         let (replay, ink) = (&self.replay, palette::ink(TONE));
         let (aspect, points) = (self.projected.aspect, self.projected.trip_points(replay.number));
         let (fix, end) = (fix_at(&replay.completion, completion), points[replay.last_fix()]);
         let explanation = Explanation::new(replay, fix, self.replayed.explained, &self.projected);
         let reasons =
             explanation.as_ref().map(|reasons| reasons.layer(&self.projected, None, TONE));
-        let layers = [in_grey(&self.projected, TONE)].into_iter().chain(reasons);
+        let layers = ground.into_iter().chain(reasons);
 
         let path = |points: &[WorldPoint], colour, width, is_dashed| Mark::Path {
             points: points.into(),

@@ -7,6 +7,7 @@ use rand_pcg::Pcg64Mcg;
 use super::encoder::Encoder;
 use super::inputs::Batch;
 use super::weights::{Layout, Matrix};
+use crate::analysis::lanes;
 use crate::analysis::next_place::Design;
 
 /// The size of Al-Molegi et al.
@@ -64,7 +65,7 @@ impl Network {
                 let previous = before.slice(s![start - windows.., ..]);
                 general_mat_mul(1.0, &previous, &self.recurrent.of(weights), 1.0, &mut now);
             }
-            now.mapv_inplace(tanh);
+            squash(now.into_slice().expect("whole rows lie side by side"));
         }
         let answers =
             last(&states, windows).dot(&self.output.of(weights)) + self.output_bias.of(weights);
@@ -119,13 +120,18 @@ impl Network {
 }
 
 pub(super) fn softmax(scores: ArrayView1<f32>) -> Array1<f32> {
-    let top = scores.fold(f32::MIN, |top, &score| top.max(score));
-    let raised = scores.mapv(|score| (score - top).max(-30.0).exp());
-    &raised / raised.sum()
+    lanes::softmax(scores.iter().copied()).into()
 }
 
 fn last(states: &Array2<f32>, windows: usize) -> ArrayView2<'_, f32> {
     states.slice(s![states.nrows() - windows.., ..])
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn squash(states: &mut [f32]) {
+    for state in states {
+        *state = tanh(*state);
+    }
 }
 
 /// Lambert's continued fraction: within 0.0001, and several times faster than the library's.

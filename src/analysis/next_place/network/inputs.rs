@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use ndarray::{Array2, ArrayView1};
+use ndarray::Array2;
 
 use crate::analysis::median::{padded, weiszfeld};
 use crate::analysis::next_place::History;
@@ -34,6 +34,8 @@ pub(super) struct Step {
     pub distance: Between,
     /// From the visit before, in usual steps.
     pub offset: [f32; 2],
+    /// The direction of that step, and the step with its length shortened to a logarithm.
+    bearing: [f32; 4],
 }
 
 /// A value's share of each of the two edges around it.
@@ -43,7 +45,7 @@ pub(super) struct Inputs<'a> {
     history: &'a History,
     pub steps: Vec<Step>,
     /// The features of each place, with no step.
-    places: Array2<f32>,
+    places: Vec<[f32; FEATURES]>,
     usual_step_m: f32,
     plane: Plane,
     /// The places east and north on that plane, padded to whole lanes.
@@ -70,10 +72,8 @@ impl<'a> Inputs<'a> {
         let mut radii: Vec<_> = positions.iter().map(|at| length(project(at))).collect();
         let radius = quantile(&mut radii, 0.5).unwrap_or(1.0).max(1.0);
 
-        let mut places = Array2::zeros((history.places.len(), FEATURES));
-        for (mut row, [x, y]) in
-            places.rows_mut().into_iter().zip(history.places.iter().map(project))
-        {
+        let mut places = vec![[0.0; FEATURES]; history.places.len()];
+        for (row, [x, y]) in places.iter_mut().zip(history.places.iter().map(project)) {
             (row[0], row[1], row[FEATURES - 1]) = ((x / radius).asinh(), (y / radius).asinh(), 1.0);
             for wave in 0..WAVES {
                 // The golden angle spreads their directions evenly.
@@ -94,6 +94,7 @@ impl<'a> Inputs<'a> {
                 gap: between(&GAP_EDGES_S, history.gap_s(visit)),
                 distance: between(&DISTANCE_EDGES, length(offset)),
                 offset,
+                bearing: bearing(offset),
             }
         };
         let steps = history.turns().into_iter().enumerate().map(step).collect();
@@ -108,28 +109,22 @@ impl<'a> Inputs<'a> {
         let visits = (0..window).flat_map(|t| {
             targets.iter().map(move |target| (t, (target + t).saturating_sub(window)))
         });
-        let (mut steps, mut features) =
-            (Vec::new(), Array2::zeros((window * targets.len(), FEATURES)));
-        for ((t, visit), mut row) in visits.zip(features.rows_mut()) {
+        let rows = window * targets.len();
+        let (mut steps, mut features) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
+        for (t, visit) in visits {
             // A window knows nothing of the visits before it.
             let mut step = self.steps[visit];
             if t == 0 {
-                let Step { gap, distance, offset, .. } = self.steps[0];
-                step = Step { gap, distance, offset, ..step };
+                let Step { gap, distance, offset, bearing, .. } = self.steps[0];
+                step = Step { gap, distance, offset, bearing, ..step };
             }
             step.turn *= f32::from(t >= 2);
-            let [east, north] = step.offset;
-            let length = (east * east + north * north).sqrt().max(1e-6);
-            let shortened = length.ln_1p() / length;
-            row.assign(&self.places.row(step.place));
-            row.slice_mut(ndarray::s![STEP]).assign(&ArrayView1::from(&[
-                east / length,
-                north / length,
-                east * shortened,
-                north * shortened,
-            ]));
+            let mut row = self.places[step.place];
+            row[STEP].copy_from_slice(&step.bearing);
+            features.push(row);
             steps.push(step);
         }
+        let features = Array2::from(features);
         let answers = targets.iter().map(|&target| self.steps[target]).collect();
         Batch { steps, features, answers }
     }
@@ -147,6 +142,12 @@ impl<'a> Inputs<'a> {
         Plane::at(self.history.position(target - 1))
             .unproject(offset.map(|steps| f64::from(steps * self.usual_step_m)))
     }
+}
+
+fn bearing([east, north]: [f32; 2]) -> [f32; 4] {
+    let length = (east * east + north * north).sqrt().max(1e-6);
+    let shortened = length.ln_1p() / length;
+    [east / length, north / length, east * shortened, north * shortened]
 }
 
 fn between(edges: &[f32; EDGES], value: f32) -> Between {

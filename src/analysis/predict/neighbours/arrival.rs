@@ -1,7 +1,6 @@
 //! How long a trip will still take: as long as its neighbours did.
 
-use super::cloud::Cloud;
-use super::memory::Memory;
+use super::memory::Outcome;
 
 /// The seconds from a trip's last fix to its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,19 +24,13 @@ pub(super) struct RemainingTimes(Vec<(f32, f32)>);
 
 impl RemainingTimes {
     /// `None` if no neighbour has times.
-    pub fn of(cloud: &Cloud, memory: &Memory) -> Option<Self> {
-        let all = cloud.outcomes(memory).map(|(outcome, weight)| (outcome.remaining_s, weight));
+    pub fn of<'a>(weighted: impl Iterator<Item = (&'a Outcome, f32)>) -> Option<Self> {
+        let all = weighted.map(|(outcome, weight)| (outcome.remaining_s, weight));
         let mut times: Vec<_> = all.filter(|(seconds, _)| seconds.is_finite()).collect();
         times.sort_unstable_by_key(|(seconds, _)| seconds.to_bits());
         let sum: f32 = times.iter().map(|(_, weight)| weight).sum();
         times.iter_mut().for_each(|(_, weight)| *weight /= sum);
         (!times.is_empty()).then_some(Self(times))
-    }
-
-    /// The share that needed less, with half of those that needed just as long.
-    pub fn rank(&self, seconds: f32) -> f32 {
-        let sooner = self.0.iter().take_while(|time| time.0 <= seconds);
-        sooner.map(|&(own, weight)| if own == seconds { weight / 2.0 } else { weight }).sum()
     }
 
     /// With the interval between two calibrated `shares`.
@@ -51,4 +44,20 @@ impl RemainingTimes {
         });
         Arrival { remaining_s, low_s, high_s }
     }
+}
+
+/// The share of the neighbours that needed less than `seconds`, with half of those that needed just as
+/// long. Each of the `leaves` weighs the same. `None` if none has times.
+pub(super) fn rank(seconds: f32, leaves: &[&[u32]], outcomes: &[Outcome]) -> Option<f32> {
+    let (mut sooner, mut timed) = (0.0, 0.0);
+    for leaf in leaves {
+        let (mut halves, mut known) = (0, 0);
+        for own in leaf.iter().map(|&number| outcomes[number as usize].remaining_s) {
+            halves += u32::from(own < seconds) + u32::from(own <= seconds);
+            known += u32::from(own.is_finite());
+        }
+        sooner += halves as f32 / (2 * leaf.len()) as f32;
+        timed += known as f32 / leaf.len() as f32;
+    }
+    (timed > 0.0).then(|| sooner / timed)
 }

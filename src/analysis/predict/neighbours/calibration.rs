@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::arrival::{Arrival, RemainingTimes};
+use super::arrival::{self, Arrival};
 use super::cloud::{Cloud, CloudSettings};
 use super::memory::{MOMENTS, Memory, Outcome, TrainingSet};
 use super::situation::Situation;
@@ -16,6 +16,8 @@ use crate::geo::LatLon;
 use crate::numbers::quantile;
 
 const MOST_TRIALS: usize = 4000;
+/// Rival settings meet the same trials, so fewer tell them apart.
+const COMPARED_TRIALS: usize = 1000;
 /// Each carry, with whether it turns.
 const CARRIES: [(f32, bool); 4] = [(0.0, false), (0.5, false), (1.0, false), (1.0, true)];
 /// Where trips repeat exactly, the circles would otherwise shrink to nothing.
@@ -67,56 +69,68 @@ impl Calibration {
     /// The carry with the least error, then the size of neighbourhood, then what makes the circles
     /// and the interval hold as often as they claim.
     pub fn on_held_back(model: &Neighbours, token: &CancelToken) -> Result<Self> {
-        let attempt = |reach| Self::attempt(model, reach, token);
-        let better = |best: (f64, Self), reach: CloudSettings| -> Result<_> {
-            let other = if reach == best.1.reach { best } else { attempt(reach)? };
-            Ok(if other.0 < best.0 { other } else { best })
-        };
-        let first = attempt(Self::NONE.reach)?;
-        let best = CARRIES
-            .into_iter()
-            .map(|(carry, turns)| CloudSettings { carry, turns, ..first.1.reach })
-            .try_fold(first, better)?;
-        let mut rivals = LEAST.into_iter().map(|least| CloudSettings { least, ..best.1.reach });
-        Ok(Self { arrival: arrival_shares(model, token)?, ..rivals.try_fold(best, better)?.1 })
+        let carries =
+            CARRIES.map(|(carry, turns)| CloudSettings { carry, turns, ..Self::NONE.reach });
+        let reach = best(model, carries, token)?;
+        let reach = best(model, LEAST.map(|least| CloudSettings { least, ..reach }), token)?;
+        Ok(Self {
+            arrival: arrival_shares(model, token)?,
+            ..Self::of_circles(model, reach, token)?
+        })
     }
 
-    /// With the sum of its errors.
-    fn attempt(
-        model: &Neighbours,
-        reach: CloudSettings,
-        token: &CancelToken,
-    ) -> Result<(f64, Self)> {
+    fn of_circles(model: &Neighbours, reach: CloudSettings, token: &CancelToken) -> Result<Self> {
         let trial = |trial: &HeldBack| {
             token.check()?;
-            let leaves = model.leaves(&trial.situation, Some(trial.group), &[reach.least]);
+            let [leaves] = model.leaves(&trial.situation, Some(trial.group), [reach.least]);
             let cloud = Cloud::gather(&model.memory, &leaves, &trial.situation, reach);
             let (guess, end) = (cloud.median(), trial.outcome(&model.memory).destination);
             let (error_m, centre) = (guess.distance_m(LatLon::from_xyz(end)), cloud.point(guess));
             let needed = Circles::SHARES.map(|share| error_m / cloud.radius_m(centre, share));
-            Ok((error_m, needed, cloud.nearest_m))
+            Ok((needed, cloud.nearest_m))
         };
         let trials = model.trials.par_iter().map(trial).collect::<Result<Vec<_>>>()?;
         let stretch = [0, 1].map(|circle| {
-            let mut needed = Vec::from_iter(trials.iter().map(|trial| trial.1[circle]));
+            let mut needed = Vec::from_iter(trials.iter().map(|trial| trial.0[circle]));
             // With fewer trips than groups none was held back, and the errors flatter.
             let needed = quantile(&mut needed, Circles::SHARES[circle]);
             needed
                 .filter(|_| model.trips() >= GROUPS)
                 .map_or(1.0, |needed| needed.max(LEAST_STRETCH))
         });
-        let rare_m = quantile(&mut Vec::from_iter(trials.iter().map(|trial| trial.2)), 0.98);
+        let rare_m = quantile(&mut Vec::from_iter(trials.iter().map(|trial| trial.1)), 0.98);
         let familiar_m = (2.0 * rare_m.unwrap_or(0.0)).max(model.memory.scales.trip_m as f32 / 4.0);
-        let errors_m = trials.iter().map(|trial| trial.0).sum();
-        Ok((errors_m, Self { reach, stretch, familiar_m, ..Self::NONE }))
+        Ok(Self { reach, stretch, familiar_m, ..Self::NONE })
     }
+}
+
+/// That of the `rivals` with the least error. Of equal ones, it is the one that needs no calibration.
+fn best<const N: usize>(
+    model: &Neighbours,
+    rivals: [CloudSettings; N],
+    token: &CancelToken,
+) -> Result<CloudSettings> {
+    let errors_m = |trial: &HeldBack| {
+        let leaves = model.leaves(&trial.situation, Some(trial.group), rivals.map(|own| own.least));
+        let end = LatLon::from_xyz(trial.outcome(&model.memory).destination);
+        let cloud =
+            |k: usize| Cloud::gather(&model.memory, &leaves[k], &trial.situation, rivals[k]);
+        token.check().map(|()| std::array::from_fn(|k| cloud(k).median().distance_m(end)))
+    };
+    let some = model.trials.par_iter().step_by(model.trials.len().div_ceil(COMPARED_TRIALS));
+    let errors_m: Vec<[f64; N]> = some.map(errors_m).collect::<Result<_>>()?;
+    let merit = |k: usize| {
+        let CloudSettings { least, carry, turns } = rivals[k];
+        let changes = [least != LEAST[1], carry != 1.0, turns].into_iter().filter(|&is| is).count();
+        (errors_m.iter().map(|errors_m| errors_m[k]).sum::<f64>().to_bits(), changes)
+    };
+    Ok(rivals[(0..N).min_by_key(|&k| merit(k)).unwrap_or(0)])
 }
 
 fn arrival_shares(model: &Neighbours, token: &CancelToken) -> Result<[f32; 2]> {
     let rank = |trial: &HeldBack| {
         let seconds = Some(trial.outcome(&model.memory).remaining_s).filter(|s| s.is_finite())?;
-        let cloud = model.wide_cloud(&trial.situation, Some(trial.group));
-        Some(RemainingTimes::of(&cloud, &model.memory)?.rank(seconds))
+        arrival::rank(seconds, &model.wide_leaves(trial), &model.memory.outcomes)
     };
     let ranks =
         model.some_trials(1500).into_par_iter().map(|trial| token.check().map(|()| rank(trial)));

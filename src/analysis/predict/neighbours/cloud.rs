@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::memory::{Memory, Outcome};
 use super::situation::Situation;
-use crate::analysis::median::{LANES, weiszfeld};
+use crate::analysis::lanes::LANES;
+use crate::analysis::median::weiszfeld;
 use crate::geo::{LatLon, Plane, Xyz};
 
 const MEDIAN_ROUNDS: usize = 24;
@@ -57,42 +58,20 @@ impl Cloud {
         situation: &Situation,
         reach: CloudSettings,
     ) -> Self {
-        let size = leaves.iter().map(|leaf| leaf.len()).sum::<usize>().next_multiple_of(LANES);
-        let column = || Vec::with_capacity(size);
-        let (plane, grain_m) =
-            (Plane::at(LatLon::from_xyz(situation.position)), memory.scales.trip_m as f32 / 500.0);
-        let mut cloud = Self {
-            plane,
-            east_m: column(),
-            north_m: column(),
-            weights: column(),
-            outcomes: leaves.concat(),
-            grain_m,
-            nearest_m: 0.0,
-        };
-        let mut nearest_m2 = f32::MAX;
+        let (numbers, plane) = (leaves.concat(), Plane::at(LatLon::from_xyz(situation.position)));
+        let size = numbers.len().next_multiple_of(LANES);
+        // Fetched first and all together, since they lie scattered in memory.
+        let outcomes = Vec::from_iter(numbers.iter().map(|&own| memory.outcomes[own as usize]));
+        let (mut east_m, mut north_m) = (vec![0.0; size], vec![0.0; size]);
+        let nearest_m =
+            suggest(&outcomes, (&plane, situation.heading()), reach, [&mut east_m, &mut north_m]);
+        let mut weights = Vec::with_capacity(size);
         for leaf in leaves {
-            for outcome in leaf.iter().map(|&place| &memory.outcomes[place as usize]) {
-                let fixed = plane.project(outcome.destination);
-                let remaining = if reach.turns {
-                    turned(outcome.remaining, outcome.heading, situation.heading())
-                } else {
-                    outcome.remaining
-                };
-                let [east_m, north_m] = [0, 1].map(|axis| {
-                    (1.0 - reach.carry) * fixed[axis] as f32 + reach.carry * remaining[axis]
-                });
-                cloud.east_m.push(east_m);
-                cloud.north_m.push(north_m);
-                let [x, y] = [0, 1].map(|axis| fixed[axis] as f32 - outcome.remaining[axis]);
-                nearest_m2 = nearest_m2.min(x * x + y * y);
-            }
-            cloud.weights.resize(cloud.east_m.len(), 1.0 / (leaf.len() * leaves.len()) as f32);
+            weights.resize(weights.len() + leaf.len(), 1.0 / (leaf.len() * leaves.len()) as f32);
         }
-        [&mut cloud.east_m, &mut cloud.north_m, &mut cloud.weights]
-            .into_iter()
-            .for_each(|column| column.resize(size, 0.0));
-        Self { nearest_m: nearest_m2.sqrt(), ..cloud }
+        weights.resize(size, 0.0);
+        let grain_m = memory.scales.trip_m as f32 / 500.0;
+        Self { plane, east_m, north_m, weights, outcomes: numbers, grain_m, nearest_m }
     }
 
     pub(super) fn plane(&self) -> Plane {
@@ -164,7 +143,32 @@ impl Cloud {
     }
 }
 
+/// Writes the destination that each outcome suggests to a trip with this plane and heading. Returns how
+/// far from the trip the nearest of them was.
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn suggest(
+    outcomes: &[Outcome],
+    (plane, heading): (&Plane, [f32; 2]),
+    CloudSettings { carry, turns, .. }: CloudSettings,
+    [east_m, north_m]: [&mut [f32]; 2],
+) -> f32 {
+    // Floats without a sign sort as their bits do, and integers have a cheaper minimum.
+    let (plane, mut nearest_m2) = (*plane, f32::MAX.to_bits());
+    let heading = if turns { heading } else { [0.0; 2] };
+    for (outcome, (east_m, north_m)) in outcomes.iter().zip(east_m.iter_mut().zip(north_m)) {
+        let [east, north] = plane.project(outcome.destination);
+        let (east, north) = (east as f32, north as f32);
+        let remaining = turned(outcome.remaining, outcome.heading, heading);
+        *east_m = (1.0 - carry) * east + carry * remaining[0];
+        *north_m = (1.0 - carry) * north + carry * remaining[1];
+        let (x, y) = (east - outcome.remaining[0], north - outcome.remaining[1]);
+        nearest_m2 = nearest_m2.min((x * x + y * y).to_bits());
+    }
+    f32::from_bits(nearest_m2).sqrt()
+}
+
 /// `way` turned by the angle between two headings, unless one of them is not known yet.
+#[inline(always)]
 fn turned(way: [f32; 2], from: [f32; 2], to: [f32; 2]) -> [f32; 2] {
     let (cos, sin) = (from[0] * to[0] + from[1] * to[1], from[0] * to[1] - from[1] * to[0]);
     if cos * cos + sin * sin < 0.5 {

@@ -5,7 +5,8 @@ use super::contour;
 use super::kernels::{Kernel, Kernels, even_sample};
 use super::memory::Memory;
 use super::situation::Situation;
-use crate::analysis::choice_model::{Choice, dot, softmax};
+use crate::analysis::choice_model::{Choice, dot};
+use crate::analysis::lanes::softmax;
 use crate::analysis::seeded_sample;
 use crate::geo::{LatLon, Plane, Xyz};
 
@@ -102,8 +103,8 @@ impl<'a> SpotEvidence<'a> {
         all
     }
 
-    fn position(&self, point: [f32; 2]) -> LatLon {
-        self.plane.unproject(point.map(|units| f64::from(units) * self.memory.scales.trip_m))
+    fn in_space(&self, point: [f32; 2]) -> Xyz {
+        self.plane.in_space(point.map(|units| f64::from(units) * self.memory.scales.trip_m))
     }
 
     fn point(&self, position: Xyz) -> [f32; 2] {
@@ -113,7 +114,7 @@ impl<'a> SpotEvidence<'a> {
     /// The first is the log of the neighbours' density.
     fn features(&self, point @ [east, north]: [f32; 2]) -> [f32; FEATURES] {
         let scales = &self.memory.scales;
-        let on_the_map = scales.on_the_map(self.position(point).xyz());
+        let on_the_map = scales.on_the_map(self.in_space(point));
         let [street, district] = self.usual.0.each_ref().map(|ends| ends.at(on_the_map).ln());
         let length = |[x, y]: [f32; 2]| (x * x + y * y).sqrt();
         let come = self.situation.since_start_m().map(|metres| metres / scales.trip_m as f32);
@@ -191,8 +192,8 @@ pub struct Region {
 }
 
 impl Density<'_> {
-    pub fn shares(&self) -> impl Iterator<Item = (LatLon, f32)> {
-        self.spots.iter().map(|spot| (self.evidence.position(spot.point), spot.share))
+    pub fn shares(&self) -> impl Iterator<Item = (Xyz, f32)> {
+        self.spots.iter().map(|spot| (self.evidence.in_space(spot.point), spot.share))
     }
 
     fn height(&self, point: [f32; 2]) -> f32 {

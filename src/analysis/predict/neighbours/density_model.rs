@@ -8,13 +8,11 @@ use super::calibration::HeldBack;
 use super::density::{Density, FEATURES, Region, SpotEvidence, UsualEnds};
 use super::destinations::{EndPlaces, LikelyDestination, Shortlist};
 use super::levels::Level;
-use super::{Circles, GROUPS, Neighbours};
+use super::{Circles, Cloud, GROUPS, Neighbours, Suggestions};
 use crate::analysis::choice_model::fit;
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::LatLon;
-
-use crate::trajectory::Trip;
 
 const TRIALS: usize = 1500;
 
@@ -57,7 +55,8 @@ impl DensityModel {
         let ((usual, places), blind) = (all?, blind?);
         let gather = |trial: &&HeldBack| {
             token.check()?;
-            let cloud = neighbours.wide_cloud(&trial.situation, Some(trial.group));
+            let (leaves, reach) = (neighbours.wide_leaves(trial), neighbours.calibration.reach);
+            let cloud = Cloud::gather(memory, &leaves, &trial.situation, reach);
             let evidence = SpotEvidence::new(
                 (memory, &blind[trial.group].0),
                 (&trial.situation, &cloud),
@@ -88,14 +87,11 @@ impl DensityModel {
         Ok(Self { neighbours, usual, weights, levels, places, place_weights })
     }
 
-    /// After `fix`, from that fix and earlier ones alone.
-    pub fn density(&self, trip: &Trip, fix: usize) -> DestinationDensity<'_> {
-        let neighbours = &*self.neighbours;
-        let situation = neighbours.situation(trip, fix);
-        let cloud = neighbours.wide_cloud(&situation, None);
-        let stray_m = neighbours.stray_m(&neighbours.cloud_of(&situation));
+    pub fn density(&self, suggestions: &Suggestions) -> DestinationDensity<'_> {
+        let (neighbours, Suggestions { cloud, wide, situation }) = (&*self.neighbours, suggestions);
+        let stray_m = neighbours.stray_m(cloud);
         let evidence =
-            SpotEvidence::new((&neighbours.memory, &self.usual), (&situation, &cloud), stray_m);
+            SpotEvidence::new((&neighbours.memory, &self.usual), (situation, wide), stray_m);
         // What was learned does not hold out there.
         let weights = if stray_m.is_none() { self.weights } else { [0.0; FEATURES] };
         let density = evidence.weighed(weights);

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
+use kiddo::{ImmutableKdTree, SquaredEuclidean};
 
 use super::density::Density;
-use crate::analysis::choice_model::{Choice, dot, softmax};
+use crate::analysis::choice_model::{Choice, dot};
+use crate::analysis::lanes::softmax;
 use crate::analysis::leaders::leaders;
 use crate::analysis::seeded_sample;
 use crate::cancel::CancelToken;
-use crate::error::Result;
-use crate::geo::{LatLon, Xyz, squared_chord_m2};
+use crate::error::{Error, Result};
+use crate::geo::{LatLon, Xyz};
 
 const LISTED: usize = 5;
 const MOST_ENDS: usize = 20_000;
@@ -28,7 +28,7 @@ pub struct LikelyDestination {
 
 pub(super) struct EndPlaces {
     centres: Vec<Xyz>,
-    tree: RTree<GeomWithData<Xyz, usize>>,
+    tree: ImmutableKdTree<f64, 3>,
     radius_m: f64,
 }
 
@@ -43,20 +43,21 @@ impl EndPlaces {
         let mut places = leaders(&some, |_| 1.0, radius_m, token)?;
         places.sort_by_key(|members| Reverse(members.len()));
         let centres: Vec<_> = places.iter().map(|members| some[members[0]]).collect();
-        let numbered = centres.iter().zip(0..).map(|(&at, place)| GeomWithData::new(at, place));
-        Ok(Self { tree: RTree::bulk_load(numbered.collect()), centres, radius_m })
+        let tree = ImmutableKdTree::new_from_slice(&centres)
+            .map_err(|error| Error::Bug(error.to_string()))?;
+        Ok(Self { tree, centres, radius_m })
     }
 
     /// The nearest, if it reaches that far.
     pub fn at(&self, point: Xyz) -> Option<usize> {
-        let nearest = self.tree.nearest_neighbor(point)?;
-        (squared_chord_m2(*nearest.geom(), point) <= self.radius_m.powi(2)).then_some(nearest.data)
+        let nearest = self.tree.query(&point).nearest_one::<SquaredEuclidean<f64>>().execute();
+        (nearest.distance <= self.radius_m.powi(2)).then_some(nearest.item as usize)
     }
 
     pub fn shortlist(&self, density: &Density) -> Shortlist {
         let mut shares = BTreeMap::new();
         for (position, share) in density.shares() {
-            self.at(position.xyz()).inspect(|&place| *shares.entry(place).or_insert(0.0) += share);
+            self.at(position).inspect(|&place| *shares.entry(place).or_insert(0.0) += share);
         }
         let mut places = Vec::from_iter(shares);
         places.sort_by(|a: &(usize, f32), b| b.1.total_cmp(&a.1));

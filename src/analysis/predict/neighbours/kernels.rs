@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use rstar::RTree;
 
-const LANES: usize = 16;
+use crate::analysis::lanes::{LANES, total};
 
 /// A bump of width b falls with the distance r as (1 + r²/b²)⁻³. That needs no exponential, and its
 /// long tail leaves some chance to the ground between the bumps.
@@ -64,7 +64,7 @@ fn sum(blocks: &[[[f32; LANES]; 4]], [x, y]: [f32; 2]) -> f32 {
             sums[lane] += height[lane] * fall * fall * fall;
         }
     }
-    sums.iter().sum()
+    total(sums)
 }
 
 /// `count` points that are spread as the `kernels` are, more evenly than by chance. The weights sum to 1.

@@ -7,7 +7,7 @@ use crate::numbers::quantile;
 const LEAST_SHARE: f32 = 0.1;
 /// How far an edge may be drawn from the trip's own towards one height for all trips. That makes
 /// regions smaller on average, at the cost of the trips that are hardest to foresee.
-const POOLINGS: [f32; 4] = [0.5, 0.375, 0.25, 0.125];
+const MOST_POOLING: f32 = 0.5;
 /// The hardest third of the trips may be held this much less often than without it.
 const TOLERANCE: f64 = 0.025;
 
@@ -39,7 +39,8 @@ impl Level {
         };
         let (own, held) = with(0.0);
         let is_fair = |pooled: &(Self, f64)| pooled.1 >= held.min(share) - TOLERANCE;
-        POOLINGS.into_iter().map(with).find(is_fair).map_or(own, |(pooled, _)| pooled)
+        let poolings = (1..=20u8).rev().map(|step| MOST_POOLING * f32::from(step) / 20.0);
+        poolings.map(with).find(is_fair).map_or(own, |(pooled, _)| pooled)
     }
 
     pub fn edge(self, density: &Density) -> f32 {

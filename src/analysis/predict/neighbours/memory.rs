@@ -13,6 +13,10 @@ use crate::trajectory::Dataset;
 /// logged one counts no more than another.
 pub(super) const MOMENTS: usize = 32;
 
+pub(super) const BYTES_PER_MOMENT: usize = size_of::<Situation>() + size_of::<Outcome>();
+/// So many trips are remembered at a time, so that few are held twice.
+const BATCH_TRIPS: usize = 4096;
+
 /// What a prediction reads.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Memory {
@@ -81,15 +85,16 @@ impl TrainingSet {
                 at_moment.map(|fix| fixes.partition_point(|&earlier| earlier < fix) as u32);
             Ok((situations, outcomes, moments))
         };
-        let remembered = numbers.par_iter().map(remember).collect::<Result<Vec<_>>>()?;
-
-        let memory = Memory { scales, outcomes: Vec::new() };
-        let mut set = Self { memory, situations: Vec::new(), moments: Vec::new() };
-        for (situations, outcomes, moments) in remembered {
-            set.moments.push(moments.map(|own| own + set.situations.len() as u32));
-            set.situations.extend(situations);
-            set.memory.outcomes.extend(outcomes);
+        let most = trips.iter().map(|trip| trip.positions.len().min(MOMENTS)).sum();
+        let (mut situations, mut outcomes) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        let mut moments = Vec::with_capacity(trips.len());
+        for numbers in numbers.chunks(BATCH_TRIPS) {
+            for own in numbers.par_iter().map(remember).collect::<Result<Vec<_>>>()? {
+                moments.push(own.2.map(|moment| moment + situations.len() as u32));
+                situations.extend(own.0);
+                outcomes.extend(own.1);
+            }
         }
-        Ok(set)
+        Ok(Self { memory: Memory { scales, outcomes }, situations, moments })
     }
 }

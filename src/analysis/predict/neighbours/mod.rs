@@ -31,11 +31,11 @@ use crate::analysis::seeded_deal;
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::geo::{EARTH_RADIUS_M, LatLon, Xyz};
-use crate::numbers::significant;
+use crate::numbers::{counted, significant};
 use crate::trajectory::{Dataset, Trip};
 use arrival::RemainingTimes;
 use calibration::{Calibration, HeldBack};
-use memory::{Memory, Outcome, TrainingSet};
+use memory::{BYTES_PER_MOMENT, MOMENTS, Memory, Outcome, TrainingSet};
 use situation::{Situation, TripSituations};
 use tree::Tree;
 
@@ -55,6 +55,14 @@ pub struct Neighbours {
     trees: Vec<Tree>,
     trials: Vec<HeldBack>,
     calibration: Calibration,
+}
+
+/// The destinations that the neighbours of one trip suggest at one fix.
+pub struct Suggestions {
+    pub cloud: Cloud,
+    /// With those of [`WIDE`] neighbourhoods too.
+    wide: Cloud,
+    situation: Situation,
 }
 
 /// The guess of `neighbours`, with its circles.
@@ -78,6 +86,11 @@ impl Circles {
 impl Neighbours {
     /// Learns from the `trips` of `data` with these numbers; there must be one.
     pub fn train(data: &Dataset, trips: &[usize], seed: u64, token: &CancelToken) -> Result<Self> {
+        let moments: usize =
+            trips.iter().map(|&trip| data.trip(trip).positions.len().min(MOMENTS)).sum();
+        let job = || format!("Training on {}", counted(trips.len(), "trip"));
+        let bytes = moments * BYTES_PER_MOMENT + Tree::growing_bytes(TREES, trips.len());
+        crate::memory::need(bytes, job, "Select fewer trips.")?;
         token.begin("Growing trees", TREES);
         let set = TrainingSet::new(data, trips, token)?;
         let groups = seeded_deal(trips.len(), GROUPS, seed);
@@ -116,38 +129,37 @@ impl Neighbours {
         numbers.map(|number| &self.trials[number * all / count]).collect()
     }
 
-    fn situation(&self, trip: &Trip, fix: usize) -> Situation {
-        TripSituations::new(*trip, &self.memory.scales).situation(fix)
-    }
-
-    /// A neighbourhood of each of the `sizes` from every tree, or from those that are `blind_to` a group.
-    fn leaves(
+    /// Neighbourhoods of each of the rising `sizes` from every tree, or from those that are `blind_to` a group.
+    fn leaves<const N: usize>(
         &self,
         situation: &Situation,
         blind_to: Option<usize>,
-        sizes: &[usize],
-    ) -> Vec<&[u32]> {
+        sizes: [usize; N],
+    ) -> [Vec<&[u32]>; N] {
         let trees =
             self.trees[blind_to.unwrap_or(0)..].iter().step_by(blind_to.map_or(1, |_| GROUPS));
-        trees
-            .flat_map(|tree| sizes.iter().map(|&least| tree.neighbours(situation, least)))
-            .collect()
+        Tree::neighbours(&Vec::from_iter(trees), situation, sizes)
     }
 
-    /// The destinations that are suggested after `fix`, from that fix and earlier ones alone.
-    pub fn cloud(&self, trip: &Trip, fix: usize) -> Cloud {
-        self.cloud_of(&self.situation(trip, fix))
+    /// After `fix`, from that fix and earlier ones alone.
+    pub fn suggestions(&self, trip: &Trip, fix: usize) -> Suggestions {
+        let situation = TripSituations::new(*trip, &self.memory.scales).situation(fix);
+        let reach = self.calibration.reach;
+        let leaves = self.leaves(&situation, None, [reach.least, WIDE]);
+        let gather = |leaves: &[_]| Cloud::gather(&self.memory, leaves, &situation, reach);
+        Suggestions { cloud: gather(&leaves[0]), wide: gather(&leaves.concat()), situation }
     }
 
     fn cloud_of(&self, situation: &Situation) -> Cloud {
         let reach = self.calibration.reach;
-        Cloud::gather(&self.memory, &self.leaves(situation, None, &[reach.least]), situation, reach)
+        let [leaves] = self.leaves(situation, None, [reach.least]);
+        Cloud::gather(&self.memory, &leaves, situation, reach)
     }
 
-    fn wide_cloud(&self, situation: &Situation, blind_to: Option<usize>) -> Cloud {
-        let reach = self.calibration.reach;
-        let leaves = self.leaves(situation, blind_to, &[reach.least, WIDE]);
-        Cloud::gather(&self.memory, &leaves, situation, reach)
+    /// The wide neighbourhoods of a training trip, in the trees that never saw it.
+    fn wide_leaves(&self, trial: &HeldBack) -> Vec<&[u32]> {
+        let sizes = [self.calibration.reach.least, WIDE];
+        self.leaves(&trial.situation, Some(trial.group), sizes).concat()
     }
 
     /// How far an unfamiliar trip is from its nearest neighbour.
@@ -173,13 +185,11 @@ impl Neighbours {
         trips
     }
 
-    /// After `fix`. `None` if the training trips had no times.
-    pub fn arrival(&self, trip: &Trip, fix: usize) -> Option<Arrival> {
-        let situation = self.situation(trip, fix);
-        let cloud = self.wide_cloud(&situation, None);
+    /// `None` if the training trips had no times.
+    pub fn arrival(&self, Suggestions { cloud, wide, .. }: &Suggestions) -> Option<Arrival> {
         let mut arrival =
-            RemainingTimes::of(&cloud, &self.memory)?.arrival(self.calibration.arrival);
-        if let Some(stray_m) = self.stray_m(&self.cloud_of(&situation)) {
+            RemainingTimes::of(wide.outcomes(&self.memory))?.arrival(self.calibration.arrival);
+        if let Some(stray_m) = self.stray_m(cloud) {
             // It may end at once, or first have to come back.
             let back_s = f64::from(stray_m) / self.memory.scales.speed_mps;
             (arrival.low_s, arrival.high_s) = (0.0, arrival.high_s + back_s);

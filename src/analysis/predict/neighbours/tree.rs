@@ -1,24 +1,30 @@
 //! One extremely randomised tree over remembered situations.
 
 use std::f32::consts::TAU;
+use std::hint::select_unpredictable;
 
-use rand::{RngExt, SeedableRng};
+use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
 use super::memory::{MOMENTS, TrainingSet};
 use super::situation::{SCALARS, Situation, VECTORS};
+use crate::analysis::lanes::{LANES, zip};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 
 /// The vectors' two axes, the scalars, and the object.
 const FEATURES: usize = 2 * VECTORS + SCALARS + 1;
 /// Each split is the best of this many random ones.
-const CANDIDATES: usize = 16;
+const CANDIDATES: usize = LANES;
 /// No leaf holds fewer situations.
 pub(super) const SMALLEST_LEAF: usize = 4;
 const MOST_ROWS: usize = 300_000;
 const MOST_DRAWS: usize = 8;
+/// Splits are judged on an even sample of a node's rows, at most twice this large.
+const JUDGED_ROWS: usize = 256;
+/// So many trees are walked side by side.
+const WALKED_TREES: usize = 16;
 /// The way still to go and the destination, each on two axes.
 const TARGETS: usize = 4;
 
@@ -73,6 +79,12 @@ impl View {
 }
 
 impl Tree {
+    /// About the most that so many `trees` take while they learn from so many `trips`.
+    pub fn growing_bytes(trees: usize, trips: usize) -> usize {
+        let of_tree = size_of::<u32>() + 2 * size_of::<Node>() / SMALLEST_LEAF;
+        trips * draws(trips) * (trees * of_tree + rayon::current_num_threads() * size_of::<Row>())
+    }
+
     /// `is_seen` says which trips, by their order in the memory, the tree learns from.
     pub fn grow(
         set: &TrainingSet,
@@ -83,7 +95,7 @@ impl Tree {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let view =
             View { sin_cos: (random.random::<f32>() * TAU).sin_cos(), salt: random.random() };
-        let mut rows = draw_rows(set, is_seen, &view, &mut random);
+        let rows = draw_rows(set, is_seen, &view, &mut random);
         let varies = |&feature: &usize| {
             let mut known =
                 rows.iter().map(|row| row.features[feature]).filter(|value| !value.is_nan());
@@ -100,14 +112,16 @@ impl Tree {
             threshold: 0.0,
         };
         let (mut nodes, mut open) = (vec![leaf(0, rows.len())], vec![0]);
+        let (mut order, mut spare) = (Vec::from_iter(0..rows.len() as u32), vec![0; rows.len()]);
         while let Some(number) = open.pop().filter(|_| !useful.is_empty()) {
             token.check()?;
             let (start, end) = (nodes[number].start as usize, nodes[number].end as usize);
-            let rows = &mut rows[start..end];
-            let Some((feature, threshold)) = best_split(rows, &useful, &mut random) else {
+            let own = &mut order[start..end];
+            let Some((feature, threshold)) = best_split(&rows, own, &useful, &mut random) else {
                 continue;
             };
-            let middle = start + partition(rows, |row| row.features[feature] < threshold);
+            let is_lower = |row: u32| rows[row as usize].features[feature] < threshold;
+            let middle = start + partition(own, &mut spare, is_lower);
             nodes[number] = Node {
                 lower: nodes.len() as u32,
                 feature: feature as u32,
@@ -117,28 +131,57 @@ impl Tree {
             open.extend([nodes.len(), nodes.len() + 1]);
             nodes.extend([leaf(start, middle), leaf(middle, end)]);
         }
-        Ok(Self { view, nodes, situations: rows.iter().map(|row| row.situation).collect() })
+        let situations = order.into_iter().map(|row| rows[row as usize].situation).collect();
+        Ok(Self { view, nodes, situations })
     }
 
-    /// The situations of the deepest node on the way of `situation` that holds at least `least`.
-    pub fn neighbours(&self, situation: &Situation, least: usize) -> &[u32] {
-        let (features, mut node) = (self.view.features(situation), self.nodes[0]);
-        while node.lower != 0 {
-            let (lower, value) = (self.nodes[node.lower as usize], features[node.feature as usize]);
-            // What is unknown goes either way, as often as the training trips did.
-            let goes_lower = if value.is_nan() {
-                self.view.share(node.lower) * ((node.end - node.start) as f32)
-                    < (lower.end - lower.start) as f32
-            } else {
-                value < node.threshold
-            };
-            let child = if goes_lower { lower } else { self.nodes[node.lower as usize + 1] };
-            if ((child.end - child.start) as usize) < least {
-                break;
+    /// For each of the rising `sizes` and each of the `trees`: the situations of the deepest node on the
+    /// way of `situation` that holds at least so many.
+    ///
+    /// The trees are walked in step and without branches, so that their waits for memory overlap.
+    pub fn neighbours<'a, const N: usize>(
+        trees: &[&'a Self],
+        situation: &Situation,
+        sizes: [usize; N],
+    ) -> [Vec<&'a [u32]>; N] {
+        let mut found = [(); N].map(|()| Vec::with_capacity(trees.len()));
+        for trees in trees.chunks(WALKED_TREES) {
+            let start = |tree: &&'a Self| (*tree, tree.view.features(situation), 0, [0; N]);
+            let (mut walks, mut goes_on) = (Vec::from_iter(trees.iter().map(start)), true);
+            while std::mem::take(&mut goes_on) {
+                for (tree, features, at, deepest) in &mut walks {
+                    let node = &tree.nodes[*at as usize];
+                    let size = (node.end - node.start) as usize;
+                    for (deepest, least) in deepest.iter_mut().zip(sizes) {
+                        *deepest = select_unpredictable(size >= least, *at, *deepest);
+                    }
+                    let moves = (node.lower != 0) & (size > sizes[0]);
+                    *at = select_unpredictable(moves, tree.child(node, features), *at);
+                    goes_on |= moves;
+                }
             }
-            node = child;
+            for (tree, .., deepest) in walks {
+                for (found, number) in found.iter_mut().zip(deepest) {
+                    let Node { start, end, .. } = tree.nodes[number as usize];
+                    found.push(&tree.situations[start as usize..end as usize]);
+                }
+            }
         }
-        &self.situations[node.start as usize..node.end as usize]
+        found
+    }
+
+    #[inline(always)]
+    fn child(&self, node: &Node, features: &[f32; FEATURES]) -> u32 {
+        let value = features[node.feature as usize];
+        // What is unknown goes either way, as often as the training trips did.
+        let goes_lower = if value.is_nan() {
+            let lower = &self.nodes[node.lower as usize];
+            self.view.share(node.lower) * ((node.end - node.start) as f32)
+                < (lower.end - lower.start) as f32
+        } else {
+            value < node.threshold
+        };
+        node.lower + u32::from(!goes_lower)
     }
 
     /// Whether every way down ends at some of so many `outcomes`.
@@ -159,6 +202,10 @@ impl Tree {
     }
 }
 
+fn draws(trips: usize) -> usize {
+    (MOST_ROWS / trips).clamp(1, MOST_DRAWS)
+}
+
 /// A few moments of each trip, evenly spaced from a random one. With all of them a tree would learn
 /// single trips by heart.
 fn draw_rows(
@@ -167,7 +214,7 @@ fn draw_rows(
     view: &View,
     random: &mut Pcg64Mcg,
 ) -> Vec<Row> {
-    let draws = (MOST_ROWS / set.moments.len()).clamp(1, MOST_DRAWS);
+    let draws = draws(set.moments.len());
     let scale = set.memory.scales.trip_m as f32;
     let mut rows = Vec::with_capacity(set.moments.len() * draws);
     for (_, moments) in set.moments.iter().enumerate().filter(|&(trip, _)| is_seen(trip)) {
@@ -195,53 +242,69 @@ fn draw_rows(
     "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
     "x86_64+avx2+fma"
 ))]
-fn best_split(rows: &[Row], useful: &[usize], random: &mut Pcg64Mcg) -> Option<(usize, f32)> {
-    if rows.len() < 2 * SMALLEST_LEAF {
+fn best_split(
+    rows: &[Row],
+    own: &[u32],
+    useful: &[usize],
+    random: &mut Pcg64Mcg,
+) -> Option<(usize, f32)> {
+    if own.len() < 2 * SMALLEST_LEAF {
         return None;
     }
-    let features: [usize; CANDIDATES] =
-        std::array::from_fn(|_| useful[random.random_range(0..useful.len())]);
-    let mut any = |feature: usize| rows[random.random_range(0..rows.len())].features[feature];
-    let thresholds = features.map(|feature| (any(feature) + any(feature)) / 2.0);
+    let (mut features, mut thresholds) = ([0; CANDIDATES], [0.0; CANDIDATES]);
+    for (feature, threshold) in features.iter_mut().zip(&mut thresholds) {
+        // One random number serves three draws: 16 bits for the feature, and 24 for each row.
+        let bits = random.next_u64();
+        *feature = useful[((bits >> 48) as usize * useful.len()) >> 16];
+        let any = |bits: u64| own[(((bits & 0xff_ffff) * own.len() as u64) >> 24) as usize];
+        let [a, b] = [bits, bits >> 24].map(|bits| rows[any(bits) as usize].features[*feature]);
+        *threshold = (a + b) / 2.0;
+    }
 
+    let judged = own.iter().step_by((own.len() / JUDGED_ROWS).max(1));
+    let (all, origin) = (judged.len() as f32, rows[own[0] as usize].target);
     let (mut counts, mut sums, mut totals) =
         ([0.0f32; CANDIDATES], [[0.0f32; CANDIDATES]; TARGETS], [0.0f32; TARGETS]);
-    for row in rows {
-        let mut is_lower = [0.0; CANDIDATES];
-        for candidate in 0..CANDIDATES {
-            is_lower[candidate] =
-                f32::from(row.features[features[candidate]] < thresholds[candidate]);
-            counts[candidate] += is_lower[candidate];
+    for &row in judged {
+        let (row, mut values) = (&rows[row as usize], [0.0; CANDIDATES]);
+        for (value, feature) in values.iter_mut().zip(features) {
+            *value = row.features[feature.min(FEATURES - 1)];
         }
+        let is_lower = zip(values, thresholds, |value, threshold| f32::from(value < threshold));
+        counts = zip(counts, is_lower, |count, one| count + one);
         for axis in 0..TARGETS {
-            let target = row.target[axis] - rows[0].target[axis];
+            let target = row.target[axis] - origin[axis];
             totals[axis] += target;
-            for candidate in 0..CANDIDATES {
-                sums[axis][candidate] += is_lower[candidate] * target;
-            }
+            sums[axis] = zip(sums[axis], is_lower, |sum, one| sum + one * target);
         }
     }
-    let all = rows.len() as f32;
-    let gain = |candidate: usize| {
-        let of_axis =
-            |axis: usize| (sums[axis][candidate] - totals[axis] * counts[candidate] / all).powi(2);
-        (0..TARGETS).map(of_axis).sum::<f32>() / (counts[candidate] * (all - counts[candidate]))
-    };
-    let is_fair =
-        |&candidate: &usize| counts[candidate].min(all - counts[candidate]) >= SMALLEST_LEAF as f32;
-    let best = (0..CANDIDATES).filter(is_fair).max_by(|&a, &b| gain(a).total_cmp(&gain(b)))?;
-    Some((features[best], thresholds[best]))
+    let mut gains = [0.0; CANDIDATES];
+    for (sums, total) in sums.into_iter().zip(totals) {
+        let apart = zip(sums, counts, |sum, count| sum - total / all * count);
+        gains = zip(gains, apart, |gain, apart| gain + apart * apart);
+    }
+    let is_fair = |count: f32| count.min(all - count) >= SMALLEST_LEAF as f32;
+    let gains =
+        zip(
+            gains,
+            counts,
+            |gain, count| {
+                if is_fair(count) { gain / (count * (all - count)) } else { -1.0 }
+            },
+        );
+    let best = (0..CANDIDATES).max_by_key(|&candidate| gains[candidate].to_bits() as i32)?;
+    is_fair(counts[best]).then_some((features[best], thresholds[best]))
 }
 
-/// Moves the rows that are lower to the front, and counts them.
-fn partition(rows: &mut [Row], is_lower: impl Fn(&Row) -> bool) -> usize {
-    let (mut lower, mut rest) = (0, rows.iter_mut());
-    while let Some(front) = rest.next() {
-        if !is_lower(front) {
-            let Some(back) = rest.rfind(|row| is_lower(row)) else { break };
-            std::mem::swap(front, back);
-        }
-        lower += 1;
+/// Moves the rows that are lower to the front, and counts them. Both parts keep their order.
+fn partition(rows: &mut [u32], spare: &mut [u32], is_lower: impl Fn(u32) -> bool) -> usize {
+    let mut lower = 0;
+    for place in 0..rows.len() {
+        let row = rows[place];
+        (rows[lower], spare[place - lower]) = (row, row);
+        lower += usize::from(is_lower(row));
     }
+    let higher = rows.len() - lower;
+    rows[lower..].copy_from_slice(&spare[..higher]);
     lower
 }

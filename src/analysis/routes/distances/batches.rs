@@ -81,9 +81,9 @@ impl<M: PathDistance, T: Real, const D: usize> Paths for Batches<M, T, D> {
             for j in 0..=i {
                 let apart_m = M::between([&batches[i], &batches[j]], token);
                 token.advance(if is_whole_job { sizes[i] * sizes[j] } else { 0 })?;
-                for (a, row) in rows.iter_mut().enumerate() {
-                    let cells = row[column..].iter_mut().zip(0..members[j].len().min(LANES));
-                    cells.for_each(|(cell, b)| *cell = apart_m(a, b));
+                for (row, apart_m) in rows.iter_mut().zip(&apart_m) {
+                    let cells = row[column..].iter_mut().zip(&apart_m[..members[j].len()]);
+                    cells.for_each(|(cell, &apart_m)| *cell = apart_m);
                 }
                 column += members[j].len();
             }
@@ -119,7 +119,7 @@ impl<M: PathDistance, T: Real, const D: usize> Paths for Batches<M, T, D> {
                 let apart_m = M::between([&batch, other], token);
                 token.check()?;
                 for (a, best) in best.iter_mut().enumerate() {
-                    let all = places.iter().enumerate().map(|(b, &place)| (apart_m(a, b), place));
+                    let all = places.iter().enumerate().map(|(b, &place)| (apart_m[a][b], place));
                     *best = all.fold(*best, |best, next| if next < best { next } else { best });
                 }
             }

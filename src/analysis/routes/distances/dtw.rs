@@ -9,7 +9,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use super::TripDistances;
-use super::frechet::Coupling;
+use super::coupling::Coupling;
 use super::lanes::Real;
 use crate::analysis::routes::{Criterion, Reads};
 use crate::geo::EARTH_RADIUS_M;
@@ -29,29 +29,28 @@ impl Coupling for Dtw {
     const WHEN_SIMPLIFIED: &str = "Dynamic time warping summed over the fixes that stayed.";
 
     #[inline(always)]
-    fn extend<T: Real, const D: usize>(cost: T, square_m2: T) -> T {
+    fn extend<const D: usize>(cost: f32, square_m2: f32) -> f32 {
         cost + if D == 2 { square_m2.sqrt() } else { arc_m(square_m2.sqrt()) }
     }
 
-    fn metres<T: Real>(cost: T) -> f32 {
-        cost.to_f32().unwrap_or(f32::MAX)
+    fn metres<T: Real>(cost: f32) -> f32 {
+        cost
     }
 }
 
-/// [`crate::geo::arc_m`] to six digits, without the library call that would keep it out of vectors.
+/// [`crate::geo::arc_m`] to five digits, without the library call that would keep it out of vectors.
 #[inline(always)]
-fn arc_m<T: Real>(chord_m: T) -> T {
-    let number = <T as From<f32>>::from;
-    let (half, diameter_m) = (number(0.5), number(2.0 * EARTH_RADIUS_M as f32));
-    let sine = chord_m * diameter_m.recip();
+fn arc_m(chord_m: f32) -> f32 {
+    const DIAMETER_M: f32 = 2.0 * EARTH_RADIUS_M as f32;
+    let sine = chord_m * DIAMETER_M.recip();
     // The arcsine's series is short up to a half, and asin(s) = π/2 − 2 asin(√((1 − s) / 2)).
-    let small = if sine > half { (half - half * sine).abs().sqrt() } else { sine };
-    let mut series = T::one();
+    let small = if sine > 0.5 { (0.5 - 0.5 * sine).abs().sqrt() } else { sine };
+    let mut series = 1.0;
     for n in [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0] {
-        series = T::one() + series * (small * small * number(n * n / ((n + 1.0) * (n + 2.0))));
+        series = 1.0 + series * (small * small * (n * n / ((n + 1.0) * (n + 2.0))));
     }
     let angle = small * series;
-    diameter_m * if sine > half { number(FRAC_PI_2) - angle - angle } else { angle }
+    DIAMETER_M * if sine > 0.5 { FRAC_PI_2 - angle - angle } else { angle }
 }
 
 #[cfg(test)]
@@ -73,7 +72,10 @@ mod tests {
     #[test]
     fn arcs_are_right_up_to_the_antipode() {
         for chord_m in (1..=1000).map(|n| f64::from(n).powi(3) * 2e-9 * 0.9999 * EARTH_RADIUS_M) {
-            assert!((arc_m(chord_m) / crate::geo::arc_m(chord_m) - 1.0).abs() < 2e-6, "{chord_m}");
+            assert!(
+                (f64::from(arc_m(chord_m as f32)) / crate::geo::arc_m(chord_m) - 1.0).abs() < 1e-5,
+                "{chord_m}"
+            );
         }
     }
 }

@@ -15,12 +15,35 @@ pub(super) type Lanes<T> = [T; LANES];
 pub(super) trait Real: Float + From<f32> + Send + Sync + 'static {
     /// The distance along the ground, from the square of the straight one.
     fn ground_m(self) -> f32;
+
+    /// Of two that are not negative. The standard `min` also pays for NaN.
+    #[inline(always)]
+    fn least(self, other: Self) -> Self {
+        if self < other { self } else { other }
+    }
+
+    /// Brought to between 0 and 1.
+    #[inline(always)]
+    fn share(self) -> Self {
+        (if self > Self::zero() { self } else { Self::zero() }).least(Self::one())
+    }
 }
 
 impl Real for f32 {
     #[inline(always)]
     fn ground_m(self) -> f32 {
         self.sqrt()
+    }
+
+    // These sort as their bits do, and comparing integers leaves the units that multiply free.
+    #[inline(always)]
+    fn least(self, other: Self) -> Self {
+        Self::from_bits(self.to_bits().min(other.to_bits()))
+    }
+
+    #[inline(always)]
+    fn share(self) -> Self {
+        Self::from_bits((self.to_bits() as i32).clamp(0, 1f32.to_bits() as i32) as u32)
     }
 }
 
@@ -64,4 +87,10 @@ impl<T: Real, const D: usize> PackedFixes<T, D> {
         let packs = if is_one_trip { longest.div_ceil(LANES) } else { longest };
         Self { packs: (0..packs).map(pack).collect(), is_one_trip }
     }
+}
+
+/// Without the instruction, a `FUSED` multiply-add would be a slow library call.
+#[inline(always)]
+pub(super) fn multiply_add<T: Real, const FUSED: bool>(a: T, b: T, c: T) -> T {
+    if FUSED { a.mul_add(b, c) } else { a * b + c }
 }

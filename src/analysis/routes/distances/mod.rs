@@ -1,6 +1,7 @@
 //! Distances between trips' paths. A distance is a file here and a line in the list below.
 
 mod batches;
+mod coupling;
 mod lanes;
 mod outline;
 #[cfg(test)]
@@ -12,7 +13,7 @@ use crate::error::Result;
 use crate::geo::LatLon;
 use crate::numbers::length;
 use batches::{Batches, Paths};
-use lanes::Real;
+use lanes::{Lanes, Real};
 use outline::Outline;
 
 /// Declares each file as a module, and lists its `CRITERION`.
@@ -48,12 +49,12 @@ trait PathDistance: 'static {
         tolerance_m: f64,
     ) -> Self::Batch<T, D>;
 
-    /// Gives the distance from a trip of the first batch to one of the second, by their places.
-    /// Within one batch only earlier trips are asked for, and once it is cancelled, none.
+    /// The distance from each trip of the first batch to each of the second, by their places.
+    /// Within one batch only those to earlier trips are read, and once it is cancelled, none.
     fn between<T: Real, const D: usize>(
         batches: [&Self::Batch<T, D>; 2],
         token: &CancelToken,
-    ) -> impl Fn(usize, usize) -> f32;
+    ) -> Lanes<Lanes<f32>>;
 }
 
 /// One distance between any two trips, or any two of a sample if they are too many.
@@ -104,6 +105,11 @@ impl TripDistances {
     pub fn between_m(&self, a: usize, b: usize) -> f32 {
         let rows = self.row_of_trip[a].zip(self.row_of_trip[b]);
         rows.map_or(f32::NAN, |(a, b)| self.matrix.get(a as usize, b as usize))
+    }
+
+    /// Where a trip lies in the matrix. In this order, [`Self::among`] reads it from start to end.
+    pub(super) fn row(&self, trip: usize) -> Option<u32> {
+        self.row_of_trip[trip]
     }
 
     /// The matrix of some trips, in the order given. Trips outside the sample are compared anew.

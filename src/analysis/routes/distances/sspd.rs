@@ -4,7 +4,7 @@
 //! of SPD(A, B) and SPD(B, A). A trip of one fix counts as a segment of no length. The inner loop
 //! holds one segment still against a vector of fixes.
 
-use super::lanes::{LANES, Lanes, PackedFixes, Real};
+use super::lanes::{LANES, Lanes, PackedFixes, Real, multiply_add};
 use super::{Outline, PathDistance, TripDistances};
 use crate::analysis::routes::{Criterion, Linkage, Reads};
 use crate::cancel::CancelToken;
@@ -55,11 +55,11 @@ impl PathDistance for Sspd {
     fn between<T: Real, const D: usize>(
         [(fixes, paths), (other_fixes, other_paths)]: [&Self::Batch<T, D>; 2],
         _: &CancelToken,
-    ) -> impl Fn(usize, usize) -> f32 {
+    ) -> Lanes<Lanes<f32>> {
         let (mut there, mut back) = ([[0.0; LANES]; LANES], [[0.0; LANES]; LANES]);
         mean_distances(fixes, other_paths, &mut there);
         mean_distances(other_fixes, paths, &mut back);
-        move |a, b| (there[b][a] + back[a][b]) / 2.0
+        std::array::from_fn(|a| std::array::from_fn(|b| (there[b][a] + back[a][b]) / 2.0))
     }
 }
 
@@ -132,7 +132,6 @@ fn mean_distances<T: Real, const D: usize>(
     paths: &[Path<T, D>],
     means: &mut Lanes<Lanes<f32>>,
 ) {
-    // Without the instruction a fused multiply-add is a slow library call.
     const FUSED: bool =
         multiversion::target::target_cfg_f!(any(target_feature = "fma", target_arch = "aarch64"));
     for (path, mean) in paths.iter().zip(means) {
@@ -201,20 +200,15 @@ fn nearer<T: Real, const D: usize, const FUSED: bool>(
                 share =
                     multiply_add::<T, FUSED>(offset[axis], segment.step_over_square[axis], share);
             }
-            let share = clamp(share, T::zero(), T::one());
+            let share = share.share();
             for (offset, step) in offset.into_iter().zip(segment.step) {
                 let rest = multiply_add::<T, FUSED>(-share, step, offset);
                 square = multiply_add::<T, FUSED>(rest, rest, square);
             }
-            best[lane] = if square < best[lane] { square } else { best[lane] };
+            best[lane] = square.least(best[lane]);
         }
     }
     best
-}
-
-#[inline(always)]
-fn multiply_add<T: Real, const FUSED: bool>(a: T, b: T, c: T) -> T {
-    if FUSED { a.mul_add(b, c) } else { a * b + c }
 }
 
 /// Two instructions; the standard `clamp` also pays for NaN.
