@@ -78,10 +78,27 @@ fn picture(window: &mut Window, act: impl FnOnce(&mut Window)) -> Duration {
     took
 }
 
-fn sliders(mut window: Window, workspaces: &[&str]) -> Value {
+/// The time until the work that `act` starts has been drawn for the first time, as a preview or whole.
+fn first_picture(window: &mut Window, act: impl FnOnce(&mut Window)) -> Duration {
+    let (worker, is_drawing) = (window.worker(), |lane| lane == Lane::Drawing);
+    let (before, start) = (worker.jobs_started(is_drawing), Instant::now());
+    act(window);
+    while worker.jobs_started(is_drawing) == before && start.elapsed() < Duration::from_secs(60) {
+        window.frame_when_due(|lane| !matches!(lane, Lane::Idle(_)));
+    }
+    while worker.jobs().iter().any(|job| is_drawing(job.lane)) {
+        window.frame_when_due(is_drawing);
+    }
+    let took = start.elapsed();
+    window.settle();
+    took
+}
+
+/// Moves the sliders of the workspaces that are `wanted`, or single ones.
+fn sliders(mut window: Window, wanted: &[&str]) -> Value {
     let mut moves = Map::new();
     for (workspace, slider, from, to) in
-        SLIDERS.into_iter().filter(|one| workspaces.contains(&one.0))
+        SLIDERS.into_iter().filter(|one| wanted.contains(&one.0) || wanted.contains(&one.1))
     {
         window.click(workspace);
         let point = |window: &Window, step: usize| {
@@ -89,7 +106,8 @@ fn sliders(mut window: Window, workspaces: &[&str]) -> Value {
         };
         window.press(point(&window, 0), true);
         window.settle();
-        let timed = |step| picture(&mut window, |window| window.0.hover_at(point(window, step)));
+        let timed =
+            |step| first_picture(&mut window, |window| window.0.hover_at(point(window, step)));
         let mut costs: Vec<_> = (1..=MOVES).map(timed).collect();
         window.press(point(&window, MOVES), false);
         window.settle();
@@ -191,6 +209,13 @@ fn frames(window: &mut Window) -> Value {
     json!({ "count": costs.len(), "median_s": seconds(costs, 0.5), "p99_s": seconds(costs, 0.99), "slowest_s": seconds(costs, 1.0) })
 }
 
+/// Of this process so far, where Linux tells it.
+fn peak_gb() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kibibytes: f64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024.0 / 1e9)
+}
+
 /// Opens the data, pans and zooms, visits the workspaces, filters, and rests.
 fn tour(start: Start, workspaces: &[&str]) -> Value {
     let (mut steps, began) = (Map::new(), Instant::now());
@@ -209,13 +234,14 @@ fn tour(start: Start, workspaces: &[&str]) -> Value {
     });
     step("zoom", &|window| click(window, "Zoom in"));
     workspaces.iter().for_each(|workspace| step(workspace, &|window| click(window, workspace)));
+    step("back to Trips", &|window| click(window, "Trips"));
+    let peak_gb = peak_gb();
     step("filter", &|window| {
-        window.click("Trips");
         let point = window.along("Fewest fixes", 0.5);
         window.press(point, true);
         window.press(point, false);
     });
-    json!({ "steps_s": steps, "frames": frames(&mut window), "idle_repaints": idle_repaints(&mut window) })
+    json!({ "steps_s": steps, "peak_before_filter_gb": peak_gb, "frames": frames(&mut window), "idle_repaints": idle_repaints(&mut window) })
 }
 
 /// Cancels later and later until the work gets done. Gives the longest wait in each activity.

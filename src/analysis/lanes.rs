@@ -35,6 +35,18 @@ pub(super) fn exp_of_negative(x: f32) -> f32 {
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }
 
+/// Of a positive number, to six digits and with no branch.
+#[inline(always)]
+pub(super) fn ln(x: f32) -> f32 {
+    // x is 2ⁿ times a number near 1, whose logarithm is twice the area tangent of this ratio.
+    let power = (x.to_bits() as i32 - std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+    let near_one = f32::from_bits((x.to_bits() as i32 - (power << 23)) as u32);
+    let ratio = (near_one - 1.0) / (near_one + 1.0);
+    let square = ratio * ratio;
+    let series = 2.0 + square * (2.0 / 3.0 + square * (2.0 / 5.0 + square * (2.0 / 7.0)));
+    power as f32 * std::f32::consts::LN_2 + ratio * series
+}
+
 /// The shares that are as the exponentials of `scores`.
 pub(super) fn softmax(scores: impl Iterator<Item = f32>) -> Vec<f32> {
     let mut shares: Vec<_> = scores.collect();
@@ -66,6 +78,13 @@ fn raise_and_scale(scores: &mut [Lanes]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_quick_logarithm_is_right_to_six_digits() {
+        for x in (-3000..3000).map(|i| 1.01f32.powi(i)) {
+            assert!((ln(x) - x.ln()).abs() <= 1e-6 * x.ln().abs(), "{x}");
+        }
+    }
 
     #[test]
     fn the_quick_exponential_is_right_to_five_digits() {

@@ -57,6 +57,7 @@ pub use crate::parameters::{Options, Parameter, Task};
 pub use crate::project::{Draft, Preferences, Project, Recent, WindowShape};
 pub use crate::trajectory::{
     Clock, Condition, Cutting, Dataset, Fix, Label, Leg, Preparation, Preset, Scales, ScalesInUse,
-    SpeedColumn, SpeedUnit, Spread, Summary, Time, TimeFilter, TripSelection, WEEKDAYS, WeekHours,
+    SpeedColumn, SpeedUnit, Spread, StoredTrack, Summary, Time, TimeFilter, TripSelection,
+    WEEKDAYS, WeekHours,
 };
 pub use crate::worker::{Answer, Lane, Post, Query, Worker};

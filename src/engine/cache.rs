@@ -104,6 +104,12 @@ impl Cache {
         Self { budget_bytes, state: Mutex::new(state), finished: Condvar::new() }
     }
 
+    /// The result under `key`, if it is at hand.
+    pub fn known<T: Send + Sync + 'static>(&self, key: Key) -> Option<Staged<T>> {
+        let value = self.state.lock().entries.get(&key)?.value.clone().downcast().ok()?;
+        Some(Staged { key, value })
+    }
+
     /// The result under `key`: remembered, awaited from the job that is computing it, or computed.
     ///
     /// Inside a parallel iterator, `compute` must not use rayon itself: its thread could steal a

@@ -42,6 +42,8 @@ use cache::Key;
 pub struct Analysis {
     source: SourceData,
     data: Staged<Dataset>,
+    /// Held, so that the next choice of trips can be made from it too.
+    _with_all_trips: Option<Staged<Dataset>>,
     settings: Arc<Settings>,
     token: CancelToken,
 }

@@ -89,11 +89,16 @@ impl SourceData {
         let (how, fixes) = (&settings.preparation, (&self.tracks[..], &self.attributes));
         let bytes =
             |data: &Dataset| Dataset::BYTES_PER_FIX * data.len() + size_of_val(&data.legs[..]);
-        let prepare =
-            || token.timed("prepare", || trajectory::prepare(fixes, &self.report, how, token));
-        let key = self.loaded.key("prepare").and_value(how);
-        let data = self.caches.of_fixes.get(key, bytes, token, prepare)?;
-        Ok(Analysis { source: self.clone(), data, settings: settings.into(), token: token.clone() })
+        let key = |how: &Preparation| self.loaded.key("prepare").and_value(how);
+        let whole = how.with_all_trips().and_then(|whole| self.caches.of_fixes.known(key(&whole)));
+        let prepare = || match whole.as_deref() {
+            Some(whole) => trajectory::narrowed(whole, how, token),
+            None => trajectory::prepare(fixes, &self.report, how, token),
+        };
+        let data =
+            self.caches.of_fixes.get(key(how), bytes, token, || token.timed("prepare", prepare))?;
+        let (source, settings, token) = (self.clone(), settings.into(), token.clone());
+        Ok(Analysis { source, data, _with_all_trips: whole, settings, token })
     }
 }
 

@@ -39,22 +39,28 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
 /// Quick for the small angles between one fix and the next.
 #[inline(always)]
 pub fn sine(degrees: f64) -> f64 {
+    if degrees.to_radians().abs() < SMALL { small_sine(degrees) } else { sin_cos(degrees).0 }
+}
+
+/// NaN unless the angle is small.
+#[inline(always)]
+pub fn small_sine(degrees: f64) -> f64 {
     let (angle, square) = (degrees.to_radians(), degrees.to_radians().powi(2));
-    match angle.abs() < SMALL {
-        true => angle + angle * square * (square * (1.0 / 120.0) - 1.0 / 6.0),
-        false => sin_cos(degrees).0,
-    }
+    let sine = angle + angle * square * (square * (1.0 / 120.0) - 1.0 / 6.0);
+    if angle.abs() < SMALL { sine } else { f64::NAN }
 }
 
 /// In radians, of a sine from 0 to 1.
 #[inline(always)]
 pub fn arcsine(sine: f64) -> f64 {
+    if sine < SMALL { small_arcsine(sine) } else { sine.min(1.0).asin() }
+}
+
+/// NaN unless the sine is small.
+#[inline(always)]
+pub fn small_arcsine(sine: f64) -> f64 {
     let square = sine * sine;
-    if sine < SMALL {
-        sine + sine * square * (1.0 / 6.0 + square * 0.075)
-    } else {
-        sine.min(1.0).asin()
-    }
+    if sine < SMALL { sine + sine * square * (1.0 / 6.0 + square * 0.075) } else { f64::NAN }
 }
 
 #[cfg(test)]

@@ -74,9 +74,14 @@ impl Reach {
 
     #[inline]
     pub fn union(self, other: Self) -> Self {
-        Self(std::array::from_fn(|i| {
-            (self.0[i].0.min(other.0[i].0), self.0[i].1.max(other.0[i].1))
-        }))
+        // No position is NaN, which the standard `min` and `max` pay for.
+        let outer = |(low, high): (f64, f64), (other_low, other_high): (f64, f64)| {
+            (
+                if other_low < low { other_low } else { low },
+                if other_high > high { other_high } else { high },
+            )
+        };
+        Self(std::array::from_fn(|i| outer(self.0[i], other.0[i])))
     }
 
     /// The box around them, across the antimeridian if that is narrower.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::angle::{arcsine, sin_cos, sine};
+use super::angle::{arcsine, sin_cos, sine, small_arcsine, small_sine};
 
 /// The Earth's mean radius.
 pub const EARTH_RADIUS_M: f64 = 6_371_008.8;
@@ -31,6 +31,22 @@ impl LatLon {
     /// ```
     #[inline]
     pub fn distance_m(self, other: Self) -> f64 {
+        self.haversine_m(other, sine, arcsine)
+    }
+
+    /// The same with no branch, so that it vectorises. It is NaN beyond about 25 km.
+    #[inline(always)]
+    pub(crate) fn short_distance_m(self, other: Self) -> f64 {
+        self.haversine_m(other, small_sine, small_arcsine)
+    }
+
+    #[inline(always)]
+    fn haversine_m(
+        self,
+        other: Self,
+        sine: impl Fn(f64) -> f64,
+        arcsine: impl Fn(f64) -> f64,
+    ) -> f64 {
         let north = sine((other.lat - self.lat) / 2.0).powi(2);
         // The product of the two latitudes' cosines, at the cost of one.
         let cosines = (sin_cos((self.lat + other.lat) / 2.0).1.powi(2) - north).max(0.0);

@@ -1,7 +1,8 @@
 //! Joining tracks that go on in another file.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::trajectory::{Fix, Kind, SHORTEST_STAY_S, Time, Track};
 

@@ -44,11 +44,6 @@ impl Loader<'_> {
     pub(super) fn count_up_to(&self, number: usize, source: &Source) -> Result<()> {
         if (number + 1).is_multiple_of(BATCH) { self.count(BATCH, source) } else { Ok(()) }
     }
-
-    /// What [`Self::count_up_to`] has left over of this many fixes.
-    pub(super) fn count_rest(&self, fixes: usize, source: &Source) -> Result<()> {
-        self.count(fixes % BATCH, source)
-    }
 }
 
 fn make_room(fixes: usize, bytes_each: usize, source: &Source) -> Result<()> {

@@ -11,19 +11,32 @@ use super::{ReadResults, Sample, Source, formats, inputs};
 use crate::cancel::CancelToken;
 use crate::error::{Error, Message, Result};
 use crate::numbers::counted;
-use crate::trajectory::{Attributes, Fix, OUTSIDE_BOX, OUTSIDE_DATES, Report, Time, Track};
+use crate::trajectory::{
+    Attributes, Fix, OUTSIDE_BOX, OUTSIDE_DATES, Report, StoredTrack, Time, Track,
+};
+
+/// With more fixes than this, memory counts for more than the time that packing takes.
+const MOST_PLAIN_FIXES: usize = 5_000_000;
 
 /// Every valid fix of the inputs, each track sorted by time.
 #[derive(Clone, Debug, Default)]
 pub struct Loaded {
     pub title: String,
-    pub tracks: Vec<Track>,
+    pub tracks: Vec<StoredTrack>,
     pub attributes: Arc<Attributes>,
     pub report: Report,
     pub samples: Vec<Sample>,
     /// The files that were read.
     pub files: Vec<PathBuf>,
     checksum: OnceLock<u32>,
+}
+
+struct TrackFacts {
+    /// The fixes that were given a time.
+    filled: usize,
+    /// Those that are in two places at one time.
+    doubles: usize,
+    is_timed: bool,
 }
 
 impl Loaded {
@@ -53,14 +66,14 @@ impl Loaded {
         let files = sources.iter().filter(|source| source.sample().is_none());
         let mut loaded = Self {
             title,
-            tracks: joined.finish(),
+            tracks: Vec::new(),
             attributes: Arc::new(attributes),
             checksum: OnceLock::new(),
             report,
             samples: sources.iter().filter_map(|source| source.sample()).collect(),
             files: files.map(|source| source.path.clone()).collect(),
         };
-        loaded.finish(&passed_over, token).map(|()| loaded)
+        loaded.finish(joined.finish(), &passed_over, token).map(|()| loaded)
     }
 
     /// Changes with any fix, time or trip id, and with nothing else. The first call reads every fix.
@@ -74,33 +87,56 @@ impl Loaded {
         if let Some(&sum) = self.checksum.get() {
             return Ok(sum);
         }
-        let (mut sum, mut words) = (flate2::Crc::new(), Vec::new());
-        for Track { label, fixes } in &self.tracks {
-            sum.update(label.trip.as_bytes());
-            for some in fixes.chunks(1024) {
+        let of_tracks = |tracks: &[StoredTrack]| {
+            let (mut sum, mut words) = (flate2::Crc::new(), Vec::new());
+            for track in tracks {
                 token.check()?;
-                words.clear();
-                for Fix { position: at, time, .. } in some {
-                    let ms = time.ms().unwrap_or(0);
-                    words.push([at.lat.to_le_bytes(), at.lon.to_le_bytes(), ms.to_le_bytes()]);
-                }
-                sum.update(words.as_flattened().as_flattened());
+                sum.update(track.label.trip.as_bytes());
+                track.read(|fixes| {
+                    words.clear();
+                    words.extend(fixes.iter().map(|Fix { position: at, time, .. }| {
+                        [
+                            at.lat.to_le_bytes(),
+                            at.lon.to_le_bytes(),
+                            time.ms().unwrap_or(0).to_le_bytes(),
+                        ]
+                    }));
+                    sum.update(words.as_flattened().as_flattened());
+                });
             }
-        }
+            Ok(sum)
+        };
+        let parts = self.tracks.par_chunks(self.tracks.len() / 256 + 1).map(of_tracks);
+        let mut sum = flate2::Crc::new();
+        parts.collect::<Result<Vec<_>>>()?.iter().for_each(|part| sum.combine(part));
         Ok(*self.checksum.get_or_init(|| sum.sum()))
     }
 
-    fn finish(&mut self, passed_over: &[Error], token: &CancelToken) -> Result<()> {
-        let sort = |track: &mut Track| token.check().map(|()| track.put_in_order());
-        let filled = self.tracks.par_iter_mut().map(sort).sum::<Result<usize>>()?;
-        self.report.note_filled_times(filled);
-        let is_timed = |track: &&Track| track.fixes[0].time != Time::UNKNOWN;
-        match (self.tracks.iter().find(is_timed), self.tracks.iter().find(|track| !is_timed(track))) {
+    fn finish(
+        &mut self,
+        tracks: Vec<Track>,
+        passed_over: &[Error],
+        token: &CancelToken,
+    ) -> Result<()> {
+        let packs = tracks.iter().map(|track| track.fixes.len()).sum::<usize>() > MOST_PLAIN_FIXES;
+        // All at once, while the track is in the cache.
+        let store = |mut track: Track| {
+            token.check()?;
+            let (filled, doubles) = (track.put_in_order(), track.fixes_in_two_places());
+            let facts =
+                TrackFacts { filled, doubles, is_timed: track.fixes[0].time != Time::UNKNOWN };
+            Ok((if packs { StoredTrack::packed(track) } else { track.into() }, facts))
+        };
+        let facts: Vec<TrackFacts>;
+        (self.tracks, facts) = tracks.into_par_iter().map(store).collect::<Result<_>>()?;
+        self.report.note_filled_times(facts.iter().map(|own| own.filled).sum());
+        let untimed = facts.iter().position(|own| !own.is_timed).map(|track| &self.tracks[track]);
+        match (facts.iter().find(|own| own.is_timed), untimed) {
             (None, _) => self.report.assume("No times were found, so fixes keep the order of their file."),
             (Some(_), Some(track)) => self.report.warn(format!("Some tracks have no times, such as one of {}. If it is a list of places, leave it out.", track.label.object)),
             (Some(_), None) => {}
         }
-        if let Some(object) = self.often_in_two_places(token) {
+        if let Some(object) = self.often_in_two_places(&facts) {
             let message = Message::new(format!("{object} is often in two places at one time."));
             let action = "If it is several objects, name their column";
             self.report.warn(message.remedy(action, "columns", "object=NAME"));
@@ -117,14 +153,12 @@ impl Loaded {
     }
 
     /// An object with a fifth of all its fixes so. One odd file among hundreds says nothing.
-    fn often_in_two_places(&self, token: &CancelToken) -> Option<Arc<str>> {
-        let count = |track: &Track| token.check().map_or(0, |()| track.fixes_in_two_places());
-        let doubles: Vec<_> = self.tracks.par_iter().map(count).collect();
-        doubles.iter().find(|&&count| count > 0)?;
+    fn often_in_two_places(&self, facts: &[TrackFacts]) -> Option<Arc<str>> {
+        facts.iter().find(|own| own.doubles > 0)?;
         let mut sums = BTreeMap::<&Arc<str>, [usize; 2]>::new();
-        for (track, count) in self.tracks.iter().zip(doubles) {
+        for (track, own) in self.tracks.iter().zip(facts) {
             let [doubles, fixes] = sums.entry(&track.label.object).or_default();
-            (*doubles, *fixes) = (*doubles + count, *fixes + track.fixes.len());
+            (*doubles, *fixes) = (*doubles + own.doubles, *fixes + track.fix_count());
         }
         let often = sums.into_iter().find(|&(_, [doubles, fixes])| doubles > (fixes / 5).max(2));
         often.map(|(object, _)| object.clone())

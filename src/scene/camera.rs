@@ -119,6 +119,11 @@ pub struct Viewport {
 }
 
 impl Viewport {
+    /// The width of the whole world.
+    pub fn world_pixels(&self) -> f64 {
+        self.camera.scale() * f64::from(self.pixels_per_point) * WorldPoint::SIDE
+    }
+
     /// From the world to pixels right of and below the top left corner.
     pub fn to_pixels(&self) -> impl Fn(WorldPoint) -> [f64; 2] + Copy + Sync + use<> {
         let (scale, centre) =

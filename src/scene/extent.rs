@@ -118,9 +118,20 @@ fn seam(points: &[WorldPoint], lines: impl Iterator<Item = Range<usize>>) -> u32
     let column = |point: &WorldPoint| (point.x / COLUMN_UNITS) as usize;
     // A step counts from its western column on, and is taken off again after its eastern one.
     let (mut changes, mut has_point) = ([0i64; COLUMNS + 1], [false; COLUMNS]);
-    points.iter().for_each(|point| has_point[column(point)] = true);
-    for [from, to] in lines.flat_map(|line| points[line].array_windows()) {
-        if column(from) != column(to) {
+    // Nearly all neighbours share their column, and are passed over on all cores.
+    let crossings = points.par_windows(2).enumerate().with_min_len(1 << 16);
+    let crossings: Vec<_> = crossings
+        .filter(|(_, pair)| column(&pair[0]) != column(&pair[1]))
+        .map(|(from, _)| from)
+        .collect();
+    let firsts = crossings.iter().map(|from| &points[from + 1]);
+    points.first().into_iter().chain(firsts).for_each(|point| has_point[column(point)] = true);
+    for line in lines {
+        let within = crossings[crossings.partition_point(|&from| from < line.start)..].iter();
+        for [from, to] in within
+            .take_while(|&&from| from + 1 < line.end)
+            .map(|&from| [&points[from], &points[from + 1]])
+        {
             let ends = if to.offset_from(*from)[0] > 0 { [from, to] } else { [to, from] };
             let [west, east] = ends.map(column);
             changes[west] += 1;

@@ -1,7 +1,8 @@
 //! Giving clusters their colours, so that each keeps its own while a slider moves.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::palette::HUES;
 
@@ -43,7 +44,7 @@ impl Hues {
 
 /// How often each pair of clusters occurs, from the most frequent.
 pub(super) fn overlaps(moves: impl Iterator<Item = (usize, usize)>) -> Vec<([usize; 2], usize)> {
-    let (mut shared, mut moves) = (HashMap::<[usize; 2], usize>::new(), moves.peekable());
+    let (mut shared, mut moves) = (HashMap::<[usize; 2], usize>::default(), moves.peekable());
     while let Some(pair) = moves.next() {
         // Neighbouring fixes mostly move together, which saves most look-ups.
         *shared.entry(pair.into()).or_default() +=

@@ -14,7 +14,8 @@ pub struct Preview {
 
 impl Preview {
     pub fn new(Loaded { tracks, report, .. }: &Loaded) -> Self {
-        let (fixes, first) = (|| tracks.iter().flat_map(|track| &track.fixes), tracks[0].fixes[0]);
+        let all = Vec::from_iter(tracks.iter().flat_map(|track| track.fixes()));
+        let (fixes, first) = (|| all.iter(), all[0]);
         let (total, zone) = (fixes().count(), zone_at(first.position));
         let when = first.time.in_zone(&zone).map_or("with no time".into(), |time| {
             time.strftime("on %a %-d %b %Y at %H:%M %Z").to_string()

@@ -50,7 +50,8 @@ impl ProjectedData {
             points.par_extend(positions.par_iter().map(|&position| aspect.project(position)));
         }
         let stride = data.len() / SAMPLE + 1;
-        let mut speeds: Vec<_> = data.speeds_mps.iter().step_by(stride).copied().collect();
+        let mut speeds: Vec<_> =
+            data.speeds_mps.iter().step_by(stride).map(|&mps| f64::from(mps)).collect();
         let trips = (0..data.trip_count()).map(|trip| data.trip(trip).leg.fixes.clone());
         let whole = Extent::of_lines(aspect, &points, trips);
         Ok(Self {

@@ -50,7 +50,7 @@ impl Colouring {
             Self::Density => return Layer::Density(Ramp::density(tone)),
             Self::Object => (Vec::new(), Ramp::time(tone)),
             Self::Speed => {
-                let of_speed = |speed| shade(speed / top_speed_mps);
+                let of_speed = |&speed: &f32| shade(f64::from(speed) / top_speed_mps);
                 (data.speeds_mps.par_iter().map(of_speed).collect(), Ramp::speed(tone))
             }
             Self::Time => {

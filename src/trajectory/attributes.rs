@@ -33,7 +33,7 @@ impl Column {
     fn extend(&mut self, end: u32, value: &str) {
         match self.row_ends.len().checked_sub(1) {
             _ if end <= self.len() => {}
-            Some(last) if self.value(last) == value => self.row_ends[last] = end,
+            Some(last) if is_same(self.value(last), value) => self.row_ends[last] = end,
             _ => {
                 self.text.push_str(value);
                 self.row_ends.push(end);
@@ -58,6 +58,11 @@ impl Column {
             .zip(starts.zip(&self.row_ends))
             .flat_map(|(value, (start, end))| std::iter::repeat_n(value, (end - start) as usize))
     }
+}
+
+/// Comparing two empty texts that point nowhere can cost as much as a hundred others.
+fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && (a.is_empty() || a == b)
 }
 
 /// The rows of one file.
@@ -115,6 +120,20 @@ impl Block {
             .zip(values)
             .for_each(|(column, value)| column.extend(self.rows, value));
         self.rows - 1
+    }
+
+    /// Adds so many `rows`. `cell` gets the numbers of a column and of one of them, and hands on that value.
+    pub fn push_rows(
+        &mut self,
+        rows: usize,
+        mut cell: impl FnMut(usize, usize, &mut dyn FnMut(&str)),
+    ) {
+        for (number, column) in self.columns.iter_mut().enumerate() {
+            for row in 0..rows {
+                cell(number, row, &mut |value| column.extend(self.rows + row as u32 + 1, value));
+            }
+        }
+        self.rows += rows as u32;
     }
 
     /// Adds the rows of a block with the same columns.

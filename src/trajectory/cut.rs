@@ -1,7 +1,6 @@
 //! Cutting recordings into trips, at gaps and around stays.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::pauses::pauses;
@@ -18,7 +17,7 @@ pub struct Cutting {
 
 /// Renames trips that share an id within their object to `ID#1`, `ID#2` and so on.
 pub(super) fn number_pieces<'a>(labels: impl Iterator<Item = &'a mut Label>) {
-    let mut pieces = HashMap::<_, Vec<&mut Label>>::new();
+    let mut pieces = HashMap::<_, Vec<&mut Label>>::default();
     for label in labels.filter(|label| label.is_trip()) {
         pieces.entry((label.object.clone(), label.trip.clone())).or_default().push(label);
     }

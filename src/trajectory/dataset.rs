@@ -7,9 +7,10 @@ use std::sync::{Arc, OnceLock};
 use jiff::{ZonedDateTime, tz::TimeZone};
 use rayon::prelude::*;
 
+use super::steps::Steps;
 use super::traffic::Traffic;
 use super::{
-    Attributes, Clock, Fix, HourRun, Label, Preset, Report, ScalesInUse, Time, Track, track,
+    Attributes, Clock, Fix, HourRun, Kind, Label, Preset, Report, ScalesInUse, Time, Track,
 };
 use crate::error::Result;
 use crate::geo::{LatLon, zone_at};
@@ -21,6 +22,7 @@ pub struct Leg {
     pub fixes: Range<usize>,
     /// The zone of its hours and weekdays.
     pub zone: TimeZone,
+    pub length_m: f64,
 }
 
 /// Prepared fixes: what every analysis reads. Every fix belongs to one leg.
@@ -28,7 +30,7 @@ pub struct Leg {
 pub struct Dataset {
     pub positions: Vec<LatLon>,
     pub times: Vec<Time>,
-    pub speeds_mps: Vec<f64>,
+    pub speeds_mps: Vec<f32>,
     /// Each fix's row in `attributes`. Empty if there are none.
     pub(super) rows: Vec<u32>,
     pub attributes: Arc<Attributes>,
@@ -53,7 +55,7 @@ pub struct Trip<'a> {
 
 impl Dataset {
     /// What a fix takes, at most.
-    pub const BYTES_PER_FIX: usize = 36;
+    pub const BYTES_PER_FIX: usize = 32;
 
     /// Lays `tracks` end to end. With no `zone`, each leg takes the zone of its first fix.
     pub fn new(mut tracks: Vec<Track>, zone: Option<&TimeZone>) -> Self {
@@ -77,13 +79,18 @@ impl Dataset {
     pub(super) fn append(&mut self, tracks: &[Track], zone: Option<&TimeZone>) {
         let derive = |track: &Track| {
             let zone = zone.cloned().unwrap_or_else(|| zone_at(track.fixes[0].position));
-            (zone, track::speeds_mps(track.fixes.iter().copied()))
+            let Steps { length_m, speeds_mps } = Steps::of(&track.fixes);
+            ((zone, length_m), Vec::from_iter(speeds_mps.iter().map(|&mps| mps as f32)))
         };
         let (zones, speeds): (Vec<_>, Vec<_>) = tracks.par_iter().map(derive).unzip();
         let mut start = self.len();
-        for (Track { label, fixes }, zone) in tracks.iter().zip(zones) {
-            self.trip_legs.extend(label.is_trip().then_some(self.legs.len()));
-            self.legs.push(Leg { label: label.clone(), fixes: start..start + fixes.len(), zone });
+        for (Track { label, fixes }, (zone, length_m)) in tracks.iter().zip(zones) {
+            self.add_leg(Leg {
+                label: label.clone(),
+                fixes: start..start + fixes.len(),
+                zone,
+                length_m,
+            });
             start += fixes.len();
         }
         let Self { positions, times, speeds_mps, rows, .. } = self;
@@ -102,20 +109,60 @@ impl Dataset {
         rayon::join(|| tracks.iter().for_each(of_track), others);
     }
 
+    fn add_leg(&mut self, leg: Leg) {
+        self.trip_legs.extend(leg.label.is_trip().then_some(self.legs.len()));
+        self.legs.push(leg);
+    }
+
+    /// A copy of some `legs`, which may be cut short.
+    pub(super) fn of_legs(&self, legs: Vec<Leg>) -> Self {
+        fn parts<T: Copy>(column: &[T], legs: &[Leg]) -> Vec<T> {
+            let legs = if column.is_empty() { &[] } else { legs };
+            let mut all = Vec::with_capacity(legs.iter().map(|leg| leg.fixes.len()).sum());
+            legs.iter().for_each(|leg| all.extend_from_slice(&column[leg.fixes.clone()]));
+            all
+        }
+        let others = || {
+            (parts(&self.times, &legs), parts(&self.speeds_mps, &legs), parts(&self.rows, &legs))
+        };
+        let (positions, (times, speeds_mps, rows)) =
+            rayon::join(|| parts(&self.positions, &legs), others);
+        let attributes = self.attributes.clone();
+        let (mut part, mut end) =
+            (Self { positions, times, speeds_mps, rows, attributes, ..Self::default() }, 0);
+        for leg in legs {
+            end += leg.fixes.len();
+            part.add_leg(Leg { fixes: end - leg.fixes.len()..end, ..leg });
+        }
+        part
+    }
+
     /// Each leg up to its first fix that is not `kept`.
     pub fn beginnings(&self, kept: impl Fn(usize) -> bool) -> Self {
-        let mut part = Self::default();
-        for leg in &self.legs {
+        let beginning = |leg: &Leg| {
             let fixes =
                 leg.fixes.start..leg.fixes.clone().find(|&fix| !kept(fix)).unwrap_or(leg.fixes.end);
-            if fixes.is_empty() {
-                continue;
-            }
-            part.trip_legs.extend(leg.label.is_trip().then_some(part.legs.len()));
-            part.legs.push(Leg { fixes: part.len()..part.len() + fixes.len(), ..leg.clone() });
-            part.positions.extend(&self.positions[fixes.clone()]);
-            part.times.extend(&self.times[fixes.clone()]);
-            part.speeds_mps.extend(&self.speeds_mps[fixes]);
+            let steps = self.positions[fixes.clone()].array_windows();
+            let length_m = steps.fold(0.0, |sum, [from, to]| sum + from.distance_m(*to));
+            (!fixes.is_empty()).then(|| Leg { fixes, length_m, ..leg.clone() })
+        };
+        self.of_legs(self.legs.iter().filter_map(beginning).collect())
+    }
+
+    /// Some rising `fixes` alone, for methods that look at no trips. Each object's are pauses.
+    pub fn of_fixes(&self, fixes: &[u32]) -> Self {
+        fn picked<T: Copy + Send + Sync>(column: &[T], fixes: &[u32]) -> Vec<T> {
+            fixes.par_iter().map(|&fix| column[fix as usize]).collect()
+        }
+        let (positions, times) = (picked(&self.positions, fixes), picked(&self.times, fixes));
+        let speeds_mps = picked(&self.speeds_mps, fixes);
+        let mut part = Self { positions, times, speeds_mps, ..Self::default() };
+        let before = |fix: usize| fixes.partition_point(|&own| (own as usize) < fix);
+        for legs in self.legs.chunk_by(|a, b| a.label.object == b.label.object) {
+            let own = before(legs[0].fixes.start)..before(legs[legs.len() - 1].fixes.end);
+            let label = Label::new(Kind::Pause, legs[0].label.object.clone(), "");
+            let leg = Leg { label, fixes: own, zone: legs[0].zone.clone(), length_m: 0.0 };
+            part.legs.extend(Some(leg).filter(|leg| !leg.fixes.is_empty()));
         }
         part
     }
@@ -250,6 +297,6 @@ impl Trip<'_> {
     }
 
     pub fn length_m(&self) -> f64 {
-        self.along_m().last().unwrap_or(0.0)
+        self.leg.length_m
     }
 }

@@ -1,6 +1,6 @@
 //! Where gone fixes go: all are counted, and those of one reason may be kept to be shown.
 
-use super::{Fix, Report};
+use super::{Fix, Report, StoredTrack};
 use crate::cancel::CancelToken;
 
 #[derive(Default)]
@@ -24,6 +24,11 @@ impl DroppedFixes {
             .extend((self.wanted == Some(reason) && !fixes.is_empty()).then(|| fixes.to_vec()));
     }
 
+    pub fn drop_track(&mut self, reason: &'static str, track: &StoredTrack) {
+        self.report.skip(reason, track.fix_count());
+        self.kept.extend((self.wanted == Some(reason)).then(|| track.fixes()));
+    }
+
     /// `drops` gets the last fix that stays, and those still ahead. It says how many of them go.
     pub fn sift(
         &mut self,
@@ -34,10 +39,11 @@ impl DroppedFixes {
         let (mut kept, mut next, mut gone) = (0, 0, Vec::new());
         while next < fixes.len() && self.token.check().is_ok() {
             let count = drops(fixes[..kept].last(), &fixes[next..]);
-            gone.extend_from_slice(&fixes[next..next + count]);
             if count == 0 {
                 fixes[kept] = fixes[next];
                 kept += 1;
+            } else {
+                gone.extend_from_slice(&fixes[next..next + count]);
             }
             next += count.max(1);
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use jiff::{Timestamp, tz::TimeZone};
 
-use super::{Clock, Dataset};
+use super::{Clock, Dataset, Time};
 
 pub const HOUR_MS: i64 = 3_600_000;
 pub const DAY_MS: i64 = 24 * HOUR_MS;
@@ -72,17 +72,22 @@ impl HourRun {
         for legs in data.legs.chunk_by(|a, b| a.zone == b.zone) {
             // The times that would continue the last run.
             let mut open = 0..0;
-            for fix in legs[0].fixes.start..legs[legs.len() - 1].fixes.end {
-                match (data.times[fix].ms(), runs.last_mut()) {
-                    (Some(ms), Some(run)) if open.contains(&ms) => {
-                        (run.fixes.end, open.start) = (fix as u32 + 1, ms)
-                    }
-                    (Some(ms), _) => {
+            for mut fixes in legs.iter().map(|leg| leg.fixes.clone()) {
+                while let Some(first) = fixes.next() {
+                    let Some(ms) = data.times[first].ms() else {
+                        open = 0..0;
+                        continue;
+                    };
+                    if !open.contains(&ms) {
                         let hour = LocalHour::at(ms, &legs[0].zone);
-                        runs.push(Self { fixes: fix as u32..fix as u32 + 1, hour });
-                        open = ms..hour.span_ms()[1];
+                        runs.push(Self { fixes: first as u32..first as u32, hour });
+                        open.end = hour.span_ms()[1];
                     }
-                    (None, _) => open = 0..0,
+                    // A leg is in order of time.
+                    let is_open = |time: &Time| *time < Time::from_ms(open.end);
+                    fixes.start += data.times[fixes.clone()].partition_point(is_open);
+                    open.start = data.times[fixes.start - 1].ms().unwrap_or(ms);
+                    runs.last_mut().into_iter().for_each(|run| run.fixes.end = fixes.start as u32);
                 }
             }
         }

@@ -11,6 +11,8 @@ pub(super) const PASSAGE_M: f64 = 200.0;
 pub const SHORTEST_STAY_S: f64 = 1200.0;
 /// With fewer passages, a track has not shown how fast its object can be.
 const FEWEST_PASSAGES: usize = 5;
+/// Stray fixes within so many passages cast doubt on a step.
+const STRAY_REACH: usize = 12;
 const WINDOW_FIXES: usize = 20;
 const MOST_WINDOWS: usize = 200;
 const MOST_TRACKS: usize = 100;
@@ -44,10 +46,13 @@ pub(super) struct Scatter {
 }
 
 impl Motion {
-    pub fn of(tracks: &[&Track], token: &CancelToken) -> Result<Self> {
+    /// Those of an object's tracks that are measured.
+    pub fn sample<T>(tracks: &[T]) -> impl Iterator<Item = &T> {
         // An odd stride takes both the trips and the pauses that alternate with them.
-        let stride = (tracks.len() / MOST_TRACKS) | 1;
-        let tracks = &tracks.iter().step_by(stride).copied().collect::<Vec<_>>()[..];
+        tracks.iter().step_by((tracks.len() / MOST_TRACKS) | 1)
+    }
+
+    pub fn of(tracks: &[&Track], token: &CancelToken) -> Result<Self> {
         let fixes: usize = tracks.iter().map(|track| track.fixes.len()).sum();
         let steps = tracks.iter().flat_map(|track| track.fixes.array_windows());
         let steps = steps.filter_map(|[from, to]| to.time.seconds_since(from.time));
@@ -60,7 +65,7 @@ impl Motion {
         let roams = all.iter().any(|passage| passage.leads_away);
         let travelled = all.iter().filter(|passage| passage.leads_away == roams);
         let mut travel: Vec<_> = travelled.map(|passage| passage.mean_mps).collect();
-        let mut exits: Vec<_> = all.iter().map(|passage| passage.exit_mps).collect();
+        let mut exits: Vec<_> = all.iter().filter_map(|passage| passage.exit_mps).collect();
         Ok(Self {
             step_s,
             is_coarse,
@@ -111,8 +116,8 @@ fn between_bursts_s(tracks: &[&Track]) -> Option<f64> {
 struct Passage {
     /// From the last fix in the circle's inner half, so that a rest at its centre does not count.
     mean_mps: f64,
-    /// Of the step over its edge.
-    exit_mps: f64,
+    /// Of the step over its edge. Amid stray fixes that may be a leap itself, and does not count.
+    exit_mps: Option<f64>,
     /// A few circles before or after, the object is far from here.
     leads_away: bool,
 }
@@ -143,6 +148,13 @@ fn passages(fixes: &[Fix], step_s: f64, token: &CancelToken) -> Result<Vec<Passa
             dwell_s < SHORTEST_STAY_S && way_m > PASSAGE_M && 2.0 * metres(first - 1, end) < way_m
         }
     };
+    let doubtful = Vec::from_iter((0..circles.len()).map(is_doubtful));
+    let is_amid_strays = |circle: usize| {
+        // The first and the last circle are doubtful only for being ends.
+        let around = circle.saturating_sub(STRAY_REACH).max(1)
+            ..(circle + STRAY_REACH).min(circles.len() - 1);
+        around.filter(|&other| doubtful[other]).count() > 1
+    };
     let passage = |circle: usize| {
         let (inner, exit) = (&fixes[circles[circle - 1].1], circles[circle].0);
         let others = [circle.saturating_sub(6), circle - 1, (circle + 5).min(circles.len() - 1)];
@@ -151,11 +163,11 @@ fn passages(fixes: &[Fix], step_s: f64, token: &CancelToken) -> Result<Vec<Passa
                 .iter()
                 .any(|&other| metres(circles[other].0, exit) > 4.0 * PASSAGE_M),
             mean_mps: speed_mps(inner, &fixes[exit], step_s),
-            exit_mps: speed_mps(&fixes[exit - 1], &fixes[exit], step_s),
+            exit_mps: (!is_amid_strays(circle))
+                .then(|| speed_mps(&fixes[exit - 1], &fixes[exit], step_s)),
         }
     };
-    let sound =
-        (1..circles.len()).filter(|&circle| !is_doubtful(circle - 1) && !is_doubtful(circle));
+    let sound = (1..circles.len()).filter(|&circle| !doubtful[circle - 1] && !doubtful[circle]);
     Ok(sound.map(passage).filter(|passage| passage.mean_mps > 0.0).collect())
 }
 

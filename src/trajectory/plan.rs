@@ -1,19 +1,19 @@
 //! Cleaning, cutting and selecting tracks, batch by batch.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
 use super::dropped_fixes::DroppedFixes;
 use super::marks::NoFixMarks;
 use super::motion::Motion;
+use super::select::IN_NO_TRIP;
 use super::{
-    Attributes, Condition, Fix, Kind, Label, Lookup, Preparation, Scales, ScalesInUse, Track,
-    clean, cut,
+    Attributes, Condition, Fix, Kind, Label, Lookup, Preparation, Scales, ScalesInUse, StoredTrack,
+    Track, clean, cut, mixed_objects,
 };
 use crate::cancel::CancelToken;
-use crate::error::{Error, Message, Result};
+use crate::error::{Error, Result};
 use crate::geo::{from_gcj02, zone_at};
 use crate::numbers::quantile;
 
@@ -83,7 +83,7 @@ impl<'a> Plan<'a> {
     /// are known only at the end.
     pub fn legs(
         &self,
-        tracks: &[Track],
+        tracks: &[StoredTrack],
         token: &CancelToken,
         mut keep: impl FnMut(Vec<Track>) -> Result<()>,
     ) -> Result<Outcome> {
@@ -91,34 +91,34 @@ impl<'a> Plan<'a> {
         // Objects and modes are whole tracks, so choosing them first changes nothing but the cost.
         let (chosen, others): (Vec<_>, Vec<_>) =
             tracks.iter().partition(|track| how.fixes.admits(&track.label));
-        others
-            .iter()
-            .for_each(|track| discards.drop_all("of another object or mode", &track.fixes));
-        let chosen_fixes = total(chosen.iter().copied());
+        others.iter().for_each(|track| discards.drop_track("of another object or mode", track));
+        let chosen_fixes = chosen.iter().map(|track| track.fix_count()).sum();
         token.begin("Preparing trips", chosen_fixes);
         let measured = if how.clean || how.cutting.is_some() { &chosen[..] } else { &[] };
         let (scales, mut in_use) = scales_by_object(measured, how, token)?;
 
         let (mut rest, mut labels, mut previous) = (&chosen[..], Vec::new(), None);
-        let (mut to_and_fro, mut lost_pauses, mut lost_trips) = (0, false, false);
+        let (mut leaping, mut lost_pauses, mut lost_trips) = (HashMap::default(), false, false);
         while !rest.is_empty() {
             let mut fixes = 0;
-            let fits = |track: &&&Track| {
+            let fits = |track: &&&StoredTrack| {
                 let before = fixes;
-                fixes += track.fixes.len();
+                fixes += track.fix_count();
                 before < BATCH_FIXES
             };
             let batch = rest.split_off(..rest.iter().take_while(fits).count()).unwrap_or_default();
             let pieces = batch.par_iter().map(|&track| {
-                token.advance(track.fixes.len())?;
+                token.advance(track.fix_count())?;
                 let scales = scales.get(&*track.label.object).copied().unwrap_or_default();
-                self.pieces(track.clone(), &scales, token)
+                self.pieces(track.track(), &scales, token)
             });
             let mut legs = Vec::new();
-            for pieces in pieces.collect::<Result<Vec<_>>>()? {
+            for (pieces, track) in pieces.collect::<Result<Vec<_>>>()?.into_iter().zip(batch) {
+                if pieces.to_and_fro > 0 {
+                    *leaping.entry(&*track.label.object).or_default() += pieces.to_and_fro;
+                }
                 legs.extend(pieces.legs);
                 discards.absorb(pieces.discards);
-                to_and_fro += pieces.to_and_fro;
                 in_use.were_runs_cut |= pieces.ran_again;
             }
             let judge = |i: usize| {
@@ -140,18 +140,10 @@ impl<'a> Plan<'a> {
             labels.extend(legs.iter().map(|leg| leg.label.clone()).zip(admitted.iter().copied()));
             let mut admitted = admitted.into_iter();
             legs.extract_if(.., |_| admitted.next() == Some(false))
-                .for_each(|leg| discards.drop_all("in no selected trip", &leg.fixes));
+                .for_each(|leg| discards.drop_all(IN_NO_TRIP, &leg.fixes));
             keep(legs)?;
         }
-        if to_and_fro >= 10 && to_and_fro > chosen_fixes / 5 {
-            let cause = format!(
-                "About {to_and_fro} of {chosen_fixes} fixes leap to and fro, so several objects seem to be mixed."
-            );
-            let message = Message::new(cause)
-                .remedy("Name the column that tells them apart", "columns", "object=NAME")
-                .remedy("keep all fixes", "raw", "");
-            return Err(Error::unsuitable(message));
-        }
+        mixed_objects::check(&leaping, &chosen, &mut discards.report)?;
         cut::number_pieces(labels.iter_mut().map(|(label, _)| label));
         let kept = labels.into_iter().filter_map(|(label, is_kept)| is_kept.then_some(label));
         let lost_only_pauses = lost_pauses && !lost_trips;
@@ -206,15 +198,18 @@ impl<'a> Plan<'a> {
 }
 
 fn scales_by_object<'a>(
-    tracks: &[&'a Track],
+    tracks: &[&'a StoredTrack],
     how: &Preparation,
     token: &CancelToken,
 ) -> Result<(HashMap<&'a str, Scales>, ScalesInUse)> {
-    let mut by_object = HashMap::<&str, Vec<&Track>>::new();
+    let mut by_object = HashMap::<&str, Vec<&StoredTrack>>::default();
     for run in tracks.chunk_by(|a, b| a.label.object == b.label.object) {
         by_object.entry(&run[0].label.object).or_default().extend(run);
     }
-    let measure = |(&object, tracks): (&&'a str, &Vec<_>)| Ok((object, Motion::of(tracks, token)?));
+    let measure = |(&object, tracks): (&&'a str, &Vec<&StoredTrack>)| {
+        let some = Vec::from_iter(Motion::sample(tracks).map(|track| track.track()));
+        Ok((object, Motion::of(&Vec::from_iter(&some), token)?))
+    };
     let motions: Vec<_> = by_object.par_iter().map(measure).collect::<Result<_>>()?;
     // One that lies at anchor throughout has not shown how it travels, but the others have.
     let roaming = motions

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::{Outcome, Plan, total};
 use super::{
     Attributes, Cutting, Dataset, Fix, FixSelection, Kind, Label, Preset, Report, SpeedColumn,
-    Track, TripSelection,
+    StoredTrack, Track, TripSelection,
 };
 use super::{MOST_FIXES, resample, smooth};
 use crate::cancel::CancelToken;
@@ -87,13 +87,14 @@ impl Preparation {
 
 /// Prepares `tracks`, adding to the `report` of their reading. Fails if no fix is left.
 pub fn prepare(
-    (tracks, attributes): (&[Track], &Arc<Attributes>),
+    (tracks, attributes): (&[StoredTrack], &Arc<Attributes>),
     report: &Report,
     how: &Preparation,
     token: &CancelToken,
 ) -> Result<Dataset> {
     let plan = Plan::new(how, attributes, None)?;
-    let chosen = total(tracks.iter().filter(|track| how.fixes.admits(&track.label)));
+    let chosen = tracks.iter().filter(|track| how.fixes.admits(&track.label));
+    let chosen = chosen.map(StoredTrack::fix_count).sum();
     let (mut data, mut selected) = (Dataset::with_capacity(chosen), 0);
     let outcome = plan.legs(tracks, token, |mut legs| {
         selected += total(&legs);
@@ -155,7 +156,7 @@ fn make_room(so_far: usize, legs: &[Track], resample_s: Option<f64>) -> Result<(
 
 /// The fixes that [`prepare`] drops for `reason`. What could not be read has no place to be shown at.
 pub fn dropped(
-    (tracks, attributes): (&[Track], &Attributes),
+    (tracks, attributes): (&[StoredTrack], &Attributes),
     how: &Preparation,
     reason: &'static str,
     token: &CancelToken,

@@ -4,11 +4,13 @@ use jiff::{Span, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
 use super::dropped_fixes::DroppedFixes;
-use super::{Clock, Condition, Fix, Label, Time, TimeFilter, Track, composed, track};
+use super::steps::Steps;
+use super::{Clock, Condition, Fix, Label, Time, TimeFilter, Track, composed};
 use crate::geo::Geofence;
 
 pub const OUTSIDE_BOX: &str = "outside the box";
 pub const OUTSIDE_DATES: &str = "outside the dates";
+pub(super) const IN_NO_TRIP: &str = "in no selected trip";
 
 /// Which fixes to keep. What is empty or `None` selects everything.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -134,9 +136,7 @@ impl TripSelection {
         let fixes = &track.fixes;
         let inside =
             |area: Option<&Geofence>, fix: &Fix| area.is_none_or(|a| a.contains(fix.position));
-        let length_m = || -> f64 {
-            fixes.array_windows().map(|[a, b]| a.position.distance_m(b.position)).sum()
-        };
+        let length_m = std::cell::LazyCell::new(|| Steps::of(fixes).length_m);
         let approach = previous
             .filter(|previous| self.limit_approach && previous.label.object == track.label.object)
             .and_then(|previous| previous.fixes.last());
@@ -151,11 +151,11 @@ impl TripSelection {
             && self.passes.as_ref().is_none_or(passes)
             && self.min_fixes.is_none_or(|least| fixes.len() >= least)
             && self.max_fixes.is_none_or(|most| fixes.len() <= most)
-            && self.min_length_m.is_none_or(|least| length_m() >= least)
-            && self.max_length_m.is_none_or(|most| length_m() <= most)
+            && self.min_length_m.is_none_or(|least| *length_m >= least)
+            && self.max_length_m.is_none_or(|most| *length_m <= most)
             && self.max_speed_mps.is_none_or(|limit| {
-                let speeds = track::speeds_mps(approach.into_iter().chain(fixes).copied());
-                speeds.iter().all(|&speed| speed <= limit)
+                let fixes = Vec::from_iter(approach.into_iter().chain(fixes).copied());
+                Steps::of(&fixes).speeds_mps.iter().all(|&speed| speed <= limit)
             })
     }
 }

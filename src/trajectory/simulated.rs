@@ -124,8 +124,12 @@ impl Recording {
         }
         track.put_in_order();
         let how = Preparation { time_zone: Some("UTC".into()), ..Preparation::default() };
-        let data =
-            prepare((&[track], &Arc::default()), &Report::default(), &how, &CancelToken::default());
+        let data = prepare(
+            (&[track.into()], &Arc::default()),
+            &Report::default(),
+            &how,
+            &CancelToken::default(),
+        );
         let data = data.map_err(|error| TestCaseError::fail(error.to_string()))?;
 
         let mut kept = data.positions.iter().peekable();

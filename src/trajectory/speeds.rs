@@ -53,9 +53,9 @@ impl SpeedColumn {
         for (speed_mps, &row) in data.speeds_mps.iter_mut().zip(&data.rows) {
             let Some(recorded) = parse_number(column.get(row)).filter(is_known) else { continue };
             ratios.extend(
-                (*speed_mps > 1.0 && recorded > 0.0).then(|| (recorded * mps / *speed_mps) as f32),
+                (*speed_mps > 1.0 && recorded > 0.0).then(|| (recorded * mps) as f32 / *speed_mps),
             );
-            (*speed_mps, known) = (recorded * mps, known + 1);
+            (*speed_mps, known) = ((recorded * mps) as f32, known + 1);
         }
         match quantile(&mut ratios, 0.5)
             .filter(|ratio| self.unit.is_none() && !(0.6..1.6).contains(ratio))

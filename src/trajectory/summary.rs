@@ -40,10 +40,14 @@ impl Summary {
 
     pub fn of(data: &Dataset, token: &CancelToken) -> Result<Self> {
         let batch = |(positions, times): (&[LatLon], &[Time])| {
-            let known = times.iter().copied().filter(|&time| time != Time::UNKNOWN);
+            let widened = |(start, end): (Time, Time), &time: &Time| {
+                (if time == Time::UNKNOWN { start } else { start.min(time) }, end.max(time))
+            };
+            let (start, end) = times.iter().fold((Time::from_ms(i64::MAX), Time::UNKNOWN), widened);
             let reach =
                 positions.iter().copied().map(Reach::of).fold(Reach::default(), Reach::union);
-            token.check().map(|()| (reach, known.clone().min(), known.max()))
+            let known = |time| (end != Time::UNKNOWN).then_some(time);
+            token.check().map(|()| (reach, known(start), known(end)))
         };
         let batches =
             data.positions.par_chunks(BATCH_FIXES).zip(data.times.par_chunks(BATCH_FIXES));
@@ -54,9 +58,7 @@ impl Summary {
             *trips_in_zone.entry(zone).or_default() += usize::from(leg.label.is_trip());
         }
         let busiest = trips_in_zone.into_iter().max_by_key(|&(_, trips)| trips);
-        let length_m = |trip| token.check().map(|()| data.trip(trip).length_m());
-        let lengths_m: Vec<_> =
-            (0..data.trip_count()).into_par_iter().map(length_m).collect::<Result<_>>()?;
+        let lengths_m = Vec::from_iter(data.trips().map(|trip| trip.length_m()));
         let objects = data.legs.chunk_by(|a, b| a.label.object == b.label.object);
         Ok(Self {
             fixes: data.len(),

@@ -20,10 +20,12 @@ impl Time {
         Self(seconds * 1000)
     }
 
+    #[inline]
     pub fn ms(self) -> Option<i64> {
         (self != Self::UNKNOWN).then_some(self.0)
     }
 
+    #[inline]
     pub fn seconds_since(self, earlier: Self) -> Option<f64> {
         Some((self.ms()? - earlier.ms()?) as f64 / 1000.0)
     }

@@ -81,29 +81,6 @@ impl Track {
     }
 }
 
-/// The speed of each fix in m/s: its distance from the latest earlier fix that has another time,
-/// over that time. Fixes with no such fix take the first known speed, or 0.
-pub(super) fn speeds_mps(fixes: impl Iterator<Item = Fix>) -> Vec<f64> {
-    let mut speeds = Vec::with_capacity(fixes.size_hint().0);
-    let (mut previous, mut earlier): (Option<Fix>, Option<Fix>) = (None, None);
-    let mut unknown = 0;
-    for fix in fixes {
-        if previous.is_some_and(|previous| previous.time != fix.time) {
-            earlier = previous;
-        }
-        let speed = earlier.and_then(|earlier| {
-            Some(fix.position.distance_m(earlier.position) / fix.time.seconds_since(earlier.time)?)
-        });
-        unknown += usize::from(speed.is_none());
-        speeds.push(speed.unwrap_or(0.0));
-        previous = Some(fix);
-    }
-    if let Some(&first_known) = speeds.get(unknown) {
-        speeds[..unknown].fill(first_known);
-    }
-    speeds
-}
-
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
@@ -114,13 +91,5 @@ pub(super) mod tests {
         let plane = Plane::at(LatLon::new(47.0, 8.0));
         let fix = |(s, m)| Fix::new(plane.unproject([0.0, m]), Time::from_seconds(s));
         points.into_iter().map(fix).collect()
-    }
-
-    #[test]
-    fn a_repeated_time_gives_no_infinite_speed() {
-        let fixes = northward([(0, 0.0), (0, 10.0), (10, 30.0), (10, 60.0), (20, 70.0)]);
-        let speeds: Vec<_> = speeds_mps(fixes.into_iter()).iter().map(|v| v.round()).collect();
-        assert_eq!(speeds, [2.0, 2.0, 2.0, 5.0, 1.0]);
-        assert_eq!(speeds_mps(northward([(0, 0.0)]).into_iter()), [0.0]);
     }
 }

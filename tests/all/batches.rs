@@ -42,7 +42,7 @@ fn read(batches: Vec<RecordBatch>) -> Result<Loaded> {
 }
 
 fn fixes(loaded: &Loaded) -> Vec<(f64, f64, Option<i64>)> {
-    let all = loaded.tracks.iter().flat_map(|track| &track.fixes);
+    let all = loaded.tracks.iter().flat_map(|track| track.fixes());
     all.map(|fix| (fix.position.lat, fix.position.lon, fix.time.ms())).collect()
 }
 
@@ -157,7 +157,7 @@ fn a_long_batch_is_read_in_order_and_comes_back_as_a_batch() {
         ("lon", array(Float64Array::from_value(8.54, rows as usize))),
     ];
     let loaded = read(vec![RecordBatch::try_from_iter(columns.clone()).unwrap()]).unwrap();
-    let data = Dataset::new(loaded.tracks.clone(), None);
+    let data = Dataset::new(loaded.tracks.iter().map(|track| track.track()).collect(), None);
     let batch = fixes_table(&data, None).unwrap().into_batch().unwrap();
     assert!(batch["lat"] == columns[1].1.clone());
     assert_eq!(batch["object"].as_string::<i64>().value(0), "walk");

@@ -53,23 +53,30 @@ impl Window {
     pub fn wait_for(&mut self, awaited: fn(Lane) -> bool) -> Instant {
         let (start, worker, mut quiet_frames) = (Instant::now(), self.worker(), 0);
         let mut last_busy = start;
-        let running = || worker.jobs().iter().filter(|job| awaited(job.lane)).count();
         // A result takes a frame to be collected, and may start the next job in the one after.
         while quiet_frames < 5 {
-            let (started, frame) = (worker.jobs_started(awaited), Instant::now());
-            self.frame();
+            let started = worker.jobs_started(awaited);
+            let jobs = self.frame_when_due(awaited);
             quiet_frames += 1;
-            let jobs = running();
-            // As in a real window, the next frame comes with a result or with the screen's rate.
-            while jobs > 0 && running() == jobs && frame.elapsed() < FRAME {
-                std::thread::sleep(Duration::from_micros(500));
-            }
             if jobs > 0 || started != worker.jobs_started(awaited) {
                 (quiet_frames, last_busy) = (0, Instant::now());
             }
             assert!(start.elapsed() < Duration::from_secs(600), "the window never comes to rest");
         }
         last_busy
+    }
+
+    /// Draws a frame, and returns how many `awaited` jobs were under way. As in a real window, the next is
+    /// due with one of their results or with the screen's rate.
+    pub fn frame_when_due(&mut self, awaited: fn(Lane) -> bool) -> usize {
+        let (worker, start) = (self.worker(), Instant::now());
+        let running = || worker.jobs().iter().filter(|job| awaited(job.lane)).count();
+        self.frame();
+        let jobs = running();
+        while jobs > 0 && running() == jobs && start.elapsed() < FRAME {
+            std::thread::sleep(Duration::from_micros(500));
+        }
+        jobs
     }
 
     pub fn click(&mut self, name: &str) {

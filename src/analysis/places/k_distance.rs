@@ -109,9 +109,12 @@ impl FirstValues {
 }
 
 /// 3 m/s for road traffic. Slower things get a third of the speed that 95% of their fixes keep under.
-pub fn first_omega_mps(speeds_mps: &[f64]) -> f64 {
-    let mut speeds: Vec<_> =
-        speeds_mps.iter().step_by(speeds_mps.len() / 100_000 + 1).copied().collect();
+pub fn first_omega_mps(speeds_mps: &[f32]) -> f64 {
+    let mut speeds: Vec<_> = speeds_mps
+        .iter()
+        .step_by(speeds_mps.len() / 100_000 + 1)
+        .map(|&mps| f64::from(mps))
+        .collect();
     match quantile(&mut speeds, 0.95) {
         Some(fast_mps) if fast_mps > 0.0 => significant((fast_mps / 3.0).min(3.0), 1),
         _ => 3.0,

@@ -47,7 +47,7 @@ pub struct Regions(pub Vec<Region>);
 
 impl Regions {
     pub fn new(
-        speeds_mps: &[f64],
+        speeds_mps: &[f32],
         rule: RegionRule,
         omega_mps: f64,
         token: &CancelToken,
@@ -57,7 +57,7 @@ impl Regions {
 
     /// The regions of some of the fixes.
     pub fn among(
-        speeds_mps: &[f64],
+        speeds_mps: &[f32],
         fixes: &[u32],
         rule: RegionRule,
         omega_mps: f64,
@@ -69,7 +69,7 @@ impl Regions {
     /// `member` gives each of `count` fixes with its speed.
     fn of(
         count: usize,
-        member: impl Fn(usize) -> (u32, f64) + Sync,
+        member: impl Fn(usize) -> (u32, f32) + Sync,
         rule: RegionRule,
         omega_mps: f64,
         token: &CancelToken,
@@ -77,13 +77,13 @@ impl Regions {
         let thresholds = match rule {
             RegionRule::Gaps => {
                 let wanted = (0..count).take_while(|_| token.check().is_ok());
-                gap_thresholds(wanted.map(|i| member(i).1), omega_mps)
+                gap_thresholds(wanted.map(|i| member(i).1.into()), omega_mps)
             }
             RegionRule::Bands => Vec::new(),
         };
-        let number = |speed: f64| match rule {
-            RegionRule::Bands => (speed / omega_mps).next_down() as usize,
-            RegionRule::Gaps => thresholds.partition_point(|&threshold| threshold < speed),
+        let number = |speed: f32| match rule {
+            RegionRule::Bands => (speed / omega_mps as f32).next_down() as usize,
+            RegionRule::Gaps => thresholds.partition_point(|&threshold| threshold < speed.into()),
         };
         // The fixes of each region, and the sum of their speeds.
         let batch = |first: usize| {
@@ -94,7 +94,7 @@ impl Regions {
                 let (fixes, sum_mps) = parts.entry(region).or_default();
                 while let Some((_, fix, speed)) = members.next_if(|next| next.0 == region) {
                     fixes.push(fix);
-                    *sum_mps += speed;
+                    *sum_mps += f64::from(speed);
                 }
             }
             token.check().map(|()| parts)
@@ -145,7 +145,8 @@ mod tests {
         let speeds = [20.0, 80.0, 96.0, 100.0, 98.0, 60.0, 10.0, 8.0, 3.0];
         let Regions(regions) =
             Regions::new(&speeds, RegionRule::Gaps, 6.0, &CancelToken::default()).unwrap();
-        let slowest = regions[0].fixes.iter().map(|&fix| speeds[fix as usize]).reduce(f64::min);
+        let slowest =
+            regions[0].fixes.iter().map(|&fix| f64::from(speeds[fix as usize])).reduce(f64::min);
         let thresholds: Vec<_> =
             slowest.into_iter().chain(regions.iter().map(|r| r.max_speed_mps)).collect();
         assert_eq!(thresholds, [3.0, 10.0, 20.0, 60.0, 80.0, 100.0]);

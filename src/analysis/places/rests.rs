@@ -66,7 +66,8 @@ impl Rests {
     /// Noise gives a resting fix a speed. A rest that lay in two speed regions would be two places,
     /// and regions under the floor of speeds would all have one radius.
     pub fn least_omega_mps(&self, data: &Dataset) -> f64 {
-        let mut speeds: Vec<_> = self.resting.iter().map(|&fix| data.speeds_mps[fix]).collect();
+        let mut speeds: Vec<_> =
+            self.resting.iter().map(|&fix| f64::from(data.speeds_mps[fix])).collect();
         significant(1.5 * quantile(&mut speeds, 0.99).unwrap_or(0.0), 2).max(SPEED_FLOOR_MPS)
     }
 
@@ -202,7 +203,7 @@ impl<'a> Neighbours<'a> {
         let slower = self
             .regions
             .0
-            .partition_point(|region| region.max_speed_mps < self.data.speeds_mps[fix]);
+            .partition_point(|region| (region.max_speed_mps as f32) < self.data.speeds_mps[fix]);
         slower.min(self.regions.0.len() - 1)
     }
 

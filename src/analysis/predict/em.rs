@@ -1,27 +1,23 @@
 //! Improving a mixture by expectation-maximisation.
 //!
-//! Points lie in packs of `f32` lanes, and sums are taken about each component's own mean, where
+//! Points lie in columns of `f32`, and sums are taken about each component's own mean, where
 //! `f32` is precise enough.
 
 use super::features::{MOST_AXES, Point};
 use super::mixture::Component;
-use crate::analysis::lanes::{self, LANES, Lanes, exp_of_negative, zip};
+use crate::analysis::lanes::{LANES, Lanes, exp_of_negative, ln, total};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 
 const MOST_ROUNDS: usize = 100;
 /// EM stops when a round adds less to the mean log-likelihood, as in scikit-learn.
 const TOLERANCE: f64 = 1e-3;
-
-#[repr(C, align(64))]
-struct Pack<const D: usize> {
-    axes: [Lanes; D],
-    /// 1, or 0 for padding.
-    present: Lanes,
-}
+/// The densities of so many points under every component fit a core's nearest cache.
+const BLOCK: usize = 16 * LANES;
 
 pub(super) struct Sample<const D: usize> {
-    packs: Vec<Pack<D>>,
+    /// Padded to whole lanes.
+    axes: [Vec<f32>; D],
     count: usize,
     first: Point,
 }
@@ -34,47 +30,60 @@ struct Kernel<const D: usize> {
 }
 
 /// A component's share of the points, and their first and second moments about its mean.
-#[derive(Clone)]
-#[repr(C, align(64))]
-struct Moments<const D: usize> {
-    mass: Lanes,
-    first: [Lanes; D],
-    second: [[Lanes; D]; D],
+#[derive(Clone, Default)]
+struct Moments {
+    mass: f64,
+    first: Point,
+    second: [Point; MOST_AXES],
+}
+
+/// For a block of points: the mixture's log density, and each component's share of each point.
+struct Shares {
+    logs: [f32; BLOCK],
+    /// A share is a component's term times the point's scale.
+    terms: Vec<f32>,
+    scales: [f32; BLOCK],
+}
+
+impl Shares {
+    fn new() -> Self {
+        Self { logs: [0.0; BLOCK], terms: Vec::new(), scales: [0.0; BLOCK] }
+    }
 }
 
 impl<const D: usize> Sample<D> {
     pub fn new(points: &[Point]) -> Self {
-        let pack = |points: &[Point]| Pack {
-            axes: std::array::from_fn(|axis| {
-                std::array::from_fn(|lane| points.get(lane).unwrap_or(&points[0])[axis] as f32)
-            }),
-            present: std::array::from_fn(|lane| f32::from(lane < points.len())),
-        };
-        Self {
-            packs: points.chunks(LANES).map(pack).collect(),
-            count: points.len(),
-            first: points[0],
-        }
+        let axes = std::array::from_fn(|axis| {
+            let mut values = Vec::with_capacity(points.len().next_multiple_of(LANES));
+            values.extend(points.iter().map(|point| point[axis] as f32));
+            values.resize(points.len().next_multiple_of(LANES), values[0]);
+            values
+        });
+        Self { axes, count: points.len(), first: points[0] }
+    }
+
+    /// Each with its number of points that are no padding.
+    fn blocks(&self) -> impl Iterator<Item = ([&[f32]; D], usize)> {
+        (0..self.count).step_by(BLOCK).map(|first| {
+            let end = self.axes[0].len().min(first + BLOCK);
+            (self.axes.each_ref().map(|axis| &axis[first..end]), end.min(self.count) - first)
+        })
     }
 
     /// The log of the mixture's density at each point.
     pub fn log_densities(&self, components: &[Component]) -> Vec<f32> {
         let kernels = Vec::from_iter(components.iter().map(Kernel::new));
-        let (mut terms, mut logs) =
-            (vec![[0.0; LANES]; kernels.len()], Vec::with_capacity(self.count));
-        for pack in &self.packs {
-            let [highest, sum] = peak_and_sum(pack, &kernels, &mut terms);
-            let count = LANES.min(self.count - logs.len());
-            logs.extend((0..count).map(|lane| highest[lane] + sum[lane].ln()));
+        let (mut shares, mut logs) = (Shares::new(), Vec::with_capacity(self.count));
+        for (block, count) in self.blocks() {
+            share_out(block, &kernels, &mut shares);
+            logs.extend_from_slice(&shares.logs[..count]);
         }
         logs
     }
 
     /// The one component that holds all points.
     pub fn whole(&self) -> Vec<Component> {
-        let first = Component::new(1.0, self.first, <_>::default(), D);
-        let kernels = [Kernel::new(&first)];
-        self.maximise(&kernels, &expected_moments(&self.packs, &kernels).1)
+        self.improved(&[Component::new(1.0, self.first, <_>::default(), D)]).1
     }
 
     /// What the `components` grow into, and the log-likelihood of the points under that.
@@ -86,33 +95,45 @@ impl<const D: usize> Sample<D> {
         let (mut before, mut rounds) = (f64::NEG_INFINITY, 0);
         loop {
             token.check()?;
-            let kernels: Vec<_> = components.iter().map(Kernel::new).collect();
-            let (log_likelihood, moments) = expected_moments(&self.packs, &kernels);
+            let (log_likelihood, better) = self.improved(&components);
             if (log_likelihood - before).abs() < TOLERANCE * self.count as f64
                 || rounds == MOST_ROUNDS
             {
                 return Ok((components, log_likelihood));
             }
-            components = self.maximise(&kernels, &moments);
-            (before, rounds) = (log_likelihood, rounds + 1);
+            (components, before, rounds) = (better, log_likelihood, rounds + 1);
         }
     }
 
-    /// The components with these moments about the means of the `kernels`. One that holds no point is dropped.
-    fn maximise(&self, kernels: &[Kernel<D>], moments: &[Moments<D>]) -> Vec<Component> {
-        let component = |(kernel, moments): (&Kernel<D>, &Moments<D>)| {
-            let mass = Some(total(&moments.mass)).filter(|&mass| mass > 1e-3)?;
-            let shift = moments.first.each_ref().map(|lanes| total(lanes) / mass);
+    /// The log-likelihood under the `components`, and what one round makes of them. One that holds no
+    /// point is dropped.
+    fn improved(&self, components: &[Component]) -> (f64, Vec<Component>) {
+        let kernels = Vec::from_iter(components.iter().map(Kernel::new));
+        let (mut shares, mut moments) = (Shares::new(), vec![Moments::default(); kernels.len()]);
+        let mut log_likelihood = 0.0;
+        for (block, count) in self.blocks() {
+            share_out(block, &kernels, &mut shares);
+            shares.scales[count..block[0].len()].fill(0.0);
+            shares.logs[count..block[0].len()].fill(0.0);
+            let logs = shares.logs[..block[0].len()].as_chunks().0.iter();
+            log_likelihood += logs.map(|&lanes| f64::from(total(lanes))).sum::<f64>();
+            add_moments(block, &kernels, &shares, &mut moments);
+        }
+        let component = |(kernel, moments): (&Kernel<D>, &Moments)| {
+            let scale = Some(moments.mass).filter(|&mass| mass > 1e-3)?.recip();
+            let shift = moments.first.map(|sum| sum * scale);
             let (mut mean, mut covariance) = ([0.0; MOST_AXES], [[0.0; MOST_AXES]; MOST_AXES]);
             for i in 0..D {
                 mean[i] = f64::from(kernel.mean[i]) + shift[i];
                 for j in 0..=i {
-                    covariance[i][j] = total(&moments.second[i][j]) / mass - shift[i] * shift[j];
+                    covariance[i][j] = moments.second[i][j] * scale - shift[i] * shift[j];
                 }
             }
-            Some(Component::new(mass / self.count as f64, mean, covariance, D))
+            Some(Component::new(moments.mass / self.count as f64, mean, covariance, D))
         };
-        kernels.iter().zip(moments).filter_map(component).collect()
+        let mut better = Vec::with_capacity(kernels.len());
+        better.extend(kernels.iter().zip(&moments).filter_map(component));
+        (log_likelihood, better)
     }
 }
 
@@ -122,116 +143,105 @@ impl<const D: usize> Kernel<D> {
         let whitening = std::array::from_fn(|row| narrow(&component.whitening[row]));
         Self { mean: narrow(&component.mean), whitening, log_peak: component.log_peak as f32 }
     }
-}
-
-impl<const D: usize> Moments<D> {
-    const ZERO: Self =
-        Self { mass: [0.0; LANES], first: [[0.0; LANES]; D], second: [[[0.0; LANES]; D]; D] };
 
     #[inline(always)]
-    fn add(&mut self, pack: &Pack<D>, origin: &[f32; D], shares: Lanes) {
-        let offsets = offsets(pack, origin);
-        self.mass = zip(self.mass, shares, |sum, share| sum + share);
+    fn offsets(&self, pack: &[Lanes; D], lane: usize) -> [f32; D] {
+        std::array::from_fn(|axis| pack[axis][lane] - self.mean[axis])
+    }
+
+    #[inline(always)]
+    fn log_density(&self, offsets: [f32; D]) -> f32 {
+        let mut square = -0.0;
+        for row in 0..D {
+            let mut deviations = -0.0;
+            for (offset, factor) in offsets.iter().zip(self.whitening[row]).take(row + 1) {
+                deviations += factor * offset;
+            }
+            square += deviations * deviations;
+        }
+        self.log_peak - 0.5 * square
+    }
+}
+
+#[inline(always)]
+fn pack<const D: usize>(block: [&[f32]; D], number: usize) -> [Lanes; D] {
+    std::array::from_fn(|axis| block[axis].as_chunks().0[number])
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn share_out<const D: usize>(block: [&[f32]; D], kernels: &[Kernel<D>], shares: &mut Shares) {
+    let length = block[0].len();
+    shares.terms.resize(length * kernels.len(), 0.0);
+    let highest = &mut shares.logs[..length].as_chunks_mut::<LANES>().0;
+    let sums = &mut shares.scales[..length].as_chunks_mut::<LANES>().0;
+    highest.fill([f32::NEG_INFINITY; LANES]);
+    sums.fill([0.0; LANES]);
+    for (terms, kernel) in shares.terms.chunks_exact_mut(length).zip(kernels) {
+        let packs = terms.as_chunks_mut::<LANES>().0.iter_mut().zip(highest.iter_mut());
+        for (number, (terms, highest)) in packs.enumerate() {
+            let (pack, mut logs, mut most) = (pack(block, number), [0.0; LANES], *highest);
+            for lane in 0..LANES {
+                logs[lane] = kernel.log_density(kernel.offsets(&pack, lane));
+                most[lane] = if logs[lane] > most[lane] { logs[lane] } else { most[lane] };
+            }
+            (*terms, *highest) = (logs, most);
+        }
+    }
+    for terms in shares.terms.chunks_exact_mut(length) {
+        let packs =
+            terms.as_chunks_mut::<LANES>().0.iter_mut().zip(highest.iter().zip(sums.iter_mut()));
+        for (terms, (&highest, sums)) in packs {
+            let (mut raised, mut added) = (*terms, *sums);
+            for lane in 0..LANES {
+                raised[lane] = exp_of_negative(raised[lane] - highest[lane]);
+                added[lane] += raised[lane];
+            }
+            (*terms, *sums) = (raised, added);
+        }
+    }
+    for (highest, sums) in highest.iter_mut().zip(sums.iter_mut()) {
+        let (mut logs, mut scales) = (*highest, *sums);
+        for lane in 0..LANES {
+            logs[lane] += ln(scales[lane]);
+            scales[lane] = scales[lane].recip();
+        }
+        (*highest, *sums) = (logs, scales);
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn add_moments<const D: usize>(
+    block: [&[f32]; D],
+    kernels: &[Kernel<D>],
+    shares: &Shares,
+    moments: &mut [Moments],
+) {
+    let terms = shares.terms.chunks_exact(block[0].len());
+    for ((kernel, terms), moments) in kernels.iter().zip(terms).zip(moments) {
+        let (mut mass, mut first, mut second) =
+            ([0.0; LANES], [[0.0; LANES]; D], [[[0.0; LANES]; D]; D]);
+        let packs = terms.as_chunks::<LANES>().0.iter().zip(shares.scales.as_chunks::<LANES>().0);
+        for (number, (terms, scales)) in packs.enumerate() {
+            let pack = pack(block, number);
+            for lane in 0..LANES {
+                let (share, offsets) = (terms[lane] * scales[lane], kernel.offsets(&pack, lane));
+                mass[lane] += share;
+                for i in 0..D {
+                    first[i][lane] += share * offsets[i];
+                    for j in (0..D).filter(|&j| j <= i) {
+                        second[i][j][lane] += share * offsets[i] * offsets[j];
+                    }
+                }
+            }
+        }
+        // Seen from outside, the sums stay whole vectors.
+        let (mass, first, second) = std::hint::black_box((mass, first, second));
+        moments.mass += f64::from(total(mass));
         for i in 0..D {
-            let weighted = zip(shares, offsets[i], |share, offset| share * offset);
-            self.first[i] = zip(self.first[i], weighted, |sum, term| sum + term);
-            for (sums, &offset) in self.second[i][..=i].iter_mut().zip(&offsets) {
-                *sums = zip(*sums, zip(weighted, offset, |a, b| a * b), |sum, term| sum + term);
-            }
+            moments.first[i] += f64::from(total(first[i]));
+            (0..=i).for_each(|j| moments.second[i][j] += f64::from(total(second[i][j])));
         }
     }
-}
-
-/// The log-likelihood, and the moments when each point is shared out by the components' densities.
-#[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
-    "x86_64+avx2+fma"
-))]
-fn expected_moments<const D: usize>(
-    packs: &[Pack<D>],
-    kernels: &[Kernel<D>],
-) -> (f64, Vec<Moments<D>>) {
-    let (mut moments, mut terms) =
-        (vec![Moments::ZERO; kernels.len()], vec![[0.0; LANES]; kernels.len()]);
-    let mut log_likelihood = 0.0;
-    // One logarithm serves the product of many sums, as each lies between 1 and the components' number.
-    for packs in packs.chunks(12) {
-        let (mut peaks, mut product) = ([0.0; LANES], [1.0; LANES]);
-        for pack in packs {
-            let [highest, sum] = relative_densities(pack, kernels, &mut terms);
-            let scale = zip(pack.present, sum, |present, sum| present / sum);
-            for ((moments, kernel), &term) in moments.iter_mut().zip(kernels).zip(&terms) {
-                moments.add(pack, &kernel.mean, zip(term, scale, |a, b| a * b));
-            }
-            peaks = zip(peaks, zip(highest, pack.present, |a, b| a * b), |a, b| a + b);
-            product = zip(
-                product,
-                zip(sum, pack.present, |sum, present| if present > 0.0 { sum } else { 1.0 }),
-                |a, b| a * b,
-            );
-        }
-        log_likelihood +=
-            total(&peaks) + product.iter().map(|&lane| f64::from(lane.ln())).sum::<f64>();
-    }
-    (log_likelihood, moments)
-}
-
-#[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
-    "x86_64+avx2+fma"
-))]
-fn peak_and_sum<const D: usize>(
-    pack: &Pack<D>,
-    kernels: &[Kernel<D>],
-    terms: &mut [Lanes],
-) -> [Lanes; 2] {
-    relative_densities(pack, kernels, terms)
-}
-
-/// Writes each component's density over the highest to `terms`. Returns the log of that, and their sum.
-#[inline(always)]
-fn relative_densities<const D: usize>(
-    pack: &Pack<D>,
-    kernels: &[Kernel<D>],
-    terms: &mut [Lanes],
-) -> [Lanes; 2] {
-    let (mut highest, mut sum) = ([f32::NEG_INFINITY; LANES], [0.0; LANES]);
-    for (term, kernel) in terms.iter_mut().zip(kernels) {
-        *term = log_densities(pack, kernel);
-        highest = zip(highest, *term, |a, b| if b > a { b } else { a });
-    }
-    for term in terms {
-        *term = zip(*term, highest, |log, highest| exp_of_negative(log - highest));
-        sum = zip(sum, *term, |sum, term| sum + term);
-    }
-    [highest, sum]
-}
-
-#[inline(always)]
-fn log_densities<const D: usize>(pack: &Pack<D>, kernel: &Kernel<D>) -> Lanes {
-    let (offsets, mut logs) = (offsets(pack, &kernel.mean), [kernel.log_peak; LANES]);
-    for row in 0..D {
-        let mut deviations = [-0.0; LANES];
-        for (&offset, &factor) in offsets[..=row].iter().zip(&kernel.whitening[row]) {
-            deviations = zip(deviations, offset, |sum, offset| sum + factor * offset);
-        }
-        logs = zip(logs, deviations, |log, deviations| log - 0.5 * deviations * deviations);
-    }
-    logs
-}
-
-#[inline(always)]
-fn offsets<const D: usize>(pack: &Pack<D>, origin: &[f32; D]) -> [Lanes; D] {
-    let mut offsets = pack.axes;
-    for (lanes, &origin) in offsets.iter_mut().zip(origin) {
-        *lanes = zip(*lanes, [origin; LANES], |a, b| a - b);
-    }
-    offsets
-}
-
-#[inline(always)]
-fn total(sums: &Lanes) -> f64 {
-    lanes::total(*sums).into()
 }
 
 #[cfg(test)]

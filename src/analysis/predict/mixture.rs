@@ -12,6 +12,9 @@ use crate::error::Result;
 /// Added to each variance, so that a straight road or a single fix is not infinitely sharp.
 const BLUR_M2: f64 = 30.0 * 30.0;
 
+/// Larger mixtures are not tried once this many in a row have not lowered the BIC.
+const PATIENCE: usize = 6;
+
 /// The paper's μ and κ.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct MixtureLimits {
@@ -20,7 +23,6 @@ pub struct MixtureLimits {
 }
 
 impl MixtureLimits {
-    /// With more, a product in the EM's inner loop would overflow.
     pub const MOST_COMPONENTS: usize = 200;
 }
 
@@ -42,9 +44,10 @@ pub(super) struct Component {
 
 impl Component {
     /// Reads the lower triangle of `covariance`, over the first `axes`.
+    #[inline(always)]
     pub fn new(weight: f64, mean: Point, covariance: [Point; MOST_AXES], axes: usize) -> Self {
         let mut factor = [[0.0; MOST_AXES]; MOST_AXES];
-        let mut log_peak = weight.ln() - axes as f64 / 2.0 * TAU.ln();
+
         for i in 0..axes {
             for j in 0..=i {
                 let rest =
@@ -52,33 +55,22 @@ impl Component {
                 factor[i][j] =
                     if i == j { (rest.max(0.0) + BLUR_M2).sqrt() } else { rest / factor[j][j] };
             }
-            log_peak -= factor[i][i].ln();
         }
+        let log_peak = (weight / volume(&factor, axes)).ln();
         Self { mean, whitening: lower_inverse(&factor, axes), log_peak }
     }
 
-    /// Its weight, and its standard deviation along its longest axis as a vector.
-    fn extent(&self, axes: usize) -> (f64, Point) {
+    fn weight_and_covariance(&self, axes: usize) -> (f64, [Point; MOST_AXES]) {
         let factor = lower_inverse(&self.whitening, axes);
-        let covariance = squared(&factor);
-        // Multiplying again and again turns nearly any vector towards the longest axis.
-        let (mut along, mut variance) = ([1.0, 0.9, 0.8, 0.7], 1.0);
-        for _ in 0..12 {
-            let longer = covariance.map(|row| dot(&row, &along));
-            variance = dot(&longer, &longer).sqrt();
-            along = longer.map(|part| part / variance);
-        }
-        let volume: f64 = (0..axes).map(|axis| factor[axis][axis] * TAU.sqrt()).product();
-        (self.log_peak.exp() * volume, along.map(|part| part * variance.sqrt()))
+        (self.log_peak.exp() * volume(&factor, axes), squared(&factor))
     }
 
     /// Two halves that together have its mean and its covariance.
     fn halves(&self, axes: usize) -> [Self; 2] {
         /// The halves of an even strip lie this many of its deviations from its middle.
         const APART: f64 = 0.866;
-        let ((weight, longest), mut covariance) =
-            (self.extent(axes), squared(&lower_inverse(&self.whitening, axes)));
-        let step = longest.map(|metres| APART * metres);
+        let (weight, mut covariance) = self.weight_and_covariance(axes);
+        let step = longest_axis(&covariance).map(|metres| APART * metres);
         for (i, row) in covariance.iter_mut().enumerate() {
             row.iter_mut().zip(step).for_each(|(cell, other)| *cell -= step[i] * other);
             row[i] -= BLUR_M2;
@@ -109,28 +101,49 @@ fn dot(a: &Point, b: &Point) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
+/// What a Gaussian with this Cholesky factor has to be divided by.
+#[inline(always)]
+fn volume(factor: &[Point; MOST_AXES], axes: usize) -> f64 {
+    (0..axes).map(|axis| factor[axis][axis] * TAU.sqrt()).product()
+}
+
 /// A matrix times its transpose.
 fn squared(rows: &[Point; MOST_AXES]) -> [Point; MOST_AXES] {
     rows.map(|row| rows.map(|other| dot(&row, &other)))
 }
 
 /// Of a lower triangle over the first `axes`.
+#[inline(always)]
 fn lower_inverse(lower: &[Point; MOST_AXES], axes: usize) -> [Point; MOST_AXES] {
     let mut inverse = [[0.0; MOST_AXES]; MOST_AXES];
     for i in 0..axes {
-        inverse[i] = std::array::from_fn(|j| {
-            let known: f64 = (j..i).map(|k| lower[i][k] * inverse[k][j]).sum();
-            (f64::from(i == j) - known) / lower[i][i]
-        });
+        let (scale, mut row) = (lower[i][i].recip(), [0.0; MOST_AXES]);
+        row[i] = scale;
+        for (earlier, factor) in inverse.iter().zip(lower[i]).take(i) {
+            row.iter_mut().zip(earlier).for_each(|(cell, known)| *cell -= factor * scale * known);
+        }
+        inverse[i] = row;
     }
     inverse
+}
+
+/// The standard deviation along it, as a vector.
+fn longest_axis(covariance: &[Point; MOST_AXES]) -> Point {
+    // Multiplying again and again turns nearly any vector towards it.
+    let (mut along, mut variance) = ([1.0, 0.9, 0.8, 0.7], 1.0);
+    for _ in 0..12 {
+        let longer = covariance.map(|row| dot(&row, &along));
+        variance = dot(&longer, &longer).sqrt();
+        along = longer.map(|part| part / variance);
+    }
+    along.map(|part| part * variance.sqrt())
 }
 
 /// The one that is split has the greatest product of weight and length.
 fn with_widest_split(components: &[Component], axes: usize) -> Vec<Component> {
     let spread = |component: &Component| {
-        let (weight, longest) = component.extent(axes);
-        (weight * dot(&longest, &longest).sqrt()).to_bits()
+        let (weight, covariance) = component.weight_and_covariance(axes);
+        (weight * (0..axes).map(|axis| covariance[axis][axis]).sum::<f64>().sqrt()).to_bits()
     };
     let mut all = components.to_vec();
     if let Some(widest) = (0..all.len()).max_by_key(|&number| spread(&all[number])) {
@@ -158,14 +171,16 @@ impl Mixture {
 
     fn fit_in<const D: usize>(points: &[Point], most: usize, token: &CancelToken) -> Result<Self> {
         let sample = Sample::<D>::new(points);
-        let (mut start, mut best) = (sample.whole(), (f64::INFINITY, Vec::new()));
+        let (mut start, mut best) = (sample.whole(), (f64::INFINITY, Vec::new(), 0));
         for size in 1..=most.clamp(1, points.len()) {
             let (components, log_likelihood) = sample.fit(start, token)?;
             start = with_widest_split(&components, D);
             let parameters = components.len() * (1 + D + D * (D + 1) / 2) - 1;
             let bic = parameters as f64 * (points.len() as f64).ln() - 2.0 * log_likelihood;
             if size == 1 || bic < best.0 {
-                best = (bic, components);
+                best = (bic, components, size);
+            } else if size == best.2 + PATIENCE {
+                break;
             }
         }
         log::debug!("BIC {} {}", best.0, best.1.len());

@@ -140,7 +140,14 @@ impl<'a> Dissimilarity<'a> {
 
     /// The mean from `trip` to `others`.
     pub fn mean_to(&self, trip: usize, others: &[usize]) -> f64 {
-        others.iter().map(|&other| self.between(trip, other)).sum::<f64>() / others.len() as f64
+        let sum: f64 = match self {
+            // The commonest, without a call for each pair.
+            Self::Paths(all) => {
+                others.iter().map(|&other| f64::from(all.between_m(trip, other))).sum()
+            }
+            _ => others.iter().map(|&other| self.between(trip, other)).sum(),
+        };
+        sum / others.len() as f64
     }
 
     /// The mean over all pairs of `trips`, or of some where the matrix is of a sample; 0 for one trip.

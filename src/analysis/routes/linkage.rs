@@ -140,17 +140,32 @@ fn merge(
     ([gone, kept], apart): ([usize; 2], f32),
     linkage: Linkage,
 ) {
-    for &other in active.iter().filter(|&&other| other != kept) {
-        let (to_gone, to_kept) =
-            (cells[Matrix::place(gone, other)], &mut cells[Matrix::place(kept, other)]);
-        let [near, far] = [u32::min, u32::max]
-            .map(|pick| f32::from_bits(pick(to_gone.to_bits(), to_kept.to_bits())));
+    // Fetched first and all together, since many of them lie in rows of their own.
+    let others = || active.iter().copied().filter(|&other| other != kept);
+    let [to_gone, to_kept] = [gone, kept].map(|own| {
+        let (earlier, later) = active.split_at(active.partition_point(|&other| other < own));
+        let (row, mut found) = (&cells[Matrix::row_start(own)..], Vec::with_capacity(active.len()));
+        found.extend(earlier.iter().map(|&other| row[other]));
+        found.extend(
+            later.iter().map(|&other| cells[Matrix::row_start(other) + own.min(other - 1)]),
+        );
+        found.remove(active.partition_point(|&other| other < kept));
+        found
+    });
+    for (other, (to_gone, to_kept)) in others().zip(to_gone.into_iter().zip(to_kept)) {
+        let near = if to_gone < to_kept { to_gone } else { to_kept };
+        let far = if to_gone > to_kept { to_gone } else { to_kept };
         let [g, k, o] = [sizes[gone], sizes[kept], sizes[other]];
-        *to_kept = match linkage {
+        let ward = ((g + o) * to_gone + (k + o) * to_kept - o * apart) / (g + k + o);
+        cells[Matrix::place(kept, other)] = match linkage {
             Linkage::Complete => far,
             // Rounding must not bring the merged cluster nearer than both its parts.
             Linkage::Ward => {
-                (((g + o) * to_gone + (k + o) * *to_kept - o * apart) / (g + k + o)).max(near)
+                if ward > near {
+                    ward
+                } else {
+                    near
+                }
             }
         };
     }

@@ -92,10 +92,22 @@ impl<Subject: Clone + PartialEq + Send + 'static> RasterLayer<Subject> {
         subject: Subject,
         layer: fn(&ProjectedData, &Subject) -> Layer,
     ) {
+        self.request(canvas, projected, subject, layer);
+        self.paint(canvas);
+    }
+
+    /// Returns whether the picture at hand is of this `subject`.
+    pub fn request(
+        &mut self,
+        canvas: &MapCanvas,
+        projected: &Staged<ProjectedData>,
+        subject: Subject,
+        layer: fn(&ProjectedData, &Subject) -> Layer,
+    ) -> bool {
         let (ctx, kept) = (canvas.painter.ctx().clone(), self.kept.clone());
         let (job, Brush { filter, is_moving }) =
             ((&crate::app::worker(&ctx), Lane::Drawing), canvas.brush);
-        let request = ((projected.clone(), subject), Picture::viewport(canvas), filter);
+        let request = ((projected.clone(), subject.clone()), Picture::viewport(canvas), filter);
         let query = if is_moving { &mut self.sketching } else { &mut self.drawing };
         query.ask(job, request, move |(of @ (projected, subject), viewport, filter), _, _| {
             let known = kept.lock().clone().filter(|(made_of, _)| made_of == of);
@@ -110,6 +122,10 @@ impl<Subject: Clone + PartialEq + Send + 'static> RasterLayer<Subject> {
             self.sketching.newest(job.0);
             self.sketching.take();
         }
+        self.drawing.last().is_some_and(|(((_, drawn), ..), _)| *drawn == subject)
+    }
+
+    pub fn paint(&self, canvas: &MapCanvas) {
         self.sketching.value().or(self.drawing.value()).inspect(|picture| picture.paint(canvas));
     }
 

@@ -9,6 +9,7 @@ mod homes;
 mod list;
 mod lower;
 mod marks;
+mod preview;
 mod selected;
 mod side;
 mod sliders;
@@ -193,7 +194,7 @@ impl Workspace {
     ) {
         let side = &mut self.sides[number];
         let lit = side.marks().map(|marks| self.changes.lit(number, marks)).unwrap_or_default();
-        side.draw(canvas, cx.projected, (number, lit), &mut self.selection);
+        side.draw(canvas, cx, (number, lit), &mut self.selection);
         self.find.draw_pin(canvas);
         side.explain(ui, frame, cx, number, &self.first);
     }

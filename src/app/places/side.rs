@@ -2,6 +2,7 @@
 
 use egui::{Align2, Ui, vec2};
 
+use super::preview::Preview;
 use super::{Selection, marks};
 use crate::app::context::ViewContext;
 use crate::app::map::{MapCanvas, RasterLayer};
@@ -9,8 +10,8 @@ use crate::app::theme::{self, GAP_XS};
 use crate::core::basemap::Tone;
 use crate::core::geo::WorldPoint;
 use crate::core::numbers::{counted, length, significant};
-use crate::core::scene::ProjectedData;
-use crate::core::scene::places::{PlaceMap, PlaceMarks, PlaceName, SIDES};
+
+use crate::core::scene::places::{PlaceMap, PlaceMarks, PlaceName, PlacePreview, SIDES};
 use crate::core::{
     FirstValues, Lane, Method, Parameter, PlaceSettings, Query, RegionResult, RegionRule, Settings,
     Staged, TimeFilter,
@@ -24,16 +25,21 @@ pub(super) struct SideMap {
     /// For each place, whether it has a fix in the chosen time.
     visited: Query<(Staged<PlaceMarks>, TimeFilter), Vec<bool>>,
     raster: RasterLayer<(Staged<PlaceMap>, Tone)>,
+    preview: Preview,
 }
 
 pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Method; 2]) {
     let last = sides.each_mut().map(|side| side.finding.newest(cx.worker).cloned());
     for (number, side) in sides.iter_mut().enumerate() {
         let (job, last) = (cx.job(Lane::Foreground("Finding places")), last.clone());
-        side.finding.analyse(job, methods[number], move |analysis, _, _| {
+        let viewport = side.preview.viewport.take();
+        side.finding.analyse(job, methods[number], move |analysis, &method, _| {
+            // The preview has the cores first.
+            viewport.map(|viewport| PlacePreview::of(analysis, method, viewport)).transpose()?;
             PlaceMap::of_side(analysis, methods, last.each_ref().map(Option::as_deref), number)
                 .map(Staged::unique)
         });
+        side.preview.request(methods[number], &side.finding);
         let Some(map) = side.finding.value() else { continue };
         let request = (map.clone(), cx.view.place_names.clone());
         let job = cx.job(Lane::Background("Outlining places"));
@@ -65,12 +71,19 @@ impl SideMap {
     pub fn draw(
         &mut self,
         canvas: &MapCanvas,
-        projected: &Staged<ProjectedData>,
+        cx: &ViewContext,
         (side, lit): (usize, &[usize]),
         selection: &mut Option<Selection>,
     ) {
-        let (Some(map), tone) = (self.finding.value(), canvas.tokens.tone) else { return };
-        self.raster.show(canvas, projected, (map.clone(), tone), |_, (map, tone)| map.layer(*tone));
+        let (map, tone, projected) = (self.finding.value(), canvas.tokens.tone, cx.projected);
+        let is_drawn = map.is_some_and(|map| {
+            self.raster
+                .request(canvas, projected, (map.clone(), tone), |_, (map, tone)| map.layer(*tone))
+        });
+        if self.preview.draw(canvas, cx, is_drawn && !self.finding.is_stale()) {
+            return;
+        }
+        self.raster.paint(canvas);
         let Some(((map, _), marks)) = self.marking.last() else { return };
         let place_of = |fix: usize| marks.found.clustering.place_of(fix);
         let selected = selection.and_then(|selection| place_of(selection.fix));
@@ -109,13 +122,10 @@ impl SideMap {
         first: &Query<RegionRule, FirstValues>,
     ) {
         let failure = first.failure().or(self.finding.failure());
-        if let Some(map) = self.map() {
-            let method = map.found.method;
-            let detail = format!(
-                "{} at {}",
-                counted(map.found.places.len(), "place"),
-                method.finder().main_values()
-            );
+        let exact =
+            || self.map().map(|map| (map.found.method, counted(map.found.places.len(), "place")));
+        if let Some((method, what)) = self.preview.caption().or_else(exact) {
+            let detail = format!("{what} at {}", method.finder().main_values());
             let saved = cx.view.bookmarks.iter().find(|one| one.side == cx.view.sides[side]);
             let title =
                 format!("{} · {}", SIDES[side], saved.map_or(method.label(), |one| &one.name));

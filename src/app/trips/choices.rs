@@ -31,8 +31,8 @@ pub struct Choices {
 impl Choices {
     pub fn new(loaded: &SourceData) -> Self {
         let some = loaded.tracks.iter().step_by(loaded.tracks.len() / 50 + 1);
-        let names =
-            some.filter_map(|track| zone_at(track.fixes[0].position).iana_name().map(String::from));
+        let names = some
+            .filter_map(|track| zone_at(track.first_fix()?.position).iana_name().map(String::from));
         let zones: BTreeSet<_> = names.chain(["UTC".into()]).collect();
         Self {
             selection: Selection::new(loaded),

@@ -83,7 +83,11 @@ pub fn trip_name(label: &Label) -> String {
 pub(super) fn fix_name(data: &Dataset, fix: usize) -> String {
     let leg = data.leg_of(fix);
     let time = local(data.times[fix], &leg.zone, DAY_AND_MINUTE);
-    format!("{}\n{time} · {} m/s", trip_name(&leg.label), significant(data.speeds_mps[fix], 2))
+    format!(
+        "{}\n{time} · {} m/s",
+        trip_name(&leg.label),
+        significant(data.speeds_mps[fix].into(), 2)
+    )
 }
 
 pub(super) fn local(time: Time, zone: &TimeZone, format: &str) -> String {

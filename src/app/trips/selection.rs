@@ -13,7 +13,9 @@ use crate::app::widgets::{NumberSlider, checkbox, heading, icon_button, note, wa
 use crate::app::zones::Zones;
 use crate::core::numbers::{count, significant};
 use crate::core::scene::View;
-use crate::core::{Condition, Label, Loaded, Parameter, Settings, TripSelection, WEEKDAYS};
+use crate::core::{
+    Condition, Label, Loaded, Parameter, Settings, StoredTrack, TripSelection, WEEKDAYS,
+};
 
 pub struct Selection {
     objects: Vec<Arc<str>>,
@@ -33,11 +35,14 @@ impl Selection {
             objects.insert(run[0].label.object.clone());
             modes.extend(run[0].label.mode.clone());
         }
-        let some = || {
-            loaded.tracks.iter().step_by(loaded.tracks.len() / 2000 + 1).map(|track| &track.fixes)
-        };
-        let reach_m = |fixes: &Vec<crate::core::Fix>| {
-            fixes[0].position.distance_m(fixes[fixes.len() / 2].position)
+        let some = || loaded.tracks.iter().step_by(loaded.tracks.len() / 500 + 1);
+        // The window waits for this, so a very long track is not unpacked.
+        let reach_m = |track: &StoredTrack| match track.fix_count() {
+            ..=20_000 => {
+                let fixes = track.fixes();
+                fixes[0].position.distance_m(fixes[fixes.len() / 2].position)
+            }
+            _ => 50e3,
         };
         Self {
             objects: objects.into_iter().collect(),
@@ -45,7 +50,7 @@ impl Selection {
             boxes: Boxes::default(),
             typed_dates: <_>::default(),
             typed_condition: String::new(),
-            most_fixes: some().map(Vec::len).max().unwrap_or(0).clamp(10, 1000),
+            most_fixes: some().map(StoredTrack::fix_count).max().unwrap_or(0).clamp(10, 1000),
             farthest_m: significant((2.0 * some().map(reach_m).fold(500.0, f64::max)).min(1e6), 1),
         }
     }

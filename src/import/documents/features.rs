@@ -30,9 +30,17 @@ pub(super) struct Features {
 impl Features {
     /// Points of different `groups` are different recordings.
     pub fn point(&mut self, Vertex { x, y, time }: &Vertex, properties: &Properties, group: usize) {
-        let group = group.to_string();
-        let own = [(X_COLUMN, &**x), (Y_COLUMN, y), (TIME_COLUMN, time), (GROUP_COLUMN, &group)];
-        self.points.push(own.into_iter().chain(fields::pairs(properties)));
+        self.add_point([x, y, time, &group.to_string()], fields::pairs(properties));
+    }
+
+    /// From its x, y, time and group.
+    pub fn add_point<'a>(
+        &mut self,
+        own: [&'a str; 4],
+        properties: impl Iterator<Item = (&'a str, &'a str)>,
+    ) {
+        let own = [X_COLUMN, Y_COLUMN, TIME_COLUMN, GROUP_COLUMN].into_iter().zip(own);
+        self.points.push(own.chain(properties));
     }
 
     /// `series` are properties with a value for each vertex.

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::features::Features;
-use super::{geojson, google};
+use super::{geojson, google, plain_point};
 use crate::error::{Error, Result};
 use crate::import::devices::Recorder;
 use crate::import::formats::TextFormat;
@@ -25,6 +25,7 @@ pub(in crate::import) const FORMAT: TextFormat = TextFormat {
     read,
 };
 
+const BATCH_BYTES: usize = 1 << 19;
 const NO_COMMENTS: &str = "JSON has no comments, and null stands for NaN or Infinity.";
 const LISTS: [&str; 5] =
     ["features", "locations", "timelineObjects", "semanticSegments", "rawSignals"];
@@ -171,10 +172,35 @@ impl<'de> Visitor<'de> for Document<'_, '_> {
     );
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while let Some(item) = list.next_element::<Box<RawValue>>()? {
-            self.0.add(&parsed(&item)?)?;
+        let (mut pending, mut ending) = (Vec::<Box<RawValue>>::new(), None);
+        while ending.is_none() || !pending.is_empty() {
+            let (features, mut next, mut plain) = (&mut self.0.features, Vec::new(), 0);
+            // Another core takes in one batch of points while this one finds the items of the next.
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| {
+                    plain =
+                        pending.iter().map_while(|item| plain_point::add(item, features)).count()
+                });
+                let mut bytes = 0;
+                while ending.is_none() && bytes < BATCH_BYTES {
+                    match list.next_element::<Box<RawValue>>() {
+                        Ok(Some(item)) => {
+                            bytes += item.get().len();
+                            next.push(item);
+                        }
+                        last => ending = Some(last.map(drop)),
+                    }
+                    self.0.counter.reset();
+                }
+            });
+            for item in &pending[plain..] {
+                if plain_point::add(item, &mut self.0.features).is_none() {
+                    self.0.add(&parsed(item)?)?;
+                }
+            }
+            pending = next;
         }
-        Ok(())
+        ending.unwrap_or(Ok(()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {

@@ -6,3 +6,4 @@ mod google;
 pub mod json;
 pub mod kml;
 pub mod owntracks;
+mod plain_point;

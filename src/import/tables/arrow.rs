@@ -1,22 +1,20 @@
 //! Tables of Arrow record batches, from memory or from Parquet.
 
-use std::vec;
-
 use arrow_array::cast::AsArray;
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::{DataType, SchemaRef};
 
+use super::arrow_rows::ArrowRows;
 use super::arrow_values::values;
 use super::geoparquet::MainGeometry;
-use super::record::Value;
-use super::record_stream::{Chunk, RecordStream};
+use super::record_stream::{Batch, Chunk, RecordStream};
 use super::{OWN_COLUMNS, TableHints};
 use crate::error::{Message, Result};
 use crate::import::{Crs, FileTracks, Loader, Source};
 
 /// The values of this many rows fit a cache.
-pub(super) const BATCH_ROWS: usize = 1024;
-const CHUNK_ROWS: usize = 32 * BATCH_ROWS;
+pub(super) const BATCH_ROWS: usize = 4096;
+const CHUNK_ROWS: usize = 8 * BATCH_ROWS;
 
 pub(in crate::import) fn read(
     source: &Source,
@@ -100,22 +98,12 @@ impl ArrowTable {
 
     fn chunk<'a>(
         &'a self,
-        mut batches: impl Iterator<Item = Result<RecordBatch>> + Send + 'a,
+        batches: impl Iterator<Item = Result<RecordBatch>> + Send + 'a,
     ) -> Chunk<'a> {
-        let mut columns = Vec::<vec::IntoIter<Value>>::new();
-        Box::new(move |record| {
-            while columns.first().is_none_or(|first| first.len() == 0) {
-                let Some(batch) = batches.next() else { return Ok(false) };
-                let arrays = flat_columns(&batch?, self.list_column.as_deref()).into_iter();
-                columns = arrays
-                    .map(|(_, array)| values(&array).unwrap_or_default().into_iter())
-                    .collect();
-            }
-            record.set_values(
-                columns.iter_mut().map(|column| column.next().unwrap_or(Value::MISSING)),
-            );
-            Ok(true)
-        })
+        Box::new(batches.map(|batch| {
+            let columns = flat_columns(&batch?, self.list_column.as_deref()).into_iter();
+            Ok(Box::new(ArrowRows(columns.map(|(_, array)| array).collect())) as Batch)
+        }))
     }
 }
 
@@ -127,7 +115,7 @@ fn flat_columns(batch: &RecordBatch, list_column: Option<&str>) -> Vec<(String, 
             for (field, part) in fields.iter().zip(&parts) {
                 add(format!("{name}.{}", field.name()), part, columns);
             }
-        } else if !array.data_type().is_nested() && values(&array.slice(0, 0)).is_some() {
+        } else if !array.data_type().is_nested() && values(array).is_some() {
             columns.push((name, array.clone()));
         }
     }

@@ -2,23 +2,29 @@
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::*;
-use arrow_array::{Array, downcast_integer_array, downcast_temporal_array};
+use arrow_array::{Array, ArrayAccessor, downcast_integer_array, downcast_temporal_array};
 use arrow_schema::{DataType, IntervalUnit, TimeUnit};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 
 use super::record::Value;
 
+/// Gives the value in a row.
+pub(super) type Values<'a> = Box<dyn Fn(usize) -> Value + 'a>;
+
 /// `None` for a type that no cell can hold, such as a map. A list is taken as GeoArrow's points.
-pub(super) fn values(array: &dyn Array) -> Option<Vec<Value>> {
-    fn each<T>(
-        cells: impl IntoIterator<Item = Option<T>>,
-        value: impl Fn(T) -> Value,
-    ) -> Option<Vec<Value>> {
-        Some(cells.into_iter().map(|cell| cell.map_or(Value::MISSING, &value)).collect())
+pub(super) fn values(array: &dyn Array) -> Option<Values<'_>> {
+    fn each<'a, A: ArrayAccessor + 'a>(
+        cells: A,
+        value: impl Fn(A::Item) -> Value + 'a,
+    ) -> Option<Values<'a>> {
+        Some(Box::new(move |row| match cells.is_valid(row) {
+            true => value(cells.value(row)),
+            false => Value::MISSING,
+        }))
     }
     match array.data_type() {
-        DataType::Null => Some(vec![Value::MISSING; array.len()]),
+        DataType::Null => Some(Box::new(|_| Value::MISSING)),
         DataType::Boolean => each(array.as_boolean(), text),
         DataType::Utf8 => each(array.as_string::<i32>(), text),
         DataType::LargeUtf8 => each(array.as_string::<i64>(), text),
@@ -32,30 +38,38 @@ pub(super) fn values(array: &dyn Array) -> Option<Vec<Value>> {
         DataType::Float32 => each(array.as_primitive::<Float32Type>(), text),
         DataType::Float16 => each(array.as_primitive::<Float16Type>(), text),
         &DataType::Decimal128(_, scale) => {
-            each(array.as_primitive::<Decimal128Type>(), |digits| decimal(digits, scale))
+            each(array.as_primitive::<Decimal128Type>(), move |digits| decimal(digits, scale))
         }
         &DataType::Decimal256(_, scale) => {
-            each(array.as_primitive::<Decimal256Type>(), |digits| decimal(digits.as_i128(), scale))
+            each(array.as_primitive::<Decimal256Type>(), move |digits| {
+                decimal(digits.as_i128(), scale)
+            })
         }
         DataType::Interval(IntervalUnit::DayTime) => {
             let ms = |days, ms| 86_400_000 * i64::from(days) + i64::from(ms);
             let spans = array.as_primitive::<IntervalDayTimeType>();
-            each(spans, |span| Value::Float(ms(span.days, span.milliseconds) as f64 / 1e3))
+            each(spans, move |span| Value::Float(ms(span.days, span.milliseconds) as f64 / 1e3))
         }
-        DataType::List(_) => {
-            each(array.as_list::<i32>().iter(), |line| Value::Points(points(&line)))
-        }
+        DataType::List(_) => each(array.as_list::<i32>(), |line| Value::Points(points(&line))),
         DataType::Dictionary(..) => {
-            let coded = array.as_any_dictionary();
-            values(&arrow_select::take::take(coded.values(), coded.keys(), None).ok()?)
+            let (keys, meanings) =
+                (array.as_any_dictionary().keys(), array.as_any_dictionary().values());
+            let (key, meaning) = (values(keys)?, values(meanings)?);
+            Some(Box::new(move |row| {
+                key(row).number().map_or(Value::MISSING, |key| meaning(key as usize))
+            }))
         }
         kind => downcast_integer_array!(
             array => each(array, |number| decimal(number.into(), 0)),
             _ => downcast_temporal_array!(
-                array => each(array, |count| counted(i128::from(count) as i64, kind)),
+                array => each(array, move |count| counted(i128::from(count) as i64, kind)),
                 DataType::Duration(_) => {
                     let counts = array.to_data().into_builder().data_type(DataType::Int64);
-                    each(&arrow_array::Int64Array::from(counts.build().ok()?), |count| counted(count, kind))
+                    let counts = arrow_array::Int64Array::from(counts.build().ok()?);
+                    Some(Box::new(move |row| match counts.is_valid(row) {
+                        true => counted(counts.value(row), kind),
+                        false => Value::MISSING,
+                    }))
                 }
                 _ => None
             )

@@ -1,11 +1,12 @@
 //! Delimited text.
 
-use std::io::{Cursor, Read};
+use std::io::Read;
 
-use csv::{ReaderBuilder, StringRecord};
+use csv::StringRecord;
 
 use super::record::Record;
-use super::record_stream::{Chunk, RecordStream};
+use super::record_stream::{Batch, Chunk, RecordStream};
+use super::text_rows::{Dialect, TextRows, close_up, reader};
 use super::{TableHints, header};
 use crate::error::Result;
 use crate::import::formats::TextFormat;
@@ -19,7 +20,8 @@ pub(in crate::import) const FORMAT: TextFormat = TextFormat {
     read,
 };
 const DELIMITERS: [u8; 5] = *b",;\t| ";
-const CHUNK_BYTES: usize = 1 << 20;
+/// With its cells, a chunk fits a core's cache.
+const CHUNK_BYTES: usize = 1 << 18;
 
 fn read(source: &Source, mut text: Text, loader: &Loader) -> Result<FileTracks> {
     let hints = TableHints { may_have_titles: true, ..TableHints::new(loader, None) };
@@ -43,45 +45,20 @@ fn read(source: &Source, mut text: Text, loader: &Loader) -> Result<FileTracks> 
         rest = bytes.split_off(end);
         let lines_before = lines;
         lines += memchr::memchr_iter(b'\n', &bytes).count() as u64;
-        Ok((end > 0).then(|| chunk(source, bytes, delimiter, width, lines_before)))
+        Ok((end > 0).then(|| chunk(source, bytes, Dialect { delimiter, width }, lines_before + 1)))
     };
-    let mut records = RecordStream::of(std::iter::from_fn(move || next().transpose()));
-    records.likely_chunks = source.bytes / CHUNK_BYTES;
+    let records = RecordStream::of(std::iter::from_fn(move || next().transpose()));
     super::read(source, records, &hints, loader)
 }
 
 fn first_rows(head: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
-    let rows = dialect(delimiter).from_reader(head.as_bytes()).into_records();
+    let rows = reader(delimiter).from_reader(head.as_bytes()).into_records();
     rows.map_while(Result::ok).take(header::ROWS)
 }
 
-/// `bytes` are whole rows, of about `width` cells.
-fn chunk(
-    source: &Source,
-    bytes: Vec<u8>,
-    delimiter: u8,
-    width: usize,
-    lines_before: u64,
-) -> Chunk<'_> {
-    let has_quotes = memchr::memchr(b'"', &bytes).is_some();
-    let mut reader = dialect(delimiter).from_reader(Cursor::new(bytes));
-    Box::new(move |Record { line, text, .. }| {
-        // The reader has not yet passed the rest of a line break, or empty lines.
-        let ahead = &reader.get_ref().get_ref()[reader.position().byte() as usize..];
-        let breaks = ahead.iter().take_while(|byte| matches!(byte, b'\r' | b'\n'));
-        let lines_ahead = breaks.filter(|&&byte| byte == b'\n').count() as u64;
-        *line = Some(lines_before + reader.position().line() + lines_ahead);
-        let has_row = reader.read_record(text).map_err(source.io_fault(*line))?;
-        if has_quotes
-            && text.as_slice().contains('\n')
-            && swallowed_a_row(text, delimiter, width.max(text.len()))
-        {
-            let cause = "a quote opens here and takes in the rows below. Close or remove it.";
-            return Err(source.fault(*line, cause));
-        }
-        close_up(text, delimiter);
-        Ok(has_row)
-    })
+fn chunk(source: &Source, bytes: Vec<u8>, dialect: Dialect, line: u64) -> Chunk<'_> {
+    let split = move || Ok(Box::new(TextRows::new(source, bytes, dialect, line)?) as Batch);
+    Box::new(std::iter::once_with(split))
 }
 
 /// After the last line break outside quotes. As for the CSV reader, a quote opens only at the
@@ -104,19 +81,6 @@ fn end_of_last_row(bytes: &[u8], delimiter: u8) -> Option<usize> {
         }
     }
     outside.and_then(|from| last_break(from, bytes.len())).or(end)
-}
-
-fn dialect(delimiter: u8) -> ReaderBuilder {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true);
-    builder
-}
-
-/// Columns that are aligned by spaces have many between them.
-fn close_up(record: &mut StringRecord, delimiter: u8) {
-    if delimiter == b' ' {
-        *record = record.iter().filter(|cell| !cell.is_empty()).collect();
-    }
 }
 
 /// The first under which a header has positions below it; else the one that makes the most columns.
@@ -145,18 +109,6 @@ fn delimiter(source: &Source, head: &str, hints: &TableHints) -> u8 {
     best.1
 }
 
-/// Whether a later line of a quoted cell looks like a row of its own.
-fn swallowed_a_row(record: &StringRecord, delimiter: u8, width: usize) -> bool {
-    let is_row = |line: &str| {
-        let cells: Vec<_> = line.split(char::from(delimiter)).collect();
-        let numbers = cells
-            .iter()
-            .filter(|cell| fields::degrees(cell.trim_matches(['"', '[', ']', ' '])).is_some());
-        cells.len() >= width && numbers.count() >= 2
-    };
-    record.iter().any(|cell| cell.lines().skip(1).any(is_row))
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -169,7 +121,7 @@ mod tests {
         #[test]
         fn cutting_text_into_chunks_changes_no_row(text in "[a,\"\r\n]{0,24}", read in 0..25usize) {
             let rows = |bytes: &[u8]| -> Vec<_> {
-                dialect(b',').from_reader(bytes).into_records().map(Result::unwrap).collect()
+                reader(b',').from_reader(bytes).into_records().map(Result::unwrap).collect()
             };
             let bytes = text.as_bytes();
             let end = end_of_last_row(&bytes[..read.min(bytes.len())], b',').unwrap_or(0);

@@ -6,7 +6,8 @@ use std::ops::Range;
 use jiff::tz::TimeZone;
 use rayon::prelude::*;
 
-use super::raw_times::RawTimes;
+use super::chunked::Chunked;
+use super::raw_times::{PackedTime, RawTimes};
 use crate::cancel::CancelToken;
 use crate::error::{Message, Result};
 use crate::geo::{LatLon, zone_at};
@@ -37,22 +38,31 @@ struct Timed {
 }
 
 impl TimeResolver {
-    /// The fixes of each track, which is given as runs of rows.
+    /// The fixes of each track, which is given as runs of rows. They know their row if it `keeps_rows`.
     pub fn fixes(
         &self,
         tracks: &[Vec<Range<u32>>],
-        positions: &[LatLon],
+        (positions, keeps_rows): (&Chunked<LatLon>, bool),
         source: &Source,
         token: &CancelToken,
     ) -> Result<(Vec<Vec<Fix>>, Report)> {
         let of_track = |runs: &Vec<Range<u32>>| {
             let fixes = Vec::with_capacity(runs.iter().map(Range::len).sum());
             let mut track = Timed { fixes, ..Timed::default() };
-            for row in runs.iter().cloned().flatten() {
-                token.check()?;
-                let position = positions[row as usize];
-                if let Some(time) = self.time(row as usize, position, &mut track) {
-                    track.fixes.push(Fix { position, time, row });
+            for mut rows in runs.iter().cloned() {
+                while !rows.is_empty() {
+                    token.check()?;
+                    let [first, count] = [rows.start as usize, rows.len()];
+                    let (positions, times) =
+                        (positions.run_from(first), self.written.packed.run_from(first));
+                    let times = &times[..count.min(positions.len()).min(times.len())];
+                    for ((&position, &time), row) in positions.iter().zip(times).zip(rows.clone()) {
+                        let resolved = || self.time((row as usize, time), position, &mut track);
+                        let Some(time) = time.instant().or_else(resolved) else { continue };
+                        let row = if keeps_rows { row } else { Fix::NO_ROW };
+                        track.fixes.push(Fix { position, time, row });
+                    }
+                    rows.start += times.len() as u32;
                 }
             }
             Ok(track)
@@ -77,9 +87,13 @@ impl TimeResolver {
         Ok((tracks.into_iter().map(|track| track.fixes).collect(), report))
     }
 
-    #[inline]
-    fn time(&self, row: usize, position: LatLon, track: &mut Timed) -> Option<Time> {
-        let (clock, raw_zone) = match self.written.get(row) {
+    fn time(
+        &self,
+        (row, time): (usize, PackedTime),
+        position: LatLon,
+        track: &mut Timed,
+    ) -> Option<Time> {
+        let (clock, raw_zone) = match self.written.unpacked(time) {
             RawTime::Instant(time) => return Some(time),
             RawTime::Number(count) => return self.epoch?.time(count),
             other => match other.ordered(self.order)? {

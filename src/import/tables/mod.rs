@@ -1,13 +1,14 @@
 //! Tables, however they are stored: finding the header, the columns' roles, and the fixes in the rows.
 
 pub mod arrow;
+mod arrow_rows;
 mod arrow_values;
+mod chunked;
 mod clock;
 mod clock_sample;
 mod columns;
 mod day_clock;
 pub mod delimited;
-
 mod geoparquet;
 mod grouping;
 mod header;
@@ -17,17 +18,19 @@ mod objects;
 mod offsets;
 mod pair;
 pub mod parquet;
+mod plain_rows;
+mod porto;
 mod position_columns;
 mod position_reader;
-
-mod porto;
 mod raw_times;
 mod record;
 mod record_stream;
+mod row_batch;
 mod row_groups;
 mod rows;
 mod shape;
 mod table;
+mod text_rows;
 mod time_column;
 pub mod workbook;
 

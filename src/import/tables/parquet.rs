@@ -21,7 +21,7 @@ use crate::import::panics::catch_panic;
 use crate::import::shared_file::SharedFile;
 use crate::import::source::Stream;
 use crate::import::{FileTracks, Loader, ReadResults, Source, limits};
-use crate::trajectory::Report;
+use crate::trajectory::{MOST_FIXES, Report};
 
 pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
     name: "Parquet",
@@ -29,6 +29,7 @@ pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
     recognises: |head| head.starts_with(b"PAR1"),
     read,
 };
+const PART_ROWS: usize = 1 << 19;
 const FILTERED: &str = "Only the rows of the Parquet files within the box and near the dates were read, so trips are cleaned and cut among those alone. Open the folder anew to widen them.";
 
 fn read(source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults> {
@@ -52,10 +53,17 @@ fn read(source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults>
             || table.list_column.as_ref() == path.parts().first()
     };
     let mask = ProjectionMask::leaves(leaves, (0..leaves.num_columns()).filter(is_read));
-    let batches = |group: usize| {
+    // Large row groups are read in parts, so that the cores finish together.
+    let parts = |&group: &usize| {
+        let rows =
+            usize::try_from(metadata.row_group(group).num_rows()).unwrap_or(0).min(MOST_FIXES);
+        (0..rows).step_by(PART_ROWS).map(move |first| (group, first))
+    };
+    let batches = |(group, first): (usize, usize)| {
         let all = ParquetRecordBatchReaderBuilder::new_with_metadata(file.clone(), layout.clone());
         let wanted = all.with_row_groups(vec![group]).with_projection(mask.clone());
-        let mut reader = decode(source, || wanted.with_batch_size(BATCH_ROWS).build())?;
+        let wanted = wanted.with_offset(first).with_limit(PART_ROWS).with_batch_size(BATCH_ROWS);
+        let mut reader = decode(source, || wanted.build())?;
         let mut next =
             move || loader.token.check().and(decode(source, || reader.next().transpose()));
         Ok(std::iter::from_fn(move || next().transpose()))
@@ -64,7 +72,7 @@ fn read(source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults>
     let mut groups = Vec::from_iter(0..metadata.num_row_groups());
     let mut report = Report::default();
     if table.hints.row_filter.is_some() {
-        let first = table.records(groups.iter().copied().map(batches)).take(header::ROWS)?;
+        let first = table.records(groups.iter().flat_map(parts).map(batches)).take(header::ROWS)?;
         let (_, roles) = header::find(source, &first, &table.hints)?;
         report.assume(FILTERED);
         groups.retain(|&number| {
@@ -78,7 +86,7 @@ fn read(source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults>
     } else {
         loader.expect(metadata.file_metadata().num_rows().try_into().unwrap_or(0), source)?;
     }
-    let records = table.records(groups.into_iter().map(batches));
+    let records = table.records(groups.iter().flat_map(parts).map(batches));
     let mut part = super::read(source, records, &table.hints, loader)?;
     part.report.absorb(report);
     Ok(part.into())

@@ -25,7 +25,7 @@ pub(super) struct PositionReader {
     named: Option<Crs>,
     /// One that was given holds for all of them.
     is_given: bool,
-    good: usize,
+    pub good: usize,
     swapped: usize,
     /// Beyond the range of degrees, and not just one value that stands for a missing position.
     beyond: usize,
@@ -59,20 +59,29 @@ impl PositionReader {
         Ok(())
     }
 
+    /// Those of the latitude and the longitude, if they hold signed degrees.
+    #[inline]
+    pub fn plain_columns(&self, geometry: Positions) -> Option<[usize; 2]> {
+        match geometry {
+            Positions::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } => {
+                self.projection.is_none().then_some([lat, lon])
+            }
+            _ => None,
+        }
+    }
+
     pub fn read(&mut self, row: &Row) -> Result<()> {
         self.points.clear();
         self.measures.clear();
         let (geometry, is_ais) = (row.columns.geometry, row.columns.is_ais);
         let plain = |column| row.number(column, |text| text.parse().ok());
         // Nearly every row of a large file is this plain, and needs none of the bookkeeping below.
-        if let Positions::Apart { lat, lon, hemispheres: [None, None], per_degree: 1.0 } = geometry
-            && self.projection.is_none()
+        if let Some([lat, lon]) = self.plain_columns(geometry)
             && let Some((lat, lon)) = plain(lat).zip(plain(lon))
-            && let Ok(position) = fields::position(lat, lon)
-            && position.lon != AIS_NO_LONGITUDE - 360.0
+            && is_plain(lat, lon)
         {
             self.good += 1;
-            self.points.push(Ok(position));
+            self.points.push(Ok(LatLon::new(lat, lon)));
             return Ok(());
         }
         match geometry {
@@ -206,6 +215,12 @@ impl PositionReader {
             ),
         )
     }
+}
+
+/// Whether these degrees are a position just as they are.
+#[inline]
+pub(super) fn is_plain(lat: f64, lon: f64) -> bool {
+    (lat.abs() <= 90.0) & (lon.abs() <= 180.0) & ((lat != 0.0) | (lon != 0.0))
 }
 
 /// Some exports have negative integers wrapped around as unsigned ones.

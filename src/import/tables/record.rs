@@ -148,7 +148,7 @@ pub(super) fn filled_cells(rows: &[Record], column: usize) -> impl Iterator<Item
 
 /// A quote after `, ` is not one to the CSV reader, but it is to the person who wrote it.
 #[inline]
-fn unquoted(cell: &str) -> &str {
+pub(super) fn unquoted(cell: &str) -> &str {
     let is_plain = |end: Option<&u8>| matches!(end, Some(b'#'..0x7f));
     if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
         return cell;

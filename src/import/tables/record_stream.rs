@@ -3,18 +3,21 @@
 use std::collections::VecDeque;
 
 use super::record::Record;
+use super::row_batch::RowBatch;
 use crate::error::Result;
 
 /// Fills the record with the next row. False at the end.
 pub(super) type NextRecord<'a> = dyn FnMut(&mut Record) -> Result<bool> + 'a;
-/// [`NextRecord`] for another thread.
-pub(super) type Chunk<'a> = Box<dyn FnMut(&mut Record) -> Result<bool> + Send + 'a>;
+pub(super) type Batch<'a> = Box<dyn RowBatch + 'a>;
+/// The work for one thread.
+pub(super) type Chunk<'a> = Box<dyn Iterator<Item = Result<Batch<'a>>> + Send + 'a>;
 
 pub(super) struct RecordStream<'a> {
     /// These rows come first.
     pub read_ahead: VecDeque<Record>,
-    pub likely_chunks: usize,
     current: Box<NextRecord<'a>>,
+    /// The rest of the chunk that has been begun.
+    begun: Option<Chunk<'a>>,
     chunks: Box<dyn Iterator<Item = Result<Chunk<'a>>> + 'a>,
 }
 
@@ -25,25 +28,28 @@ impl<'a> RecordStream<'a> {
     }
 
     pub fn of(chunks: impl Iterator<Item = Result<Chunk<'a>>> + 'a) -> Self {
-        Self {
-            read_ahead: VecDeque::new(),
-            likely_chunks: chunks.size_hint().0,
-            current: Box::new(|_| Ok(false)),
-            chunks: Box::new(chunks),
-        }
+        let (current, chunks) = (Box::new(|_: &mut _| Ok(false)), Box::new(chunks));
+        Self { read_ahead: VecDeque::new(), current, begun: None, chunks }
     }
 
-    /// The next row of the chunk that has been begun.
-    pub fn next_in_chunk(&mut self, record: &mut Record) -> Result<bool> {
+    /// The next row of the batch that has been begun.
+    pub fn next_in_batch(&mut self, record: &mut Record) -> Result<bool> {
         let Some(next) = self.read_ahead.pop_front() else { return (self.current)(record) };
         *record = next;
         Ok(true)
     }
 
     pub fn next(&mut self, record: &mut Record) -> Result<bool> {
-        while !self.next_in_chunk(record)? {
-            let Some(next) = self.chunks.next() else { return Ok(false) };
-            self.current = next?;
+        while !self.next_in_batch(record)? {
+            if let Some(batch) = self.begun.as_mut().and_then(Iterator::next).transpose()? {
+                let mut rows = 0..batch.len();
+                self.current = Box::new(move |record| {
+                    rows.next().map_or(Ok(false), |row| batch.fill(row, record).map(|()| true))
+                });
+            } else {
+                let Some(chunk) = self.chunks.next() else { return Ok(false) };
+                self.begun = Some(chunk?);
+            }
         }
         Ok(true)
     }
@@ -57,21 +63,21 @@ impl<'a> RecordStream<'a> {
         Ok(rows)
     }
 
-    /// Works on the chunks that have not been begun on all cores, and gathers the results in order.
+    /// Works on the batches that have not been begun on all cores, and gathers the results in order.
     pub fn map_chunks<T: Send>(
         &mut self,
-        work: impl Fn(&mut NextRecord) -> Result<T> + Sync,
+        work: impl Fn(Chunk<'a>) -> Result<T> + Sync,
         mut gather: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
         let (mut done, wave) = (Vec::new(), (16 * rayon::current_num_threads()).min(128));
+        let mut chunks = self.begun.take().map(Ok).into_iter().chain(&mut self.chunks);
         loop {
             let mut results: Vec<Option<Result<T>>> = (0..wave).map(|_| None).collect();
             // This thread fetches one wave and gathers the one before, while the others work.
             rayon::in_place_scope(|scope| {
-                for (result, chunk) in results.iter_mut().zip(&mut self.chunks) {
+                for (result, chunk) in results.iter_mut().zip(&mut chunks) {
                     let (work, is_last) = (&work, chunk.is_err());
-                    scope
-                        .spawn(move |_| *result = Some(chunk.and_then(|mut rows| work(&mut rows))));
+                    scope.spawn(move |_| *result = Some(chunk.and_then(work)));
                     if is_last {
                         break;
                     }

@@ -1,12 +1,15 @@
 //! Tables with a fix, or a line of fixes, in each row.
 
+use super::chunked::Chunked;
 use super::columns::Columns;
 use super::grouping::Grouping;
 use super::objects::{self, ObjectColumn};
+use super::plain_rows::PlainRows;
 use super::position_columns::Positions;
 use super::position_reader::PositionReader;
-use super::record::Value;
-use super::record_stream::{NextRecord, RecordStream};
+use super::record::{Record, Value};
+use super::record_stream::{Chunk, RecordStream};
+use super::row_batch::RowBatch;
 use super::table::{InputTable, Row, shortened};
 use super::time_column::{TimeColumn, with_time_remedy};
 use super::{Line, TableHints};
@@ -18,25 +21,33 @@ use crate::import::times::RawTime;
 use crate::import::{FileTracks, Loader, RowFilter, Source};
 use crate::trajectory::{Block, Column, Report};
 
+/// Threads that counted each fix would fight over the counter.
+const UNCOUNTED_FIXES: usize = 1024;
+
 pub(super) fn read(
     table: InputTable,
     mut records: RecordStream,
     hints: &TableHints,
 ) -> Result<FileTracks> {
     let (source, loader, row_filter) = (table.source, table.loader, hints.row_filter);
-    let gather = |next: &mut NextRecord| {
-        let (reader, mut report) = (PositionReader::new(hints.grid, source)?, Report::default());
-        let mut rows = Rows { reader, cells: table.block(), row_filter, ..Rows::default() };
-        table.for_each_row(next, &mut report, |row, report| rows.add(row, loader, report))?;
-        loader.count_rest(rows.positions.len(), source)?;
+    let begin = || -> Result<_> {
+        let reader = PositionReader::new(hints.grid, source)?;
+        Ok((
+            Rows { reader, cells: table.block(), row_filter, ..Rows::default() },
+            Report::default(),
+        ))
+    };
+    let (mut rows, mut report) = begin()?;
+    let add = |row: &Row, report: &mut Report| rows.add(row, loader, report);
+    table.for_each_row(&mut |record| records.next_in_batch(record), &mut report, add)?;
+    rows.count(loader, source)?;
+    let gather = |chunk: Chunk| {
+        let (mut rows, mut report) = begin()?;
+        for batch in chunk {
+            rows.add_batch(&*batch?, &table, &mut report)?;
+        }
         Ok((rows, report))
     };
-    let (mut rows, mut report) = gather(&mut |record| records.next_in_chunk(record))?;
-    // Room that is never used costs no memory, while growing would copy.
-    let likely_rows = (rows.positions.len() * records.likely_chunks * 5 / 4).min(1 << 25);
-    rows.positions.reserve(likely_rows);
-    rows.times.reserve(likely_rows);
-    rows.grouping.track_of_row.reserve(likely_rows);
     records.map_chunks(gather, |(more, skipped)| {
         report.absorb(skipped);
         rows.append(more, source)
@@ -81,8 +92,10 @@ pub(super) fn read(
     reader.projection.inspect(|projection| projection.state(&mut report));
 
     let clock = times.interpret(source, loader, &columns.clock, &mut report)?;
-    let fixes_of =
-        |grouping: &Grouping| clock.fixes(&grouping.runs(), &positions, source, loader.token);
+    let keeps_rows = !cells.columns().is_empty() || grouping.has_several_modes();
+    let fixes_of = |grouping: &Grouping| {
+        clock.fixes(&grouping.runs(), (&positions, keeps_rows), source, loader.token)
+    };
     let (mut timed, mut found_objects) = (fixes_of(&grouping)?, None);
     if columns.object.is_none() && is_object_open {
         match objects::find(cells.columns(), &timed.0, columns.trip.is_some()) {
@@ -117,7 +130,9 @@ pub(super) fn read(
         _ if is_object => Ids::Doubtful,
         _ => Ids::Shared,
     };
+    drop((positions, clock));
     let tracks = grouping.into_tracks(timed.0, &mut report);
+    let cells = if keeps_rows { cells } else { Block::default() };
     Ok(FileTracks { tracks, cells, report, ids, owner: None, found_objects })
 }
 
@@ -151,7 +166,9 @@ fn with_object_remedies(cause: String) -> Message {
 #[derive(Default)]
 struct Rows {
     reader: PositionReader,
-    positions: Vec<LatLon>,
+    positions: Chunked<LatLon>,
+    /// Those of them that the loader knows of.
+    counted: usize,
     times: TimeColumn,
     grouping: Grouping,
     cells: Block,
@@ -209,20 +226,59 @@ impl Rows {
             }
             clock.zone_text(row).inspect(|zone| self.times.note_zone(zone));
             self.grouping.add(row, line)?;
-            self.times.push(time);
+            self.times.written.push(time);
             if let Some(column) = clock.day_clock {
                 self.times.day_clock.push(if is_line { "" } else { row.cell(column) });
             }
-            loader.count_up_to(row.keep(&mut self.cells) as usize, row.source)?;
-            self.positions.push(position);
+            row.keep(&mut self.cells);
+            self.positions.last_part().push(position);
         }
-        Ok(())
+        let is_due = self.positions.len() - self.counted >= UNCOUNTED_FIXES;
+        if is_due { self.count(loader, row.source) } else { Ok(()) }
+    }
+
+    fn count(&mut self, loader: &Loader, source: &Source) -> Result<()> {
+        let before = std::mem::replace(&mut self.counted, self.positions.len());
+        loader.count(self.counted - before, source)
+    }
+
+    fn add_batch(
+        &mut self,
+        batch: &dyn RowBatch,
+        table: &InputTable,
+        report: &mut Report,
+    ) -> Result<()> {
+        let plain =
+            self.row_filter.is_none().then(|| PlainRows::of(batch, &table.columns, &self.reader));
+        let (plain, mut record, mut next) =
+            (plain.flatten().unwrap_or_default(), Record::default(), 0);
+        if self.row_filter.is_none() {
+            self.positions.add_part(Vec::with_capacity(batch.len()));
+            self.times.written.packed.add_part(Vec::with_capacity(batch.len()));
+        }
+        while next < batch.len() {
+            let before = self.positions.len();
+            batch.fill(next, &mut record)?;
+            table.visit(&record, report, |row, report| self.add(row, table.loader, report))?;
+            next += 1;
+            // A row that was skipped has no track to carry on.
+            let run = if self.positions.len() > before { plain.run_from(next) } else { next..next };
+            if !run.is_empty() {
+                self.positions.last_part().extend(plain.positions(run.clone()));
+                self.times.written.packed.last_part().extend(&plain.times[run.clone()]);
+                self.grouping.repeat(run.len());
+                self.reader.good += run.len();
+                table.keep(batch, run.clone(), &mut self.cells)?;
+                next = run.end;
+            }
+        }
+        self.count(table.loader, table.source)
     }
 
     /// `later` are the rows that follow.
     fn append(&mut self, later: Self, source: &Source) -> Result<()> {
         self.reader.append(later.reader, source)?;
-        self.positions.extend(later.positions);
+        later.positions.into_parts().for_each(|part| self.positions.add_part(part));
         self.times.append(later.times);
         self.grouping.append(later.grouping, self.lines);
         self.cells.append(&later.cells);

@@ -1,8 +1,11 @@
 //! A table past its header, and its rows.
 
+use std::ops::Range;
+
 use super::columns::Columns;
 use super::record::Record;
 use super::record_stream::NextRecord;
+use super::row_batch::RowBatch;
 use crate::error::{Message, Result};
 use crate::import::limits::{LONGEST_PIECE_BYTES, TOO_LONG};
 use crate::import::{Loader, Source, fields};
@@ -27,32 +30,59 @@ pub(super) struct Row<'a> {
 }
 
 impl InputTable<'_> {
-    /// Calls `visit` for each row that is not empty. Rows wider than the header are skipped.
+    /// Calls [`Self::visit`] for each row.
     pub fn for_each_row(
         &self,
         next: &mut NextRecord,
         report: &mut Report,
         mut visit: impl FnMut(&Row, &mut Report) -> Result<()>,
     ) -> Result<()> {
-        let (source, columns, mut record) = (self.source, &self.columns, Record::default());
+        let mut record = Record::default();
+        while next(&mut record)? {
+            self.visit(&record, report, &mut visit)?;
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` unless the row is empty, repeats the header or is wider than that.
+    pub fn visit(
+        &self,
+        record: &Record,
+        report: &mut Report,
+        visit: impl FnOnce(&Row, &mut Report) -> Result<()>,
+    ) -> Result<()> {
+        let (source, columns) = (self.source, &self.columns);
         // Old programs end a file with Ctrl+Z.
         let is_filled = |cell: &str| !matches!(cell, "" | "\u{1a}");
         let is_name = |(cell, name): (&str, &String)| cell.trim_start_matches('\u{feff}') == name;
         let first_name = columns.names.iter().find(|name| !name.is_empty());
         let has_words =
             first_name.is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()));
-        while next(&mut record)? {
-            if record.bytes() > LONGEST_PIECE_BYTES {
-                return Err(source.fault(record.line, TOO_LONG));
-            } else if (columns.width()..record.len()).any(|column| is_filled(record.cell(column))) {
-                report.skip("has more cells than the header", 1);
-            } else if has_words && record.starts_with_number()
-                || record.cells().any(is_filled) && !record.cells().zip(&columns.names).all(is_name)
-            {
-                visit(&Row { record: &record, source, columns }, report)?;
-            }
+        if record.bytes() > LONGEST_PIECE_BYTES {
+            return Err(source.fault(record.line, TOO_LONG));
+        } else if (columns.width()..record.len()).any(|column| is_filled(record.cell(column))) {
+            report.skip("has more cells than the header", 1);
+        } else if has_words && record.starts_with_number()
+            || record.cells().any(is_filled) && !record.cells().zip(&columns.names).all(is_name)
+        {
+            visit(&Row { record, source, columns }, report)?;
         }
         Ok(())
+    }
+
+    /// [`Row::keep`] for some `rows` of a batch.
+    pub fn keep(&self, batch: &dyn RowBatch, rows: Range<usize>, block: &mut Block) -> Result<()> {
+        let (columns, mut longest) = (&self.columns, 0);
+        block.push_rows(rows.len(), |number, row, add| {
+            let column = columns.spare[number];
+            let cell = match column.checked_sub(columns.width()) {
+                None => batch.cell(rows.start + row, column),
+                Some(folder) => columns.folder_values[folder].as_str().into(),
+            };
+            longest = longest.max(cell.len());
+            add(fields::unguarded(&cell));
+        });
+        if longest > LONGEST_PIECE_BYTES { Err(self.source.fault(None, TOO_LONG)) } else { Ok(()) }
     }
 
     /// For the cells of the columns without a role.

@@ -19,7 +19,7 @@ const SPREADSHEET_DAYS: std::ops::Range<f64> = 20_000.0..80_000.0;
 
 #[derive(Default)]
 pub(super) struct TimeColumn {
-    written: RawTimes,
+    pub written: RawTimes,
     /// Where the times of day are bare numbers: those, which `written` still lacks.
     pub day_clock: DayClock,
     /// For each [`DateOrder`]: the first date that cannot be in it, and its first and last day.
@@ -34,15 +34,6 @@ pub(super) struct TimeColumn {
 }
 
 impl TimeColumn {
-    pub fn reserve(&mut self, rows: usize) {
-        self.written.reserve(rows);
-    }
-
-    #[inline]
-    pub fn push(&mut self, time: RawTime) {
-        self.written.push(time);
-    }
-
     /// `later` has the rows that follow.
     pub fn append(&mut self, later: Self) {
         let first = self.written.len();
@@ -104,8 +95,7 @@ impl TimeColumn {
             loader.date_orders.lock()[order as usize] = true;
         }
         // The unit shows in a sample.
-        let mut numbers: Vec<_> =
-            self.written.numbers().step_by(self.written.len() / 10_000 + 1).collect();
+        let mut numbers = self.written.some_numbers(10_000);
         if !numbers.is_empty() && are_spreadsheet_days(self.written.numbers()) {
             report.assume("Times are a spreadsheet's day numbers.");
             self.written.read_numbers(times::spreadsheet_day);

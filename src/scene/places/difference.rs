@@ -83,7 +83,7 @@ impl ChangeKind {
 
 impl Difference {
     pub fn new(analysis: &Analysis, both: [&Staged<FoundPlaces>; 2]) -> Result<Self> {
-        let pairs = shared_fixes(both[0], both[1]);
+        let pairs = shared_fixes(&both[0].clustering.labels, &both[1].clustering.labels);
         analysis.token().check()?;
         let sizes = both.map(|found| &found.clustering.sizes[..]);
         let across_m = |side: usize, place: usize| both[side].places[place].bounds.diagonal_m();

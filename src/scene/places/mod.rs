@@ -5,6 +5,7 @@ mod marks;
 mod outline;
 mod plots;
 mod presence;
+mod preview;
 mod search;
 
 use rayon::prelude::*;
@@ -13,6 +14,7 @@ pub use difference::{Change, ChangeKind, Difference, SIDES};
 pub use marks::{PlaceMark, PlaceMarks, PlaceName};
 pub use plots::{Comparison, k_distance_plot, omega_plots};
 pub use presence::PresencePlot;
+pub use preview::PlacePreview;
 pub use search::{Match, search};
 
 use super::hues::overlaps;
@@ -35,7 +37,8 @@ impl PlaceMap {
     pub fn new<'a>(found: Staged<FoundPlaces>, models: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut hues = vec![None; found.places.len()];
         for model in models {
-            let inherited = model.hues.handed_on(hues.len(), shared_fixes(&model.found, &found));
+            let shared = shared_fixes(&model.found.clustering.labels, &found.clustering.labels);
+            let inherited = model.hues.handed_on(hues.len(), shared);
             hues.iter_mut().zip(inherited).for_each(|(hue, inherited)| *hue = hue.or(inherited));
         }
         Self { found, hues: Hues::filled(hues) }
@@ -61,17 +64,21 @@ impl PlaceMap {
     }
 
     pub fn layer(&self, tone: Tone) -> Layer {
-        let shade = |&label: &u32| self.hues.0.get(label as usize).map_or(0, |hue| hue + 1);
-        let noise = palette::grey(tone).with_opacity(0.42);
-        let hues = (0..HUES).map(|hue| palette::hue(hue, tone));
-        let shades = self.found.clustering.labels.par_iter().map(shade).collect();
-        Layer::Dots { shades, palette: [noise].into_iter().chain(hues).collect() }
+        layer(&self.found.clustering.labels, &self.hues, tone)
     }
 }
 
+fn layer(labels: &[u32], hues: &Hues, tone: Tone) -> Layer {
+    // Noise has the highest label, and so takes the last.
+    let of_places = Vec::from_iter(hues.0.iter().map(|hue| hue + 1).chain([0]));
+    let shade = |&label: &u32| of_places[(label as usize).min(of_places.len() - 1)];
+    let noise = palette::grey(tone).with_opacity(0.42);
+    let palette = [noise].into_iter().chain((0..HUES).map(|hue| palette::hue(hue, tone))).collect();
+    Layer::Dots { shades: labels.par_iter().with_min_len(1 << 16).map(shade).collect(), palette }
+}
+
 /// Each pair of a place of `a` and one of `b` that share fixes, and how many; the largest first.
-fn shared_fixes(a: &FoundPlaces, b: &FoundPlaces) -> Vec<([usize; 2], usize)> {
-    let pairs = a.clustering.labels.iter().zip(&b.clustering.labels);
-    let kept = pairs.filter(|&(&a, &b)| a != NOISE && b != NOISE);
+fn shared_fixes(a: &[u32], b: &[u32]) -> Vec<([usize; 2], usize)> {
+    let kept = a.iter().zip(b).filter(|&(&a, &b)| a != NOISE && b != NOISE);
     overlaps(kept.map(|(&a, &b)| (a as usize, b as usize)))
 }

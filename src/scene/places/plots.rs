@@ -49,8 +49,9 @@ fn speed_plot(
         (&projected.data.speeds_mps, significant(projected.top_speed_mps * 1.05, 2));
     let kept = speeds.iter().zip(&found.clustering.labels).filter(|&(_, &label)| label != NOISE);
     let series = vec![
-        Histogram::new(speeds.iter().copied(), top_mps, BINS).series("all", palette::grey(tone)),
-        Histogram::new(kept.map(|(&speed, _)| speed), top_mps, BINS)
+        Histogram::new(speeds.iter().map(|&speed| speed.into()), top_mps, BINS)
+            .series("all", palette::grey(tone)),
+        Histogram::new(kept.map(|(&speed, _)| speed.into()), top_mps, BINS)
             .series("kept", palette::hue(0, tone)),
     ];
     let lows = [0.0].into_iter().chain(regions.iter().map(|region| region.max_speed_mps));

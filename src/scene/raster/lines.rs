@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Raster, blend};
+use super::{Raster, blend, hidden};
 use crate::geo::WorldPoint;
 use crate::scene::{Colour, Line, Viewport};
 
@@ -16,9 +16,9 @@ pub(super) fn draw(
     palette: &[Colour],
 ) {
     let (viewport, width) = (raster.viewport, raster.viewport.pixels[0]);
-    let to_pixels = viewport.to_pixels();
-    let half_world =
-        viewport.camera.scale() * f64::from(viewport.pixels_per_point) * WorldPoint::SIDE / 2.0;
+    let (to_pixels, world) = (viewport.to_pixels(), viewport.world_pixels());
+    let visible = hidden::visible(lines, (points, palette), &viewport);
+    let lines = visible.as_deref().unwrap_or(lines);
     let (mut pixels, mut fixes) = (&mut raster.pixels[..], &mut raster.fixes[..]);
     let band = |&[top, bottom]: &[usize; 2]| {
         let own = ..(bottom - top) * width;
@@ -34,29 +34,43 @@ pub(super) fn draw(
                 width,
                 fix: fix as u32,
             };
-            let (mut from, mut has_moved) = (to_pixels(points[line.fixes.start]), false);
-            for fix in line.fixes.clone().skip(1) {
-                let to = to_pixels(points[fix]);
-                let [across, down] = [(to[0] - from[0]).abs(), (to[1] - from[1]).abs()];
-                if across.max(down) >= 1.0 {
-                    if across < half_world {
-                        band.segment(from, to, pen(fix));
-                    } else {
-                        // It leaves one side of the world, and comes in at the other.
-                        let turn = (2.0 * half_world).copysign(to[0] - from[0]);
-                        band.segment(from, [to[0] - turn, to[1]], pen(fix));
-                        band.segment([from[0] + turn, from[1]], to, pen(fix));
-                    }
-                    (from, has_moved) = (to, true);
-                }
-            }
-            if !has_moved {
+            if !steps(line, points, (to_pixels, world), |from, to, fix| {
+                band.segment(from, to, pen(fix))
+            }) {
+                let from = to_pixels(points[line.fixes.start]);
                 let reach = width.max(1.5);
                 let dot = Pen { width: 2.0 * reach, ..pen(line.fixes.start) };
                 band.segment([from[0] - reach, from[1]], [from[0] + reach, from[1]], dot);
             }
         }
     });
+}
+
+/// Gives `visit` each step of a pixel or more, with the fix that ends it. Returns whether there was one.
+#[inline(always)]
+pub(super) fn steps(
+    line: &Line,
+    points: &[WorldPoint],
+    (to_pixels, world): (impl Fn(WorldPoint) -> [f64; 2], f64),
+    mut visit: impl FnMut([f64; 2], [f64; 2], usize),
+) -> bool {
+    let (mut from, mut has_moved) = (to_pixels(points[line.fixes.start]), false);
+    for (fix, &point) in line.fixes.clone().zip(&points[line.fixes.clone()]).skip(1) {
+        let to = to_pixels(point);
+        let [across, down] = [(to[0] - from[0]).abs(), (to[1] - from[1]).abs()];
+        if (across >= 1.0) | (down >= 1.0) {
+            if across < world / 2.0 {
+                visit(from, to, fix);
+            } else {
+                // It leaves one side of the world, and comes in at the other.
+                let turn = world.copysign(to[0] - from[0]);
+                visit(from, [to[0] - turn, to[1]], fix);
+                visit([from[0] + turn, from[1]], to, fix);
+            }
+            (from, has_moved) = (to, true);
+        }
+    }
+    has_moved
 }
 
 /// The rows between which each core has about as many points in view.

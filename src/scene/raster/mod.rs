@@ -3,6 +3,7 @@
 //! Millions of fixes as shapes would take the window seconds; as one picture they take milliseconds.
 
 mod dots;
+mod hidden;
 mod lines;
 mod shapes;
 

@@ -49,8 +49,9 @@ impl Profile {
         };
         let (end, cells) = (end.max(start + 1.0), column.map(|name| data.cells(name)).transpose()?);
         let point = |fix: usize| {
-            let value =
-                cells.as_ref().map_or(Some(data.speeds_mps[fix]), |cells| parse_number(cells(fix)));
+            let value = cells
+                .as_ref()
+                .map_or(Some(data.speeds_mps[fix].into()), |cells| parse_number(cells(fix)));
             Some([seconds(data, fix), value?])
         };
         let column_of = |point: &[f64; 2]| ((point[0] - start) / (end - start) * COLUMNS) as i64;

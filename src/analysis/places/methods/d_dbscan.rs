@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Method, PlaceFinder, are_positive};
+use super::{Method, PlaceFinder, are_positive, thinned_count};
 use crate::analysis::places::{
     Clustering, FirstValues, Per, PlaceSettings, Region, RegionRule, Regions, Subset, dbscan,
 };
@@ -77,6 +77,12 @@ impl PlaceFinder for DDbscan {
 
     fn radius_m(&self, region: &Region) -> Option<f64> {
         (self.per == Per::All).then(|| self.epsilon_m2ps / region.divisor_mps())
+    }
+
+    fn thinned(&self, stride: usize) -> Option<Method> {
+        let &Self { epsilon_m2ps, omega_mps, rule, min_pts, per } = self;
+        let min_pts = thinned_count(min_pts, stride)?;
+        Some(Method::DDbscan { epsilon_m2ps, omega_mps, rule, min_pts, per })
     }
 
     fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering> {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Method, PlaceFinder, are_positive};
+use super::{Method, PlaceFinder, are_positive, thinned_count};
 use crate::analysis::places::{
     Clustering, FirstValues, Per, PlaceSettings, Region, Subset, dbscan,
 };
@@ -55,6 +55,11 @@ impl PlaceFinder for Dbscan {
 
     fn radius_m(&self, _: &Region) -> Option<f64> {
         Some(self.eps_m)
+    }
+
+    fn thinned(&self, stride: usize) -> Option<Method> {
+        let &Self { eps_m, min_pts, per } = self;
+        Some(Method::Dbscan { eps_m, min_pts: thinned_count(min_pts, stride)?, per })
     }
 
     fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering> {

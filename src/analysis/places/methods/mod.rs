@@ -79,6 +79,10 @@ pub trait PlaceFinder {
     /// The radius for the fixes of a region, if all objects share it.
     fn radius_m(&self, region: &Region) -> Option<f64>;
     fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering>;
+    /// What finds about the same places among one in so many fixes, if any values do.
+    fn thinned(&self, _stride: usize) -> Option<Method> {
+        None
+    }
 }
 
 impl PlaceMethod {
@@ -156,6 +160,12 @@ impl Method {
     pub fn is_valid(&self) -> bool {
         self.finder().is_valid()
     }
+}
+
+fn thinned_count(count: usize, stride: usize) -> Option<usize> {
+    /// With fewer neighbours, chance would decide.
+    const LEAST: usize = 4;
+    (stride == 1 || count >= LEAST * stride).then_some((count + stride / 2) / stride)
 }
 
 fn are_positive(values: &[f64]) -> bool {

@@ -13,7 +13,9 @@ use crate::trajectory::Dataset;
 /// logged one counts no more than another.
 pub(super) const MOMENTS: usize = 32;
 
-pub(super) const BYTES_PER_MOMENT: usize = size_of::<Situation>() + size_of::<Outcome>();
+/// What a tree learns to tell: the way still to go and the destination, each on two axes.
+pub(super) const TARGETS: usize = 4;
+pub(super) const BYTES_PER_MOMENT: usize = size_of::<(Situation, Outcome, [f32; TARGETS])>();
 /// So many trips are remembered at a time, so that few are held twice.
 const BATCH_TRIPS: usize = 4096;
 
@@ -27,8 +29,9 @@ pub(super) struct Memory {
 
 pub(super) struct TrainingSet {
     pub memory: Memory,
-    /// One for each outcome.
+    /// These two have one for each outcome.
     pub situations: Vec<Situation>,
+    pub targets: Vec<[f32; TARGETS]>,
     /// For each trip, its situation at each moment.
     pub moments: Vec<[u32; MOMENTS]>,
 }
@@ -44,6 +47,16 @@ pub(super) struct Outcome {
     /// Its number in the data set, and the fix of it at which the situation was.
     pub trip: u32,
     pub fix: u32,
+}
+
+impl Outcome {
+    fn target(&self, scales: &Scales) -> [f32; TARGETS] {
+        let [east, north] = self.remaining.map(|metres| metres / scales.trip_m as f32);
+        // To the power 3/4 of its length, so that a few far trips do not decide every split.
+        let shrink = 1.0 / (east * east + north * north + 1e-4).sqrt().sqrt().sqrt();
+        let [x, y] = scales.on_the_map(self.destination);
+        [east * shrink, north * shrink, x, y]
+    }
 }
 
 impl TrainingSet {
@@ -95,6 +108,7 @@ impl TrainingSet {
                 outcomes.extend(own.1);
             }
         }
-        Ok(Self { memory: Memory { scales, outcomes }, situations, moments })
+        let targets = outcomes.par_iter().map(|outcome| outcome.target(&scales)).collect();
+        Ok(Self { memory: Memory { scales, outcomes }, situations, targets, moments })
     }
 }

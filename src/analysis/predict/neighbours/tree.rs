@@ -7,9 +7,9 @@ use rand::{Rng, RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
-use super::memory::{MOMENTS, TrainingSet};
+use super::memory::{MOMENTS, TARGETS, TrainingSet};
 use super::situation::{SCALARS, Situation, VECTORS};
-use crate::analysis::lanes::{LANES, zip};
+use crate::analysis::lanes::{LANES, Lanes, zip};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 
@@ -25,8 +25,6 @@ const MOST_DRAWS: usize = 8;
 const JUDGED_ROWS: usize = 256;
 /// So many trees are walked side by side.
 const WALKED_TREES: usize = 16;
-/// The way still to go and the destination, each on two axes.
-const TARGETS: usize = 4;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Tree {
@@ -62,10 +60,12 @@ struct Row {
 }
 
 impl View {
+    #[inline(always)]
     fn features(&self, situation: &Situation) -> [f32; FEATURES] {
         let ((sin, cos), mut features) = (self.sin_cos, [0.0; FEATURES]);
-        let turned = situation.vectors.map(|[x, y]| [cos * x - sin * y, sin * x + cos * y]);
-        features[..2 * VECTORS].copy_from_slice(turned.as_flattened());
+        for (turned, [x, y]) in features.as_chunks_mut().0.iter_mut().zip(situation.vectors) {
+            *turned = [cos * x - sin * y, sin * x + cos * y];
+        }
         features[2 * VECTORS..FEATURES - 1].copy_from_slice(&situation.scalars);
         features[FEATURES - 1] = situation.object.map_or(f32::NAN, |object| self.share(object));
         features
@@ -113,11 +113,14 @@ impl Tree {
         };
         let (mut nodes, mut open) = (vec![leaf(0, rows.len())], vec![0]);
         let (mut order, mut spare) = (Vec::from_iter(0..rows.len() as u32), vec![0; rows.len()]);
+        let mut room = vec![Judged::default(); 2 * JUDGED_ROWS];
         while let Some(number) = open.pop().filter(|_| !useful.is_empty()) {
             token.check()?;
             let (start, end) = (nodes[number].start as usize, nodes[number].end as usize);
             let own = &mut order[start..end];
-            let Some((feature, threshold)) = best_split(&rows, own, &useful, &mut random) else {
+            let Some((feature, threshold)) =
+                best_split(&rows, own, &useful, (&mut random, &mut room))
+            else {
                 continue;
             };
             let is_lower = |row: u32| rows[row as usize].features[feature] < threshold;
@@ -215,26 +218,41 @@ fn draw_rows(
     random: &mut Pcg64Mcg,
 ) -> Vec<Row> {
     let draws = draws(set.moments.len());
-    let scale = set.memory.scales.trip_m as f32;
+
     let mut rows = Vec::with_capacity(set.moments.len() * draws);
     for (_, moments) in set.moments.iter().enumerate().filter(|&(trip, _)| is_seen(trip)) {
         let first = random.random_range(0..MOMENTS);
         for situation in (0..draws).map(|draw| moments[(first + draw * MOMENTS / draws) % MOMENTS])
         {
-            let outcome = &set.memory.outcomes[situation as usize];
-            let [east, north] = outcome.remaining.map(|m| m / scale);
-            // To the power 3/4 of its length, so that a few far trips do not decide every split.
-            let shrink = 1.0 / (east * east + north * north + 1e-4).sqrt().sqrt().sqrt();
-            let [x, y] =
-                set.memory.scales.plane.project(outcome.destination).map(|m| m as f32 / scale);
             rows.push(Row {
                 features: view.features(&set.situations[situation as usize]),
-                target: [east * shrink, north * shrink, x, y],
+                target: set.targets[situation as usize],
                 situation,
             });
         }
     }
     rows
+}
+
+/// A row's value for each candidate split, and its targets.
+type Judged = (Lanes, [f32; TARGETS]);
+
+/// For each candidate, the sum of a `term` over the rows under its threshold; and its sum over all.
+#[inline(always)]
+fn sums_below(
+    rows: &[Judged],
+    thresholds: Lanes,
+    term: impl Fn(&[f32; TARGETS]) -> f32,
+) -> (Lanes, f32) {
+    let (mut sums, mut total) = ([0.0; LANES], 0.0);
+    for (values, target) in rows {
+        let term = term(target);
+        for lane in 0..LANES {
+            sums[lane] += if values[lane] < thresholds[lane] { term } else { 0.0 };
+        }
+        total += term;
+    }
+    (sums, total)
 }
 
 /// Of some random splits, the one that leaves the least variance in the targets.
@@ -246,7 +264,7 @@ fn best_split(
     rows: &[Row],
     own: &[u32],
     useful: &[usize],
-    random: &mut Pcg64Mcg,
+    (random, room): (&mut Pcg64Mcg, &mut [Judged]),
 ) -> Option<(usize, f32)> {
     if own.len() < 2 * SMALLEST_LEAF {
         return None;
@@ -261,25 +279,21 @@ fn best_split(
         *threshold = (a + b) / 2.0;
     }
 
-    let judged = own.iter().step_by((own.len() / JUDGED_ROWS).max(1));
-    let (all, origin) = (judged.len() as f32, rows[own[0] as usize].target);
-    let (mut counts, mut sums, mut totals) =
-        ([0.0f32; CANDIDATES], [[0.0f32; CANDIDATES]; TARGETS], [0.0f32; TARGETS]);
-    for &row in judged {
-        let (row, mut values) = (&rows[row as usize], [0.0; CANDIDATES]);
+    // Gathered first, since a vector that is read just after its parts were written has to wait.
+    let (stride, origin) = ((own.len() / JUDGED_ROWS).max(1), rows[own[0] as usize].target);
+    let judged = &mut room[..own.len().div_ceil(stride)];
+    for ((values, target), &row) in judged.iter_mut().zip(own.iter().step_by(stride)) {
+        let row = &rows[row as usize];
         for (value, feature) in values.iter_mut().zip(features) {
             *value = row.features[feature.min(FEATURES - 1)];
         }
-        let is_lower = zip(values, thresholds, |value, threshold| f32::from(value < threshold));
-        counts = zip(counts, is_lower, |count, one| count + one);
-        for axis in 0..TARGETS {
-            let target = row.target[axis] - origin[axis];
-            totals[axis] += target;
-            sums[axis] = zip(sums[axis], is_lower, |sum, one| sum + one * target);
-        }
+        *target = std::array::from_fn(|axis| row.target[axis] - origin[axis]);
     }
+    let all = judged.len() as f32;
+    let (counts, _) = sums_below(judged, thresholds, |_| 1.0);
     let mut gains = [0.0; CANDIDATES];
-    for (sums, total) in sums.into_iter().zip(totals) {
+    for axis in 0..TARGETS {
+        let (sums, total) = sums_below(judged, thresholds, |target| target[axis]);
         let apart = zip(sums, counts, |sum, count| sum - total / all * count);
         gains = zip(gains, apart, |gain, apart| gain + apart * apart);
     }
@@ -298,11 +312,13 @@ fn best_split(
 
 /// Moves the rows that are lower to the front, and counts them. Both parts keep their order.
 fn partition(rows: &mut [u32], spare: &mut [u32], is_lower: impl Fn(u32) -> bool) -> usize {
+    // Judged first, since each move depends on all verdicts before it.
+    spare.iter_mut().zip(&*rows).for_each(|(flag, &row)| *flag = is_lower(row).into());
     let mut lower = 0;
     for place in 0..rows.len() {
-        let row = rows[place];
+        let (row, flag) = (rows[place], spare[place]);
         (rows[lower], spare[place - lower]) = (row, row);
-        lower += usize::from(is_lower(row));
+        lower += flag as usize;
     }
     let higher = rows.len() - lower;
     rows[lower..].copy_from_slice(&spare[..higher]);

@@ -80,7 +80,7 @@ struct Costs(Lanes<f32>);
 /// Couples one `trip` of `own` with the `others`, one in each lane. Then `column[n]`, which starts
 /// infinite, has the least costs of doing so with their first n + 1 fixes.
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
+    "x86_64+avx512f+avx512vl+avx512dq+avx512bw+fma",
     "x86_64+avx2+fma"
 ))]
 fn couple<C: Coupling, T: Real, const D: usize>(

@@ -102,6 +102,7 @@ impl TripDistances {
     }
 
     /// NaN unless the matrix has both.
+    #[inline]
     pub fn between_m(&self, a: usize, b: usize) -> f32 {
         let rows = self.row_of_trip[a].zip(self.row_of_trip[b]);
         rows.map_or(f32::NAN, |(a, b)| self.matrix.get(a as usize, b as usize))

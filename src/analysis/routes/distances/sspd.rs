@@ -124,7 +124,7 @@ impl<T: Real, const D: usize> Path<T, D> {
 
 /// Writes SPD from the trip in `lane` to `paths[p]` into `means[p][lane]`.
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512dq+avx512bw",
+    "x86_64+avx512f+avx512vl+avx512dq+avx512bw+fma",
     "x86_64+avx2+fma"
 ))]
 fn mean_distances<T: Real, const D: usize>(
