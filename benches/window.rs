@@ -1,7 +1,7 @@
 //! Drives the real window without a display, and prints what it costs as JSON.
 //!
 //! `cargo bench --bench window -- TRIAL WORKSPACES INPUT… [OPTIONS]` takes the window's own inputs
-//! and options. TRIAL is `sliders`, `tour`, `cancel`, `time` or `replay`, and WORKSPACES a list such as `Places,Routes`.
+//! and options. TRIAL is `sliders`, `tour`, `cancel`, `time`, `replay` or `preview`, and WORKSPACES a list such as `Places,Routes`.
 //! The time of the graphics driver is not included. `benches/run` runs all that the docs report.
 
 #[path = "../tests/all/driver.rs"]
@@ -19,7 +19,9 @@ use serde_json::{Map, Value, json};
 use whither::app::Start;
 use whither::basemap::{TileOptions, TileSource};
 use whither::cli::Arguments;
-use whither::core::{CancelToken, Data, Predictor};
+use whither::core::scene::places::PlacePreview;
+use whither::core::scene::{Camera, ProjectedData, Viewport};
+use whither::core::{CancelToken, Data, PlaceMethod, Predictor};
 use whither::numbers::quantile;
 use whither::worker::Lane;
 
@@ -60,7 +62,8 @@ fn main() {
         "cancel" => cancel(start, &workspaces),
         "time" => time(Window::open(start())),
         "replay" => replay(start),
-        _ => panic!("the trials are sliders, tour, cancel, time and replay"),
+        "preview" => preview(start()),
+        _ => panic!("the trials are sliders, tour, cancel, time, replay and preview"),
     };
     println!("{result:#}");
 }
@@ -106,8 +109,14 @@ fn sliders(mut window: Window, wanted: &[&str]) -> Value {
         };
         window.press(point(&window, 0), true);
         window.settle();
-        let timed =
-            |step| first_picture(&mut window, |window| window.0.hover_at(point(window, step)));
+        let timed = |step| {
+            let hover = |window: &mut Window| window.0.hover_at(point(window, step));
+            if workspace == "Places" {
+                first_picture(&mut window, hover)
+            } else {
+                picture(&mut window, hover)
+            }
+        };
         let mut costs: Vec<_> = (1..=MOVES).map(timed).collect();
         window.press(point(&window, MOVES), false);
         window.settle();
@@ -192,6 +201,26 @@ fn replay(start: impl Fn() -> Start) -> Value {
         std::thread::sleep(Duration::from_millis(16));
     }
     json!({ "training_s": training_s, "replay_s": began.elapsed().as_secs_f64() })
+}
+
+/// How the previews of the main region match the exact places, at first values.
+fn preview(start: Start) -> Value {
+    let data = Data::of_project(start.project, &CancelToken::default()).unwrap();
+    let (analysis, pixels) = (data.analysis(), [480, 560]);
+    let region = ProjectedData::of(analysis).unwrap().main_region;
+    let camera = Camera::framing(region, pixels.map(|side| side as f32));
+    let matched = |method: PlaceMethod| {
+        let method = analysis.method(method).unwrap();
+        let preview =
+            PlacePreview::of(analysis, method, Viewport { camera, pixels, pixels_per_point: 1.0 });
+        let (preview, exact) = (preview.unwrap(), analysis.places(method).unwrap());
+        let own = Option::as_ref(&preview).expect("the data is large enough for a preview");
+        (
+            method.name().into(),
+            json!({ "stride": own.stride, "agreement": own.agreement(&exact.clustering) }),
+        )
+    };
+    Map::from_iter([PlaceMethod::Dbscan, PlaceMethod::DDbscan].map(matched)).into()
 }
 
 fn idle_repaints(window: &mut Window) -> usize {

@@ -48,12 +48,7 @@ pub type Asked<'a> = (&'a Staged<Dataset>, &'a [usize], Moments);
 impl Analysis {
     /// Trains on all trips.
     pub fn train_all(&self, predictor: Predictor) -> Result<Trained> {
-        // Every predictor needs the neighbours, which take the cores that a linkage leaves idle.
-        let train = |predictors: &[_]| self.train(&self.data.all_trips(), predictors);
-        let models = std::thread::scope(|scope| {
-            scope.spawn(|| train(&[Predictor::Neighbours]));
-            train(&[predictor, Predictor::Neighbours])
-        })?;
+        let models = self.train(&self.data.all_trips(), &[predictor, Predictor::Neighbours])?;
         let [bdp, dpts] =
             [&models.bdp, &models.dpts].map(|own| Some(own.as_ref()?.classifier.clone()));
         let (threshold, neighbours) = (self.settings.predict.threshold, models.forest()?.shared());
@@ -82,11 +77,15 @@ impl Analysis {
                 token.timed("neighbours", || Neighbours::train(data, trips, seed, token))
             })
         };
-        Ok(Models {
-            bdp: ModelKind::Bdp.serves(predictors).then(bdp).transpose()?,
-            dpts: ModelKind::Dpts.serves(predictors).then(dpts).transpose()?,
-            neighbours: ModelKind::Neighbours.serves(predictors).then(neighbours).transpose()?,
-        })
+        let classifiers = || -> Result<_> {
+            let bdp = ModelKind::Bdp.serves(predictors).then(bdp).transpose()?;
+            Ok((bdp, ModelKind::Dpts.serves(predictors).then(dpts).transpose()?))
+        };
+        // The neighbours share no stage with the others, and take the cores that a linkage leaves idle.
+        let (classifiers, neighbours) =
+            rayon::join(classifiers, || ModelKind::Neighbours.serves(predictors).then(neighbours));
+        let (bdp, dpts) = classifiers?;
+        Ok(Models { bdp, dpts, neighbours: neighbours.transpose()? })
     }
 
     fn classifier(

@@ -81,6 +81,16 @@ impl Aspect {
         WorldPoint::projected(lon, -sign * cos_lat * cos_lon)
     }
 
+    /// [`Self::project`] for many.
+    pub fn project_all(self, positions: &[LatLon], points: &mut [WorldPoint]) {
+        match self {
+            Self::Normal => project_normally(positions, points),
+            _ => {
+                points.iter_mut().zip(positions).for_each(|(point, &at)| *point = self.project(at))
+            }
+        }
+    }
+
     pub fn unproject(self, point: WorldPoint) -> LatLon {
         let turned = point.unprojected();
         let Some((sign, meridian)) = self.pole() else { return turned };
@@ -152,6 +162,13 @@ impl Aspect {
             }
         }
         if goes_round { Bounds { west: -180.0, east: 180.0, ..bounds } } else { bounds }
+    }
+}
+
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+avx512bw", "x86_64+avx2"))]
+fn project_normally(positions: &[LatLon], points: &mut [WorldPoint]) {
+    for (point, position) in points.iter_mut().zip(positions) {
+        *point = WorldPoint::projected(position.lon, sin_cos(position.lat).0);
     }
 }
 

@@ -72,7 +72,23 @@ impl Reach {
         Self([(lat, lat), western, eastern])
     }
 
-    #[inline]
+    /// Of many at once.
+    pub fn of_all(positions: &[LatLon]) -> Self {
+        let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
+        for &LatLon { lat, lon } in positions {
+            for (axis, own) in [lat, lon].into_iter().enumerate() {
+                low[axis] = if own < low[axis] { own } else { low[axis] };
+                high[axis] = if own > high[axis] { own } else { high[axis] };
+            }
+        }
+        match [(low[0], high[0]), (low[1], high[1])] {
+            [lats, lons] if lons.1 < 0.0 => Self([lats, lons, NOWHERE]),
+            [lats, lons] if lons.0 >= 0.0 => Self([lats, NOWHERE, lons]),
+            _ => positions.iter().copied().map(Self::of).fold(Self::default(), Self::union),
+        }
+    }
+
+    #[inline(always)]
     pub fn union(self, other: Self) -> Self {
         // No position is NaN, which the standard `min` and `max` pay for.
         let outer = |(low, high): (f64, f64), (other_low, other_high): (f64, f64)| {

@@ -92,7 +92,7 @@ pub(super) fn position(lat: f64, lon: f64) -> Result<LatLon, &'static str> {
 /// [`position`] from two cells with decimal points.
 #[inline]
 pub(super) fn plain_position(lat: &str, lon: &str) -> Result<LatLon, &'static str> {
-    let parsed = |text: &str| text.trim_ascii().parse().map_err(|_| NO_POSITION);
+    let parsed = |text: &str| super::decimal::parse(text.trim_ascii()).ok_or(NO_POSITION);
     position(parsed(lat)?, parsed(lon)?)
 }
 

@@ -2,6 +2,7 @@
 
 mod archive;
 mod crs;
+mod decimal;
 mod devices;
 mod documents;
 mod fields;

@@ -42,13 +42,15 @@ impl ProjectedData {
 
     /// For data that is drawn on the map of other data.
     pub fn in_aspect(data: Staged<Dataset>, aspect: Aspect, token: &CancelToken) -> Result<Self> {
-        const BATCH: usize = 1 << 18;
+        const BATCH: usize = 1 << 16;
         token.begin("Laying out the map", data.len());
-        let mut points = Vec::with_capacity(data.len());
-        for positions in data.positions.chunks(BATCH) {
-            token.advance(positions.len())?;
-            points.par_extend(positions.par_iter().map(|&position| aspect.project(position)));
-        }
+        let mut points = token.filled(data.len(), WorldPoint::default)?;
+        points.par_chunks_mut(BATCH).zip(data.positions.par_chunks(BATCH)).try_for_each(
+            |(points, positions)| {
+                aspect.project_all(positions, points);
+                token.advance(points.len())
+            },
+        )?;
         let stride = data.len() / SAMPLE + 1;
         let mut speeds: Vec<_> =
             data.speeds_mps.iter().step_by(stride).map(|&mps| f64::from(mps)).collect();

@@ -51,12 +51,13 @@ impl Column {
         (0..self.row_ends.len()).map(|run| self.value(run))
     }
 
-    /// One for each row, up to the last that was given one.
-    pub fn rows(&self) -> impl Iterator<Item = &str> {
-        let starts = [0].into_iter().chain(self.row_ends.iter().copied());
-        self.values()
-            .zip(starts.zip(&self.row_ends))
-            .flat_map(|(value, (start, end))| std::iter::repeat_n(value, (end - start) as usize))
+    /// One for each row from the `first` on, and empty ones without end.
+    pub fn rows_from(&self, first: u32) -> impl Iterator<Item = &str> {
+        let mut run = self.row_ends.partition_point(|&end| end <= first);
+        (first..).map(move |row| {
+            run += usize::from(self.row_ends.get(run) == Some(&row));
+            self.value(run)
+        })
     }
 }
 

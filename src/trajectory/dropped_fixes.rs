@@ -3,7 +3,6 @@
 use super::{Fix, Report, StoredTrack};
 use crate::cancel::CancelToken;
 
-#[derive(Default)]
 pub(super) struct DroppedFixes {
     pub report: Report,
     /// Once it is cancelled, sifting drops the rest uncounted.
@@ -15,7 +14,7 @@ pub(super) struct DroppedFixes {
 
 impl DroppedFixes {
     pub fn keeping(wanted: Option<&'static str>, token: &CancelToken) -> Self {
-        Self { wanted, token: token.clone(), ..Self::default() }
+        Self { wanted, token: token.clone(), report: Report::default(), kept: Vec::new() }
     }
 
     pub fn drop_all(&mut self, reason: &'static str, fixes: &[Fix]) {

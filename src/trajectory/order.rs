@@ -32,6 +32,10 @@ impl Track {
     /// times it filled in. A track with no time at all keeps its order.
     pub fn put_in_order(&mut self) -> usize {
         let fixes = &mut self.fixes;
+        let is_rising = || fixes.array_windows().fold(true, |all, [a, b]| all & (a.time < b.time));
+        if fixes.first().is_some_and(|first| first.time >= AFTER_ZEROS) && is_rising() {
+            return 0;
+        }
         let mut missing = 0;
         if fixes.iter().any(|fix| fix.time < AFTER_ZEROS) {
             forget_zeros(fixes);

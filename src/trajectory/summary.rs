@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Dataset, Time};
 use crate::cancel::CancelToken;
 use crate::error::Result;
-use crate::geo::{Bounds, LatLon, Reach};
+use crate::geo::{Bounds, Reach};
 
 #[derive(Clone, Debug)]
 pub struct Summary {
@@ -39,23 +39,19 @@ impl Summary {
     }
 
     pub fn of(data: &Dataset, token: &CancelToken) -> Result<Self> {
-        let batch = |(positions, times): (&[LatLon], &[Time])| {
-            let widened = |(start, end): (Time, Time), &time: &Time| {
-                (if time == Time::UNKNOWN { start } else { start.min(time) }, end.max(time))
-            };
-            let (start, end) = times.iter().fold((Time::from_ms(i64::MAX), Time::UNKNOWN), widened);
-            let reach =
-                positions.iter().copied().map(Reach::of).fold(Reach::default(), Reach::union);
-            let known = |time| (end != Time::UNKNOWN).then_some(time);
-            token.check().map(|()| (reach, known(start), known(end)))
-        };
-        let batches =
-            data.positions.par_chunks(BATCH_FIXES).zip(data.times.par_chunks(BATCH_FIXES));
-        let batches = batches.map(batch).collect::<Result<Vec<_>>>()?;
+        let batches = data
+            .positions
+            .par_chunks(BATCH_FIXES)
+            .map(|some| token.check().map(|()| Reach::of_all(some)));
+        let reach = batches.try_reduce(Reach::default, |a, b| Ok(a.union(b)))?;
+        // A leg is in order of time.
+        let ends = data.legs.iter().flat_map(|leg| [leg.fixes.start, leg.fixes.end - 1]);
+        let times = ends.map(|fix| data.times[fix]).filter(|&time| time != Time::UNKNOWN);
         let mut trips_in_zone = BTreeMap::<&str, usize>::new();
-        for leg in &data.legs {
-            let zone = leg.zone.iana_name().unwrap_or("UTC");
-            *trips_in_zone.entry(zone).or_default() += usize::from(leg.label.is_trip());
+        for legs in data.legs.chunk_by(|a, b| a.zone == b.zone) {
+            let zone = legs[0].zone.iana_name().unwrap_or("UTC");
+            *trips_in_zone.entry(zone).or_default() +=
+                legs.iter().filter(|leg| leg.label.is_trip()).count();
         }
         let busiest = trips_in_zone.into_iter().max_by_key(|&(_, trips)| trips);
         let lengths_m = Vec::from_iter(data.trips().map(|trip| trip.length_m()));
@@ -64,13 +60,9 @@ impl Summary {
             fixes: data.len(),
             trips: data.trip_count(),
             objects: objects.map(|legs| &legs[0].label.object).collect::<HashSet<_>>().len(),
-            start: batches.iter().filter_map(|batch| batch.1).min().unwrap_or(Time::UNKNOWN),
-            end: batches.iter().filter_map(|batch| batch.2).max().unwrap_or(Time::UNKNOWN),
-            bounds: batches
-                .iter()
-                .map(|batch| batch.0)
-                .fold(Reach::default(), Reach::union)
-                .bounds(),
+            start: times.clone().min().unwrap_or(Time::UNKNOWN),
+            end: times.max().unwrap_or(Time::UNKNOWN),
+            bounds: reach.bounds(),
             length_m: lengths_m.iter().fold(0.0, |sum, length| sum + length),
             lengths_m,
             time_zone: busiest.map_or("UTC", |(zone, _)| zone).to_owned(),

@@ -26,6 +26,8 @@ const LOW_PRIORITY: u8 = 37;
 /// would queue behind a matrix; the operating system shares the cores fairly.
 pub struct Query<Request, Value> {
     pool: Option<ThreadPool>,
+    /// That of the pool.
+    lane: Option<Lane>,
     /// What [`Self::analyse`] was last given.
     analysis: Option<Analysis>,
     wanted: Option<Request>,
@@ -65,7 +67,7 @@ type Posted<Value> = Arc<Mutex<Option<(Result<Value>, Option<Duration>)>>>;
 impl<Request, Value> Default for Query<Request, Value> {
     fn default() -> Self {
         let (pool, analysis, wanted, running, last, failure) = Default::default();
-        Self { pool, analysis, wanted, running, last, is_partial: false, failure }
+        Self { pool, lane: None, analysis, wanted, running, last, is_partial: false, failure }
     }
 }
 
@@ -113,6 +115,7 @@ where
             *self = Self {
                 analysis: Some(analysis.clone()),
                 pool: self.pool.take(),
+                lane: self.lane,
                 ..Self::default()
             };
         }
@@ -207,7 +210,10 @@ where
         request: Request,
         work: impl FnOnce(&Request, Post<Value>, &CancelToken) -> Result<Value> + Send + 'static,
     ) {
-        let pool = match self.pool.take().map_or_else(|| threads(lane), Ok) {
+        // A thread's priority can only fall, so another lane gets new threads.
+        let known = self.pool.take().filter(|_| self.lane == Some(lane));
+        self.lane = Some(lane);
+        let pool = match known.map_or_else(|| threads(lane), Ok) {
             Ok(pool) => self.pool.insert(pool),
             Err(error) => return self.failure = Some((error, worker.0.retries.load(Relaxed))),
         };

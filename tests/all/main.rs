@@ -17,6 +17,7 @@ mod installed;
 #[cfg(feature = "gui")]
 mod keeping;
 mod lakes;
+mod large_tables;
 mod layering;
 mod library;
 mod limits;

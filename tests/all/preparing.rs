@@ -130,3 +130,37 @@ fn a_drawn_box_selects_trips_and_the_dropped_ones_can_be_shown() {
     window.click("End");
     assert!(!window.shows("Dropped fixes"));
 }
+
+#[test]
+fn selecting_from_prepared_trips_gives_what_preparing_anew_does() {
+    use whither::{CancelToken, Data, Options};
+    let whole = Data::open(&["sample:city"]).unwrap();
+    let facts = |data: &Data| {
+        let own = data.analysis().data();
+        let legs = own.legs.iter().map(|leg| (leg.label.clone(), leg.fixes.clone()));
+        let columns = (own.positions.clone(), own.times.clone(), own.speeds_mps.clone());
+        (Vec::from_iter(legs), columns, data.notes())
+    };
+    for (name, value) in
+        [("min-fixes", 1), ("min-fixes", 60), ("min-length", 3000), ("max-speed", 15)]
+    {
+        let options = Options::new().set(name, value).unwrap();
+        let anew = Data::open_with(&["sample:city"], &options, &CancelToken::default()).unwrap();
+        assert_eq!(anew.trips().len() < whole.trips().len(), value > 1, "{name} {value}");
+        assert!(facts(&whole.with(&options).unwrap()) == facts(&anew), "{name} {value}");
+    }
+}
+
+#[test]
+fn two_cabs_under_one_id_are_named_and_teach_no_leap_speed() {
+    // Made up: six cabs at 10 m/s. A seventh, 20 km away, often sends its fixes under the first one's id.
+    let mut table = "object,time,lat,lon\n".to_owned();
+    for (cab, fix) in (0..6).flat_map(|cab| (0..1000).map(move |fix| (cab, fix))) {
+        let is_other = cab == 0 && fix > 300 && [1, 3, 4].contains(&(fix % 7));
+        let (lat, lon) = (47.0 + f64::from(fix) * 0.0027, if is_other { 8.26 } else { 8.0 });
+        writeln!(table, "cab{cab},{},{lat},{lon}", 1_718_445_600 + 30 * fix).unwrap();
+    }
+    let said = Scratch::with(&[("cabs.csv", &table)]).json("info cabs.csv").to_string();
+    assert!(said.contains("of cab0 leap to and fro"), "{said}");
+    assert!(said.contains("leaps faster than 30 m/s."), "{said}");
+}

@@ -103,3 +103,22 @@ fn lines_are_counted_alike_with_any_line_break_and_two_systems_are_refused() {
     assert!(scratch.refusal("info windows.csv").contains("line 4"));
     assert!(scratch.refusal("info mixed.csv").contains("EPSG:32632 and EPSG:32633"));
 }
+
+#[test]
+fn training_figures_and_films_that_cannot_fit_are_refused() {
+    let scratch = Scratch::with(&[("trips.csv", &crate::program::forking_trips(28, 12))]);
+    for (command, cause) in [
+        (
+            "predict sample:harbour --trips trips.csv --out guesses.csv",
+            "Training on 8,695 trips needs",
+        ),
+        ("figure trips.csv --kind map --dpi 1200 --out map.png", "megapixels needs"),
+        (
+            "figure trips.csv --kind playback --film-size 1920x1080 --out film.gif",
+            "A film of 1920×1080 pixels needs",
+        ),
+    ] {
+        let message = scratch.refusal(&format!("{command} --memory 0.1"));
+        assert!(message.contains(cause), "{message}");
+    }
+}

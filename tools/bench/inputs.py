@@ -34,6 +34,21 @@ def table(name: str, fixes: Path, limit: str = "", condition: str = "true") -> P
     )
 
 
+def as_parquet(text: Path) -> Path:
+    """As pyarrow writes it."""
+    path = text.with_suffix(".pyarrow.parquet")
+    if not path.exists():
+        peer("pyarrow_convert", text, path)
+    return path
+
+
+def written(source: Path, ending: str) -> Path:
+    path = source.with_suffix(f".{ending}")
+    if not path.exists():
+        whither("convert", source, "--raw", "--out", path)
+    return path
+
+
 class Inputs:
     def __init__(self, geolife: Path, cabspotting: Path) -> None:
         self.geolife, self.cabspotting = geolife, cabspotting
@@ -46,6 +61,28 @@ class Inputs:
 
     def first_fixes(self, fixes: int) -> Path:
         return table(f"geolife-{fixes}", converted("geolife", self.geolife, "--raw"), limit=f"LIMIT {fixes}")
+
+    def some_fixes(self, fixes: int) -> Path:
+        return made(f"recordings-{fixes}.parquet", f"FROM '{self.all_fixes()}' LIMIT {fixes}")
+
+    def all_fixes(self) -> Path:
+        """Each user's recording, not yet cut into trips."""
+        fixes = converted("geolife", self.geolife, "--raw")
+        return made("recordings.parquet", f"SELECT object, time, lat, lon FROM '{fixes}' ORDER BY 1, 2")
+
+    def four_times_over(self) -> Path:
+        """Not real: three of the four copies are moved by whole degrees, and are other objects."""
+        fixes = converted("geolife", self.geolife, "--raw")
+        moved = "object || '-' || {0} AS object, trip, time, lat, round(lon + {0}, 7) AS lon"
+        kept = f"SELECT object, trip, time, lat, lon FROM '{fixes}'"
+        copies = [kept, *(f"SELECT {moved.format(copy)} FROM '{fixes}'" for copy in [1, 2, 3])]
+        return made("geolife-four-times.parquet", " UNION ALL ".join(copies))
+
+    def cabs(self, count: int) -> Path:
+        fixes = converted("cabs", self.cabspotting)
+        some = f"SELECT DISTINCT object FROM '{fixes}' ORDER BY 1 LIMIT {count}"
+        query = f"SELECT object, trip, time, lat, lon FROM '{fixes}' WHERE object IN ({some}) ORDER BY 1, 3"
+        return made(f"cabs-{count}.parquet", query)
 
     def caltrain(self) -> Path:
         return table("caltrain", converted("caltrain", self.cabspotting, "--preset", "caltrain"))

@@ -1,5 +1,6 @@
 """The peers' side. `python -m bench.peers NAME ARGUMENT…` prints the seconds that the work itself took."""
 
+import datetime
 import importlib
 import json
 import sys
@@ -102,7 +103,75 @@ def execute(statements: str) -> Seconds:
 def pyarrow_csv(path: str) -> Seconds:
     from pyarrow import csv
 
-    return {"load": timed(lambda: csv.read_csv(path))[1]}
+    return {"load": min(timed(lambda: csv.read_csv(path))[1] for _ in range(2))}
+
+
+def pyarrow_parquet(path: str) -> Seconds:
+    """The first call also loads libraries."""
+    from pyarrow import parquet
+
+    return {"load": min(timed(lambda: parquet.read_table(path))[1] for _ in range(2))}
+
+
+def pyarrow_convert(text: str, path: str) -> Seconds:
+    from pyarrow import csv, parquet
+
+    return {"all": timed(lambda: parquet.write_table(csv.read_csv(text), path))[1]}
+
+
+def dtaidistance(path: str) -> Seconds:
+    dtw, trips = importlib.import_module("dtaidistance.dtw_ndim"), trips_in_metres(path)
+    return {"distances": timed(lambda: dtw.distance_matrix_fast(trips, compact=True))[1]}
+
+
+def recordings(path: str, names: list[str]) -> Any:  # noqa: ANN401
+    """A pandas frame with these names for the object, the time, the latitude and the longitude."""
+    frame = duckdb.sql(f"SELECT object, time::TIMESTAMP, lat, lon FROM '{path}'").df()
+    return frame.set_axis(names, axis=1)
+
+
+def fastmob(path: str) -> Seconds:
+    package, frame = importlib.import_module("fastmob"), recordings(path, ["uid", "datetime", "lat", "lng"])
+    steps = package.preprocessing
+    return {
+        "stays": min(timed(lambda: steps.stay_locations(frame, 20, 0.2))[1] for _ in range(2)),
+        "trips": timed(lambda: steps.segment(frame, "stop", stop_radius_km=0.2, minutes_for_a_stop=20))[1],
+    }
+
+
+def trackintel(path: str) -> Seconds:
+    package, frame = (
+        importlib.import_module("trackintel"),
+        recordings(path, ["user_id", "tracked_at", "y", "x"]),
+    )
+    geopandas, frame["tracked_at"] = (
+        importlib.import_module("geopandas"),
+        frame.tracked_at.dt.tz_localize("UTC"),
+    )
+    points = geopandas.points_from_xy(frame.x, frame.y, crs=4326)
+    fixes = package.Positionfixes(geopandas.GeoDataFrame(frame, geometry=points))
+    (fixes, stays), stays_s = timed(lambda: fixes.generate_staypoints(dist_threshold=200, time_threshold=20))
+    return {"stays": stays_s, "trips": stays_s + timed(lambda: fixes.generate_triplegs(stays))[1]}
+
+
+def movingpandas(path: str) -> Seconds:
+    package, frame = importlib.import_module("movingpandas"), recordings(path, ["id", "t", "y", "x"])
+    tracks = package.TrajectoryCollection(frame, "id", t="t", x="x", y="y")
+    stay = {"max_diameter": 200, "min_duration": datetime.timedelta(minutes=20)}
+    return {
+        "stays": timed(lambda: package.TrajectoryStopDetector(tracks).get_stop_time_ranges(**stay))[1],
+        "trips": timed(lambda: package.StopSplitter(tracks).split(**stay))[1],
+    }
+
+
+def agreement(first: str, second: str) -> dict[str, float]:
+    """The adjusted Rand index of two files of labels, over the trips that both have."""
+    from sklearn.metrics import adjusted_rand_score
+
+    both = duckdb.sql(
+        f"SELECT a.cluster AS a, b.cluster AS b FROM '{first}' a JOIN '{second}' b USING (trip)"
+    )
+    return {"rand": adjusted_rand_score(*both.fetchnumpy().values())}
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parents[2]
+FIRST_RELEASE = "3860615"
 
 Word = str | Path | int
 
@@ -73,6 +74,26 @@ def programs() -> dict[str, str]:
 
 def whither(*words: Word, runs: int = 1) -> Run:
     return fastest(programs()["whither"], *words, "--json", runs=runs)
+
+
+@functools.cache
+def first_program() -> Path:
+    """Built from this repository's history, without the window."""
+    folder = ROOT / "target" / "first-release"
+    program = folder / "target" / "release" / "whither"
+    if not program.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        files = subprocess.run(
+            ["git", "archive", FIRST_RELEASE], cwd=ROOT, check=True, stdout=subprocess.PIPE
+        )
+        subprocess.run(["tar", "-x"], cwd=folder, check=True, input=files.stdout)
+        build = ["cargo", "build", "--release", "--no-default-features", "--target-dir", "target"]
+        subprocess.run(build, cwd=folder, check=True)
+    return program
+
+
+def first_release(*words: Word) -> Run:
+    return once((first_program(), *words, "--json"))
 
 
 def window(*words: Word) -> Run:

@@ -68,16 +68,17 @@ impl Grid {
         let sort = |bucket: Bucket| token.check().map(|()| bucket.sort(&ruler, &batches));
         let runs = buckets.into_par_iter().map(sort).collect::<Result<Vec<_>>>()?;
 
-        let most_cells = runs.iter().map(Vec::len).sum();
+        drop(batches);
+        let most_cells = runs.iter().map(|run| run.len()).sum();
         let (mut cells, mut starts) =
             (Cells::with_capacity(most_cells), Vec::with_capacity(most_cells + 1));
         for run in runs {
             token.check()?;
             // A crowded cell goes on from the bucket before.
             let last = cells.len().checked_sub(1).map(|last| cells.get(last));
-            let new = &run[usize::from(run.first().is_some_and(|&(cell, _)| Some(cell) == last))..];
-            cells.extend(new.iter().map(|&(cell, _)| cell));
-            starts.extend(new.iter().map(|&(_, start)| start));
+            let new = &run[usize::from(run.first().is_some_and(|own| Some(own.cell()) == last))..];
+            cells.extend(new.iter().map(CellStart::cell));
+            starts.extend(new.iter().map(|own| own.start));
         }
         starts.push(count as u32);
         Ok(Self { points: Points(axes), members, cells, starts })
@@ -186,6 +187,20 @@ impl Batch {
     }
 }
 
+/// A cell and its first point, with no padding between.
+#[derive(Clone, Copy)]
+struct CellStart {
+    column: u64,
+    layer: u32,
+    start: u32,
+}
+
+impl CellStart {
+    fn cell(&self) -> Cell {
+        Cell { column: self.column, layer: self.layer }
+    }
+}
+
 /// One bucket's part of the grid.
 struct Bucket<'a> {
     number: usize,
@@ -196,7 +211,7 @@ struct Bucket<'a> {
 
 impl Bucket<'_> {
     /// Fills in its points, and returns its cells with their starts.
-    fn sort(self, ruler: &CellScale, batches: &[Batch]) -> Vec<(Cell, u32)> {
+    fn sort(self, ruler: &CellScale, batches: &[Batch]) -> Box<[CellStart]> {
         let mut members = Vec::with_capacity(self.members.len());
         for batch in batches {
             let dealt = batch.dealt_to(self.number).iter();
@@ -214,9 +229,10 @@ impl Bucket<'_> {
         let mut start = self.first;
         let cell = |same: &[u128]| {
             start += same.len();
-            let cell = Cell { column: (same[0] >> 64) as u64, layer: (same[0] >> 32) as u32 };
-            (cell, (start - same.len()) as u32)
+            let (column, layer) = ((same[0] >> 64) as u64, (same[0] >> 32) as u32);
+            CellStart { column, layer, start: (start - same.len()) as u32 }
         };
-        keys.chunk_by(|a, b| a >> 32 == b >> 32).map(cell).collect()
+        // Copied, since a list that has grown has room to spare.
+        Vec::from_iter(keys.chunk_by(|a, b| a >> 32 == b >> 32).map(cell))[..].into()
     }
 }

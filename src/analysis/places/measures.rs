@@ -65,11 +65,11 @@ struct Gathered {
 
 impl Gathered {
     fn of(positions: &[LatLon]) -> Self {
-        let mut all = Self::default();
-        for &position in positions {
-            all.absorb(&Self { reach: Reach::of(position), sum: position.xyz() });
+        let add = |sum: Xyz, [x, y, z]: Xyz| [sum[0] + x, sum[1] + y, sum[2] + z];
+        Self {
+            reach: Reach::of_all(positions),
+            sum: positions.iter().map(|at| at.xyz()).fold([0.0; 3], add),
         }
-        all
     }
 
     #[inline]

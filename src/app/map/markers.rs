@@ -28,8 +28,16 @@ impl<'a> Tags<'a> {
         self.canvas.tag_in(rect, text, colour);
     }
 
+    /// Marks a place that may be reached, and leads from it to its `text`.
+    pub fn add_place(&mut self, at: Pos2, text: &str, gap: f32) {
+        let (rect, canvas) = (self.reserve(at, text, gap), self.canvas);
+        canvas.painter.line_segment([at, rect.shrink(2.0).clamp(at)], (1.0, canvas.tokens.weak));
+        canvas.painter.circle(at, 3.0, canvas.tokens.panel, (1.5, canvas.tokens.strong));
+        canvas.text_in(rect, text);
+    }
+
     /// The place beside `at` where `text` hides least.
-    pub fn reserve(&mut self, at: Pos2, text: &str, gap: f32) -> Rect {
+    fn reserve(&mut self, at: Pos2, text: &str, gap: f32) -> Rect {
         let (canvas, taken) = (self.canvas, &mut self.taken);
         use Align2 as At;
         let straight = [At::LEFT_CENTER, At::RIGHT_CENTER, At::CENTER_TOP, At::CENTER_BOTTOM];

@@ -112,10 +112,7 @@ pub(super) fn draw(
             (canvas.at(history.places[place]), format!("{rank}: {}", percent(probability.into())));
         // The unlikely ones would only crowd the map.
         if canvas.rect.contains(at) && probability >= 0.05 {
-            let rect = tags.reserve(at, &text, 4.0);
-            painter.line_segment([at, rect.shrink(2.0).clamp(at)], (1.0, t.weak));
-            painter.circle(at, 3.0, t.panel, (1.5, t.strong));
-            canvas.text_in(rect, &text);
+            tags.add_place(at, &text, 4.0);
         }
     }
     markers::draw_flag(canvas, flag);

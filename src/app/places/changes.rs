@@ -44,14 +44,18 @@ enum Asked {
 }
 
 impl Changes {
-    pub fn request(&mut self, cx: &ViewContext, both: Both) {
+    pub fn request(&mut self, cx: &ViewContext, lane: Lane, both: Both) {
         let request = (both, cx.view.place_names.clone());
-        self.comparing.analyse(cx.job(Lane::Drawing), request, |analysis, (both, names), _| {
+        self.comparing.analyse(cx.job(lane), request, |analysis, (both, names), _| {
             let [left, right] =
                 both.each_ref().map(|found| PlaceMarks::new(analysis, found, names));
             let difference = Difference::new(analysis, both.each_ref())?;
             Ok(Staged::unique(Compared { difference, marks: [left?, right?] }))
         });
+    }
+
+    pub fn rest(&mut self) {
+        self.comparing.rest();
     }
 
     pub fn compared(&self) -> Option<&Staged<Compared>> {

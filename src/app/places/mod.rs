@@ -30,7 +30,7 @@ use crate::core::parameters::grid::GridOf;
 use crate::core::scene::PlacesMode;
 use crate::core::scene::figure::MapSubject;
 use crate::core::scene::places::Comparison;
-use crate::core::{Answer, FirstValues, FoundPlaces, Lane, PlaceMethod, Query, RegionRule, Staged};
+use crate::core::{FirstValues, FoundPlaces, Lane, PlaceMethod, Query, RegionRule, Staged};
 use selected::Selection;
 use side::SideMap;
 use sliders::Sliders;
@@ -219,14 +219,19 @@ impl Workspace {
             .view
             .sides
             .map(|side| side.pinned.unwrap_or_else(|| side.method.with(&settings, first)));
-        side::request(&mut self.sides, cx, methods);
+        let is_settled = side::request(&mut self.sides, cx, methods);
         let found = self.sides.each_ref().map(|side| Some(side.map()?.found.clone()));
         let [Some(left), Some(right)] = found else { return false };
-        // What follows the maps would take cores from them, while the hand is waiting.
-        let is_settled =
-            !self.sides.iter().any(|side| matches!(side.finding.answer(), Answer::Stale(_)));
-        if is_settled || cx.view.places.mode == PlacesMode::Difference {
-            self.changes.request(cx, [left.clone(), right.clone()]);
+        if cx.view.places.mode == PlacesMode::Difference {
+            self.changes.request(cx, Lane::Drawing, [left.clone(), right.clone()]);
+        } else if is_settled {
+            self.changes.request(
+                cx,
+                Lane::Background("Comparing places"),
+                [left.clone(), right.clone()],
+            );
+        } else {
+            self.changes.rest();
         }
         if !is_settled {
             self.comparison.rest();

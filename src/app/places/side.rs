@@ -13,8 +13,8 @@ use crate::core::numbers::{counted, length, significant};
 
 use crate::core::scene::places::{PlaceMap, PlaceMarks, PlaceName, PlacePreview, SIDES};
 use crate::core::{
-    FirstValues, Lane, Method, Parameter, PlaceSettings, Query, RegionResult, RegionRule, Settings,
-    Staged, TimeFilter,
+    Answer, FirstValues, Lane, Method, Parameter, PlaceSettings, Query, RegionResult, RegionRule,
+    Settings, Staged, TimeFilter,
 };
 
 #[derive(Default)]
@@ -26,9 +26,14 @@ pub(super) struct SideMap {
     visited: Query<(Staged<PlaceMarks>, TimeFilter), Vec<bool>>,
     raster: RasterLayer<(Staged<PlaceMap>, Tone)>,
     preview: Preview,
+    /// Set in a frame that shows this side: the map whose picture is at hand.
+    drawn: Option<Option<Staged<PlaceMap>>>,
+    was_drawn: bool,
 }
 
-pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Method; 2]) {
+/// Returns whether both maps are found and drawn. Until then, what follows them would take their cores.
+pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Method; 2]) -> bool {
+    let mut is_settled = true;
     let last = sides.each_mut().map(|side| side.finding.newest(cx.worker).cloned());
     for (number, side) in sides.iter_mut().enumerate() {
         let (job, last) = (cx.job(Lane::Foreground("Finding places")), last.clone());
@@ -40,7 +45,12 @@ pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Meth
                 .map(Staged::unique)
         });
         side.preview.request(methods[number], &side.finding);
-        let Some(map) = side.finding.value() else { continue };
+        let is_drawn = side.drawn.take().is_none_or(|drawn| drawn.as_ref() == side.finding.value());
+        is_settled &= is_drawn && !matches!(side.finding.answer(), Answer::Stale(_));
+        let Some(map) = side.finding.value().filter(|_| is_drawn) else {
+            side.marking.rest();
+            continue;
+        };
         let request = (map.clone(), cx.view.place_names.clone());
         let job = cx.job(Lane::Background("Outlining places"));
         side.marking.analyse(job, request, |analysis, (map, names), _| {
@@ -55,6 +65,7 @@ pub(super) fn request(sides: &mut [SideMap; 2], cx: &ViewContext, methods: [Meth
             },
         );
     }
+    is_settled
 }
 
 impl SideMap {
@@ -80,6 +91,11 @@ impl SideMap {
             self.raster
                 .request(canvas, projected, (map.clone(), tone), |_, (map, tone)| map.layer(*tone))
         });
+        self.drawn = Some(map.filter(|_| is_drawn).cloned());
+        // What follows the map is asked for in the next frame.
+        if std::mem::replace(&mut self.was_drawn, is_drawn) != is_drawn {
+            canvas.painter.ctx().request_repaint();
+        }
         if self.preview.draw(canvas, cx, is_drawn && !self.finding.is_stale()) {
             return;
         }

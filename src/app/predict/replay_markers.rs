@@ -81,11 +81,7 @@ impl ReplayMarkers {
             tags.add(*at, text, *colour);
         }
         for (at, text) in explanation.into_iter().flat_map(|own| labels(own, cx)) {
-            let at = canvas.at(at);
-            let rect = tags.reserve(at, &text, 2.0);
-            canvas.painter.line_segment([at, rect.shrink(2.0).clamp(at)], (1.0, t.weak));
-            canvas.painter.circle(at, 3.0, t.panel, (1.5, t.strong));
-            canvas.text_in(rect, &text);
+            tags.add_place(canvas.at(at), &text, 2.0);
         }
         flag.into_iter().for_each(|flag| markers::draw_flag(canvas, flag));
         let pointer = canvas.pointer_position()?;

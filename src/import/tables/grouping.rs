@@ -186,7 +186,7 @@ impl Grouping {
         let (labels, runs) = (std::mem::take(&mut self.labels), std::mem::take(&mut self.runs));
         self.named_rows = [0; 2];
         let tracks = each_run(&runs).flat_map(|(track, rows)| rows.map(move |_| track));
-        for (track, value) in tracks.zip(column.rows().chain(std::iter::repeat(""))) {
+        for (track, value) in tracks.zip(column.rows_from(0)) {
             let ((label, line), is_blank) = (&labels[track], fields::is_blank(value));
             let object = if is_blank { &label.object } else { value };
             let trip = if label.kind == Kind::Recording { object } else { &label.trip };

@@ -3,6 +3,7 @@
 pub mod arrow;
 mod arrow_rows;
 mod arrow_values;
+mod block_rows;
 mod chunked;
 mod clock;
 mod clock_sample;
@@ -39,13 +40,17 @@ pub use columns::{ColumnChoice, OWN_COLUMNS};
 use super::{Crs, FileTracks, FirstRows, Loader, RowFilter, Source};
 use crate::error::Result;
 use crate::trajectory::{Block, Column};
+use block_rows::BlockRows;
 use columns::Columns;
 use position_columns::Positions;
 use record::Record;
-use record_stream::RecordStream;
+use record_stream::{Batch, Chunk, RecordStream};
 use table::InputTable;
 
 type Line = Option<u64>;
+
+/// The cells of so many of a document's rows fit a cache.
+const BLOCK_ROWS: usize = 2048;
 
 /// The columns that a document's geometry is put in. No file has these names.
 pub(super) const X_COLUMN: &str = "\0x";
@@ -125,13 +130,14 @@ pub(super) fn read_block(
     loader: &Loader,
 ) -> Result<FileTracks> {
     let columns = filled(block);
-    let mut readers: Vec<_> = columns.iter().map(|column| column.rows()).collect();
-    let mut rows = 0..block.len();
-    let mut records = RecordStream::sequential(|record| {
-        record.text.clear();
-        record.text.extend(readers.iter_mut().map(|cells| cells.next().unwrap_or_default()));
-        Ok(rows.next().is_some())
-    });
+    let (columns, end) = (&columns, block.len());
+    let chunk = |first: usize| {
+        let rows = move || {
+            Ok(Box::new(BlockRows::new(columns, first..end.min(first + BLOCK_ROWS))) as Batch)
+        };
+        Ok(Box::new(std::iter::once_with(rows)) as Chunk)
+    };
+    let mut records = RecordStream::of((0..end).step_by(BLOCK_ROWS).map(chunk));
     records.read_ahead.push_back(columns.iter().map(|column| &column.name).collect());
     read(source, records, &TableHints::new(loader, crs), loader)
 }

@@ -29,7 +29,7 @@ pub(in crate::import) const FORMAT: BinaryFormat = BinaryFormat {
     recognises: |head| head.starts_with(b"PAR1"),
     read,
 };
-const PART_ROWS: usize = 1 << 19;
+const PART_ROWS: usize = 3 << 17;
 const FILTERED: &str = "Only the rows of the Parquet files within the box and near the dates were read, so trips are cleaned and cut among those alone. Open the folder anew to widen them.";
 
 fn read(source: &Source, stream: Stream, loader: &Loader) -> Result<ReadResults> {

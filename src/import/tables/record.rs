@@ -147,12 +147,16 @@ pub(super) fn filled_cells(rows: &[Record], column: usize) -> impl Iterator<Item
 }
 
 /// A quote after `, ` is not one to the CSV reader, but it is to the person who wrote it.
-#[inline]
+#[inline(always)]
 pub(super) fn unquoted(cell: &str) -> &str {
     let is_plain = |end: Option<&u8>| matches!(end, Some(b'#'..0x7f));
     if is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last()) {
         return cell;
     }
+    trimmed(cell)
+}
+
+fn trimmed(cell: &str) -> &str {
     let cell = cell.trim();
     cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(cell)
 }

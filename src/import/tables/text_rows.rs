@@ -6,9 +6,9 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::raw_times::PackedTime;
 use super::record::{Record, unquoted};
-use super::row_batch::{RowBatch, clear_changes, plain_times};
+use super::row_batch::{RowBatch, clear_changes, text_numbers, text_times};
 use crate::error::Result;
-use crate::import::times::RawTime;
+
 use crate::import::{Source, fields};
 
 /// How a file's rows are written.
@@ -178,13 +178,11 @@ impl RowBatch for TextRows<'_> {
     }
 
     fn numbers(&self, column: usize) -> Cow<'_, [f64]> {
-        let number = |row| fast_float2::parse(unquoted(self.written(row, column)));
-        self.rows.iter().map(|row| number(row).unwrap_or(f64::NAN)).collect()
+        text_numbers(self.rows.iter().map(|row| self.written(row, column)))
     }
 
     fn times(&self, column: usize) -> Vec<PackedTime> {
-        let cell = |row: usize| unquoted(self.written(&self.rows[row], column));
-        plain_times(self.len(), |row| PackedTime::plain(RawTime::parse(cell(row))))
+        text_times(self.len(), |row| self.written(&self.rows[row], column))
     }
 
     fn clear_changes(&self, column: usize, flags: &mut [bool]) {

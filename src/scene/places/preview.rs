@@ -71,6 +71,14 @@ impl PlacePreview {
         Ok(Some(Self { stride, fixes, clustering }))
     }
 
+    /// The share of its fixes that it takes for a place, or for noise, as the `exact` places do.
+    pub fn agreement(&self, exact: &Clustering) -> f64 {
+        let agrees = |&(own, &fix): &(usize, &u32)| {
+            self.clustering.place_of(own).is_some() == exact.place_of(fix as usize).is_some()
+        };
+        self.fixes.iter().enumerate().filter(agrees).count() as f64 / self.fixes.len() as f64
+    }
+
     /// With the colours that the spots had on the `last` map.
     pub fn layer(&self, projected: &ProjectedData, last: Option<&PlaceMap>, tone: Tone) -> Layer {
         let (places, labels) = (self.clustering.sizes.len(), &self.clustering.labels);

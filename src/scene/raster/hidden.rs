@@ -21,6 +21,8 @@ const OPAQUE: u8 = 192;
 const PIXELS_PER_PROBE: f32 = 5.0;
 const MOST_PROBES: f32 = 12.0;
 
+const SHORT_PIXELS: f32 = 32.0;
+
 struct Darkness {
     size: [usize; 2],
     pixels: Vec<u8>,
@@ -56,7 +58,9 @@ pub(super) fn visible(
                 let amount = (-UNITS * (1.0 - cover * f32::from(opacity) / 255.0).ln()) as u8;
                 let (first, mut start) = (parts.len(), line.fixes.start);
                 let has_moved = steps(line, points, (to_pixels, world), |from, to, fix| {
-                    let segment = darkness.clipped([from, to].map(|end| end.map(|at| at as f32)));
+                    let ends = [[from[0] as f32, from[1] as f32], [to[0] as f32, to[1] as f32]];
+                    let segment =
+                        if darkness.surely_hides(ends) { None } else { darkness.clipped(ends) };
                     if let Some(segment) = segment.filter(|own| darkness.shows(own)) {
                         match parts[first..].last_mut().filter(|last| last.fixes.end > start) {
                             Some(last) => last.fixes.end = fix + 1,
@@ -89,6 +93,25 @@ pub(super) fn visible(
 }
 
 impl Darkness {
+    /// The commonest case, without a branch: a short segment in the picture, dark in both its halves.
+    #[inline(always)]
+    fn surely_hides(&self, [[x, y], [to_x, to_y]]: Segment) -> bool {
+        // Added to a float, it leaves the nearest whole number in the low bits.
+        const ROUNDER: f32 = 12_582_912.0;
+        let is_dark = |x: f32, y: f32| {
+            let whole =
+                |at: f32| (at - 0.5 + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as usize;
+            let ([width, height], column, row) = (self.size, whole(x), whole(y));
+            (column < width)
+                & (row < height)
+                & (self.pixels[row.min(height - 1) * width + column.min(width - 1)] >= OPAQUE)
+        };
+        let (across, down) = (to_x - x, to_y - y);
+        (across * across + down * down < SHORT_PIXELS * SHORT_PIXELS)
+            & is_dark(x + 0.25 * across, y + 0.25 * down)
+            & is_dark(x + 0.75 * across, y + 0.75 * down)
+    }
+
     /// The part of a segment that is in the picture or just beside it.
     #[inline(always)]
     fn clipped(&self, [from, to]: Segment) -> Option<Segment> {
@@ -140,5 +163,47 @@ impl Darkness {
         for pixel in self.along(segment, |length| length + 0.5) {
             self.pixels[pixel] = self.pixels[pixel].saturating_add(amount);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+
+    use super::super::{Raster, Shown};
+    use super::*;
+    use crate::geo::Aspect;
+    use crate::scene::{Camera, Layer};
+
+    #[test]
+    fn the_picture_is_nearly_the_same_without_what_is_hidden() {
+        let camera =
+            Camera { centre: WorldPoint { x: 5, y: 1 << 31 }, zoom: 12.0, aspect: Aspect::Normal };
+        let viewport = Viewport { camera, pixels: [200, 150], pixels_per_point: 1.0 };
+        // Walks that crowd in the middle, and a few under them all that reach the edges.
+        let (mut random, mut points, mut lines) =
+            (rand_pcg::Pcg64Mcg::seed_from_u64(1), Vec::new(), Vec::new());
+        while points.len() < LEAST_FIXES {
+            let reach = if lines.len() < 100 { 120.0 } else { 20.0 };
+            let mut at = [(); 2].map(|()| random.random_range(-reach..reach));
+            let colour = Some(Colour::hex(random.random()).with_opacity(0.28));
+            lines.push(Line { fixes: points.len()..points.len() + 10, colour, width_points: 1.0 });
+            for _ in 0..10 {
+                at = at.map(|own| own + random.random_range(-5.0..5.0));
+                points.push(camera.unproject(at));
+            }
+        }
+        let layer =
+            |lines: &[Line]| Layer::Lines { lines: lines.into(), shades: vec![], palette: vec![] };
+        let drawn = |layer| Raster::new(&layer, &points, Shown::default(), viewport).pixels;
+        // Each half has too few fixes to lose any.
+        let whole = drawn(Layer::Stack(lines.chunks(lines.len() / 2).map(layer).collect()));
+        let seen = visible(&lines, (&points, &[]), &viewport).unwrap();
+        assert!(seen.iter().map(|line| line.fixes.len()).sum::<usize>() < points.len() / 10);
+        let quick = drawn(layer(&lines));
+        let apart =
+            whole.iter().zip(&quick).map(|(a, b)| (0..4).map(|k| a[k].abs_diff(b[k])).max());
+        let far = apart.filter(|&apart| apart > Some(32)).count();
+        assert!(far < whole.len() / 200, "{far} pixels differ by over an eighth");
     }
 }

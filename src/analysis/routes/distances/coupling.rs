@@ -5,7 +5,7 @@ use super::{Outline, PathDistance};
 use crate::cancel::CancelToken;
 
 /// So many fixes of a trip are coupled at once, since each cell of the table waits for the one before.
-const ROWS: usize = 3;
+const ROWS: usize = 4;
 
 /// A distance that is the cost of the cheapest coupling.
 pub(super) trait Coupling: 'static {
