@@ -11,7 +11,7 @@ pub(super) fn parse(text: &str) -> Option<f64> {
 
 /// Such as `-122.39447`: eight bytes or more, with up to three digits before the point and eight after.
 #[inline(always)]
-fn short(text: &[u8]) -> Option<f64> {
+pub(super) fn short(text: &[u8]) -> Option<f64> {
     let last = u64::from_le_bytes(*text.last_chunk()?);
     let digit = |byte: u8| Some(u64::from(byte.wrapping_sub(b'0'))).filter(|&digit| digit < 10);
     let (sign, unsigned) = if text[0] == b'-' { (-1.0, &text[1..]) } else { (1.0, text) };

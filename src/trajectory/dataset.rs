@@ -236,18 +236,31 @@ impl Dataset {
         self.hour_runs.get_or_init(|| HourRun::all(self))
     }
 
-    /// Each object's fixes, in order of time.
-    pub fn histories(&self) -> Vec<Vec<u32>> {
-        let (mut numbers, mut histories) = (HashMap::new(), Vec::<Vec<u32>>::new());
-        for leg in &self.legs {
-            let number = *numbers.entry(&leg.label.object).or_insert(histories.len());
-            histories.resize(histories.len().max(number + 1), Vec::new());
-            histories[number].extend(leg.fixes.clone().map(|fix| fix as u32));
+    /// Each object's legs, in the order of the data.
+    pub fn objects(&self) -> Vec<Vec<&Leg>> {
+        let (mut numbers, mut objects) = (HashMap::new(), Vec::<Vec<&Leg>>::new());
+        for legs in self.legs.chunk_by(|a, b| a.label.object == b.label.object) {
+            let number = *numbers.entry(&legs[0].label.object).or_insert(objects.len());
+            objects.resize(objects.len().max(number + 1), Vec::new());
+            objects[number].extend(legs);
         }
-        histories
-            .par_iter_mut()
-            .for_each(|history| history.sort_by_key(|&fix| self.times[fix as usize]));
-        histories
+        objects
+    }
+
+    /// The fixes of some `legs`, in order of time.
+    pub fn history(&self, legs: &[&Leg]) -> Vec<u32> {
+        let mut history = Vec::with_capacity(legs.iter().map(|leg| leg.fixes.len()).sum());
+        legs.iter().for_each(|leg| history.extend(leg.fixes.start as u32..leg.fixes.end as u32));
+        let follows = |[a, b]: &[&Leg; 2]| self.times[a.fixes.end - 1] <= self.times[b.fixes.start];
+        if !legs.array_windows().all(follows) {
+            history.sort_by_key(|&fix| self.times[fix as usize]);
+        }
+        history
+    }
+
+    /// The [`Self::history`] of each object.
+    pub fn histories(&self) -> Vec<Vec<u32>> {
+        self.objects().par_iter().map(|legs| self.history(legs)).collect()
     }
 
     pub fn leg_of(&self, fix: usize) -> &Leg {

@@ -65,7 +65,11 @@ impl Motion {
         let roams = all.iter().any(|passage| passage.leads_away);
         let travelled = all.iter().filter(|passage| passage.leads_away == roams);
         let mut travel: Vec<_> = travelled.map(|passage| passage.mean_mps).collect();
-        let mut exits: Vec<_> = all.iter().filter_map(|passage| passage.exit_mps).collect();
+        // Amid stray fixes a step may be a leap itself, so those count only for want of others.
+        let has_others =
+            all.iter().filter(|passage| !passage.is_amid_strays).count() >= 4 * FEWEST_PASSAGES;
+        let exits = all.iter().filter(|passage| !(has_others && passage.is_amid_strays));
+        let mut exits: Vec<_> = exits.map(|passage| passage.exit_mps).collect();
         Ok(Self {
             step_s,
             is_coarse,
@@ -116,8 +120,9 @@ fn between_bursts_s(tracks: &[&Track]) -> Option<f64> {
 struct Passage {
     /// From the last fix in the circle's inner half, so that a rest at its centre does not count.
     mean_mps: f64,
-    /// Of the step over its edge. Amid stray fixes that may be a leap itself, and does not count.
-    exit_mps: Option<f64>,
+    /// Of the step over its edge.
+    exit_mps: f64,
+    is_amid_strays: bool,
     /// A few circles before or after, the object is far from here.
     leads_away: bool,
 }
@@ -163,8 +168,8 @@ fn passages(fixes: &[Fix], step_s: f64, token: &CancelToken) -> Result<Vec<Passa
                 .iter()
                 .any(|&other| metres(circles[other].0, exit) > 4.0 * PASSAGE_M),
             mean_mps: speed_mps(inner, &fixes[exit], step_s),
-            exit_mps: (!is_amid_strays(circle))
-                .then(|| speed_mps(&fixes[exit - 1], &fixes[exit], step_s)),
+            exit_mps: speed_mps(&fixes[exit - 1], &fixes[exit], step_s),
+            is_amid_strays: is_amid_strays(circle),
         }
     };
     let sound = (1..circles.len()).filter(|&circle| !doubtful[circle - 1] && !doubtful[circle]);

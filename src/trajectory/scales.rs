@@ -12,6 +12,8 @@ pub(super) const BEYOND_GROUND_MPS: f64 = 50.0;
 pub(super) const GAP_STEPS: f64 = 10.0;
 /// The error of a good receiver wanders about this far.
 const LEAST_NOISE_M: f64 = 30.0;
+/// Not even cell towers scatter more from one fix to the next, but two objects under one id do.
+const WIDEST_SCATTER_M: f64 = 5000.0;
 /// In the time of a stay, an object under way passes this many times the stay's radius.
 const RADII_PER_STAY: f64 = 4.0;
 
@@ -40,7 +42,8 @@ impl From<Motion> for Scales {
     ) -> Self {
         // An animal that roams its range between sparse fixes looks like scatter too.
         let noise_m = scatter.map_or(0.0, |scatter| {
-            let is_sure = scatter.share >= 0.3 && step_s <= 300.0;
+            let is_sure =
+                scatter.share >= 0.3 && step_s <= 300.0 && scatter.step_m <= WIDEST_SCATTER_M;
             (4.0 * scatter.step_m).min(if is_sure { f64::MAX } else { PASSAGE_M })
         });
         let noise_m = significant(noise_m.max(LEAST_NOISE_M), 2);

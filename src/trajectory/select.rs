@@ -130,7 +130,11 @@ impl TripSelection {
 
     /// Whether `track` meets the boxes and the limits. It must have a fix.
     pub(super) fn fits(&self, track: &Track, previous: Option<&Track>) -> bool {
-        if *self == self.by_time_alone() {
+        let limits = [self.min_length_m, self.max_length_m, self.max_speed_mps];
+        let areas = [&self.starts_in, &self.ends_in, &self.stays_in, &self.passes];
+        let has_limits =
+            limits.iter().any(Option::is_some) || self.min_fixes.or(self.max_fixes).is_some();
+        if !has_limits && areas.into_iter().all(Option::is_none) {
             return true;
         }
         let fixes = &track.fixes;

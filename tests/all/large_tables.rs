@@ -70,7 +70,9 @@ fn every_spelling_of_a_long_table_gives_the_same_fixes() {
     for (number, Row { van, trip, seconds, lat, lon, load }) in rows().enumerate() {
         // Files that were joined repeat their header.
         if number % 9000 == 0 {
-            [&mut plain, &mut quoted, &mut local].map(|text| writeln!(text, "{HEADER}\n").unwrap());
+            for text in [&mut plain, &mut quoted, &mut local] {
+                writeln!(text, "{HEADER}\n").unwrap();
+            }
         }
         let (utc, lat) =
             (written(seconds, "%FT%TZ"), lat.map_or(String::new(), |lat| lat.to_string()));

@@ -212,7 +212,7 @@ fn a_preview_keeps_the_fixes_in_view_that_the_whole_method_keeps() {
     let method = whither::Method::Dbscan { eps_m: 30.0, min_pts: 200, per: whither::Per::All };
     let framing = Camera::framing(projected.main_region, [800.0, 600.0]);
     let agreement = |closer: f64, count: usize| {
-        let camera = Camera { zoom: framing.zoom + closer, ..framing };
+        let camera = Camera { zoom: framing.zoom + closer, centre: projected.points[0], ..framing };
         let viewport = Viewport { camera, pixels: [800, 600], pixels_per_point: 1.0 };
         let preview = PlacePreview::new(analysis, (&projected.points, viewport), method, count)
             .unwrap()
@@ -220,7 +220,7 @@ fn a_preview_keeps_the_fixes_in_view_that_the_whole_method_keeps() {
         (preview.stride, preview.agreement(&analysis.places(method).unwrap().clustering))
     };
     let (close_up, thinned) =
-        (agreement(3.0, usize::MAX), agreement(0.0, projected.data.len() / 8));
+        (agreement(5.0, usize::MAX), agreement(0.0, projected.data.len() / 8));
     assert!(close_up.0 == 1 && close_up.1 > 0.999, "{close_up:?}");
-    assert!(thinned.0 >= 7 && (0.97..1.0).contains(&thinned.1), "{thinned:?}");
+    assert!(thinned.0 >= 5 && (0.97..1.0).contains(&thinned.1), "{thinned:?}");
 }

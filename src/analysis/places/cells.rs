@@ -8,7 +8,7 @@ use crate::cancel::CancelToken;
 use crate::error::Result;
 
 /// Two points within Eps lie at most this many cells apart along an axis.
-const REACH: u64 = 2;
+pub(super) const REACH: u64 = 2;
 const CELLS_PER_TASK: usize = 1024;
 /// A cursor looks at this many cells at once, which spares it unpredictable branches.
 const STRIDE: usize = 4;

@@ -9,8 +9,8 @@ use crate::memory;
 use crate::numbers::counted;
 use crate::trajectory::Dataset;
 
-/// What a method takes at its peak, where nearly every fix has a cell of its own.
-const BYTES_PER_FIX: usize = 48;
+/// What a method takes at its peak, where a wide radius leaves no room for slabs.
+const BYTES_PER_FIX: usize = 28;
 
 /// The place of every fix. Places are numbered from the largest.
 #[derive(Clone, Debug, PartialEq)]

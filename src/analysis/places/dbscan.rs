@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::Subset;
 use super::cells::{Cells, Rows};
-use super::grid::Grid;
+use super::grid::{Buckets, Grid};
 use super::lanes::{self, Box3, EPS_SQUARED, LANES, Point};
 use super::union_find::UnionFind;
 use crate::cancel::CancelToken;
@@ -16,6 +16,8 @@ use crate::geo::chord_m;
 pub const NOISE: u32 = u32::MAX;
 /// No receiver resolves less.
 const SMALLEST_EPS_M: f64 = 0.01;
+/// More points are clustered a slab at a time, so that their grid takes little memory.
+const SLAB_POINTS: usize = 1 << 21;
 /// Two cells are compared point by point for this many pairs, and then halved instead.
 const MOST_PAIRS: usize = 1 << 16;
 
@@ -33,21 +35,42 @@ const MOST_PAIRS: usize = 1 << 16;
 /// # Ok::<(), whither::error::Error>(())
 /// ```
 pub fn dbscan(subset: Subset, eps_m: f64, min_pts: usize, token: &CancelToken) -> Result<Vec<u32>> {
+    in_slabs(subset, (eps_m, min_pts), SLAB_POINTS, token)
+}
+
+fn in_slabs(
+    subset: Subset,
+    (eps_m, min_pts): (f64, usize),
+    slab_points: usize,
+    token: &CancelToken,
+) -> Result<Vec<u32>> {
     if subset.len() < min_pts.max(1) {
         return Ok(vec![NOISE; subset.len()]);
     }
-    let grid = Grid::new(subset, chord_m(eps_m.max(SMALLEST_EPS_M)), token)?;
-    let cores = Cores::find(&grid, min_pts, token)?;
-    let mut labels = cores.label(&cores.connect(token)?, token)?;
+    let buckets = Buckets::new(subset, chord_m(eps_m.max(SMALLEST_EPS_M)), token)?;
+    let labels = token.filled(subset.len(), || AtomicU32::new(NOISE))?;
+    // Each slab has pieces of clusters. Those that share a core point are one.
+    let (mut pieces, mut pairs) = (0, Vec::new());
+    for slab in buckets.slabs(slab_points) {
+        let grid = Grid::new(&buckets, &slab, token)?;
+        let cores = Cores::find(&grid, min_pts, token)?;
+        let mut piece_of_cell = cores.connect(token)?.numbers();
+        piece_of_cell.iter_mut().for_each(|piece| *piece += pieces);
+        pairs.extend(cores.label((&piece_of_cell, &slab.own), &labels, token)?);
+        pieces = piece_of_cell.iter().max().map_or(pieces, |last| last + 1);
+    }
+    let sets = UnionFind::new(pieces as usize);
+    pairs.into_iter().for_each(|[a, b]| sets.join(a as usize, b as usize));
 
-    let (mut number_of_root, mut clusters) = (vec![NOISE; cores.cells.len()], 0);
-    for label in labels.iter_mut().filter(|label| **label != NOISE) {
+    let mut labels: Vec<_> = labels.into_iter().map(AtomicU32::into_inner).collect();
+    let (mut number_of_root, mut clusters) = (vec![NOISE; pieces as usize], 0);
+    for same in labels.chunk_by_mut(|a, b| a == b).filter(|same| same[0] != NOISE) {
         token.check()?;
-        let number = &mut number_of_root[*label as usize];
+        let number = &mut number_of_root[sets.root(same[0] as usize)];
         if *number == NOISE {
             (*number, clusters) = (clusters, clusters + 1);
         }
-        *label = *number;
+        same.fill(*number);
     }
     Ok(labels)
 }
@@ -173,42 +196,54 @@ impl<'a> Cores<'a> {
         !rest.is_empty() && halves_touch(&mut rest, &mut self.of(b).collect::<Vec<_>>())
     }
 
-    /// For each member, the root cell of its cluster.
-    fn label(&self, sets: &UnionFind, token: &CancelToken) -> Result<Vec<u32>> {
+    /// Gives the slab's `own` points, and all its core points, the piece of their cluster. Returns pairs
+    /// of that piece and the one which an earlier slab gave the same point.
+    fn label(
+        &self,
+        (piece_of_cell, own): (&[u32], &Range<usize>),
+        labels: &[AtomicU32],
+        token: &CancelToken,
+    ) -> Result<Vec<[u32; 2]>> {
         let grid = self.grid;
-        let roots = token.filled(grid.members.len(), || AtomicU32::new(NOISE))?;
-        let set = |point: usize, root| roots[grid.members[point] as usize].store(root, Relaxed);
-        grid.cells.sweep(&self.cells, token, |cell, rows, near: &mut Vec<(usize, u32)>| {
-            let (here, own) = (grid.cells.get(cell), grid.points_in(cell));
+        let is_whole = own.len() == labels.len();
+        let visit = |cell, rows: &Rows, (near, pairs): &mut (Vec<(usize, u32)>, Vec<[u32; 2]>)| {
+            let (here, points) = (grid.cells.get(cell), grid.points_in(cell));
             let home = rows[2].clone().find(|&other| self.cells.get(other) == here);
-            let home = home.map(|home| sets.root(home) as u32);
+            let home = home.map(|home| piece_of_cell[home]);
             near.clear();
-            if self.is_core[own.clone()].contains(&false) {
+            if self.is_core[points.clone()].contains(&false) {
                 for row in [2, 1, 3, 0, 4] {
                     let level = rows[row].clone().filter(|&c| self.cells.is_level_with(c, here));
-                    near.extend(level.map(|other| (other, sets.root(other) as u32)));
+                    near.extend(level.map(|other| (other, piece_of_cell[other])));
                 }
             }
-            let is_one_cluster = near.iter().all(|&(_, root)| root == near[0].1);
-            for point in own {
-                let root = match home {
-                    Some(root) if is_one_cluster || self.is_core[point] => Some(root),
-                    _ => self.border_root(grid.points.get(point), near, is_one_cluster),
+            let is_one_cluster = near.iter().all(|&(_, piece)| piece == near[0].1);
+            for point in points.filter(|point| self.is_core[*point] || own.contains(point)) {
+                let piece = match home {
+                    Some(piece) if is_one_cluster || self.is_core[point] => Some(piece),
+                    _ => self.border_piece(grid.points.get(point), near, is_one_cluster),
                 };
-                root.inspect(|&root| set(point, root));
+                let Some(piece) = piece else { continue };
+                let label = &labels[grid.members[point] as usize];
+                let earlier = if is_whole { NOISE } else { label.load(Relaxed) };
+                if earlier != NOISE && pairs.last() != Some(&[earlier, piece]) {
+                    pairs.push([earlier, piece]);
+                }
+                label.store(piece, Relaxed);
             }
             token.check()
-        })?;
-        Ok(roots.into_iter().map(AtomicU32::into_inner).collect())
+        };
+        let tasks = grid.cells.sweep(&self.cells, token, visit)?;
+        Ok(tasks.into_iter().flat_map(|(_, pairs)| pairs).collect())
     }
 
-    /// The root of the nearest core point within Eps. Among one cluster's, any will do.
-    fn border_root(&self, point: Point, near: &[(usize, u32)], any_will_do: bool) -> Option<u32> {
+    /// The piece of the nearest core point within Eps. Among one cluster's, any will do.
+    fn border_piece(&self, point: Point, near: &[(usize, u32)], any_will_do: bool) -> Option<u32> {
         let (mut found, mut limit) = (None, EPS_SQUARED.next_up());
         let enough = if any_will_do { EPS_SQUARED } else { 0.0 };
-        for &(cell, root) in near {
+        for &(cell, piece) in near {
             if let Some(square) = self.nearest(point, cell, limit, enough) {
-                (found, limit) = (Some(root), square);
+                (found, limit) = (Some(piece), square);
                 if square <= enough {
                     break;
                 }
@@ -306,6 +341,24 @@ mod tests {
             dbscan(Subset::all(&positions), 10.0, 5, &CancelToken::default()).unwrap(),
             plain_dbscan(&positions, 10.0, 5)
         );
+    }
+
+    #[test]
+    fn slabs_change_no_label() {
+        use rand::{RngExt, SeedableRng};
+        let (mut random, plane) =
+            (rand_pcg::Pcg64Mcg::seed_from_u64(2), Plane::at(LatLon::new(40.0, 116.0)));
+        let mut metres = |most: f64| random.random_range(0.0..most);
+        let positions: Vec<_> =
+            (0..40_000).map(|_| plane.unproject([metres(5000.0), metres(500.0)])).collect();
+        let (all, token) = (Subset::all(&positions), CancelToken::default());
+        assert!(Buckets::new(all, 12.0, &token).unwrap().slabs(4000).len() > 2);
+        // From scattered clusters, through one that winds across every slab, to no room for slabs.
+        for values in [(8.0, 5), (12.0, 7), (12.0, 3), (30.0, 50), (3000.0, 30_000)] {
+            let [slabbed, whole] =
+                [4000, SLAB_POINTS].map(|points| in_slabs(all, values, points, &token).unwrap());
+            assert!(slabbed == whole, "{values:?}");
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Subset;
-use super::cells::{Cell, Cells};
+use super::cells::{Cell, Cells, REACH};
 use super::lanes::{CELL_BITS, LANES, Points};
 use crate::cancel::CancelToken;
 use crate::error::Result;
@@ -33,9 +33,24 @@ pub(super) struct Grid {
     starts: Vec<u32>,
 }
 
-impl Grid {
+/// All members, dealt to buckets in the order of their cells.
+pub(super) struct Buckets<'a> {
+    ruler: CellScale<'a>,
+    fences: Vec<u128>,
+    batches: Vec<Batch>,
+}
+
+/// Some buckets whose points are clustered together.
+pub(super) struct Slab {
+    /// With enough on both sides that its own points, and the points near those, have all their neighbours.
+    buckets: Range<usize>,
+    /// Of the points in its grid.
+    pub own: Range<usize>,
+}
+
+impl<'a> Buckets<'a> {
     /// `eps_m` must be at least a centimetre, for the Earth's cells to fit in 32 bits.
-    pub fn new(subset: Subset, eps_m: f64, token: &CancelToken) -> Result<Self> {
+    pub fn new(subset: Subset<'a>, eps_m: f64, token: &CancelToken) -> Result<Self> {
         let count = subset.len();
         let units_per_m = 3f64.sqrt() / eps_m * f64::from(1 << CELL_BITS);
         let ruler = CellScale { subset, plane: subset.plane(), units_per_m };
@@ -45,8 +60,46 @@ impl Grid {
             Ok(Batch::new(&ruler, first..count.min(first + BATCH_POINTS), &fences))
         };
         let starts = (0..count).into_par_iter().step_by(BATCH_POINTS);
-        let batches = starts.map(deal).collect::<Result<Vec<_>>>()?;
+        let batches = starts.map(deal).collect::<Result<_>>()?;
+        Ok(Self { ruler, fences, batches })
+    }
 
+    fn points(&self, buckets: Range<usize>) -> usize {
+        let dealt = |batch: &Batch| batch.starts[buckets.end] - batch.starts[buckets.start];
+        self.batches.iter().map(|batch| usize::from(dealt(batch))).sum()
+    }
+
+    /// Each has about so many `points` of its own, or more where its sides would outweigh them.
+    pub fn slabs(&self, points: usize) -> Vec<Slab> {
+        let (count, fences) = (self.fences.len() + 1, &self.fences);
+        let row = |fence: &u128| (fence >> 96) as u64;
+        let with_sides = |own: &Range<usize>| {
+            let start = own.start.checked_sub(1).map_or(0, |below| {
+                fences.partition_point(|fence| row(fence) + 2 * REACH < row(&fences[below]))
+            });
+            let end = fences.get(own.end - 1).map_or(count, |above| {
+                1 + fences.partition_point(|fence| row(fence) <= row(above) + 2 * REACH)
+            });
+            start..end
+        };
+        let (mut slabs, mut own) = (Vec::new(), 0..0);
+        let step = count.div_ceil(self.ruler.subset.len().div_ceil(points));
+        while own.end < count {
+            own.end = count.min(own.end + step);
+            let buckets = with_sides(&own);
+            if 2 * buckets.len() <= 3 * own.len() || own.end == count {
+                let first = self.points(buckets.start..own.start);
+                slabs.push(Slab { buckets, own: first..first + self.points(own.clone()) });
+                own.start = own.end;
+            }
+        }
+        slabs
+    }
+}
+
+impl Grid {
+    pub fn new(all: &Buckets, slab: &Slab, token: &CancelToken) -> Result<Self> {
+        let (Buckets { ruler, batches, .. }, count) = (all, all.points(slab.buckets.clone()));
         let zeros = |count| token.filled(count, || 0);
         let (mut axes, mut members) = (
             [zeros(count + LANES)?, zeros(count + LANES)?, zeros(count + LANES)?],
@@ -55,7 +108,7 @@ impl Grid {
         let (mut rest, mut first) =
             ((axes.each_mut().map(|axis| &mut axis[..]), &mut members[..]), 0);
         let bucket = |number: usize| {
-            let size = batches.iter().map(|batch| batch.dealt_to(number).len()).sum::<usize>();
+            let size = all.points(number..number + 1);
             first += size;
             Some(Bucket {
                 number,
@@ -64,11 +117,10 @@ impl Grid {
                 members: rest.1.split_off_mut(..size)?,
             })
         };
-        let buckets: Vec<_> = (0..=fences.len()).filter_map(bucket).collect();
-        let sort = |bucket: Bucket| token.check().map(|()| bucket.sort(&ruler, &batches));
+        let buckets: Vec<_> = slab.buckets.clone().filter_map(bucket).collect();
+        let sort = |bucket: Bucket| token.check().map(|()| bucket.sort(ruler, batches));
         let runs = buckets.into_par_iter().map(sort).collect::<Result<Vec<_>>>()?;
 
-        drop(batches);
         let most_cells = runs.iter().map(|run| run.len()).sum();
         let (mut cells, mut starts) =
             (Cells::with_capacity(most_cells), Vec::with_capacity(most_cells + 1));

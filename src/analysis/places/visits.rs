@@ -71,7 +71,7 @@ pub(super) fn for_each(
     let (visited, mut own) = (clustering.visited(), Vec::<Visit>::new());
     // For each place, the object's latest visit there among its `own`.
     let mut latest = vec![None; clustering.sizes.len()];
-    for (object, history) in data.histories().into_iter().enumerate() {
+    for (object, history) in data.objects().iter().map(|legs| data.history(legs)).enumerate() {
         let silence_s = longest_silence_s(history.iter().map(|&fix| data.times[fix as usize]));
         let mut place_before = NOISE;
         for fix in history.into_iter().map(|fix| fix as usize) {

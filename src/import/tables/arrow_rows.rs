@@ -77,12 +77,15 @@ impl RowBatch for ArrowRows {
                     each::<TimestampNanosecondType>(array, |ns| ns.div_euclid(1_000_000))
                 }
             },
-            _ => plain_times(self.len(), |row| {
-                PackedTime::plain(match self.value(row, column) {
-                    Value::Text(text) => RawTime::parse(unquoted(&text)),
-                    other => other.time(),
-                })
-            }),
+            _ => {
+                let time = |row| {
+                    PackedTime::plain(match self.value(row, column) {
+                        Value::Text(text) => RawTime::parse(unquoted(&text)),
+                        other => other.time(),
+                    })
+                };
+                plain_times(self.len(), time, time)
+            }
         }
     }
 

@@ -40,11 +40,11 @@ impl RowBatch for BlockRows<'_> {
     }
 
     fn numbers(&self, column: usize) -> Cow<'_, [f64]> {
-        text_numbers(self.0[column].iter().copied())
+        text_numbers(self.0[column].iter().map(|cell| cell.as_bytes()))
     }
 
     fn times(&self, column: usize) -> Vec<PackedTime> {
-        text_times(self.len(), |row| self.0[column][row])
+        text_times(self.len(), |row| self.0[column][row].as_bytes())
     }
 
     fn clear_changes(&self, column: usize, flags: &mut [bool]) {

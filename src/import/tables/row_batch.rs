@@ -38,12 +38,14 @@ pub(super) fn clear_changes<T: PartialEq>(cells: impl IntoIterator<Item = T>, fl
     }
 }
 
-/// Reads none of a column whose first time is not plain, as each would then be read twice.
+/// Reads none of a column whose `first` time is not plain, as each would then be read twice.
+#[inline(always)]
 pub(super) fn plain_times(
     rows: usize,
-    mut time: impl FnMut(usize) -> PackedTime,
+    first: impl FnOnce(usize) -> PackedTime,
+    time: impl FnMut(usize) -> PackedTime,
 ) -> Vec<PackedTime> {
-    match rows > 0 && time(0) == PackedTime::NOT_PLAIN {
+    match rows > 0 && first(0) == PackedTime::NOT_PLAIN {
         true => vec![PackedTime::NOT_PLAIN; rows],
         false => (0..rows).map(time).collect(),
     }
@@ -51,16 +53,24 @@ pub(super) fn plain_times(
 
 /// [`RowBatch::numbers`] for cells of text.
 #[inline(always)]
-pub(super) fn text_numbers<'a>(cells: impl Iterator<Item = &'a str>) -> Cow<'static, [f64]> {
-    cells.map(|cell| decimal::parse(unquoted(cell)).unwrap_or(f64::NAN)).collect()
+pub(super) fn text_numbers<'a>(cells: impl Iterator<Item = &'a [u8]>) -> Cow<'static, [f64]> {
+    let any = |cell| decimal::parse(as_text(cell)).unwrap_or(f64::NAN);
+    cells.map(|cell| decimal::short(cell).unwrap_or_else(|| any(cell))).collect()
 }
 
 /// [`RowBatch::times`] for cells of text.
 #[inline(always)]
-pub(super) fn text_times<'a>(rows: usize, cell: impl Fn(usize) -> &'a str) -> Vec<PackedTime> {
+pub(super) fn text_times<'a>(rows: usize, cell: impl Fn(usize) -> &'a [u8]) -> Vec<PackedTime> {
+    let any = |row| PackedTime::plain(RawTime::parse(as_text(cell(row))));
     let mut reader = MomentReader::default();
-    plain_times(rows, |row| match reader.ms(cell(row).as_bytes()) {
+    plain_times(rows, any, |row| match reader.ms(cell(row)) {
         Some((ms, is_instant)) => PackedTime::of_ms(ms, is_instant),
-        None => PackedTime::plain(RawTime::parse(unquoted(cell(row)))),
+        None => any(row),
     })
+}
+
+/// The cell was cut from text, between two of its characters.
+#[inline(never)]
+fn as_text(cell: &[u8]) -> &str {
+    unquoted(str::from_utf8(cell).unwrap_or_default())
 }

@@ -11,6 +11,8 @@ use crate::error::Result;
 
 use crate::import::{Source, fields};
 
+const AT_ONCE: usize = 8;
+
 /// How a file's rows are written.
 #[derive(Clone, Copy)]
 pub(super) struct Dialect {
@@ -93,26 +95,45 @@ impl<'a> TextRows<'a> {
         if !self.text.ends_with(['\n', '\r']) {
             self.text.push('\n');
         }
-        let (bytes, mut first_cell) = (self.text.as_bytes(), 0);
-        self.starts.reserve(bytes.len() / 8);
-        self.rows.reserve(bytes.len() / 32);
+        let bytes = self.text.as_bytes();
         let (blocks, rest) = bytes.as_chunks();
         let last = std::array::from_fn(|place| rest.get(place).copied().unwrap_or(0));
-        for (number, block) in blocks.iter().chain([&last]).enumerate() {
-            let mut ends = cell_ends(block, delimiter);
+        let ends =
+            Vec::from_iter(blocks.iter().chain([&last]).map(|block| cell_ends(block, delimiter)));
+        let count = ends.iter().map(|ends| ends.count_ones() as usize).sum::<usize>();
+        let (mut starts, mut cells) = (vec![0; count + 1 + AT_ONCE], 0);
+        for (first, mut ends) in (1..).step_by(64).zip(ends) {
+            // Several are written whether or not there are so many, which spares a branch for each.
+            let until = cells + ends.count_ones() as usize;
             while ends != 0 {
-                let end = 64 * number + ends.trailing_zeros() as usize;
-                ends &= ends - 1;
-                self.starts.push(end as u32 + 1);
-                if bytes[end] != delimiter {
-                    let cells = self.starts.len() as u32 - 1 - first_cell;
-                    if self.starts[first_cell as usize] as usize != end {
-                        self.rows.push(TextRow { first_cell, cells, line, is_unclosed: false });
-                    }
-                    first_cell += cells;
-                    line += u64::from(bytes[end] == b'\n');
+                for start in &mut starts[cells + 1..][..AT_ONCE] {
+                    *start = first + ends.trailing_zeros();
+                    ends &= ends.wrapping_sub(1);
                 }
+                cells += AT_ONCE;
             }
+            cells = until;
+        }
+        let mut first_cell = 0;
+        let row = |(cell, &next): (u32, &u32)| {
+            let end = Some(bytes[next as usize - 1]).filter(|&end| end != delimiter)?;
+            let row = TextRow { first_cell, cells: cell - first_cell, line, is_unclosed: false };
+            (first_cell, line) = (cell, line + u64::from(end == b'\n'));
+            (starts[row.first_cell as usize] + 1 != next).then_some(row)
+        };
+        self.rows.reserve(bytes.len() / 32);
+        self.rows.extend((1..).zip(&starts[1..=count]).filter_map(row));
+        self.starts = starts;
+    }
+
+    /// [`Self::written`], for what needs no text.
+    #[inline(always)]
+    fn bytes(&self, row: &TextRow, column: usize) -> &[u8] {
+        match self.starts.get(row.first_cell as usize + column..) {
+            Some(&[start, next, ..]) if column < row.cells as usize => {
+                &self.text.as_bytes()[start as usize..next as usize - 1]
+            }
+            _ => &[],
         }
     }
 
@@ -178,15 +199,15 @@ impl RowBatch for TextRows<'_> {
     }
 
     fn numbers(&self, column: usize) -> Cow<'_, [f64]> {
-        text_numbers(self.rows.iter().map(|row| self.written(row, column)))
+        text_numbers(self.rows.iter().map(|row| self.bytes(row, column)))
     }
 
     fn times(&self, column: usize) -> Vec<PackedTime> {
-        text_times(self.len(), |row| self.written(&self.rows[row], column))
+        text_times(self.len(), |row| self.bytes(&self.rows[row], column))
     }
 
     fn clear_changes(&self, column: usize, flags: &mut [bool]) {
-        clear_changes(self.rows.iter().map(|row| self.written(row, column)), flags);
+        clear_changes(self.rows.iter().map(|row| self.bytes(row, column)), flags);
     }
 }
 

@@ -52,10 +52,7 @@ pub(super) fn visible(
         let judge = |lines: &[Line]| {
             let (mut parts, mut segments) = (Vec::<Line>::new(), Vec::new());
             for line in lines {
-                let opacity = line.colour.map_or(least_opacity, |colour| colour.0[3]);
-                // A line covers three quarters of the pixels on its way, on average.
-                let cover = (0.75 * line.width_points * viewport.pixels_per_point).min(1.0);
-                let amount = (-UNITS * (1.0 - cover * f32::from(opacity) / 255.0).ln()) as u8;
+                let amount = || darkening(line, least_opacity, viewport);
                 let (first, mut start) = (parts.len(), line.fixes.start);
                 let has_moved = steps(line, points, (to_pixels, world), |from, to, fix| {
                     let ends = [[from[0] as f32, from[1] as f32], [to[0] as f32, to[1] as f32]];
@@ -66,7 +63,7 @@ pub(super) fn visible(
                             Some(last) => last.fixes.end = fix + 1,
                             None => parts.push(Line { fixes: start..fix + 1, ..*line }),
                         }
-                        segments.push((segment, amount));
+                        segments.push((segment, amount()));
                     }
                     start = fix;
                 });
@@ -76,7 +73,7 @@ pub(super) fn visible(
                         .clipped([at, [at[0] + 1.0, at[1]]])
                         .filter(|own| darkness.shows(own));
                     parts.extend(dot.map(|_| Line { fixes: start..start + 1, ..*line }));
-                    segments.extend(dot.map(|dot| (dot, amount)));
+                    segments.extend(dot.map(|dot| (dot, amount())));
                 }
             }
             (parts, segments)
@@ -90,6 +87,14 @@ pub(super) fn visible(
     }
     seen.reverse();
     Some(seen)
+}
+
+/// What a line adds to each pixel on its way.
+fn darkening(line: &Line, palette_opacity: u8, viewport: &Viewport) -> u8 {
+    let opacity = f32::from(line.colour.map_or(palette_opacity, |colour| colour.0[3])) / 255.0;
+    // It covers three quarters of such a pixel, on average.
+    let cover = (0.75 * line.width_points * viewport.pixels_per_point).min(1.0);
+    (-UNITS * (1.0 - cover * opacity).ln()) as u8
 }
 
 impl Darkness {

@@ -71,12 +71,13 @@ pub(super) fn of_each_object<T: Send>(
     then: impl Fn(Vec<u32>, Vec<Range<usize>>) -> T + Sync,
 ) -> Result<Vec<T>> {
     need_times(data, "Stay points need times, and these fixes have none. Use DBSCAN.")?;
-    let of_object = |mut fixes: Vec<u32>| {
+    let of_object = |legs: Vec<_>| {
         token.check()?;
+        let mut fixes = data.history(&legs);
         fixes.retain(|&fix| data.times[fix as usize] != Time::UNKNOWN);
         let history: Vec<_> = fixes.iter().map(|&fix| data.fix(fix as usize)).collect();
         let result = then(fixes, stays_of_object(&history, values.radius_m, values.least_s, token));
         token.check().map(|()| result)
     };
-    data.histories().into_par_iter().map(of_object).collect()
+    data.objects().into_par_iter().with_max_len(1).map(of_object).collect()
 }

@@ -181,6 +181,7 @@ fn turned(way: [f32; 2], from: [f32; 2], to: [f32; 2]) -> [f32; 2] {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::analysis::median::padded;
 
     const HERE: LatLon = LatLon::new(47.0, 8.0);
 
@@ -190,9 +191,9 @@ mod tests {
         let north_m = [vec![0.0; 5], vec![3000.0; 2], vec![0.0]].concat();
         Cloud {
             plane: Plane::at(HERE),
-            east_m,
-            north_m,
-            weights: vec![0.125; 8],
+            east_m: padded(east_m),
+            north_m: padded(north_m),
+            weights: padded(vec![0.125; 8]),
             outcomes: (0..8).collect(),
             grain_m: 1.0,
             nearest_m: 0.0,
