@@ -28,6 +28,12 @@ pub fn need(bytes: usize, job: impl FnOnce() -> String, way_out: impl Into<Messa
     Err(Error::unsuitable(way_out.into().preceded_by(&cause)))
 }
 
+/// Gives freed memory back to the system. An idle thread would keep its share from the others.
+pub(crate) fn release() {
+    mimalloc::collect(true);
+    rayon::spawn_broadcast(|_| mimalloc::collect(true));
+}
+
 /// What the program holds now.
 fn used_bytes() -> Option<u64> {
     let (mut system, own) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);

@@ -29,12 +29,20 @@ impl LatLon {
     /// let across_the_antimeridian = LatLon::new(0.0, 179.9995).distance_m(LatLon::new(0.0, -179.9995));
     /// assert_eq!(across_the_antimeridian.round(), 111.0);
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn distance_m(self, other: Self) -> f64 {
         self.haversine_m(other, sine, arcsine)
     }
 
-    /// The same with no branch, so that it vectorises. It is NaN beyond about 25 km.
+    /// Whether `other` is at most `radius_m` away. Latitude alone rules most far points out.
+    #[inline(always)]
+    pub(crate) fn is_within(self, other: Self, radius_m: f64) -> bool {
+        let north_m = (other.lat - self.lat).abs() * (EARTH_RADIUS_M * 1f64.to_radians());
+        // The margin leaves every close call to the distance itself.
+        north_m <= radius_m * 1.001 && self.distance_m(other) <= radius_m
+    }
+
+    /// The distance with no branch, so that it vectorises. It is NaN beyond about 25 km.
     #[inline(always)]
     pub(crate) fn short_distance_m(self, other: Self) -> f64 {
         self.haversine_m(other, small_sine, small_arcsine)

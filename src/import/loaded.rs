@@ -129,6 +129,10 @@ impl Loaded {
         };
         let facts: Vec<TrackFacts>;
         (self.tracks, facts) = tracks.into_par_iter().map(store).collect::<Result<_>>()?;
+        if packs {
+            StoredTrack::gather(&mut self.tracks);
+            crate::memory::release();
+        }
         self.report.note_filled_times(facts.iter().map(|own| own.filled).sum());
         let untimed = facts.iter().position(|own| !own.is_timed).map(|track| &self.tracks[track]);
         match (facts.iter().find(|own| own.is_timed), untimed) {

@@ -84,7 +84,7 @@ fn mark_heartbeats(pieces: &mut [(Kind, &[Fix])], radius_m: f64) {
         let fixes = pieces[number].1;
         let stays_at = |spot: &Fix| {
             fixes.len() == 1
-                || fixes.iter().all(|fix| fix.position.distance_m(spot.position) <= radius_m)
+                || fixes.iter().all(|fix| fix.position.is_within(spot.position, radius_m))
         };
         if before.is_some_and(stays_at) || after.is_some_and(stays_at) {
             pieces[number].0 = Kind::Pause;

@@ -51,7 +51,7 @@ pub(super) fn stays(
         let too_soon = |fix: &Fix| fix.time.seconds_since(first.time).is_none_or(|s| s < least_s);
         long_enough = long_enough.max(anchor + 1);
         long_enough += run[long_enough..].iter().take_while(|fix| too_soon(fix)).count();
-        let near = |fix: &Fix| fix.position.distance_m(first.position) <= radius_m;
+        let near = |fix: &Fix| fix.position.is_within(first.position, radius_m);
         // Looking at the decisive fix first keeps this linear while the object moves.
         let end = match run.get(long_enough) {
             None => break,

@@ -1,5 +1,8 @@
 //! A track as it was read, kept so that it can be prepared again. Very many fixes are packed without loss.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Fix, Label, Time, Track};
@@ -19,8 +22,8 @@ pub struct StoredTrack {
 #[derive(Clone, Debug)]
 enum Storage {
     Plain(Vec<Fix>),
-    /// [`Block`]s in postcard's form, where a small integer takes a byte or two.
-    Packed(Box<[u8]>),
+    /// [`Block`]s in postcard's form, where a small integer takes a byte or two. Tracks may share the bytes.
+    Packed(Arc<Vec<u8>>, Range<usize>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,9 +47,28 @@ impl StoredTrack {
         let bytes = Vec::with_capacity(16 * track.fixes.len() + 32);
         match track.fixes.chunks(BLOCK_FIXES).try_fold(bytes, add) {
             // Copied, since shrinking may leave a block as large as it was.
-            Ok(bytes) => Self { fixes: Storage::Packed(bytes[..].into()), ..track.into() },
+            Ok(bytes) => Self {
+                fixes: Storage::Packed(Arc::new(bytes.to_vec()), 0..bytes.len()),
+                ..track.into()
+            },
             Err(_) => track.into(),
         }
+    }
+
+    /// Moves all packed fixes together. Strewn about, they keep the freed memory between them in use.
+    pub fn gather(tracks: &mut [Self]) {
+        let packed = tracks.iter_mut().filter_map(|track| match &mut track.fixes {
+            Storage::Packed(bytes, own) => Some((bytes, own)),
+            Storage::Plain(_) => None,
+        });
+        let mut packed: Vec<_> = packed.collect();
+        let mut all = Vec::with_capacity(packed.iter().map(|(_, own)| own.len()).sum());
+        for (bytes, own) in &mut packed {
+            all.extend_from_slice(&bytes[(*own).clone()]);
+            **own = all.len() - own.len()..all.len();
+        }
+        let all = Arc::new(all);
+        packed.into_iter().for_each(|(bytes, _)| *bytes = all.clone());
     }
 
     pub fn fix_count(&self) -> usize {
@@ -57,8 +79,8 @@ impl StoredTrack {
     pub fn read(&self, mut visit: impl FnMut(&[Fix])) {
         match &self.fixes {
             Storage::Plain(fixes) => fixes.chunks(16 * BLOCK_FIXES).for_each(visit),
-            Storage::Packed(bytes) => {
-                let (mut rest, mut fixes) = (&bytes[..], Vec::new());
+            Storage::Packed(bytes, own) => {
+                let (mut rest, mut fixes) = (&bytes[own.clone()], Vec::new());
                 while let Ok((block, after)) = postcard::take_from_bytes::<Block>(rest) {
                     fixes.clear();
                     fixes.extend(block.fixes());
@@ -78,8 +100,8 @@ impl StoredTrack {
     pub fn first_fix(&self) -> Option<Fix> {
         match &self.fixes {
             Storage::Plain(fixes) => fixes.first().copied(),
-            Storage::Packed(bytes) => {
-                postcard::take_from_bytes::<Block>(bytes).ok()?.0.fixes().next()
+            Storage::Packed(bytes, own) => {
+                postcard::take_from_bytes::<Block>(&bytes[own.clone()]).ok()?.0.fixes().next()
             }
         }
     }
@@ -145,10 +167,16 @@ mod tests {
                 Fix { position: LatLon::new(written(lat), written(lon)), time: ms.map_or(Time::UNKNOWN, Time::from_ms), row }
             };
             let track = Track { label: Label::new(Kind::Trip, "a", "1"), fixes: rows.iter().map(fix).collect() };
-            let stored = StoredTrack::packed(track.clone());
-            prop_assert!(matches!(stored.fixes, Storage::Packed(_)));
-            // As text, which tells the two zeros apart.
-            prop_assert_eq!(format!("{:?}", stored.track()), format!("{track:?}"));
+            let turned = Track { fixes: track.fixes.iter().rev().copied().collect(), ..track.clone() };
+            let tracks = [track, turned];
+            let mut stored = tracks.clone().map(StoredTrack::packed);
+            StoredTrack::gather(&mut stored);
+            for (stored, track) in stored.iter().zip(&tracks) {
+                prop_assert!(matches!(stored.fixes, Storage::Packed(..)));
+                // As text, which tells the two zeros apart.
+                prop_assert_eq!(format!("{:?}", stored.track()), format!("{track:?}"));
+                prop_assert_eq!(stored.first_fix().map(|fix| fix.row), Some(track.fixes[0].row));
+            }
         }
     }
 }

@@ -16,6 +16,8 @@ use crate::error::{Error, Result};
 
 /// During a drag, a job this quick is finished although it is stale, so the map moves with the hand.
 const QUICK: Duration = Duration::from_millis(200);
+/// After a job this long, getting its memory anew costs little by comparison.
+const LONG_JOB: Duration = Duration::from_secs(2);
 
 /// Out of 99. The lowest would starve behind a busy window.
 const LOW_PRIORITY: u8 = 37;
@@ -232,6 +234,9 @@ where
             *slot.lock() = Some((outcome, Some(started.elapsed())));
             drop(job);
             (worker.0.wake)();
+            if started.elapsed() > LONG_JOB {
+                crate::memory::release();
+            }
         });
         self.running = Some(Running { request, lane, token, started, posted, superseded: false });
     }

@@ -183,7 +183,7 @@ impl Mixture {
                 break;
             }
         }
-        log::debug!("BIC {} {}", best.0, best.1.len());
+
         Ok(Self { components: best.1 })
     }
 

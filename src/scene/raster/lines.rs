@@ -25,10 +25,8 @@ pub(super) fn draw(
         let (pixels, fixes) = (pixels.split_off_mut(own)?, fixes.split_off_mut(own)?);
         Some(Band { spans: [0..width, top..bottom], pixels, fixes })
     };
-    // What is visible is not spread as the points are, but it is little to go through for each band.
-    let bands = rayon::current_num_threads() * if visible.is_some() { 3 } else { 1 };
-    let bands: Vec<_> = edges(points, &viewport, bands).array_windows().filter_map(band).collect();
-    bands.into_par_iter().with_max_len(1).for_each(|mut band| {
+    let bands: Vec<_> = edges(points, &viewport).array_windows().filter_map(band).collect();
+    bands.into_par_iter().for_each(|mut band| {
         for line in lines {
             let width = f64::from(line.width_points * viewport.pixels_per_point);
             let pen = |fix: usize| Pen {
@@ -61,15 +59,13 @@ pub(super) fn steps(
         let to = to_pixels(point);
         let [across, down] = [(to[0] - from[0]).abs(), (to[1] - from[1]).abs()];
         if (across >= 1.0) | (down >= 1.0) {
-            // A step may leave one side of the world, and come in at the other.
-            let turn = if across < world / 2.0 { 0.0 } else { world.copysign(to[0] - from[0]) };
-            let mut shifts = [0.0, turn];
-            loop {
-                visit([from[0] + shifts[0], from[1]], [to[0] - shifts[1], to[1]], fix);
-                if shifts[1] == 0.0 {
-                    break;
-                }
-                shifts.reverse();
+            if across < world / 2.0 {
+                visit(from, to, fix);
+            } else {
+                // It leaves one side of the world, and comes in at the other.
+                let turn = world.copysign(to[0] - from[0]);
+                visit(from, [to[0] - turn, to[1]], fix);
+                visit([from[0] + turn, from[1]], to, fix);
             }
             (from, has_moved) = (to, true);
         }
@@ -77,9 +73,9 @@ pub(super) fn steps(
     has_moved
 }
 
-/// The rows between which each of so many `bands` has about as many points in view.
-fn edges(points: &[WorldPoint], viewport: &Viewport, bands: usize) -> Vec<usize> {
-    let [width, height] = viewport.pixels;
+/// The rows between which each core has about as many points in view.
+fn edges(points: &[WorldPoint], viewport: &Viewport) -> Vec<usize> {
+    let ([width, height], bands) = (viewport.pixels, rayon::current_num_threads());
     let some = points.iter().step_by(points.len() / 2000 + 1).copied().map(viewport.to_pixels());
     let is_in_view =
         |&[x, y]: &[f64; 2]| (0.0..width as f64).contains(&x) && (0.0..height as f64).contains(&y);
@@ -107,22 +103,16 @@ struct Band<'a> {
 }
 
 impl Band<'_> {
-    #[inline(always)]
+    /// Walks the longer axis, and covers the pixels across it. The end is left to the next segment.
+    #[inline]
     fn segment(&mut self, from: [f64; 2], to: [f64; 2], pen: Pen) {
         let misses = |axis: usize| {
-            let [low, high] = [
-                self.spans[axis].start as f64 - pen.width,
-                self.spans[axis].end as f64 + pen.width,
-            ];
-            (from[axis] < low) & (to[axis] < low) | (from[axis] > high) & (to[axis] > high)
+            from[axis].max(to[axis]) < self.spans[axis].start as f64 - pen.width
+                || from[axis].min(to[axis]) > self.spans[axis].end as f64 + pen.width
         };
-        if !(misses(1) || misses(0)) {
-            self.walk(from, to, pen);
+        if misses(1) || misses(0) {
+            return;
         }
-    }
-
-    /// Walks the longer axis, and covers the pixels across it. The end is left to the next segment.
-    fn walk(&mut self, from: [f64; 2], to: [f64; 2], pen: Pen) {
         let (long, short) =
             if (to[0] - from[0]).abs() >= (to[1] - from[1]).abs() { (0, 1) } else { (1, 0) };
         let slope = (to[short] - from[short]) / (to[long] - from[long]);

@@ -113,6 +113,11 @@ impl PlaceFinder for Dwelling {
         self.plain.radius_m(region)
     }
 
+    fn thinned(&self, stride: usize) -> Option<Method> {
+        // Visits cannot be timed from a few of their fixes.
+        self.plain.thinned(stride).filter(|_| self.min_dwell_s == 0.0)
+    }
+
     fn cluster(&self, data: &Dataset, token: &CancelToken) -> Result<Clustering> {
         let all = self.plain.cluster(data, token)?;
         if self.min_dwell_s == 0.0 { Ok(all) } else { all.dwelling(self.min_dwell_s, data, token) }
