@@ -8,7 +8,6 @@ use super::raw_times::PackedTime;
 use super::record::{Record, unquoted};
 use super::row_batch::{RowBatch, clear_changes, text_numbers, text_times};
 use crate::error::Result;
-
 use crate::import::{Source, fields};
 
 const AT_ONCE: usize = 8;
@@ -224,7 +223,7 @@ mod tests {
         fn splitting_gives_the_cells_and_lines_of_the_parser(text in "[aé ;;\r\n]{0,150}") {
             let (source, dialect) = (Source::default(), Dialect { delimiter: b';', width: 2 });
             let split = TextRows::new(&source, text.clone().into(), dialect, 7).unwrap();
-            let mut parsed = TextRows::new(&source, Vec::new(), dialect, 7).unwrap();
+            let mut parsed = TextRows { source: &source, text: String::new(), starts: vec![0], rows: Vec::new() };
             parsed.parse(text.as_bytes(), dialect, 7).unwrap();
             let [split, parsed] = [split, parsed].map(|rows| {
                 let record = |row| {
